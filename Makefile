@@ -1,0 +1,119 @@
+# make [run | test | info | lint | clean] [CUDA=0|1] [HIP=0|1] [OPENCL=0|1] [arch=NAME]
+# docs/building.md lists the variables.
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+ifdef arch
+ifeq ($(wildcard setup/Make.$(arch)),)
+$(error there is no setup/Make.$(arch); choose from: $(patsubst setup/Make.%,%,$(wildcard setup/Make.*)))
+endif
+include setup/Make.$(arch)
+endif
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+WARNINGS ?= -Wall -Wextra
+DECK ?= quick
+
+include setup/backends.mk
+include setup/libraries.mk
+
+# -std=c11 alone would forbid fused multiply-adds, which every GPU compiler uses.
+XB_CPPFLAGS = -D_GNU_SOURCE -Isrc $(CJSON_CFLAGS) $(CPPFLAGS)
+XB_CFLAGS = -std=c11 -fopenmp -ffp-contract=fast $(WARNINGS) $(CFLAGS)
+XB_LDLIBS = $(BACKEND_LDLIBS) $(CJSON_LIBS) -ldl -lm $(LDLIBS)
+COMPILE = $(CC) $(XB_CPPFLAGS) $(XB_CFLAGS)
+LINK = $(CC) $(XB_CFLAGS) $(LDFLAGS)
+
+HOST_SOURCES := $(sort $(wildcard src/*/*.c))
+CPU_KERNEL_SOURCES := $(sort $(wildcard src/*/cpu/*.c))
+KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.*))
+DECK_FILES := $(sort $(wildcard setup/decks/*.ini))
+
+OBJ := $(BUILD)/obj
+OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(HOST_SOURCES) $(BACKEND_SOURCES)) \
+           $(foreach size,4 8,$(CPU_KERNEL_SOURCES:%.c=$(OBJ)/%.real$(size).o)) \
+           $(OBJ)/kernels.o $(OBJ)/decks.o $(OBJ)/version.o
+
+ifndef V
+.SILENT:
+endif
+
+.PHONY: all run info clean FORCE
+all: $(BUILD)/xbench
+
+run: $(BUILD)/xbench
+	$(BUILD)/xbench run $(DECK)
+
+$(BUILD)/xbench: $(OBJECTS) $(OBJ)/link.setting
+	echo "link $@ (backends: $(strip $(BACKENDS)))"
+	$(LINK) -o $@ $(OBJECTS) $(XB_LDLIBS)
+
+# A .setting file changes only when its text does, so a changed flag rebuilds just what depends on it.
+$(OBJ)/%.setting: FORCE
+	mkdir -p $(@D)
+	printf '%s\n' $(call quoted,$(SETTING_$*)) > $@.new
+	if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+.PRECIOUS: $(OBJ)/%.setting
+
+c_string = "$(subst ",\",$(subst \,\\,$(strip $(1))))"
+COMMIT = $(or $(and $(wildcard .git),$(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)),unknown)
+SETTING_compile = $(COMPILE)
+SETTING_cpu = $(CPU_FLAGS)
+SETTING_link = $(LINK) $(XB_LDLIBS) $(OBJECTS)
+SETTING_embedded = $(KERNEL_FILES) $(DECK_FILES)
+SETTING_version = const char xb_commit[] = $(call c_string,$(COMMIT)), \
+    xb_compiler[] = $(call c_string,$(shell $(CC) --version | head -n 1)), \
+    xb_compiler_flags[] = $(call c_string,$(XB_CFLAGS); cpu kernels: $(CPU_FLAGS));
+
+$(OBJ)/%.o: %.c $(OBJ)/compile.setting | $(CJSON_PREREQUISITE)
+	echo "cc $<"
+	mkdir -p $(@D)
+	$(COMPILE) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+
+CPU_KERNEL_FLAGS = -Ikernels -Wno-psabi $(CPU_FLAGS)
+define cpu_kernel_rule
+$(OBJ)/%.real$(1).o: %.c $(OBJ)/compile.setting $(OBJ)/cpu.setting
+	echo "cc $$< ($(1)-byte reals)"
+	mkdir -p $$(@D)
+	$$(COMPILE) $$(CPU_KERNEL_FLAGS) -DREAL_SIZE=$(1) -MMD -MP -c $$< -o $$@
+endef
+$(foreach size,4 8,$(eval $(call cpu_kernel_rule,$(size))))
+
+$(OBJ)/kernels.o: $(KERNEL_FILES) setup/embed $(OBJ)/embedded.setting $(OBJ)/compile.setting
+	setup/embed xb_kernel_files kernels $(KERNEL_FILES) > $(@:.o=.c)
+	$(COMPILE) -c $(@:.o=.c) -o $@
+
+$(OBJ)/decks.o: $(DECK_FILES) setup/embed $(OBJ)/embedded.setting $(OBJ)/compile.setting
+	setup/embed xb_deck_files setup/decks $(DECK_FILES) > $(@:.o=.c)
+	$(COMPILE) -c $(@:.o=.c) -o $@
+
+$(OBJ)/version.o: $(OBJ)/version.setting
+	$(COMPILE) -x c -c $< -o $@
+
+# Only a driver sees its vendor's headers, and only the registry which drivers there are.
+$(OBJ)/cuda/%.o: OWN_FLAGS = $(SETTING_cuda)
+$(OBJ)/hip/%.o: OWN_FLAGS = $(SETTING_hip)
+$(OBJ)/opencl/%.o: OWN_FLAGS = $(SETTING_opencl)
+$(OBJ)/src/device/registry.o: OWN_FLAGS = $(SETTING_backends)
+$(OBJ)/src/device/registry.o: $(OBJ)/backends.setting
+$(foreach source,$(BACKEND_SOURCES),$(eval $(OBJ)/$(source:.c=.o): $(OBJ)/$(patsubst %/,%,$(dir $(source))).setting))
+
+info:
+	echo "compiler  $(shell $(CC) --version | head -n 1)"
+	echo "flags     "$(call quoted,$(XB_CFLAGS))
+	echo "cpu       yes: OpenMP, kernels compiled with "$(call quoted,$(CPU_FLAGS))
+	echo "cuda      "$(call quoted,$(CUDA_REPORT))
+	echo "hip       "$(call quoted,$(HIP_REPORT))
+	echo "opencl    "$(call quoted,$(OPENCL_REPORT))
+	echo "mpi       no: this version runs on one rank"
+	echo "cJSON     "$(call quoted,$(CJSON_REPORT))
+	echo "cmocka    "$(call quoted,$(CMOCKA_REPORT))
+
+clean:
+	rm -rf $(BUILD)
+
+include testing/tests.mk
+-include $(OBJECTS:.o=.d)

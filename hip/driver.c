@@ -1,0 +1,136 @@
+/* The HIP backend: the HIP runtime and hipRTC under the names that device/module_driver.h uses. */
+#include "device/library.h"
+
+#ifdef __HIP_PLATFORM_NVIDIA__
+#include "nvidia_platform.h"
+#endif
+
+#include <hip/hip_runtime_api.h>
+#include <hip/hiprtc.h>
+
+#define RUNTIME_FUNCTIONS(X) \
+    X(init, hipInit) \
+    X(get_driver_version, hipDriverGetVersion) \
+    X(get_error_name, hipGetErrorName) \
+    X(get_device_count, hipGetDeviceCount) \
+    X(get_device, hipDeviceGet) \
+    X(get_name, hipDeviceGetName) \
+    X(get_uuid, hipDeviceGetUuid) \
+    X(get_pci_address, hipDeviceGetPCIBusId) \
+    X(get_attribute, hipDeviceGetAttribute) \
+    X(get_properties, hipGetDeviceProperties) \
+    X(get_total_memory, hipDeviceTotalMem) \
+    X(get_free_memory, hipMemGetInfo) \
+    X(set_device, hipSetDevice) \
+    X(allocate, hipMalloc) \
+    X(free, hipFree) \
+    X(copy_to_device, hipMemcpyHtoD) \
+    X(copy_to_host, hipMemcpyDtoH) \
+    X(fill, hipMemsetD8) \
+    X(load_module, hipModuleLoadData) \
+    X(unload_module, hipModuleUnload) \
+    X(get_function, hipModuleGetFunction) \
+    X(launch, hipModuleLaunchKernel) \
+    X(synchronize, hipDeviceSynchronize)
+
+#define COMPILER_FUNCTIONS(X) \
+    X(compiler_version, hiprtcVersion) \
+    X(create_program, hiprtcCreateProgram) \
+    X(destroy_program, hiprtcDestroyProgram) \
+    X(compile, hiprtcCompileProgram) \
+    X(get_log_size, hiprtcGetProgramLogSize) \
+    X(get_log, hiprtcGetProgramLog) \
+    X(get_code_size, hiprtcGetCodeSize) \
+    X(get_code, hiprtcGetCode)
+
+static struct {
+    RUNTIME_FUNCTIONS(XB_DECLARE_FUNCTION)
+    COMPILER_FUNCTIONS(XB_DECLARE_FUNCTION)
+} api;
+
+typedef hipError_t gpu_result;
+typedef hipDevice_t gpu_device;
+typedef hipDeviceAttribute_t gpu_attribute;
+typedef hipUUID gpu_uuid;
+typedef hipDeviceptr_t gpu_pointer;
+typedef hipModule_t gpu_module;
+typedef hipFunction_t gpu_function;
+typedef hiprtcProgram gpu_program;
+
+#define DRIVER xb_hip_driver
+#define DRIVER_NAME "hip"
+#define COMPILER_NAME "hipRTC"
+#define ATTRIBUTE_CACHE_BYTES hipDeviceAttributeL2CacheSize
+#define ATTRIBUTE_COMPUTE_UNITS hipDeviceAttributeMultiprocessorCount
+#define ATTRIBUTE_LARGEST_GROUP hipDeviceAttributeMaxThreadsPerBlock
+#define ATTRIBUTE_MEMORY_CLOCK hipDeviceAttributeMemoryClockRate
+#define ATTRIBUTE_BUS_WIDTH hipDeviceAttributeMemoryBusWidth
+
+#include "device/module_driver.h"
+
+#ifdef __HIP_PLATFORM_NVIDIA__
+
+#define USE_INLINE_FUNCTION(member, function) api.member = (function);
+
+/* hiprtcGetCode gives PTX here, which a driver older than the toolkit cannot load. */
+static hiprtcResult get_machine_code_size(hiprtcProgram program, size_t *size) {
+    return nvrtcResultTohiprtcResult(nvrtcGetCUBINSize(program, size));
+}
+
+static hiprtcResult get_machine_code(hiprtcProgram program, char *code) {
+    return nvrtcResultTohiprtcResult(nvrtcGetCUBIN(program, code));
+}
+
+static xb_status load_runtime(xb_error *error) {
+    RUNTIME_FUNCTIONS(USE_INLINE_FUNCTION)
+    return load_libcuda(error);
+}
+
+static xb_status load_compiler(xb_error *error) {
+    (void)error;
+    COMPILER_FUNCTIONS(USE_INLINE_FUNCTION)
+    api.get_code_size = get_machine_code_size;
+    api.get_code = get_machine_code;
+    return XB_OK;
+}
+
+#else
+
+/* The major version must be that of the headers, since structures and enumerations change with it. */
+#define VERSIONED(library) library ".so." XB_QUOTE_EXPANDED(HIP_VERSION_MAJOR)
+
+static xb_status load_runtime(xb_error *error) {
+    static const xb_symbol symbols[] = {RUNTIME_FUNCTIONS(XB_BIND_FUNCTION)};
+    return xb_load_library((const char *[]){VERSIONED("libamdhip64"), NULL}, symbols, XB_COUNT(symbols), error);
+}
+
+static xb_status load_compiler(xb_error *error) {
+    static const xb_symbol symbols[] = {COMPILER_FUNCTIONS(XB_BIND_FUNCTION)};
+    /* Early releases of ROCm 5 have hipRTC inside the runtime. */
+    static const char *const files[] = {VERSIONED("libhiprtc"), VERSIONED("libamdhip64"), NULL};
+    return xb_load_library(files, symbols, XB_COUNT(symbols), error);
+}
+
+#endif
+
+static const char *result_name(gpu_result result) { return api.get_error_name(result); }
+
+static gpu_result describe_architecture(gpu_device device, xb_device_info *info) {
+    hipDeviceProp_t properties = {0};
+    const hipError_t result = api.get_properties(&properties, device);
+#ifdef __HIP_PLATFORM_NVIDIA__
+    xb_print(info->architecture, sizeof info->architecture, "sm_%d%d", properties.major, properties.minor);
+#else
+    xb_print(info->architecture, sizeof info->architecture, "%s", properties.gcnArchName);
+#endif
+    return result;
+}
+
+static gpu_result activate(module_context *context) { return api.set_device(context->device); }
+
+/* The runtime keeps its context until the process ends. */
+static void deactivate(module_context *context) { (void)context; }
+
+static gpu_result allocate_bytes(void **address, size_t bytes) { return api.allocate(address, bytes); }
+
+static gpu_result free_address(void *address) { return api.free(address); }

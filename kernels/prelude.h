@@ -1,0 +1,62 @@
+/* What differs between CUDA, HIP and OpenCL C. Everything else under kernels/ is one text for all three.
+   The host defines GROUP_SIZE, RESIDENT_GROUPS and REAL_SIZE. */
+#ifndef XB_PRELUDE_H
+#define XB_PRELUDE_H
+
+#ifdef __OPENCL_VERSION__
+
+#if REAL_SIZE == 8
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#define XB_KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#define XB_FUNCTION static inline __attribute__((always_inline))
+#define XB_GLOBAL __global
+#define XB_SHARED __local
+#define XB_SHARED_POINTER __local
+#define XB_RESTRICT restrict
+#define xb_item() ((unsigned)get_local_id(0))
+#define xb_group() ((unsigned)get_group_id(0))
+#define xb_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+
+#else
+
+#if RESIDENT_GROUPS > 0 && defined(__CUDA_ARCH__)
+#define XB_KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE, RESIDENT_GROUPS) void
+#else
+#define XB_KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE) void
+#endif
+#define XB_FUNCTION static __device__ inline __attribute__((always_inline))
+#define XB_GLOBAL
+#define XB_SHARED __shared__
+#define XB_SHARED_POINTER
+#define XB_RESTRICT __restrict__
+#define xb_item() ((unsigned)threadIdx.x)
+#define xb_group() ((unsigned)blockIdx.x)
+#define xb_barrier() __syncthreads()
+#if defined(__CUDA_ARCH__) && !defined(__AMDGCN__)
+#define XB_NVIDIA_ARCH __CUDA_ARCH__
+#endif
+
+#endif
+
+#define XB_IN(type) const XB_GLOBAL type *XB_RESTRICT
+#define XB_OUT(type) XB_GLOBAL type *XB_RESTRICT
+
+#define XB_UNROLL _Pragma("unroll")
+/* For loops with large bodies: AMD's compiler hoists all their loads and spills. */
+#ifdef __AMDGCN__
+#define XB_UNROLL_IF_ROOMY _Pragma("unroll 1")
+#else
+#define XB_UNROLL_IF_ROOMY XB_UNROLL
+#endif
+
+/* 64 bits in OpenCL C, and in CUDA and HIP on Linux. */
+typedef unsigned long offset_t;
+
+#if REAL_SIZE == 8
+typedef double real;
+#else
+typedef float real;
+#endif
+
+#endif

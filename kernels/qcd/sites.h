@@ -1,0 +1,55 @@
+/* Sites of one parity, numbered (x + LX (y + LY (z + LZ t))) / 2, and which work item takes which.
+   The host defines the extents, the output's PARITY, and the launch shape that src/qcd/tiling.h describes. */
+#ifndef XB_QCD_SITES_H
+#define XB_QCD_SITES_H
+
+#include "prelude.h"
+
+#define ROW_SITES (LX / 2U)
+#define PLANE_SITES (ROW_SITES * LY)
+#define SLICE_SITES (PLANE_SITES * LZ)
+
+/* Hop 2 mu leads forward along direction mu, and hop 2 mu + 1 backward. */
+#define HOPS 8
+
+typedef struct {
+    unsigned x, y, z, t;
+    unsigned in_slice, index;
+    unsigned first_vector;
+} site_t;
+
+/* Finds this work item's site; returns 0 if it lies outside the lattice. */
+XB_FUNCTION int locate_site(site_t *site) {
+    const unsigned item = xb_item(), group = xb_group();
+    const unsigned run = group % PLANE_RUNS, tile = group / PLANE_RUNS;
+    const unsigned plane = tile % Z_TILES * TILE_Z + item / (RUN * TEAM) % TILE_Z;
+    site->t = tile / Z_TILES * TILE_T + item / (RUN * TEAM * TILE_Z);
+    site->in_slice = (plane * PLANE_RUNS + run) * RUN + item % RUN;
+    site->index = site->t * SLICE_SITES + site->in_slice;
+    site->first_vector = item / RUN % TEAM * BATCH;
+    site->z = site->in_slice / PLANE_SITES;
+    site->y = site->in_slice / ROW_SITES % LY;
+    site->x = 2 * (site->in_slice % ROW_SITES) + ((site->y + site->z + site->t + PARITY) & 1);
+    return site->in_slice < SLICE_SITES && site->t < LT;
+}
+
+/* Whether the hop wraps around the lattice. */
+XB_FUNCTION int wraps(const site_t *site, int hop) {
+    const int mu = hop / 2;
+    const unsigned coordinate = mu == 0 ? site->x : mu == 1 ? site->y : mu == 2 ? site->z : site->t;
+    const unsigned extent = mu == 0 ? LX : mu == 1 ? LY : mu == 2 ? LZ : LT;
+    return coordinate == (hop % 2 ? 0 : extent - 1);
+}
+
+/* The neighbour's number among the sites of the other parity. */
+XB_FUNCTION unsigned neighbour(const site_t *site, int hop) {
+    const int mu = hop / 2;
+    /* Sites 2k and 2k + 1 of a row share a number, so half of the hops along x keep it. */
+    const unsigned x_step = (site->x + hop) % 2;
+    const unsigned step = mu == 0 ? x_step : mu == 1 ? ROW_SITES : mu == 2 ? PLANE_SITES : SLICE_SITES;
+    const unsigned period = mu == 0 ? ROW_SITES : mu == 1 ? PLANE_SITES : mu == 2 ? SLICE_SITES : SLICE_SITES * LT;
+    const unsigned distance = wraps(site, hop) ? step - period : step;
+    return hop % 2 ? site->index - distance : site->index + distance;
+}
+
+#endif

@@ -1,0 +1,61 @@
+/* OpenCL 1.2, through a loader that is opened at run time. */
+#ifndef XB_OPENCL_API_H
+#define XB_OPENCL_API_H
+
+#include "device/driver.h"
+#include "device/library.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#define XB_OPENCL_FUNCTIONS(X) \
+    X(get_platforms, clGetPlatformIDs) \
+    X(get_platform_info, clGetPlatformInfo) \
+    X(get_devices, clGetDeviceIDs) \
+    X(get_device_info, clGetDeviceInfo) \
+    X(create_context, clCreateContext) \
+    X(release_context, clReleaseContext) \
+    X(create_queue, clCreateCommandQueue) \
+    X(release_queue, clReleaseCommandQueue) \
+    X(create_buffer, clCreateBuffer) \
+    X(release_buffer, clReleaseMemObject) \
+    X(write, clEnqueueWriteBuffer) \
+    X(read, clEnqueueReadBuffer) \
+    X(fill, clEnqueueFillBuffer) \
+    X(create_program, clCreateProgramWithSource) \
+    X(create_program_from_binary, clCreateProgramWithBinary) \
+    X(get_program_info, clGetProgramInfo) \
+    X(build_program, clBuildProgram) \
+    X(get_build_info, clGetProgramBuildInfo) \
+    X(release_program, clReleaseProgram) \
+    X(create_kernel, clCreateKernel) \
+    X(release_kernel, clReleaseKernel) \
+    X(set_argument, clSetKernelArg) \
+    X(launch, clEnqueueNDRangeKernel) \
+    X(finish, clFinish)
+
+typedef struct {
+    XB_OPENCL_FUNCTIONS(XB_DECLARE_FUNCTION)
+} xb_opencl_api;
+
+extern xb_opencl_api xb_opencl;
+
+/* Loads xb_opencl and lists the devices of all platforms. */
+xb_status xb_opencl_list(xb_device_list *list, xb_error *error);
+
+/* The device that was listed with this ordinal. */
+cl_device_id xb_opencl_device(int ordinal);
+
+/* XB_OK for CL_SUCCESS; otherwise an error that names the call. */
+xb_status xb_opencl_checked(cl_int result, const char *call, xb_error *error);
+
+typedef struct {
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+    unsigned nvidia_architecture; /* as __CUDA_ARCH__, or 0 */
+} xb_opencl_context;
+
+xb_status xb_opencl_compile(const xb_opencl_context *context, const xb_kernel_spec *spec, cl_kernel *kernel, xb_error *error);
+
+#endif

@@ -1,0 +1,85 @@
+/* From kernel source to an OpenCL kernel. */
+#include "api.h"
+
+#include "base/text.h"
+#include "device/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static xb_status build(const xb_opencl_context *context, cl_program program, xb_error *error) {
+    char options[64] = "-cl-std=CL1.2";
+    if (context->nvidia_architecture)
+        xb_print(options, sizeof options, "-cl-std=CL1.2 -DXB_NVIDIA_ARCH=%u", context->nvidia_architecture);
+    const cl_int result = xb_opencl.build_program(program, 1, &context->device, options, NULL, NULL);
+    if (result != CL_BUILD_PROGRAM_FAILURE)
+        return xb_opencl_checked(result, "clBuildProgram", error);
+    size_t size = 0;
+    xb_opencl.get_build_info(program, context->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (!log)
+        return XB_OUT_OF_MEMORY(error);
+    xb_opencl.get_build_info(program, context->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    xb_error_set(error, "the OpenCL compiler failed: %s", log);
+    free(log);
+    return XB_FAILED;
+}
+
+static xb_status get_binary(cl_program program, char **binary, xb_error *error) {
+    size_t size = 0;
+    XB_TRY(xb_opencl_checked(xb_opencl.get_program_info(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL), "clGetProgramInfo", error));
+    *binary = calloc(size + 1, 1);
+    if (!*binary)
+        return XB_OUT_OF_MEMORY(error);
+    return xb_opencl_checked(xb_opencl.get_program_info(program, CL_PROGRAM_BINARIES, sizeof *binary, binary, NULL), "clGetProgramInfo", error);
+}
+
+static xb_status replace_with_binary(const xb_opencl_context *context, const char *ptx, cl_program *program, xb_error *error) {
+    const size_t size = strlen(ptx) + 1;
+    const unsigned char *bytes = (const unsigned char *)ptx;
+    cl_int result;
+    cl_program replacement = xb_opencl.create_program_from_binary(context->context, 1, &context->device, &size, &bytes, NULL, &result);
+    XB_TRY(xb_opencl_checked(result, "clCreateProgramWithBinary", error));
+    xb_opencl.release_program(*program);
+    *program = replacement;
+    return build(context, replacement, error);
+}
+
+/* OpenCL C cannot say how many groups should be resident, as CUDA's launch bounds do. Without that NVIDIA's
+   assembler saves registers and keeps few loads in flight. Its program binary is PTX text, so the directive that
+   launch bounds produce is put before the kernel's body. Any other kind of binary is left alone. */
+static xb_status add_launch_bounds(const xb_opencl_context *context, const xb_kernel_spec *spec, cl_program *program, xb_error *error) {
+    char *ptx = NULL, *bounded = NULL, entry[128];
+    xb_print(entry, sizeof entry, ".entry %s(", spec->name);
+    xb_status status = get_binary(*program, &ptx, error);
+    const char *header = status == XB_OK ? strstr(ptx, entry) : NULL;
+    const char *body = header ? strchr(header, '{') : NULL;
+    if (body) {
+        xb_text text = {0};
+        xb_text_printf(&text, "%.*s.minnctapersm %u\n%s", (int)(body - ptx), ptx, spec->resident_groups, body);
+        status = xb_text_finish(&text, &bounded, error);
+        if (status == XB_OK)
+            status = replace_with_binary(context, bounded, program, error);
+    }
+    free(bounded);
+    free(ptx);
+    return status;
+}
+
+xb_status xb_opencl_compile(const xb_opencl_context *context, const xb_kernel_spec *spec, cl_kernel *kernel, xb_error *error) {
+    char *source;
+    XB_TRY(xb_kernel_source(spec, &source, error));
+    cl_int result;
+    cl_program program = xb_opencl.create_program(context->context, 1, &(const char *){source}, NULL, &result);
+    free(source);
+    XB_TRY(xb_opencl_checked(result, "clCreateProgramWithSource", error));
+    xb_status status = build(context, program, error);
+    if (status == XB_OK && context->nvidia_architecture && spec->resident_groups)
+        status = add_launch_bounds(context, spec, &program, error);
+    if (status == XB_OK) {
+        *kernel = xb_opencl.create_kernel(program, spec->name, &result);
+        status = xb_opencl_checked(result, "clCreateKernel", error);
+    }
+    xb_opencl.release_program(program); /* the kernel holds it */
+    return status;
+}

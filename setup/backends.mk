@@ -1,0 +1,85 @@
+# Finds the backends. CUDA, HIP and OPENCL are 1 to require one, 0 to leave it out, and unset to detect it.
+
+hash := \#
+comma := ,
+# $(call compiles,FLAGS,HEADERS) is "yes" if the headers can be included.
+compiles = $(shell printf '$(foreach header,$(2),$(hash)include <$(header)>\n)\n' | \
+                   $(CC) $(CPPFLAGS) $(1) -E -x c - >/dev/null 2>&1 && echo yes)
+include_if_present = $(addprefix -isystem ,$(filter-out /usr/include,$(wildcard $(1))))
+run_path = $(addprefix -Wl$(comma)-rpath$(comma),$(filter-out /usr/lib /usr/lib64,$(abspath $(wildcard $(1)))))
+prefix_of = $(patsubst %/bin/$(1),%,$(shell command -v $(1)))
+
+ifeq ($(origin CPU_FLAGS),undefined)
+CPU_FLAGS := $(if $(call compiles,-march=native),-march=native,$(if $(call compiles,-mcpu=native),-mcpu=native))
+endif
+
+ifeq ($(origin CUDA_HOME),undefined)
+CUDA_HOME := $(or $(CUDA_PATH),$(call prefix_of,nvcc),/usr/local/cuda)
+endif
+CUDA_FOLDERS = $(CUDA_HOME) $(wildcard $(CUDA_HOME)/targets/*)
+SETTING_cuda := $(call include_if_present,$(CUDA_FOLDERS:=/include))
+CUDA_LDLIBS := $(call run_path,$(CUDA_FOLDERS:=/lib64) $(CUDA_FOLDERS:=/lib))
+CUDA_HEADERS := cuda.h nvrtc.h
+CUDA_WHERE := $(CUDA_HOME)
+CUDA_ADVICE := install the CUDA toolkit or load its module, or set CUDA_HOME (now $(CUDA_HOME))
+
+HIP_PLATFORM ?= amd
+ifeq ($(origin ROCM_PATH),undefined)
+ROCM_PATH := $(or $(wildcard /opt/rocm),$(call prefix_of,hipcc),/usr)
+endif
+HIP_HEADERS := hip/hip_runtime_api.h hip/hiprtc.h
+HIP_WHERE := $(ROCM_PATH), $(HIP_PLATFORM) platform
+HIP_ADVICE := install ROCm (Debian: libamdhip64-dev) or load its module, or set ROCM_PATH (now $(ROCM_PATH))
+ifeq ($(HIP_PLATFORM),nvidia)
+HIP_CUDA_HOME ?= $(CUDA_HOME)
+HIP_CUDA_FOLDERS = $(HIP_CUDA_HOME) $(wildcard $(HIP_CUDA_HOME)/targets/*)
+SETTING_hip := -D__HIP_PLATFORM_NVIDIA__ \
+               $(call include_if_present,$(ROCM_PATH)/include $(HIP_CUDA_FOLDERS:=/include))
+HIP_LDLIBS := $(firstword $(wildcard $(foreach lib,lib64 lib,$(HIP_CUDA_FOLDERS:=/$(lib)/libcudart_static.a))) \
+                          -lcudart_static) \
+              $(addprefix -L,$(wildcard $(CUDA_FOLDERS:=/lib64) $(CUDA_FOLDERS:=/lib))) -lnvrtc -lrt -lpthread \
+              $(CUDA_LDLIBS)
+HIP_ADVICE += and set HIP_CUDA_HOME to a CUDA toolkit that those headers support (now $(HIP_CUDA_HOME))
+else
+SETTING_hip := -D__HIP_PLATFORM_AMD__ $(call include_if_present,$(ROCM_PATH)/include)
+HIP_LDLIBS := $(call run_path,$(ROCM_PATH)/lib)
+endif
+
+ifeq ($(origin OPENCL_INCLUDE),undefined)
+OPENCL_INCLUDE := $(patsubst %/CL/cl.h,%,$(firstword $(wildcard \
+                      $(addsuffix /include/CL/cl.h,/usr $(CUDA_FOLDERS) $(ROCM_PATH)))))
+endif
+SETTING_opencl := $(call include_if_present,$(OPENCL_INCLUDE))
+OPENCL_HEADERS := CL/cl.h
+OPENCL_WHERE := $(or $(OPENCL_INCLUDE),the compiler's own path)
+OPENCL_ADVICE := install the OpenCL headers (Debian: opencl-c-headers; dnf: opencl-headers), or set OPENCL_INCLUDE
+
+BUILDS_SOMETHING := $(filter-out info clean,$(or $(MAKECMDGOALS),all))
+
+# $(call select_backend,VARIABLE,folder)
+define select_backend
+ifneq ($$(filter-out 0 1,$$($(1))),)
+$$(error $(1) is '$$($(1))': set it to 1 or 0, or leave it unset to detect the backend)
+else ifeq ($$($(1)),0)
+$(1)_REPORT := no: $(1)=0
+else ifeq ($$(call compiles,$$(SETTING_$(2)),$$($(1)_HEADERS)),yes)
+$(1)_REPORT := yes: $$($(1)_WHERE)
+BACKENDS += $(2)
+BACKEND_SOURCES += $$(sort $$(wildcard $(2)/*.c))
+BACKEND_LDLIBS += $$($(1)_LDLIBS)
+SETTING_backends += -DXB_WITH_$(1)
+else
+$(1)_REPORT := no: cannot include $$($(1)_HEADERS); $$($(1)_ADVICE)
+$$(if $$(and $$($(1)),$$(BUILDS_SOMETHING)),$$(error $(1)=1, but the compiler $$(patsubst no:,,$$($(1)_REPORT))))
+endif
+endef
+
+BACKENDS :=
+$(eval $(call select_backend,CUDA,cuda))
+$(eval $(call select_backend,HIP,hip))
+$(eval $(call select_backend,OPENCL,opencl))
+BACKENDS += cpu
+
+ifneq ($(and $(filter-out 0,$(MPI)),$(BUILDS_SOMETHING)),)
+$(error MPI=$(MPI), but this version runs on one rank and has no use for MPI: build with MPI=0)
+endif

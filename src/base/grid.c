@@ -1,0 +1,58 @@
+#include "base/grid.h"
+
+#include "base/integer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GAP = 2 };
+
+static size_t characters_in(const char *text) {
+    size_t count = 0;
+    for (; *text; text++)
+        count += ((unsigned char)*text & 0xC0) != 0x80;
+    return count;
+}
+
+void xb_grid_cell(xb_grid *grid, xb_alignment alignment, const char *format, ...) {
+    char cell[512] = {(char)alignment};
+    va_list arguments;
+    va_start(arguments, format);
+    xb_vprint(cell + 1, sizeof cell - 1, format, arguments);
+    va_end(arguments);
+    if (grid->column == XB_MAX_COLUMNS)
+        return;
+    xb_text_append(&grid->cells, cell, strlen(cell) + 1);
+    grid->widths[grid->column] = xb_max(grid->widths[grid->column], characters_in(cell + 1));
+    grid->column++;
+}
+
+void xb_grid_end_row(xb_grid *grid) {
+    xb_text_append(&grid->cells, "\n", 2);
+    grid->column = 0;
+}
+
+xb_status xb_grid_print(xb_grid *grid, const char *indent, FILE *stream, xb_error *error) {
+    const size_t length = grid->cells.length;
+    char *cells;
+    XB_TRY(xb_text_finish(&grid->cells, &cells, error));
+    size_t column = 0, owed = 0; /* spaces are held back until text follows them */
+    for (const char *cell = cells; cell < cells + length; cell += strlen(cell) + 1) {
+        if (*cell == '\n') {
+            fputc('\n', stream);
+            column = owed = 0;
+            continue;
+        }
+        const size_t slack = grid->widths[column] - characters_in(cell + 1);
+        owed += *cell == XB_RIGHT ? slack : 0;
+        fputs(column++ == 0 ? indent : "", stream);
+        if (cell[1]) {
+            fprintf(stream, "%*s%s", (int)owed, "", cell + 1);
+            owed = 0;
+        }
+        owed += GAP + (*cell == XB_LEFT ? slack : 0);
+    }
+    free(cells);
+    *grid = (xb_grid){0};
+    return XB_OK;
+}

@@ -1,0 +1,25 @@
+/* Text in aligned columns. */
+#ifndef XB_BASE_GRID_H
+#define XB_BASE_GRID_H
+
+#include "base/text.h"
+
+#include <stdio.h>
+
+enum { XB_MAX_COLUMNS = 32 };
+
+/* Starts zeroed. Cells are added row by row. */
+typedef struct {
+    xb_text cells; /* each starts with its alignment and ends with NUL; a row ends with a lone newline */
+    size_t column, widths[XB_MAX_COLUMNS];
+} xb_grid;
+
+typedef enum { XB_LEFT = '<', XB_RIGHT = '>' } xb_alignment;
+
+void xb_grid_cell(xb_grid *grid, xb_alignment alignment, const char *format, ...) XB_PRINTF(3);
+void xb_grid_end_row(xb_grid *grid);
+
+/* Prints each row after the indent, and empties the grid. */
+xb_status xb_grid_print(xb_grid *grid, const char *indent, FILE *stream, xb_error *error);
+
+#endif

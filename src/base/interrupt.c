@@ -1,0 +1,40 @@
+#include "base/interrupt.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+static atomic_int received;
+
+static void note_signal(int number) {
+    /* Only a second Ctrl-C kills at once: batch systems and wrappers often deliver SIGTERM twice. */
+    if (number == SIGINT)
+        signal(SIGINT, SIG_DFL);
+    atomic_store(&received, number);
+}
+
+static void catch_unless_ignored(int number) {
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART}, before;
+    sigemptyset(&action.sa_mask);
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        sigaction(number, &action, NULL);
+}
+
+void xb_catch_interrupts(void) {
+    catch_unless_ignored(SIGINT);
+    catch_unless_ignored(SIGTERM);
+    catch_unless_ignored(SIGHUP);
+    /* A closed pipe or a file size limit should fail the write, not end the run. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+bool xb_interrupted(void) { return atomic_load(&received) != 0; }
+
+xb_status xb_check_interrupt(xb_error *error) {
+    const int number = atomic_load(&received);
+    if (number == 0)
+        return XB_OK;
+    return XB_FAIL(error, XB_FAILED, "interrupted by %s",
+                   number == SIGINT ? "SIGINT" : number == SIGTERM ? "SIGTERM" : "SIGHUP");
+}

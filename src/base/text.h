@@ -1,0 +1,54 @@
+/* Strings: bounded printing, a growing buffer, spelling hints and quantities for people. */
+#ifndef XB_BASE_TEXT_H
+#define XB_BASE_TEXT_H
+
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Like snprintf, but text that does not fit is cut between UTF-8 characters. */
+void xb_print(char *buffer, size_t size, const char *format, ...) XB_PRINTF(3);
+void xb_vprint(char *buffer, size_t size, const char *format, va_list arguments) __attribute__((format(printf, 3, 0)));
+
+/* Adds an item to a bounded list, after the separator if the list is not empty. */
+void xb_list_add(char *list, size_t size, const char *separator, const char *item);
+
+/* Starts zeroed. A failed allocation is remembered, and reported by xb_text_finish. */
+typedef struct {
+    char *data;
+    size_t length, capacity;
+    bool failed;
+} xb_text;
+
+void xb_text_append(xb_text *text, const char *bytes, size_t length);
+void xb_text_printf(xb_text *text, const char *format, ...) XB_PRINTF(2);
+
+/* Hands over the string, which the caller frees. */
+xb_status xb_text_finish(xb_text *text, char **string, xb_error *error);
+
+/* Cuts blanks off both ends, in place. */
+char *xb_trim(char *string);
+
+/* The length of the valid UTF-8 character at bytes, or 0. */
+size_t xb_utf8_length(const char *bytes, size_t available);
+
+/* Finds the name nearest to a mistyped word: set `typed`, offer each name, then read `hint`. */
+typedef struct {
+    const char *typed;
+    size_t distance;
+    char hint[96]; /* "; did you mean 'NAME'?", or empty */
+} xb_speller;
+
+void xb_speller_offer(xb_speller *speller, const char *name);
+
+typedef struct {
+    char text[32];
+} xb_quantity;
+
+xb_quantity xb_show_bytes(uint64_t bytes);
+xb_quantity xb_show_seconds(double seconds);
+
+#endif

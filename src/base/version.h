@@ -1,0 +1,9 @@
+#ifndef XB_BASE_VERSION_H
+#define XB_BASE_VERSION_H
+
+#define XB_VERSION "0.1.0"
+
+/* The Makefile writes these. */
+extern const char xb_commit[], xb_compiler[], xb_compiler_flags[];
+
+#endif

@@ -1,0 +1,141 @@
+/* The commands that only tell: devices, list, decks, help and version. */
+#include "cli/commands.h"
+
+#include "base/embedded.h"
+#include "base/grid.h"
+#include "base/integer.h"
+#include "base/version.h"
+#include "deck/settings.h"
+#include "device/select.h"
+#include "measure/benchmark.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+static xb_status at_most(int most, int count, char **arguments, xb_error *error) {
+    return count <= most ? XB_OK : XB_FAIL(error, XB_BAD_INPUT, "unexpected argument '%s'; see `xbench --help`", arguments[most]);
+}
+
+xb_status xb_help_command(int count, char **arguments, xb_error *error) {
+    (void)count, (void)arguments, (void)error;
+    fputs("xbench: validated benchmarks of memory-bound kernels on CUDA, HIP, OpenCL and the CPU\n"
+          "\n"
+          "  xbench run [DECK] [options]   run a deck: a file, - for stdin, or a built-in name (default quick)\n"
+          "  xbench DECK [options]         the same\n"
+          "  xbench devices                the devices of each backend\n"
+          "  xbench list [BENCHMARK|run]   the benchmarks, or the keys of a section\n"
+          "  xbench decks [NAME]           the built-in decks, or the text of one\n"
+          "  xbench --help | --version\n"
+          "\n"
+          "Options of run:\n"
+          "  --backend LIST            cuda, hip, opencl, cpu, gpu or all (default: the first with a GPU, else cpu)\n"
+          "  --device N|TEXT           an index from `xbench devices`, or part of a name\n"
+          "  --set SECTION.KEY=VALUE   override the deck; repeatable\n"
+          "  --only PATTERN            only the benchmarks or labels that match; repeatable\n"
+          "  --out PATH                a folder (default out/) or a new .json file\n"
+          "  --dry-run                 show the cases, their memory and a time estimate\n"
+          "  --inject KIND             wrong, nan or unwritten: damage one output element, to see the checks fail\n"
+          "\n"
+          "Exit codes: 0 all well; 1 internal or I/O error, or interrupted; 2 bad usage or deck;\n"
+          "3 no such device, or too little memory; 4 a case failed its checks.\n",
+          stdout);
+    return XB_OK;
+}
+
+xb_status xb_version_command(int count, char **arguments, xb_error *error) {
+    XB_TRY(at_most(0, count, arguments, error));
+    printf("xbench %s (commit %s), backends:", XB_VERSION, xb_commit);
+    for (size_t i = 0; xb_drivers[i]; i++)
+        printf(" %s", xb_drivers[i]->name);
+    putchar('\n');
+    return XB_OK;
+}
+
+static xb_status print_devices(const xb_inventory *inventory, xb_error *error) {
+    static const char *const headings[] = {"index", "backend", "type", "name", "memory", "cache", "units", "driver"};
+    xb_grid grid = {0};
+    for (size_t i = 0; i < XB_COUNT(headings); i++)
+        xb_grid_cell(&grid, XB_LEFT, "%s", headings[i]);
+    xb_grid_end_row(&grid);
+    for (size_t i = 0; i < inventory->list.count; i++) {
+        const xb_device_info *info = &inventory->list.devices[i];
+        xb_grid_cell(&grid, XB_LEFT, "%zu", i);
+        xb_grid_cell(&grid, XB_LEFT, "%s", info->driver->name);
+        xb_grid_cell(&grid, XB_LEFT, "%s", info->is_gpu ? "gpu" : "cpu");
+        xb_grid_cell(&grid, XB_LEFT, "%s", info->name);
+        xb_grid_cell(&grid, XB_LEFT, "%s", xb_show_bytes(info->memory_bytes).text);
+        xb_grid_cell(&grid, XB_LEFT, "%s", info->cache_bytes ? xb_show_bytes(info->cache_bytes).text : "-");
+        xb_grid_cell(&grid, XB_LEFT, "%u", info->compute_units);
+        xb_grid_cell(&grid, XB_LEFT, "%s", info->driver_version);
+        xb_grid_end_row(&grid);
+    }
+    XB_TRY(xb_grid_print(&grid, "", stdout, error));
+    for (size_t i = 0; xb_drivers[i]; i++)
+        if (inventory->absence[i].message[0])
+            printf("%s has no device: %s\n", xb_drivers[i]->name, inventory->absence[i].message);
+    return XB_OK;
+}
+
+xb_status xb_devices_command(int count, char **arguments, xb_error *error) {
+    XB_TRY(at_most(0, count, arguments, error));
+    xb_inventory inventory;
+    xb_take_inventory(&inventory, false);
+    return print_devices(&inventory, error);
+}
+
+static xb_status print_keys(const char *section, const char *summary, const xb_key *keys, xb_error *error) {
+    printf("[%s]  %s\n", section, summary);
+    xb_grid grid = {0};
+    for (const xb_key *key = keys; key->name; key++) {
+        char values[256];
+        xb_describe_values(key, values, sizeof values);
+        xb_grid_cell(&grid, XB_LEFT, "%s = %s", key->name, key->fallback);
+        xb_grid_cell(&grid, XB_LEFT, values[0] ? "%s (%s)" : "%s%s", key->help, values);
+        xb_grid_end_row(&grid);
+    }
+    return xb_grid_print(&grid, "  ", stdout, error);
+}
+
+xb_status xb_list_command(int count, char **arguments, xb_error *error) {
+    XB_TRY(at_most(1, count, arguments, error));
+    if (count == 1 && strcasecmp(arguments[0], "run") == 0)
+        return print_keys("run", "where and how all cases are timed", xb_run_keys, error);
+    if (count == 1) {
+        const xb_benchmark *benchmark;
+        XB_TRY(xb_find_benchmark(arguments[0], &benchmark, error));
+        return print_keys(benchmark->name, benchmark->summary, benchmark->keys, error);
+    }
+    xb_grid grid = {0};
+    for (size_t i = 0; xb_benchmarks[i]; i++) {
+        xb_grid_cell(&grid, XB_LEFT, "%s", xb_benchmarks[i]->name);
+        xb_grid_cell(&grid, XB_LEFT, "%s", xb_benchmarks[i]->summary);
+        xb_grid_end_row(&grid);
+    }
+    return xb_grid_print(&grid, "", stdout, error);
+}
+
+static xb_status print_deck(const char *name, xb_error *error) {
+    xb_speller speller = {.typed = name};
+    for (const xb_embedded_file *deck = xb_deck_files; deck->name; deck++) {
+        if (strcmp(deck->name, name) == 0) {
+            fputs(deck->text, stdout);
+            return XB_OK;
+        }
+        xb_speller_offer(&speller, deck->name);
+    }
+    return XB_FAIL(error, XB_BAD_INPUT, "there is no built-in deck '%s'%s", name, speller.hint);
+}
+
+xb_status xb_decks_command(int count, char **arguments, xb_error *error) {
+    XB_TRY(at_most(1, count, arguments, error));
+    if (count == 1)
+        return print_deck(arguments[0], error);
+    xb_grid grid = {0};
+    for (const xb_embedded_file *deck = xb_deck_files; deck->name; deck++) {
+        const char *summary = deck->text + strspn(deck->text, "# "); /* a deck's first line */
+        xb_grid_cell(&grid, XB_LEFT, "%s", deck->name);
+        xb_grid_cell(&grid, XB_LEFT, "%.*s", (int)strcspn(summary, "\n"), summary);
+        xb_grid_end_row(&grid);
+    }
+    return xb_grid_print(&grid, "", stdout, error);
+}

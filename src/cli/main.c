@@ -1,0 +1,44 @@
+#include "base/integer.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "result/json.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct {
+    const char *name;
+    xb_command *run;
+} commands[] = {
+    {"run", xb_run_command}, {"devices", xb_devices_command}, {"list", xb_list_command}, {"decks", xb_decks_command},
+    {"help", xb_help_command}, {"version", xb_version_command}, {"--version", xb_version_command},
+};
+
+static xb_status dispatch(int count, char **arguments, xb_error *error) {
+    if (count == 0)
+        return XB_FAIL(error, XB_BAD_INPUT, "no command: `xbench run` runs the quick deck, and `xbench --help` says more");
+    for (int i = 0; i < count; i++)
+        if (strcmp(arguments[i], "--help") == 0 || strcmp(arguments[i], "-h") == 0)
+            return xb_help_command(0, arguments, error);
+    xb_speller speller = {.typed = arguments[0]};
+    for (size_t i = 0; i < XB_COUNT(commands); i++) {
+        if (strcmp(arguments[0], commands[i].name) == 0)
+            return commands[i].run(count - 1, arguments + 1, error);
+        xb_speller_offer(&speller, commands[i].name);
+    }
+    if (speller.hint[0] && arguments[0][0] != '-' && access(arguments[0], F_OK) != 0)
+        return XB_FAIL(error, XB_BAD_INPUT, "'%s' is neither a command nor a deck%s", arguments[0], speller.hint);
+    return xb_run_command(count, arguments, error);
+}
+
+int main(int count, char **arguments) {
+    xb_error error = {""};
+    xb_json_watch_allocations();
+    xb_status status = dispatch(count - 1, arguments + 1, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == XB_OK)
+        status = XB_FAIL(&error, XB_FAILED, "cannot write to standard output");
+    if (status != XB_OK && error.message[0])
+        fprintf(stderr, "xbench: %s\n", error.message);
+    return (int)status;
+}

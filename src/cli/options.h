@@ -1,0 +1,16 @@
+/* The command line of `xbench run`. */
+#ifndef XB_CLI_OPTIONS_H
+#define XB_CLI_OPTIONS_H
+
+#include "measure/plan.h"
+
+typedef struct {
+    const char *out;
+    bool dry_run;
+    xb_injection injection;
+} xb_run_options;
+
+/* Reads the deck that the arguments name, and applies their overrides and filters to it. */
+xb_status xb_read_run_arguments(int count, char **arguments, xb_run_options *options, xb_deck *deck, xb_error *error);
+
+#endif

@@ -1,0 +1,23 @@
+/* Progress on stderr: a bar with the time left on a terminal, and a line for each case in a log. */
+#ifndef XB_CLI_PROGRESS_H
+#define XB_CLI_PROGRESS_H
+
+#include "measure/case.h"
+
+typedef struct {
+    xb_plan *plan;
+    bool is_terminal;
+    double started_at;
+    double estimated_total, estimated_done, estimated_case;
+    size_t case_number;
+    xb_job_title title;
+} xb_progress;
+
+/* The listener refers to the progress. */
+xb_listener xb_progress_start(xb_progress *progress, xb_plan *plan);
+void xb_progress_begin_case(xb_progress *progress, size_t case_index);
+
+/* Removes the bar, so that other text can follow. */
+void xb_progress_clear(const xb_progress *progress);
+
+#endif

@@ -1,0 +1,36 @@
+/* A deck: read and checked whole, then changed by the command line. */
+#ifndef XB_DECK_DECK_H
+#define XB_DECK_DECK_H
+
+#include "deck/section.h"
+#include "deck/settings.h"
+
+enum { XB_LARGEST_DECK = 1 << 20, XB_MOST_CASES = 100000 };
+
+/* Starts zeroed, and is freed whether or not reading succeeded. */
+typedef struct {
+    char name[256];
+    xb_section run;
+    xb_section *sections;
+    size_t section_count;
+} xb_deck;
+
+/* `source` is a file, "-" for standard input, or a built-in deck's name. */
+xb_status xb_deck_load(xb_deck *deck, const char *source, xb_error *error);
+xb_status xb_deck_parse(xb_deck *deck, const char *name, const char *bytes, size_t length, xb_error *error);
+void xb_deck_free(xb_deck *deck);
+
+/* SECTION.KEY=VALUE, where SECTION is run, a benchmark, a label, or a benchmark and its label. */
+xb_status xb_deck_override(xb_deck *deck, const char *assignment, xb_error *error);
+
+/* Keeps the sections whose benchmark or label matches one of the patterns between commas. */
+xb_status xb_deck_keep_only(xb_deck *deck, const char *patterns, xb_error *error);
+
+xb_status xb_deck_check_size(const xb_deck *deck, xb_error *error);
+
+/* Every key with its standard spelling; reading it gives the same deck. The caller frees it. */
+xb_status xb_deck_print(const xb_deck *deck, char **text, xb_error *error);
+
+static inline const xb_value *xb_run_value(const xb_deck *deck, size_t key) { return deck->run.settings[key].values; }
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef XB_DECK_ENCODING_H
+#define XB_DECK_ENCODING_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+/* Text as editors save it (UTF-8 or UTF-16 with or without a mark, or Windows-1252; any line ends; typographic
+   quotes and spaces) as plain UTF-8 with LF. Control characters are refused, naming the line. The caller frees it. */
+xb_status xb_decode_text(const char *bytes, size_t length, char **text, xb_error *error);
+
+#endif

@@ -1,0 +1,200 @@
+#include "deck/key.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define DIGITS "0123456789"
+#define BLANKS " \t"
+
+const xb_choice xb_switch_choices[] = {{"off", 0, "no false 0"}, {"on", 1, "yes true 1"}, {0}};
+const xb_choice xb_precision_choices[] = {{"fp64", 8, "double f64 float64"}, {"fp32", 4, "single float f32 float32"}, {0}};
+
+typedef struct {
+    const char *name;
+    double factor;
+} unit;
+
+/* In the order in which the standard spelling tries them. */
+static const unit byte_units[] = {{"TiB", 0x1p40}, {"GiB", 0x1p30}, {"MiB", 0x1p20}, {"KiB", 0x1p10}, {"TB", 1e12},
+                                  {"GB", 1e9}, {"MB", 1e6}, {"kB", 1e3}, {"B", 1}, {"", 1}, {"bytes", 1}, {0}};
+static const unit time_units[] = {{"s", 1e6}, {"ms", 1e3}, {"us", 1}, {"\u00b5s", 1}, {"\u03bcs", 1}, {"sec", 1e6}, {"min", 60e6}, {0}};
+
+void xb_describe_values(const xb_key *key, char *text, size_t size) {
+    text[0] = '\0';
+    if (key->parse == xb_parse_count)
+        xb_print(text, size, "%" PRIu64 " to %" PRIu64, key->least, key->most);
+    for (const xb_choice *choice = key->choices; choice && choice->name; choice++)
+        xb_list_add(text, size, ", ", choice->name);
+}
+
+xb_status xb_parse_count(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
+    const char *digits = text + (text[0] == '+' || text[0] == '-');
+    if (!digits[0] || digits[strspn(digits, DIGITS)])
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a whole number%s", text,
+                       digits[strspn(digits, DIGITS BLANKS)] || !digits[0] ? "" : "; a list needs commas");
+    errno = 0;
+    value->number = strtoull(digits, NULL, 10);
+    if (errno || text[0] == '-' || value->number < key->least || value->number > key->most)
+        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %" PRIu64 " to %" PRIu64, text, key->least, key->most);
+    xb_print(value->text, sizeof value->text, "%" PRIu64, value->number);
+    return XB_OK;
+}
+
+static bool is_among(const char *word, const char *words) {
+    for (const char *at = words; at && *at; at += strspn(at, " ")) {
+        const size_t length = strcspn(at, " ");
+        if (length == strlen(word) && strncasecmp(at, word, length) == 0)
+            return true;
+        at += length;
+    }
+    return false;
+}
+
+xb_status xb_parse_choice(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
+    xb_speller speller = {.typed = text};
+    for (const xb_choice *choice = key->choices; choice->name; choice++) {
+        if (strcasecmp(text, choice->name) == 0 || is_among(text, choice->aliases)) {
+            value->number = choice->number;
+            xb_print(value->text, sizeof value->text, "%s", choice->name);
+            return XB_OK;
+        }
+        xb_speller_offer(&speller, choice->name);
+    }
+    char names[256];
+    xb_describe_values(key, names, sizeof names);
+    return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not among the values that this version takes (%s)%s", text, names, speller.hint);
+}
+
+/* An unsigned decimal number, with Fortran's 1d-10 too. Returns what follows it, or NULL. */
+static const char *read_decimal(const char *text, double *number) {
+    size_t length = strspn(text, DIGITS ".");
+    const size_t exponent = length;
+    if (text[length] && strchr("eEdD", text[length])) {
+        const size_t sign = text[length + 1] == '-' || text[length + 1] == '+';
+        const size_t digits = strspn(text + length + 1 + sign, DIGITS);
+        length += digits ? 1 + sign + digits : 0;
+    }
+    char copy[64], *end;
+    if (length == 0 || length >= sizeof copy)
+        return NULL;
+    xb_print(copy, sizeof copy, "%.*s", (int)length, text);
+    if (exponent < length)
+        copy[exponent] = 'e';
+    *number = strtod(copy, &end);
+    return *end ? NULL : text + length;
+}
+
+static bool read_quantity(const char *text, const unit *units, double *amount) {
+    const char *rest = read_decimal(text, amount);
+    for (; rest && units->name; units++)
+        if (strcasecmp(rest + strspn(rest, BLANKS), units->name) == 0) {
+            *amount *= units->factor;
+            return true;
+        }
+    return false;
+}
+
+/* With the first unit that divides it. */
+static void spell_quantity(xb_value *value, const unit *units, uint64_t amount) {
+    while (amount % (uint64_t)units->factor != 0)
+        units++;
+    xb_print(value->text, sizeof value->text, "%" PRIu64 "%s", amount / (uint64_t)units->factor, units->name);
+}
+
+void xb_set_bytes(xb_value *value, uint64_t bytes) {
+    value->number = bytes;
+    spell_quantity(value, byte_units, bytes);
+}
+
+static bool is_whole(double amount) { return fabs(amount - round(amount)) <= 1e-12 * amount; }
+
+xb_status xb_parse_bytes(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
+    if (strcasecmp(text, "auto") == 0) {
+        *value = (xb_value){.text = "auto"};
+        return XB_OK;
+    }
+    double bytes;
+    if (!read_quantity(text, byte_units, &bytes))
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a size: write a number and B, kB, MB, GB, TB, KiB, MiB, GiB or TiB, or auto", text);
+    if (bytes < (double)key->least || bytes > (double)key->most)
+        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %s to %s", text, xb_show_bytes(key->least).text, xb_show_bytes(key->most).text);
+    const double step = (double)key->least;
+    if (fabs(bytes - step * round(bytes / step)) > 0.25)
+        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is not a multiple of %.0f bytes: the nearest is %.0fB", text, step, step * round(bytes / step));
+    xb_set_bytes(value, (uint64_t)llround(bytes));
+    return XB_OK;
+}
+
+xb_status xb_parse_duration(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
+    double microseconds;
+    if (!read_quantity(text, time_units, &microseconds))
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a time: write a number and us, ms, s or min", text);
+    if (microseconds < (double)key->least * (1 - 1e-12) || microseconds > (double)key->most || !is_whole(microseconds))
+        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use whole microseconds from %s to %s", text,
+                       xb_show_seconds(1e-6 * (double)key->least).text, xb_show_seconds(1e-6 * (double)key->most).text);
+    value->seconds = 1e-6 * round(microseconds);
+    spell_quantity(value, time_units, (uint64_t)llround(microseconds));
+    return XB_OK;
+}
+
+xb_status xb_parse_text(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
+    (void)key;
+    if (strlen(text) >= sizeof value->text)
+        return XB_FAIL(error, XB_BAD_INPUT, "the value is longer than %zu bytes", sizeof value->text - 1);
+    if (strchr(text, '"'))
+        return XB_FAIL(error, XB_BAD_INPUT, "the value holds a double quote");
+    xb_print(value->text, sizeof value->text, "%s", text);
+    return XB_OK;
+}
+
+/* Reads digits and the blanks around them; a number too large to hold gives UINT64_MAX. */
+static bool read_whole(const char **at, uint64_t *number) {
+    *at += strspn(*at, BLANKS);
+    if (!isdigit((unsigned char)**at))
+        return false;
+    char *end;
+    *number = strtoull(*at, &end, 10);
+    *at = end + strspn(end, BLANKS);
+    return true;
+}
+
+static bool skip_any(const char **at, const char *const *marks) {
+    for (; *marks; marks++)
+        if (strncasecmp(*at, *marks, strlen(*marks)) == 0) {
+            *at += strlen(*marks);
+            return true;
+        }
+    return false;
+}
+
+xb_status xb_parse_extents(const xb_key *key, const char *text, size_t count, xb_value *value, xb_error *error) {
+    static const char *const powers[] = {"^", "**", NULL}, *const times[] = {"x", "*", "\u00d7", NULL};
+    uint64_t found = 0;
+    const char *at = text;
+    do {
+        uint64_t extent, repeats = 1;
+        if (!read_whole(&at, &extent) || (skip_any(&at, powers) && (!read_whole(&at, &repeats) || repeats == 0)))
+            return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a set of extents: write them as in %s", text, key->fallback);
+        if (extent < key->least || extent > key->most)
+            return XB_FAIL(error, XB_BAD_INPUT, "an extent of '%.60s' is out of range: use %" PRIu64 " to %" PRIu64, text, key->least, key->most);
+        for (uint64_t i = 0; i < repeats && found <= count; i++, found++)
+            if (found < count)
+                value->extents[found] = (uint32_t)extent;
+    } while (skip_any(&at, times) || *at);
+    if (found != count)
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' has too %s extents: write %zu, as in %s", text, found < count ? "few" : "many", count, key->fallback);
+    for (size_t i = 0; i < count; i++) {
+        char extent[16];
+        xb_print(extent, sizeof extent, "%" PRIu32, value->extents[i]);
+        xb_list_add(value->text, sizeof value->text, "x", extent);
+    }
+    return XB_OK;
+}

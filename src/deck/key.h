@@ -1,0 +1,54 @@
+/* A key of a deck. One table of these drives parsing, limits, defaults, help and spelling hints. */
+#ifndef XB_DECK_KEY_H
+#define XB_DECK_KEY_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { XB_MAX_KEYS = 16, XB_MAX_EXTENTS = 4 };
+
+typedef struct {
+    char text[256];  /* the standard spelling, which results and resolved decks hold */
+    uint64_t number; /* a count, bytes (0 for auto), or a choice's number */
+    double seconds;
+    uint32_t extents[XB_MAX_EXTENTS];
+} xb_value;
+
+typedef struct {
+    const char *name;
+    uint64_t number;
+    const char *aliases; /* other spellings, between spaces */
+} xb_choice;
+
+typedef struct xb_key xb_key;
+
+/* Reads one item of a list. The message need not name the key or the line. */
+typedef xb_status xb_parser(const xb_key *key, const char *text, xb_value *value, xb_error *error);
+
+/* A table of keys ends with a null name, as does one of choices. */
+struct xb_key {
+    const char *name, *fallback, *help;
+    xb_parser *parse;
+    /* Of a count, an extent, a duration in microseconds, or bytes, which must also be a multiple of the least. */
+    uint64_t least, most;
+    const xb_choice *choices;
+    bool single; /* takes no list */
+};
+
+xb_parser xb_parse_count, xb_parse_choice, xb_parse_bytes, xb_parse_duration, xb_parse_text;
+
+/* Exactly `count` extents, written as 32^4, 48^3x96, 8x8x8x16 or 8 8 8 16. */
+xb_status xb_parse_extents(const xb_key *key, const char *text, size_t count, xb_value *value, xb_error *error);
+
+void xb_set_bytes(xb_value *value, uint64_t bytes);
+
+/* The values that a key takes, for help and messages; empty if its own help must say. */
+void xb_describe_values(const xb_key *key, char *text, size_t size);
+
+/* off and on; fp64 and fp32, whose numbers are the bytes in a real. */
+extern const xb_choice xb_switch_choices[], xb_precision_choices[];
+
+#endif

@@ -1,0 +1,162 @@
+/* The syntax of a deck: sections, keys and comments. */
+#include "deck/deck.h"
+
+#include "base/text.h"
+#include "deck/encoding.h"
+#include "measure/benchmark.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    xb_deck *deck;
+    xb_section *section;
+    size_t capacity;
+    unsigned line;
+} parser;
+
+static bool starts_comment(char letter) { return letter == '#' || letter == ';'; }
+
+static xb_status add_section(parser *p, const char *name, const char *label, xb_error *error) {
+    const xb_benchmark *benchmark;
+    XB_TRY(xb_find_benchmark(name, &benchmark, error));
+    xb_deck *deck = p->deck;
+    if (strlen(label) >= sizeof deck->sections->label)
+        return XB_FAIL(error, XB_BAD_INPUT, "a label may be at most %zu bytes long", sizeof deck->sections->label - 1);
+    if (deck->section_count == p->capacity) {
+        p->capacity = 2 * p->capacity + 8;
+        xb_section *sections = realloc(deck->sections, p->capacity * sizeof *sections);
+        if (!sections)
+            return XB_OUT_OF_MEMORY(error);
+        deck->sections = sections;
+    }
+    p->section = &deck->sections[deck->section_count++];
+    *p->section = (xb_section){.name = benchmark->name, .benchmark = benchmark, .keys = benchmark->keys, .line = p->line};
+    xb_print(p->section->label, sizeof p->section->label, "%s", label);
+    return XB_OK;
+}
+
+static char *unquote(char *label) {
+    const size_t length = strlen(label);
+    if (length < 2 || !strchr("\"'", label[0]) || strchr(label + 1, label[0]) != label + length - 1)
+        return label;
+    label[length - 1] = '\0';
+    return xb_trim(label + 1);
+}
+
+static xb_status parse_header(parser *p, char *line, xb_error *error) {
+    char *close = strchr(line, ']');
+    if (!close)
+        return XB_FAIL(error, XB_BAD_INPUT, "the section's name has no closing ']'");
+    const char *after = xb_trim(close + 1);
+    if (*after && !starts_comment(*after))
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' follows the ']'; a label goes inside the brackets", after);
+    *close = '\0';
+    char *name = xb_trim(line + 1), *label = name + strcspn(name, " \t");
+    if (*label)
+        *label++ = '\0';
+    if (strcasecmp(name, "run") != 0)
+        return add_section(p, name, unquote(xb_trim(label)), error);
+    if (*label)
+        return XB_FAIL(error, XB_BAD_INPUT, "[run] takes no label");
+    if (p->deck->run.line)
+        return XB_FAIL(error, XB_BAD_INPUT, "[run] is repeated; it first appears on line %u", p->deck->run.line);
+    p->section = &p->deck->run;
+    p->section->line = p->line;
+    return XB_OK;
+}
+
+/* Cuts the comment off a value. "16^4; 32^4" looks like a list with the wrong separator, so it is refused. */
+static xb_status cut_comment(const xb_key *key, char *value, xb_error *error) {
+    char quote = 0, *at = value;
+    for (; *at && (quote || !starts_comment(*at)); at++)
+        if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote = (char)(quote ? 0 : *at);
+    const bool touches_value = *at == ';' && at > value && !isspace((unsigned char)at[-1]);
+    if (touches_value && key->parse != xb_parse_text) {
+        char next[128];
+        xb_print(next, sizeof next, "%.*s", (int)strcspn(at + 1, ",;#"), at + 1);
+        if (key->parse(key, xb_trim(next), &(xb_value){0}, error) == XB_OK)
+            return XB_FAIL(error, XB_BAD_INPUT, "%s: ';' starts a comment; separate values with commas, or put a space before a comment", key->name);
+    }
+    *at = '\0';
+    return XB_OK;
+}
+
+static xb_status parse_assignment(parser *p, char *line, xb_error *error) {
+    char *mark = line + strcspn(line, "=:#;");
+    if (*mark != '=' && *mark != ':')
+        return XB_FAIL(error, XB_BAD_INPUT, "expected 'key = value' or '[section]', not '%.60s'", line);
+    *mark = '\0';
+    const char *name = xb_trim(line);
+    if (!p->section)
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' comes before any section, such as [run]", name);
+    size_t key;
+    XB_TRY(xb_section_find_key(p->section, name, &key, error));
+    if (p->section->settings[key].line)
+        return XB_FAIL(error, XB_BAD_INPUT, "%s is repeated; it first appears on line %u", p->section->keys[key].name, p->section->settings[key].line);
+    XB_TRY(cut_comment(&p->section->keys[key], mark + 1, error));
+    return xb_section_set(p->section, key, xb_trim(mark + 1), p->line, error);
+}
+
+static xb_status parse_lines(xb_deck *deck, char *text, xb_error *error) {
+    parser p = {.deck = deck};
+    while (text) {
+        char *line = xb_trim(strsep(&text, "\n"));
+        p.line++;
+        if (!*line || starts_comment(*line))
+            continue;
+        const xb_status status = *line == '[' ? parse_header(&p, line, error) : parse_assignment(&p, line, error);
+        if (status != XB_OK)
+            return XB_WRAP(error, status, "%s:%u", deck->name, p.line);
+    }
+    return XB_OK;
+}
+
+static int compare_titles(const xb_section *a, const xb_section *b) {
+    const int order = strcmp(a->name, b->name);
+    return order ? order : strcasecmp(a->label, b->label);
+}
+
+static int by_title_then_line(const void *a, const void *b) {
+    const xb_section *first = a, *second = b;
+    const int order = compare_titles(first, second);
+    return order ? order : (int)first->line - (int)second->line;
+}
+
+static int by_line(const void *a, const void *b) {
+    return (int)((const xb_section *)a)->line - (int)((const xb_section *)b)->line;
+}
+
+static xb_status refuse_repeated_sections(xb_deck *deck, xb_error *error) {
+    xb_section *sections = deck->sections;
+    qsort(sections, deck->section_count, sizeof *sections, by_title_then_line);
+    for (size_t i = 1; i < deck->section_count; i++)
+        if (compare_titles(&sections[i - 1], &sections[i]) == 0)
+            return XB_FAIL(error, XB_BAD_INPUT, "%s:%u: this section repeats the one on line %u; give it a label of its own, as in [%s second]",
+                           deck->name, sections[i].line, sections[i - 1].line, sections[i].name);
+    qsort(sections, deck->section_count, sizeof *sections, by_line);
+    return XB_OK;
+}
+
+xb_status xb_deck_parse(xb_deck *deck, const char *name, const char *bytes, size_t length, xb_error *error) {
+    *deck = (xb_deck){.run = {.name = "run", .keys = xb_run_keys}};
+    xb_print(deck->name, sizeof deck->name, "%s", name);
+    if (length > XB_LARGEST_DECK)
+        return XB_FAIL(error, XB_BAD_INPUT, "%s: a deck may be at most 1 MiB long", name);
+    char *text;
+    xb_status status = xb_decode_text(bytes, length, &text, error);
+    if (status != XB_OK)
+        return XB_WRAP(error, status, "%s", name);
+    status = parse_lines(deck, text, error);
+    free(text);
+    XB_TRY(status);
+    if (deck->section_count == 0)
+        return XB_FAIL(error, XB_BAD_INPUT, "%s: the deck names no benchmark; add a section such as [stream.triad]", name);
+    XB_TRY(refuse_repeated_sections(deck, error));
+    for (size_t i = 0; i < deck->section_count; i++)
+        XB_TRY(xb_section_fill_defaults(&deck->sections[i], error));
+    return xb_section_fill_defaults(&deck->run, error);
+}

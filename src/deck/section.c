@@ -1,0 +1,148 @@
+#include "deck/section.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+#include "deck/settings.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_LIST = 1000 };
+
+static bool names_key(const char *typed, const char *name) {
+    for (; *typed && *name; typed++, name++)
+        if (tolower((unsigned char)*typed) != *name && !(*name == '_' && (*typed == '-' || *typed == ' ')))
+            return false;
+    return *typed == *name;
+}
+
+xb_status xb_section_find_key(const xb_section *section, const char *name, size_t *key, xb_error *error) {
+    xb_speller speller = {.typed = name};
+    char known[512] = "";
+    for (*key = 0; section->keys[*key].name; ++*key) {
+        if (names_key(name, section->keys[*key].name))
+            return XB_OK;
+        xb_speller_offer(&speller, section->keys[*key].name);
+        xb_list_add(known, sizeof known, ", ", section->keys[*key].name);
+    }
+    for (const xb_key *run_key = xb_run_keys; run_key->name; run_key++)
+        if (names_key(name, run_key->name))
+            return XB_FAIL(error, XB_BAD_INPUT, "'%s' belongs in [run], not in [%s]", run_key->name, section->name);
+    if (speller.hint[0])
+        return XB_FAIL(error, XB_BAD_INPUT, "unknown key '%.60s' in [%s]%s", name, section->name, speller.hint);
+    return XB_FAIL(error, XB_BAD_INPUT, "unknown key '%.60s' in [%s], which takes %s", name, section->name, known[0] ? known : "no keys");
+}
+
+static bool is_quote(char letter) { return letter == '"' || letter == '\''; }
+
+/* Cuts the next item off the list, in place; *rest becomes NULL after the last. */
+static xb_status next_item(char **rest, char **item, xb_error *error) {
+    char *start = *rest + strspn(*rest, " \t"), *end;
+    if (is_quote(*start)) {
+        end = strchr(start + 1, *start);
+        if (!end)
+            return XB_FAIL(error, XB_BAD_INPUT, "a quote is not closed");
+        start++;
+        *end++ = '\0';
+        end += strspn(end, " \t");
+        if (*end && *end != ',')
+            return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' follows a closing quote", end);
+    } else {
+        end = start + strcspn(start, ",");
+    }
+    *rest = *end ? end + 1 : NULL;
+    *end = '\0';
+    *item = xb_trim(start);
+    return **item ? XB_OK : XB_FAIL(error, XB_BAD_INPUT, "a value is missing");
+}
+
+/* Only for keys that take fractions: 1,2,4 is plainly a list of counts. */
+static xb_status refuse_decimal_comma(const xb_key *key, const char *list, xb_error *error) {
+    if (key->parse != xb_parse_bytes && key->parse != xb_parse_duration)
+        return XB_OK;
+    for (const char *comma = strchr(list, ','); comma; comma = strchr(comma + 1, ','))
+        if (comma > list && isdigit((unsigned char)comma[-1]) && isdigit((unsigned char)comma[1]))
+            return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' could hold a decimal comma or be a list: write a point for a fraction, or a space after a list's comma", list);
+    return XB_OK;
+}
+
+/* "16^4, 32^4" is a list in quotes. Free text keeps its quotes, which protect its commas. */
+static char *unquote_list(const xb_key *key, char *list) {
+    const size_t length = strlen(list);
+    if (key->parse == xb_parse_text || !is_quote(list[0]) || strchr(list + 1, list[0]) != list + length - 1)
+        return list;
+    list[length - 1] = '\0';
+    return list + 1;
+}
+
+static xb_status add_value(const xb_key *key, const char *item, xb_setting *setting, xb_error *error) {
+    if (setting->count == LONGEST_LIST)
+        return XB_FAIL(error, XB_BAD_INPUT, "a list may hold at most %d values", LONGEST_LIST);
+    if (setting->count > 0 && key->single)
+        return XB_FAIL(error, XB_BAD_INPUT, "this key takes one value, not a list");
+    xb_value value = {0};
+    XB_TRY(key->parse(key, item, &value, error));
+    for (size_t i = 0; i < setting->count; i++)
+        if (strcmp(setting->values[i].text, value.text) == 0)
+            return XB_FAIL(error, XB_BAD_INPUT, "the list holds %s twice", value.text);
+    xb_value *values = realloc(setting->values, (setting->count + 1) * sizeof *values);
+    if (!values)
+        return XB_OUT_OF_MEMORY(error);
+    values[setting->count++] = value;
+    setting->values = values;
+    return XB_OK;
+}
+
+static xb_status parse_list(const xb_key *key, char *list, xb_setting *setting, xb_error *error) {
+    XB_TRY(refuse_decimal_comma(key, list, error));
+    for (char *item, *rest = unquote_list(key, xb_trim(list)); rest;) {
+        XB_TRY(next_item(&rest, &item, error));
+        XB_TRY(add_value(key, item, setting, error));
+    }
+    return XB_OK;
+}
+
+xb_status xb_section_set(xb_section *section, size_t key, const char *list, unsigned line, xb_error *error) {
+    char *copy = strdup(list);
+    if (!copy)
+        return XB_OUT_OF_MEMORY(error);
+    xb_setting setting = {.line = line};
+    const xb_status status = parse_list(&section->keys[key], copy, &setting, error);
+    free(copy);
+    if (status != XB_OK) {
+        free(setting.values);
+        return XB_WRAP(error, status, "%s", section->keys[key].name);
+    }
+    free(section->settings[key].values);
+    section->settings[key] = setting;
+    return XB_OK;
+}
+
+xb_status xb_section_fill_defaults(xb_section *section, xb_error *error) {
+    for (size_t key = 0; section->keys[key].name; key++)
+        if (section->settings[key].count == 0)
+            XB_TRY(xb_section_set(section, key, section->keys[key].fallback, 0, error));
+    return XB_OK;
+}
+
+void xb_section_free(xb_section *section) {
+    for (size_t key = 0; key < XB_MAX_KEYS; key++)
+        free(section->settings[key].values);
+    *section = (xb_section){0};
+}
+
+uint64_t xb_section_case_count(const xb_section *section) {
+    uint64_t count = 1;
+    for (size_t key = 0; section->keys[key].name; key++)
+        count = xb_min(count * xb_max(section->settings[key].count, 1), UINT32_MAX);
+    return count;
+}
+
+void xb_section_case(const xb_section *section, uint64_t index, xb_value values[XB_MAX_KEYS]) {
+    for (size_t key = XB_MAX_KEYS; key-- > 0;) {
+        const xb_setting *setting = &section->settings[key];
+        values[key] = setting->count ? setting->values[index % setting->count] : (xb_value){0};
+        index /= xb_max(setting->count, 1);
+    }
+}

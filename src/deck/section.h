@@ -1,0 +1,37 @@
+/* One section of a deck: a list of checked values for each key. */
+#ifndef XB_DECK_SECTION_H
+#define XB_DECK_SECTION_H
+
+#include "deck/key.h"
+
+typedef struct {
+    xb_value *values;
+    size_t count;
+    unsigned line; /* 0 for a default or an override */
+} xb_setting;
+
+typedef struct {
+    const char *name;
+    const struct xb_benchmark *benchmark; /* NULL for [run] */
+    const xb_key *keys;
+    char label[128];
+    unsigned line;
+    xb_setting settings[XB_MAX_KEYS];
+} xb_section;
+
+/* The key's place in the table. Case is ignored, and '-' or ' ' may stand for '_'. */
+xb_status xb_section_find_key(const xb_section *section, const char *name, size_t *key, xb_error *error);
+
+/* Parses a list of values between commas, each perhaps quoted, and replaces the key's values with it. */
+xb_status xb_section_set(xb_section *section, size_t key, const char *list, unsigned line, xb_error *error);
+
+xb_status xb_section_fill_defaults(xb_section *section, xb_error *error);
+void xb_section_free(xb_section *section);
+
+/* The product of the lists' lengths, saturating. */
+uint64_t xb_section_case_count(const xb_section *section);
+
+/* One value for each key. The last key's list turns fastest. */
+void xb_section_case(const xb_section *section, uint64_t index, xb_value values[XB_MAX_KEYS]);
+
+#endif

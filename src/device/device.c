@@ -1,0 +1,134 @@
+#include "device/device.h"
+
+#include "base/clock.h"
+#include "base/interrupt.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct xb_owned_buffer {
+    xb_buffer buffer;
+    struct xb_owned_buffer *next;
+};
+
+struct xb_kernel {
+    xb_device *device;
+    xb_kernel_spec spec;
+    void *handle;
+    xb_kernel *next;
+};
+
+xb_status xb_device_open(xb_device *device, const xb_device_info *info, xb_error *error) {
+    *device = (xb_device){0};
+    if (info->driver->open(info, &device->context, &device->free_bytes, error) != XB_OK)
+        return XB_WRAP(error, XB_NO_RESOURCE, "cannot open %s on %s", info->name, info->driver->name);
+    device->info = *info;
+    return XB_OK;
+}
+
+void xb_device_clear(xb_device *device) {
+    const xb_driver *driver = device->info.driver;
+    xb_error ignored; /* whoever launched the work has reported its failure */
+    driver->wait(device->context, &ignored);
+    while (device->kernels) {
+        xb_kernel *kernel = device->kernels;
+        device->kernels = kernel->next;
+        driver->unload(device->context, kernel->handle);
+        free(kernel);
+    }
+    while (device->buffers) {
+        struct xb_owned_buffer *owned = device->buffers;
+        device->buffers = owned->next;
+        driver->release(device->context, &owned->buffer);
+        free(owned);
+    }
+    device->held_bytes = 0;
+    device->compile_seconds = 0;
+}
+
+void xb_device_close(xb_device *device) {
+    if (!device->info.driver)
+        return;
+    xb_device_clear(device);
+    device->info.driver->close(device->context);
+    *device = (xb_device){0};
+}
+
+xb_status xb_allocate(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error) {
+    struct xb_owned_buffer *owned = malloc(sizeof *owned);
+    if (!owned)
+        return XB_OUT_OF_MEMORY(error);
+    *owned = (struct xb_owned_buffer){.buffer.bytes = bytes, .next = device->buffers};
+    if (device->info.driver->allocate(device->context, &owned->buffer, error) != XB_OK) {
+        free(owned);
+        return XB_WRAP(error, XB_NO_RESOURCE, "cannot allocate %s, with %s held of %s", xb_show_bytes(bytes).text,
+                       xb_show_bytes(device->held_bytes).text, xb_show_bytes(device->free_bytes).text);
+    }
+    device->buffers = owned;
+    device->held_bytes += bytes;
+    *buffer = &owned->buffer;
+    return XB_OK;
+}
+
+static xb_status check_copy(const xb_buffer *buffer, uint64_t offset, size_t bytes, xb_error *error) {
+    if (offset > buffer->bytes || bytes > buffer->bytes - offset)
+        return XB_FAIL(error, XB_FAILED, "internal error: a copy passes the end of its buffer");
+    return xb_check_interrupt(error);
+}
+
+xb_status xb_write(xb_device *device, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes, xb_error *error) {
+    XB_TRY(check_copy(to, offset, bytes, error));
+    return device->info.driver->write(device->context, to, offset, from, bytes, error);
+}
+
+xb_status xb_read(xb_device *device, const xb_buffer *from, uint64_t offset, void *to, size_t bytes, xb_error *error) {
+    XB_TRY(check_copy(from, offset, bytes, error));
+    return device->info.driver->read(device->context, from, offset, to, bytes, error);
+}
+
+xb_status xb_fill(xb_device *device, const xb_buffer *buffer, uint8_t byte, xb_error *error) {
+    return device->info.driver->fill(device->context, buffer, byte, error);
+}
+
+static bool same_kernel(const xb_kernel_spec *a, const xb_kernel_spec *b) {
+    for (size_t i = 0; i < XB_MAX_DEFINES; i++)
+        if (a->defines[i].name != b->defines[i].name || a->defines[i].value != b->defines[i].value)
+            return false;
+    return strcmp(a->file, b->file) == 0 && strcmp(a->name, b->name) == 0 && a->group_size == b->group_size &&
+           a->resident_groups == b->resident_groups && a->host == b->host && a->host_variant == b->host_variant;
+}
+
+xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **kernel, xb_error *error) {
+    for (xb_kernel *built = device->kernels; built; built = built->next)
+        if (same_kernel(&built->spec, spec)) {
+            *kernel = built;
+            return XB_OK;
+        }
+    if (!device->info.driver->runs_host_kernels && spec->group_size > device->info.largest_group)
+        return XB_FAIL(error, XB_NO_RESOURCE, "%s needs groups of %u work items, and the device allows %u", spec->name,
+                       spec->group_size, device->info.largest_group);
+    xb_kernel *built = malloc(sizeof *built);
+    if (!built)
+        return XB_OUT_OF_MEMORY(error);
+    *built = (xb_kernel){.device = device, .spec = *spec, .next = device->kernels};
+    const double start = xb_now();
+    const xb_status status = device->info.driver->build(device->context, spec, &built->handle, error);
+    device->compile_seconds += xb_now() - start;
+    if (status != XB_OK) {
+        free(built);
+        return XB_WRAP(error, status, "building %s", spec->name);
+    }
+    *kernel = device->kernels = built;
+    return XB_OK;
+}
+
+xb_status xb_launch(xb_kernel *kernel, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error) {
+    const xb_device *device = kernel->device;
+    if (count > XB_MAX_ARGUMENTS || groups > INT32_MAX)
+        return XB_FAIL(error, XB_FAILED, "launching %s: too many arguments or groups", kernel->spec.name);
+    const xb_status status = device->info.driver->launch(device->context, kernel->handle, groups, arguments, count, error);
+    return status == XB_OK ? XB_OK : XB_WRAP(error, status, "launching %s", kernel->spec.name);
+}
+
+xb_status xb_wait(xb_device *device, xb_error *error) { return device->info.driver->wait(device->context, error); }

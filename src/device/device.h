@@ -1,0 +1,33 @@
+/* An open device. It owns its buffers and kernels until xb_device_clear, so workloads free neither. */
+#ifndef XB_DEVICE_DEVICE_H
+#define XB_DEVICE_DEVICE_H
+
+#include "device/driver.h"
+
+typedef struct xb_kernel xb_kernel;
+
+typedef struct {
+    xb_device_info info;
+    void *context;
+    uint64_t free_bytes; /* when it was opened */
+    uint64_t held_bytes; /* since it was last cleared, as is compile_seconds */
+    double compile_seconds;
+    struct xb_owned_buffer *buffers;
+    xb_kernel *kernels;
+} xb_device;
+
+xb_status xb_device_open(xb_device *device, const xb_device_info *info, xb_error *error);
+void xb_device_clear(xb_device *device);
+void xb_device_close(xb_device *device);
+
+xb_status xb_allocate(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error);
+xb_status xb_write(xb_device *device, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes, xb_error *error);
+xb_status xb_read(xb_device *device, const xb_buffer *from, uint64_t offset, void *to, size_t bytes, xb_error *error);
+xb_status xb_fill(xb_device *device, const xb_buffer *buffer, uint8_t byte, xb_error *error);
+
+/* Asking again for the same kernel costs no second compilation. */
+xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **kernel, xb_error *error);
+xb_status xb_launch(xb_kernel *kernel, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error);
+xb_status xb_wait(xb_device *device, xb_error *error);
+
+#endif

@@ -1,0 +1,98 @@
+/* What a backend implements. Drivers know no workload; workloads use them through device.h. */
+#ifndef XB_DEVICE_DRIVER_H
+#define XB_DEVICE_DRIVER_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { XB_MAX_BACKENDS = 4, XB_MAX_DEVICES = 128, XB_MAX_DEFINES = 24, XB_MAX_ARGUMENTS = 24 };
+
+typedef struct xb_driver xb_driver;
+
+/* Facts that a driver cannot learn are zero or empty. */
+typedef struct {
+    const xb_driver *driver;
+    int ordinal; /* among this driver's devices */
+    bool is_gpu, has_fp64;
+    char name[128], architecture[64], driver_version[192], compiler[64];
+    char uuid[40], pci_address[16]; /* as in 0000:3b:00.0 */
+    uint64_t memory_bytes, largest_buffer_bytes, cache_bytes;
+    double peak_bytes_per_second;
+    unsigned compute_units, largest_group;
+} xb_device_info;
+
+typedef struct {
+    xb_device_info devices[XB_MAX_DEVICES];
+    size_t count;
+} xb_device_list;
+
+typedef struct {
+    void *handle; /* the address, on the cpu backend */
+    uint64_t bytes;
+} xb_buffer;
+
+/* A buffer, or plain data that is passed by value. */
+typedef struct {
+    const xb_buffer *buffer;
+    const void *value;
+    size_t size;
+} xb_argument;
+
+typedef struct {
+    const char *name;
+    int64_t value;
+} xb_define;
+
+/* A kernel of the cpu backend. It receives its variant when it runs, where a GPU kernel is compiled for it. */
+typedef void (*xb_host_kernel)(const void *variant, const xb_argument *arguments);
+
+typedef struct {
+    const char *file, *name; /* the source under kernels/, and the entry point */
+    unsigned group_size;
+    unsigned resident_groups; /* how many should fit on a compute unit, which limits registers; 0 for any */
+    xb_define defines[XB_MAX_DEFINES];
+    xb_host_kernel host;
+    const void *host_variant; /* must outlive the kernel */
+} xb_kernel_spec;
+
+/* Machine code and the compiler's report on it; the caller frees both. */
+typedef struct {
+    char *code, *log;
+    size_t size;
+} xb_binary;
+
+/* Work runs in the order given. Only launch and fill may return before it is done. */
+struct xb_driver {
+    const char *name;
+    bool runs_host_kernels;
+    /* Appends its devices. Failing says why there are none. */
+    xb_status (*list)(xb_device_list *list, xb_error *error);
+    xb_status (*open)(const xb_device_info *info, void **context, uint64_t *free_bytes, xb_error *error);
+    void (*close)(void *context);
+    xb_status (*allocate)(void *context, xb_buffer *buffer, xb_error *error);
+    void (*release)(void *context, const xb_buffer *buffer);
+    xb_status (*write)(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes, xb_error *error);
+    xb_status (*read)(void *context, const xb_buffer *from, uint64_t offset, void *to, size_t bytes, xb_error *error);
+    xb_status (*fill)(void *context, const xb_buffer *buffer, uint8_t byte, xb_error *error);
+    /* XB_NO_RESOURCE means that the device cannot run groups of this size. */
+    xb_status (*build)(void *context, const xb_kernel_spec *spec, void **kernel, xb_error *error);
+    void (*unload)(void *context, void *kernel);
+    xb_status (*launch)(void *context, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error);
+    xb_status (*wait)(void *context, xb_error *error);
+    /* Optional: compiles for an architecture that need not be present. */
+    xb_status (*compile)(const char *architecture, const xb_kernel_spec *spec, xb_binary *binary, xb_error *error);
+};
+
+/* The drivers in this executable, in order of preference, ending with NULL. */
+extern const xb_driver *const xb_drivers[];
+
+extern const xb_driver xb_cuda_driver, xb_hip_driver, xb_opencl_driver, xb_cpu_driver;
+
+/* For drivers: the next entry of the list, cleared, or NULL if the list is full. */
+xb_device_info *xb_device_list_add(xb_device_list *list, const xb_driver *driver, int ordinal);
+void xb_set_uuid(xb_device_info *info, const void *sixteen_bytes);
+
+#endif

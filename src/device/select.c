@@ -1,0 +1,151 @@
+#include "device/select.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_same_gpu(const xb_device_info *a, const xb_device_info *b) {
+    if (a->uuid[0] && strcmp(a->uuid, b->uuid) == 0)
+        return true;
+    /* One driver's devices at one address are partitions of a GPU. */
+    return a->driver != b->driver && a->pci_address[0] && strcmp(a->pci_address, b->pci_address) == 0;
+}
+
+bool xb_share_memory(const xb_device_info *a, const xb_device_info *b) {
+    if (!a->is_gpu || !b->is_gpu)
+        return a->is_gpu == b->is_gpu;
+    return !a->pci_address[0] || !b->pci_address[0] || strcmp(a->pci_address, b->pci_address) == 0;
+}
+
+/* OpenCL gives no peak bandwidth, and on GPUs the size of a first-level cache. Another backend may know better. */
+static void share_facts(xb_device_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        for (size_t j = 0; j < list->count; j++) {
+            xb_device_info *device = &list->devices[i];
+            const xb_device_info *other = &list->devices[j];
+            if (!is_same_gpu(device, other) && (device->is_gpu || other->is_gpu))
+                continue;
+            device->cache_bytes = xb_max(device->cache_bytes, other->cache_bytes);
+            if (device->peak_bytes_per_second == 0)
+                device->peak_bytes_per_second = other->peak_bytes_per_second;
+        }
+}
+
+void xb_take_inventory(xb_inventory *inventory, bool host_only) {
+    memset(inventory, 0, sizeof *inventory);
+    for (size_t i = 0; xb_drivers[i]; i++) {
+        if (host_only && strcmp(xb_drivers[i]->name, "cpu") != 0)
+            continue;
+        const size_t before = inventory->list.count;
+        xb_error error;
+        if (xb_drivers[i]->list(&inventory->list, &error) != XB_OK) {
+            inventory->list.count = before;
+            inventory->absence[i] = error;
+        } else if (inventory->list.count == before) {
+            xb_error_set(&inventory->absence[i], "the driver lists no device");
+        }
+    }
+    share_facts(&inventory->list);
+}
+
+static bool is_index(const char *device) { return device[0] && device[strspn(device, "0123456789")] == '\0'; }
+
+bool xb_request_is_host_only(const xb_request *request) {
+    return request->backend_count == 1 && strcmp(request->backends[0], "cpu") == 0 && !is_index(request->device);
+}
+
+/* An index also stands for the same GPU under the other backends. */
+static bool matches(const xb_inventory *inventory, const xb_device_info *info, const char *device) {
+    if (strcasecmp(device, "auto") == 0)
+        return true;
+    if (!is_index(device))
+        return strcasestr(info->name, device) != NULL;
+    const unsigned long long index = strtoull(device, NULL, 10);
+    return index < inventory->list.count && (info == &inventory->list.devices[index] || is_same_gpu(info, &inventory->list.devices[index]));
+}
+
+/* The driver's first matching GPU, or failing that its first matching device of another kind. */
+static const xb_device_info *best_device(const xb_inventory *inventory, const xb_driver *driver, const char *device) {
+    const xb_device_info *best = NULL;
+    for (size_t i = 0; i < inventory->list.count; i++) {
+        const xb_device_info *info = &inventory->list.devices[i];
+        if (info->driver == driver && matches(inventory, info, device) && (!best || (info->is_gpu && !best->is_gpu)))
+            best = info;
+    }
+    return best;
+}
+
+static void add_device(xb_selection *selection, const xb_device_info *info) {
+    for (size_t i = 0; i < selection->count; i++)
+        if (selection->devices[i]->driver == info->driver)
+            return;
+    selection->devices[selection->count++] = info;
+}
+
+static xb_status no_match(const char *backend, const char *device, xb_error *error) {
+    return XB_FAIL(error, XB_NO_RESOURCE, "no device matches '%s' with backend %s; `xbench devices` lists them", device, backend);
+}
+
+/* cpu has one device, so beside other backends it takes no notice of `device`. */
+static const char *device_for(const xb_driver *driver, const xb_request *request, bool several) {
+    return several && strcmp(driver->name, "cpu") == 0 ? "auto" : request->device;
+}
+
+static xb_status select_named(const xb_inventory *inventory, const xb_request *request, const char *name, xb_selection *selection, xb_error *error) {
+    for (size_t i = 0; xb_drivers[i]; i++) {
+        if (strcmp(xb_drivers[i]->name, name) != 0)
+            continue;
+        if (inventory->absence[i].message[0])
+            return XB_FAIL(error, XB_NO_RESOURCE, "backend %s has no device: %s", name, inventory->absence[i].message);
+        const xb_device_info *info = best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, request->backend_count > 1));
+        if (!info)
+            return no_match(name, request->device, error);
+        add_device(selection, info);
+        return XB_OK;
+    }
+    return XB_FAIL(error, XB_NO_RESOURCE, "this executable was built without backend %s; `make info` says what it needs", name);
+}
+
+static xb_status select_every(const xb_inventory *inventory, const xb_request *request, const char *name, xb_selection *selection, xb_error *error) {
+    const bool only_gpus = strcmp(name, "gpu") == 0;
+    bool found = false;
+    for (size_t i = 0; xb_drivers[i]; i++) {
+        const xb_device_info *info = best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, found));
+        if (info && (info->is_gpu || !only_gpus)) {
+            add_device(selection, info);
+            found = true;
+        }
+    }
+    if (!found && strcasecmp(request->device, "auto") == 0)
+        return XB_FAIL(error, XB_NO_RESOURCE, "no backend has a GPU; `xbench devices` says why, and --backend cpu needs none");
+    return found ? XB_OK : no_match(name, request->device, error);
+}
+
+/* The first backend with a matching GPU, else the last with any match, which is cpu if that has one. */
+static xb_status select_default(const xb_inventory *inventory, const char *device, xb_selection *selection, xb_error *error) {
+    const xb_device_info *chosen = NULL;
+    for (size_t i = 0; xb_drivers[i] && !(chosen && chosen->is_gpu); i++) {
+        const xb_device_info *info = best_device(inventory, xb_drivers[i], device);
+        chosen = info ? info : chosen;
+    }
+    if (!chosen)
+        return no_match("auto", device, error);
+    add_device(selection, is_index(device) ? &inventory->list.devices[strtoull(device, NULL, 10)] : chosen);
+    return XB_OK;
+}
+
+xb_status xb_select_devices(const xb_inventory *inventory, const xb_request *request, xb_selection *selection, xb_error *error) {
+    *selection = (xb_selection){0};
+    for (size_t i = 0; i < request->backend_count; i++) {
+        const char *name = request->backends[i];
+        if (strcmp(name, "auto") == 0)
+            XB_TRY(select_default(inventory, request->device, selection, error));
+        else if (strcmp(name, "all") == 0 || strcmp(name, "gpu") == 0)
+            XB_TRY(select_every(inventory, request, name, selection, error));
+        else
+            XB_TRY(select_named(inventory, request, name, selection, error));
+    }
+    return XB_OK;
+}

@@ -1,0 +1,35 @@
+/* Which devices there are, and which of them a run uses. */
+#ifndef XB_DEVICE_SELECT_H
+#define XB_DEVICE_SELECT_H
+
+#include "device/driver.h"
+
+typedef struct {
+    xb_device_list list;               /* in the order of xb_drivers; an index here is what --device takes */
+    xb_error absence[XB_MAX_BACKENDS]; /* why a driver listed nothing, or empty */
+} xb_inventory;
+
+/* With host_only, no vendor library is opened. */
+void xb_take_inventory(xb_inventory *inventory, bool host_only);
+
+typedef struct {
+    const char *backends[8]; /* names, or auto, gpu or all */
+    size_t backend_count;
+    const char *device; /* auto, an index, or part of a name */
+} xb_request;
+
+typedef struct {
+    const xb_device_info *devices[XB_MAX_BACKENDS]; /* one for each backend */
+    size_t count;
+} xb_selection;
+
+/* Whether the request can be met without looking at any other backend than cpu. */
+bool xb_request_is_host_only(const xb_request *request);
+
+/* A backend that is asked for by name is never replaced by another. */
+xb_status xb_select_devices(const xb_inventory *inventory, const xb_request *request, xb_selection *selection, xb_error *error);
+
+/* Whether two backends' devices may draw on one memory. GPUs that cannot be told apart are taken to. */
+bool xb_share_memory(const xb_device_info *a, const xb_device_info *b);
+
+#endif

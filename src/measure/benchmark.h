@@ -1,0 +1,58 @@
+/* What a benchmark implements. The harness calls, for each case:
+     plan                                   on each device, before any work
+     create_problem                         once for all devices
+     set_up, use_shape, run, check, run..., check      on each device */
+#ifndef XB_MEASURE_BENCHMARK_H
+#define XB_MEASURE_BENCHMARK_H
+
+#include "deck/key.h"
+#include "device/device.h"
+#include "measure/findings.h"
+
+/* The work of one run, and what the case takes. */
+typedef struct {
+    uint64_t flops, bytes;       /* bytes are compulsory ones: each needed value moved once */
+    uint64_t conventional_bytes; /* a customary count that includes cache hits, or 0 */
+    uint64_t device_bytes, largest_buffer_bytes, host_bytes;
+    double host_core_seconds; /* a rough cost of generating and checking, for estimates */
+    bool uses_fp64;
+    const char *obstacle; /* why the device cannot run this case at all, or NULL */
+} xb_needs;
+
+/* What a run writes. The harness poisons all of it, and --inject damages one element. */
+typedef struct {
+    const xb_buffer *buffer;
+    size_t real_size;
+    uint64_t element; /* one that is no padding */
+    double magnitude; /* of a typical element */
+} xb_output;
+
+typedef struct {
+    char text[96];
+} xb_shape_name;
+
+typedef struct xb_benchmark {
+    const char *name, *summary;
+    const xb_key *keys;
+    /* Replaces any `auto` among the parameters, which are in the order of the keys. */
+    xb_needs (*plan)(xb_value *parameters, const xb_device_info *device);
+    /* Optional: host data and references that all backends share. A problem is freed even if creating it failed. */
+    xb_status (*create_problem)(const xb_value *parameters, uint64_t seed, void **problem, xb_error *error);
+    void (*free_problem)(void *problem);
+    /* The harness provides this many zeroed bytes of state, and frees them and all that is on the device. */
+    size_t state_size;
+    xb_status (*set_up)(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device, xb_output *output, xb_error *error);
+    /* Builds the kernels for a launch shape from 0 up, in order of preference, and names it. Leaves the name empty
+       when there are no more. XB_NO_RESOURCE passes over a shape that the device cannot run. */
+    xb_status (*use_shape)(void *state, size_t shape, xb_shape_name *name, xb_error *error);
+    /* Enqueues one run. Every run does the same work and writes the same output. */
+    xb_status (*run)(void *state, xb_error *error);
+    xb_status (*check)(void *state, xb_findings *findings, xb_error *error);
+} xb_benchmark;
+
+/* Ends with NULL. */
+extern const xb_benchmark *const xb_benchmarks[];
+
+xb_status xb_find_benchmark(const char *name, const xb_benchmark **benchmark, xb_error *error);
+
+#endif

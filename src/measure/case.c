@@ -1,0 +1,131 @@
+#include "measure/case.h"
+
+#include "base/clock.h"
+#include "base/interrupt.h"
+
+#include <stdlib.h>
+
+/* Trials that are in memory together, and take turns round by round. */
+typedef struct {
+    xb_trial *trials[XB_MAX_BACKENDS];
+    size_t count;
+} heat;
+
+static bool is_running(const xb_trial *trial) { return trial->status == XB_CASE_PENDING && !xb_interrupted(); }
+
+/* The trial's reason has been filled by the step that failed. */
+static void settle(xb_trial *trial, xb_status status) {
+    if (status != XB_OK && !xb_interrupted()) {
+        trial->status = XB_CASE_FAILED;
+        trial->failure = status;
+    }
+}
+
+static xb_status prepare(xb_trial *trial, const xb_method *method, const void *problem, xb_error *error) {
+    const xb_job *job = &trial->job;
+    const double start = xb_now();
+    trial->state = calloc(1, job->benchmark->state_size);
+    if (!trial->state)
+        return XB_OUT_OF_MEMORY(error);
+    XB_TRY(job->benchmark->set_up(trial->state, job->parameters, method->seed, problem, job->device, &trial->output, error));
+    XB_TRY(xb_wait(job->device, error));
+    const double set_up = xb_now(), compiled_in_set_up = job->device->compile_seconds;
+    trial->setup_seconds += set_up - start - compiled_in_set_up;
+    XB_TRY(xb_choose_shape(trial, method->tuning, error));
+    trial->compile_seconds = job->device->compile_seconds;
+    trial->tuning_seconds = xb_now() - set_up - (trial->compile_seconds - compiled_in_set_up);
+    trial->held_bytes = job->device->held_bytes;
+    return xb_check_before_timing(trial, method->injection, error);
+}
+
+static xb_status take_turn(xb_trial *trial, const xb_method *method, size_t round, xb_error *error) {
+    if (round == 0)
+        XB_TRY(xb_calibrate(trial, method, error));
+    return xb_time_round(trial, round, error);
+}
+
+static void finish(xb_trial *trial) {
+    if (is_running(trial)) {
+        const xb_status status = xb_check_after_timing(trial, &trial->reason);
+        settle(trial, status);
+        if (status == XB_OK && trial->status == XB_CASE_PENDING)
+            trial->status = XB_CASE_VALID;
+    }
+    xb_device_clear(trial->job.device);
+    free(trial->state);
+    trial->state = NULL;
+}
+
+static void run_heat(const heat *h, const xb_method *method, const void *problem, const xb_listener *listener) {
+    listener->report(listener->context, "setting up", 0.1);
+    for (size_t i = 0; i < h->count; i++)
+        if (is_running(h->trials[i]))
+            settle(h->trials[i], prepare(h->trials[i], method, problem, &h->trials[i]->reason));
+    for (size_t round = 0; round < method->rounds; round++) {
+        listener->report(listener->context, "timing", 0.5 + 0.3 * (double)round / (double)method->rounds);
+        for (size_t i = 0; i < h->count; i++)
+            if (is_running(h->trials[i]))
+                settle(h->trials[i], take_turn(h->trials[i], method, round, &h->trials[i]->reason));
+    }
+    listener->report(listener->context, "checking", 0.8);
+    for (size_t i = 0; i < h->count; i++)
+        finish(h->trials[i]);
+}
+
+/* Takes trials from *next onward for as long as they fit together. */
+static heat next_heat(const xb_plan *plan, xb_trial *trials, size_t *next) {
+    heat h = {0};
+    const xb_job *jobs[XB_MAX_BACKENDS];
+    for (; *next < plan->device_count; ++*next) {
+        if (!is_running(&trials[*next]))
+            continue;
+        jobs[h.count] = &trials[*next].job;
+        if (h.count > 0 && !xb_fit_together(plan, jobs, h.count + 1))
+            break;
+        h.trials[h.count++] = &trials[*next];
+    }
+    return h;
+}
+
+static bool plan_trials(xb_plan *plan, size_t case_index, xb_trial *trials) {
+    bool any_runs = false;
+    for (size_t d = 0; d < plan->device_count; d++) {
+        trials[d] = (xb_trial){0};
+        xb_plan_job(plan, case_index, d, &trials[d].job);
+        if (trials[d].job.needs.obstacle) {
+            trials[d].status = XB_CASE_SKIPPED;
+            xb_error_set(&trials[d].reason, "%s", trials[d].job.needs.obstacle);
+        }
+        any_runs |= is_running(&trials[d]);
+    }
+    return any_runs;
+}
+
+void xb_measure_case(xb_plan *plan, size_t case_index, xb_trial *trials, const xb_listener *listener) {
+    if (!plan_trials(plan, case_index, trials))
+        return;
+    const xb_benchmark *benchmark = plan->cases[case_index].section->benchmark;
+    const double start = xb_now();
+    void *problem = NULL;
+    xb_error error = {""};
+    const xb_status status = benchmark->create_problem ? benchmark->create_problem(trials[0].job.parameters, plan->method.seed, &problem, &error) : XB_OK;
+    for (size_t d = 0; d < plan->device_count; d++)
+        if (is_running(&trials[d])) {
+            trials[d].setup_seconds = xb_now() - start;
+            trials[d].reason = error;
+            settle(&trials[d], status);
+        }
+    for (size_t next = 0; next < plan->device_count;) {
+        const heat h = next_heat(plan, trials, &next);
+        if (h.count > 0)
+            run_heat(&h, &plan->method, problem, listener);
+    }
+    if (problem)
+        benchmark->free_problem(problem);
+}
+
+void xb_trial_free(xb_trial *trial) {
+    xb_findings_free(&trial->findings);
+    free(trial->samples);
+    trial->samples = NULL;
+}

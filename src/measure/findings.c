@@ -1,0 +1,65 @@
+#include "measure/findings.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+xb_status xb_add_check(xb_findings *findings, const char *name, double value, double limit, xb_error *error) {
+    if (findings->check_count == XB_MAX_CHECKS)
+        return XB_FAIL(error, XB_FAILED, "internal error: too many checks");
+    xb_check *check = &findings->checks[findings->check_count++];
+    *check = (xb_check){.value = value, .limit = limit, .passed = value <= limit};
+    xb_print(check->name, sizeof check->name, "%s_%s", name, findings->stage);
+    return XB_OK;
+}
+
+static xb_status observe(xb_findings *findings, xb_observable observable, const double *values, xb_error *error) {
+    size_t slot = 0;
+    while (slot < findings->observable_count && strcmp(findings->observables[slot].name, observable.name) != 0)
+        slot++;
+    if (slot == XB_MAX_OBSERVABLES)
+        return XB_FAIL(error, XB_FAILED, "internal error: too many observables");
+    observable.values = malloc(observable.count * sizeof *values);
+    if (!observable.values)
+        return XB_OUT_OF_MEMORY(error);
+    memcpy(observable.values, values, observable.count * sizeof *values);
+    free(findings->observables[slot].values);
+    findings->observables[slot] = observable;
+    findings->observable_count += slot == findings->observable_count;
+    return XB_OK;
+}
+
+xb_status xb_observe(xb_findings *findings, const char *name, double value, xb_error *error) {
+    return observe(findings, (xb_observable){.name = name, .count = 1}, &value, error);
+}
+
+xb_status xb_observe_list(xb_findings *findings, const char *name, const double *values, size_t count, xb_error *error) {
+    return observe(findings, (xb_observable){.name = name, .count = count, .is_list = true}, values, error);
+}
+
+const xb_check *xb_first_failure(const xb_findings *findings) {
+    for (size_t i = 0; i < findings->check_count; i++)
+        if (!findings->checks[i].passed)
+            return &findings->checks[i];
+    return NULL;
+}
+
+void xb_findings_free(xb_findings *findings) {
+    for (size_t i = 0; i < findings->observable_count; i++)
+        free(findings->observables[i].values);
+    *findings = (xb_findings){0};
+}
+
+void xb_tally_merge(xb_tally *into, const xb_tally *part) {
+    xb_tally_error(into, part->largest_error);
+    into->unwritten += part->unwritten;
+    into->not_finite += part->not_finite;
+    into->sums[0] += part->sums[0];
+    into->sums[1] += part->sums[1];
+}
+
+xb_status xb_add_tally(xb_findings *findings, const xb_tally *tally, double error_limit, xb_error *error) {
+    XB_TRY(xb_add_check(findings, "unwritten", (double)tally->unwritten, 0, error));
+    XB_TRY(xb_add_check(findings, "not_finite", (double)tally->not_finite, 0, error));
+    return xb_add_check(findings, "error", tally->largest_error, error_limit, error);
+}

@@ -1,0 +1,80 @@
+/* What checking a case finds: checks that pass or fail, and observables. */
+#ifndef XB_MEASURE_FINDINGS_H
+#define XB_MEASURE_FINDINGS_H
+
+#include "base/error.h"
+#include "base/real.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/* Outputs are filled with this byte before they are written. It makes a NaN that no arithmetic produces afresh. */
+enum { XB_POISON = 0xFF, XB_MAX_CHECKS = 32, XB_MAX_OBSERVABLES = 8 };
+
+typedef struct {
+    char name[64];
+    double value, limit;
+    bool passed;
+} xb_check;
+
+typedef struct {
+    const char *name;
+    double *values;
+    size_t count;
+    bool is_list;
+} xb_observable;
+
+typedef struct {
+    const char *stage; /* appended to the names of checks */
+    xb_check checks[XB_MAX_CHECKS];
+    size_t check_count;
+    xb_observable observables[XB_MAX_OBSERVABLES];
+    size_t observable_count;
+} xb_findings;
+
+/* Passes if value <= limit, so NaN fails. */
+xb_status xb_add_check(xb_findings *findings, const char *name, double value, double limit, xb_error *error);
+
+/* A later value replaces an earlier one of the same name. */
+xb_status xb_observe(xb_findings *findings, const char *name, double value, xb_error *error);
+xb_status xb_observe_list(xb_findings *findings, const char *name, const double *values, size_t count, xb_error *error);
+
+const xb_check *xb_first_failure(const xb_findings *findings);
+void xb_findings_free(xb_findings *findings);
+
+/* A running comparison of output with the reference. */
+typedef struct {
+    double largest_error;
+    uint64_t unwritten, not_finite;
+    double sums[2]; /* for the benchmark's own use */
+} xb_tally;
+
+/* Loads an element of the output, counting it if it is poison or otherwise not finite. */
+static inline double xb_tally_load(xb_tally *tally, const void *array, size_t real_size, size_t index) {
+    static const uint64_t poison = UINT64_MAX;
+    const double value = xb_load_real(array, real_size, index);
+    if (!isfinite(value)) {
+        const bool unwritten = memcmp((const char *)array + index * real_size, &poison, real_size) == 0;
+        tally->unwritten += unwritten;
+        tally->not_finite += !unwritten;
+    }
+    return value;
+}
+
+/* A NaN stays the largest error once it has been seen. */
+static inline void xb_tally_error(xb_tally *tally, double error) {
+    if (isnan(error) || error > tally->largest_error)
+        tally->largest_error = error;
+}
+
+void xb_tally_merge(xb_tally *into, const xb_tally *part);
+
+/* Adds the checks `unwritten`, `not_finite` and `error`. */
+xb_status xb_add_tally(xb_findings *findings, const xb_tally *tally, double error_limit, xb_error *error);
+
+/* The error allowed in a short sum of products of numbers near 1. */
+static inline double xb_rounding_limit(size_t real_size) { return real_size == sizeof(float) ? 1e-5 : 1e-12; }
+
+#endif

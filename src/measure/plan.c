@@ -1,0 +1,186 @@
+#include "measure/plan.h"
+
+#include "base/text.h"
+#include "cpu/host.h"
+#include "measure/staging.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+const xb_choice xb_injection_choices[] = {{"none", XB_INJECT_NOTHING, NULL}, {"wrong", XB_INJECT_WRONG, NULL}, {"nan", XB_INJECT_NAN, NULL}, {"unwritten", XB_INJECT_UNWRITTEN, NULL}, {0}};
+
+static xb_method method_of(const xb_deck *deck) {
+    return (xb_method){
+        .rounds = xb_run_value(deck, XB_RUN_ROUNDS)->number,
+        .samples = xb_run_value(deck, XB_RUN_SAMPLES)->number,
+        .warmup = xb_run_value(deck, XB_RUN_WARMUP)->number,
+        .sample_seconds = xb_run_value(deck, XB_RUN_SAMPLE_TIME)->seconds,
+        .seed = xb_run_value(deck, XB_RUN_SEED)->number,
+        .tuning = xb_run_value(deck, XB_RUN_TUNING)->number != 0,
+    };
+}
+
+static xb_status open_devices(xb_plan *plan, const xb_selection *selection, xb_error *error) {
+    for (; plan->device_count < selection->count; plan->device_count++)
+        XB_TRY(xb_device_open(&plan->devices[plan->device_count], selection->devices[plan->device_count], error));
+    plan->host_free_bytes = xb_host_free_memory("");
+    return XB_OK;
+}
+
+static bool has_defaults(xb_case candidate) {
+    xb_value values[XB_MAX_KEYS];
+    xb_section_case(candidate.section, candidate.index, values);
+    for (size_t key = 0; candidate.section->keys[key].name; key++)
+        if (strcmp(values[key].text, candidate.section->keys[key].fallback) != 0)
+            return false;
+    return true;
+}
+
+/* The ceiling is stream.triad with its defaults, and runs first. The deck's own serves if it has one. */
+static xb_status put_ceiling_first(xb_plan *plan, xb_error *error) {
+    const xb_benchmark *triad;
+    XB_TRY(xb_find_benchmark("stream.triad", &triad, error));
+    size_t at = 0;
+    while (at < plan->case_count && !(plan->cases[at].section->benchmark == triad && has_defaults(plan->cases[at])))
+        at++;
+    if (at == plan->case_count) {
+        plan->added_ceiling = (xb_section){.name = triad->name, .benchmark = triad, .keys = triad->keys, .label = "ceiling"};
+        XB_TRY(xb_section_fill_defaults(&plan->added_ceiling, error));
+        plan->cases[plan->case_count++] = (xb_case){&plan->added_ceiling, 0};
+    }
+    const xb_case ceiling = plan->cases[at];
+    memmove(plan->cases + 1, plan->cases, at * sizeof *plan->cases);
+    plan->cases[0] = ceiling;
+    plan->has_ceiling = true;
+    return XB_OK;
+}
+
+static xb_status list_cases(xb_plan *plan, const xb_deck *deck, xb_error *error) {
+    size_t room = 1;
+    for (size_t i = 0; i < deck->section_count; i++)
+        room += xb_section_case_count(&deck->sections[i]);
+    plan->cases = calloc(room, sizeof *plan->cases);
+    if (!plan->cases)
+        return XB_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < deck->section_count; i++)
+        for (uint64_t index = 0; index < xb_section_case_count(&deck->sections[i]); index++)
+            plan->cases[plan->case_count++] = (xb_case){&deck->sections[i], index};
+    return xb_run_value(deck, XB_RUN_CEILING)->number ? put_ceiling_first(plan, error) : XB_OK;
+}
+
+void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job) {
+    const xb_case *chosen = &plan->cases[case_index];
+    job->benchmark = chosen->section->benchmark;
+    job->label = chosen->section->label;
+    job->is_ceiling = plan->has_ceiling && case_index == 0;
+    job->device = &plan->devices[device_index];
+    xb_section_case(chosen->section, chosen->index, job->parameters);
+    job->needs = job->benchmark->plan(job->parameters, &job->device->info);
+    if (job->needs.uses_fp64 && !job->device->info.has_fp64)
+        job->needs.obstacle = "the device has no fp64";
+}
+
+/* OpenCL cannot tell what is free, so the least that any backend reports for this memory counts. */
+static uint64_t free_bytes(const xb_plan *plan, const xb_device *device) {
+    uint64_t least = device->free_bytes;
+    for (size_t i = 0; i < plan->device_count; i++)
+        if (device->info.is_gpu && device->info.pci_address[0] && strcmp(device->info.pci_address, plan->devices[i].info.pci_address) == 0)
+            least = xb_min(least, plan->devices[i].free_bytes);
+    return least;
+}
+
+static xb_status too_little(const char *memory, uint64_t needed, uint64_t available, xb_error *error) {
+    return XB_FAIL(error, XB_NO_RESOURCE, "needs %s of %s memory, and %s is free", xb_show_bytes(needed).text, memory, xb_show_bytes(available).text);
+}
+
+static xb_status check_memory(const xb_plan *plan, const xb_job *const *jobs, size_t count, xb_error *error) {
+    uint64_t on_host = jobs[0]->needs.host_bytes + XB_STAGING_BYTES;
+    for (size_t i = 0; i < count; i++) {
+        const xb_device_info *info = &jobs[i]->device->info;
+        uint64_t on_device = 0;
+        for (size_t j = 0; j < count; j++)
+            on_device += xb_share_memory(info, &jobs[j]->device->info) ? jobs[j]->needs.device_bytes : 0;
+        if (!info->is_gpu && !info->driver->runs_host_kernels)
+            on_device = jobs[i]->needs.device_bytes; /* OpenCL on a CPU has a limit of its own */
+        if (on_device > free_bytes(plan, jobs[i]->device))
+            return too_little("device", on_device, free_bytes(plan, jobs[i]->device), error);
+        if (jobs[i]->needs.largest_buffer_bytes > info->largest_buffer_bytes)
+            return XB_FAIL(error, XB_NO_RESOURCE, "needs a buffer of %s, and the device's largest is %s",
+                           xb_show_bytes(jobs[i]->needs.largest_buffer_bytes).text, xb_show_bytes(info->largest_buffer_bytes).text);
+        on_host += info->is_gpu ? 0 : jobs[i]->needs.device_bytes;
+    }
+    return on_host > plan->host_free_bytes ? too_little("host", on_host, plan->host_free_bytes, error) : XB_OK;
+}
+
+bool xb_fit_together(const xb_plan *plan, const xb_job *const *jobs, size_t count) {
+    xb_error unused;
+    return check_memory(plan, jobs, count, &unused) == XB_OK;
+}
+
+static xb_status check_cases(xb_plan *plan, xb_error *error) {
+    xb_job job;
+    const char *obstacle = NULL;
+    bool any_runs = false;
+    for (size_t c = 0; c < plan->case_count; c++)
+        for (size_t d = 0; d < plan->device_count; d++) {
+            xb_plan_job(plan, c, d, &job);
+            obstacle = job.needs.obstacle ? job.needs.obstacle : obstacle;
+            any_runs |= !job.needs.obstacle && plan->cases[c].section != &plan->added_ceiling;
+            if (!job.needs.obstacle && check_memory(plan, &(const xb_job *){&job}, 1, error) != XB_OK)
+                return XB_WRAP(error, XB_NO_RESOURCE, "%s on %s (%s)", xb_title_of(&job).text, job.device->info.driver->name, job.device->info.name);
+        }
+    return any_runs ? XB_OK : XB_FAIL(error, XB_NO_RESOURCE, "no case of the deck can run: %s", obstacle);
+}
+
+xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *selection, xb_error *error) {
+    plan->method = method_of(deck);
+    XB_TRY(list_cases(plan, deck, error));
+    XB_TRY(open_devices(plan, selection, error));
+    return check_cases(plan, error);
+}
+
+void xb_plan_free(xb_plan *plan) {
+    for (size_t i = 0; i < plan->device_count; i++)
+        xb_device_close(&plan->devices[i]);
+    xb_section_free(&plan->added_ceiling);
+    free(plan->cases);
+    *plan = (xb_plan){0};
+}
+
+static double estimate_job(const xb_method *method, const xb_job *job) {
+    const xb_device_info *info = &job->device->info;
+    const double guess = info->is_gpu ? 1e12 : 1e10 * info->compute_units;
+    const double bandwidth = info->peak_bytes_per_second > 0 ? 0.85 * info->peak_bytes_per_second : guess;
+    const double run = (double)job->needs.bytes / bandwidth, rounds = (double)method->rounds;
+    const double samples = 4 + rounds * (double)(method->warmup + method->samples);
+    const double timing = run > 1 ? run * (rounds + 2) : samples * fmax(run, 1.2 * method->sample_seconds);
+    const double compiling = info->driver->runs_host_kernels ? 0 : method->tuning ? 1.2 : 0.3;
+    return timing + compiling + job->needs.host_core_seconds / omp_get_max_threads() + (double)job->needs.device_bytes / 1e10;
+}
+
+double xb_estimate_seconds(xb_plan *plan, size_t case_index) {
+    double seconds = 0;
+    for (size_t d = 0; d < plan->device_count; d++) {
+        xb_job job;
+        xb_plan_job(plan, case_index, d, &job);
+        seconds += job.needs.obstacle ? 0 : estimate_job(&plan->method, &job);
+    }
+    return seconds;
+}
+
+xb_job_title xb_title_of(const xb_job *job) {
+    xb_job_title title = {""};
+    xb_list_add(title.text, sizeof title.text, " ", job->benchmark->name);
+    if (job->label[0])
+        xb_list_add(title.text, sizeof title.text, " ", job->label);
+    for (size_t key = 0; job->benchmark->keys[key].name; key++) {
+        /* The first two keys give a benchmark's size and precision; the others show when they are not defaults. */
+        const xb_key *described = &job->benchmark->keys[key];
+        const char *value = job->parameters[key].text;
+        char setting[320];
+        xb_print(setting, sizeof setting, "%s=%s", described->name, value);
+        if (key < 2 || strcmp(value, described->fallback) != 0)
+            xb_list_add(title.text, sizeof title.text, " ", key < 2 ? value : setting);
+    }
+    return title;
+}

@@ -1,0 +1,67 @@
+/* From a deck to the cases that will run, on open devices, all known to fit. */
+#ifndef XB_MEASURE_PLAN_H
+#define XB_MEASURE_PLAN_H
+
+#include "deck/deck.h"
+#include "device/select.h"
+#include "measure/benchmark.h"
+
+typedef enum { XB_INJECT_NOTHING, XB_INJECT_WRONG, XB_INJECT_NAN, XB_INJECT_UNWRITTEN } xb_injection;
+
+/* In the order of xb_injection. */
+extern const xb_choice xb_injection_choices[];
+
+typedef struct {
+    size_t rounds, samples, warmup;
+    double sample_seconds;
+    uint64_t seed;
+    bool tuning;
+    xb_injection injection;
+} xb_method;
+
+typedef struct {
+    const xb_section *section;
+    uint64_t index; /* among the section's cases */
+} xb_case;
+
+/* Starts zeroed, and is freed whether or not planning succeeded. The deck must outlive it. */
+typedef struct {
+    xb_method method;
+    xb_device devices[XB_MAX_BACKENDS];
+    size_t device_count;
+    uint64_t host_free_bytes;
+    xb_case *cases;
+    size_t case_count;
+    bool has_ceiling; /* then it is case 0 */
+    xb_section added_ceiling;
+} xb_plan;
+
+/* One case on one device. */
+typedef struct {
+    const xb_benchmark *benchmark;
+    const char *label;
+    bool is_ceiling;
+    xb_device *device;
+    xb_value parameters[XB_MAX_KEYS];
+    xb_needs needs;
+} xb_job;
+
+xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *selection, xb_error *error);
+void xb_plan_free(xb_plan *plan);
+
+void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job);
+
+/* Whether these jobs of one case can be in memory at once. */
+bool xb_fit_together(const xb_plan *plan, const xb_job *const *jobs, size_t count);
+
+/* A rough figure for all of a case, from set-up to the last check. */
+double xb_estimate_seconds(xb_plan *plan, size_t case_index);
+
+typedef struct {
+    char text[512];
+} xb_job_title;
+
+/* The benchmark, its label and its parameters. */
+xb_job_title xb_title_of(const xb_job *job);
+
+#endif

@@ -1,0 +1,31 @@
+#include "measure/benchmark.h"
+
+#include "base/text.h"
+
+#include <strings.h>
+
+#define BENCHMARKS(X) \
+    X(xb_stream_copy) \
+    X(xb_stream_triad) \
+    X(xb_stream_dot) \
+    X(xb_stream_launch) \
+    X(xb_staggered_dslash)
+
+#define DECLARE(benchmark) extern const xb_benchmark benchmark;
+#define LIST(benchmark) &(benchmark),
+
+BENCHMARKS(DECLARE)
+
+const xb_benchmark *const xb_benchmarks[] = {BENCHMARKS(LIST) NULL};
+
+xb_status xb_find_benchmark(const char *name, const xb_benchmark **benchmark, xb_error *error) {
+    xb_speller speller = {.typed = name};
+    for (size_t i = 0; xb_benchmarks[i]; i++) {
+        *benchmark = xb_benchmarks[i];
+        if (strcasecmp(name, xb_benchmarks[i]->name) == 0)
+            return XB_OK;
+        xb_speller_offer(&speller, xb_benchmarks[i]->name);
+    }
+    xb_speller_offer(&speller, "run");
+    return XB_FAIL(error, XB_BAD_INPUT, "unknown benchmark '%.60s'%s", name, speller.hint[0] ? speller.hint : "; `xbench list` shows them");
+}

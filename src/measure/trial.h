@@ -1,0 +1,55 @@
+/* A job on its way from set-up to an outcome. */
+#ifndef XB_MEASURE_TRIAL_H
+#define XB_MEASURE_TRIAL_H
+
+#include "measure/plan.h"
+
+enum { XB_MAX_SHAPES = 16 };
+
+typedef enum { XB_CASE_PENDING, XB_CASE_VALID, XB_CASE_INVALID, XB_CASE_SKIPPED, XB_CASE_FAILED } xb_case_status;
+
+typedef struct {
+    xb_shape_name name;
+    size_t number;
+    double seconds; /* NaN if it was not timed */
+} xb_shape_timing;
+
+typedef struct {
+    xb_job job;
+    void *state;
+    xb_output output;
+
+    xb_case_status status;
+    xb_status failure; /* the exit code that a failed case asks for */
+    xb_error reason;
+    xb_findings findings;
+
+    xb_shape_timing shapes[XB_MAX_SHAPES];
+    size_t shape_count, chosen_shape;
+
+    uint64_t runs_per_sample;
+    size_t rounds, samples_per_round, warmup;
+    double *samples; /* seconds a run, round after round */
+    bool throttling_known;
+    uint64_t throttle_reasons;
+
+    uint64_t held_bytes;
+    double setup_seconds, compile_seconds, tuning_seconds, check_seconds;
+} xb_trial;
+
+/* The one way in which anything is timed: drain, start, enqueue the runs, drain, stop. */
+xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error);
+
+/* Takes the first launch shape that the device can run or, with `search`, the fastest. */
+xb_status xb_choose_shape(xb_trial *trial, bool search, xb_error *error);
+
+/* Decides how many runs make a sample and how many samples a round. */
+xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error);
+xb_status xb_time_round(xb_trial *trial, size_t round, xb_error *error);
+
+/* Both make the case invalid if a check fails. The first runs once, and afterwards poisons the output again, so
+   that the second sees what the timed runs wrote. */
+xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_error *error);
+xb_status xb_check_after_timing(xb_trial *trial, xb_error *error);
+
+#endif

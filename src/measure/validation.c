@@ -1,0 +1,48 @@
+/* Poisoning, damaging and checking a trial's output. */
+#include "measure/trial.h"
+
+#include "base/clock.h"
+
+static xb_status poison(xb_trial *trial, xb_error *error) {
+    return xb_fill(trial->job.device, trial->output.buffer, XB_POISON, error);
+}
+
+static xb_status damage(xb_trial *trial, xb_injection injection, xb_error *error) {
+    const xb_output *output = &trial->output;
+    const uint64_t offset = output->element * output->real_size;
+    xb_one_real element;
+    XB_TRY(xb_read(trial->job.device, output->buffer, offset, &element, output->real_size, error));
+    const double wrong = xb_load_real(&element, output->real_size, 0) + 1e-3 * output->magnitude;
+    xb_store_real(&element, output->real_size, 0, injection == XB_INJECT_WRONG ? wrong : NAN);
+    if (injection == XB_INJECT_UNWRITTEN)
+        memset(&element, XB_POISON, sizeof element);
+    return xb_write(trial->job.device, output->buffer, offset, &element, output->real_size, error);
+}
+
+static xb_status check(xb_trial *trial, const char *stage, xb_error *error) {
+    const double start = xb_now();
+    const size_t earlier_checks = trial->findings.check_count;
+    trial->findings.stage = stage;
+    XB_TRY(trial->job.benchmark->check(trial->state, &trial->findings, error));
+    trial->check_seconds += xb_now() - start;
+    if (trial->findings.check_count == earlier_checks)
+        return XB_FAIL(error, XB_FAILED, "internal error: the benchmark checked nothing");
+    const xb_check *failure = xb_first_failure(&trial->findings);
+    if (failure) {
+        trial->status = XB_CASE_INVALID;
+        xb_error_set(&trial->reason, "%s is %.3g, and the limit is %.3g", failure->name, failure->value, failure->limit);
+    }
+    return XB_OK;
+}
+
+xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_error *error) {
+    double seconds;
+    XB_TRY(poison(trial, error));
+    XB_TRY(xb_time_runs(trial, 1, &seconds, error));
+    if (injection != XB_INJECT_NOTHING)
+        XB_TRY(damage(trial, injection, error));
+    XB_TRY(check(trial, "before_timing", error));
+    return poison(trial, error);
+}
+
+xb_status xb_check_after_timing(xb_trial *trial, xb_error *error) { return check(trial, "after_timing", error); }

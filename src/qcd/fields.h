@@ -1,0 +1,33 @@
+/* Fields on the host are functions of the site, so that generated ones take no memory. */
+#ifndef XB_QCD_FIELDS_H
+#define XB_QCD_FIELDS_H
+
+#include "qcd/colour.h"
+#include "qcd/lattice.h"
+
+typedef struct xb_gauge_field {
+    xb_su3 (*link)(const struct xb_gauge_field *field, uint64_t site, int mu);
+    uint64_t key;
+    const void *context;
+} xb_gauge_field;
+
+typedef struct xb_vector_field {
+    xb_colour (*value)(const struct xb_vector_field *field, uint64_t site, unsigned vector);
+    uint64_t key;
+    const void *context;
+} xb_vector_field;
+
+xb_gauge_field xb_random_gauge(uint64_t seed);
+xb_gauge_field xb_unit_gauge(void);
+xb_vector_field xb_random_vectors(uint64_t seed);
+
+/* psi_c(n) = sin(0.37 n + 0.11 c + v) + i cos(0.23 n + 0.05 c + v) for vector v. */
+xb_vector_field xb_formula_vectors(void);
+
+/* What the probe is taken against: chi_c(n) = cos(0.13 n + 0.7 c) + i sin(0.29 n + 0.3 c). */
+xb_colour xb_probe_vector(uint64_t site);
+
+/* The mean of Re tr / 3 over sites and planes. */
+xb_status xb_plaquette(const xb_lattice *lattice, const xb_gauge_field *gauge, double *plaquette, xb_error *error);
+
+#endif

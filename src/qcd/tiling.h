@@ -1,0 +1,20 @@
+/* Launch shapes of the GPU kernels: which sites and vectors a group takes. kernels/qcd/sites.h decodes them.
+
+   A slice is cut into runs of consecutive sites, and `plane_runs` runs cover about one xy plane. A group takes the
+   same run of tile_z such planes on tile_t slices, so that its sites find many neighbours in the first-level cache.
+   A team of work items shares each site, and each of them takes a batch of its vectors. */
+#ifndef XB_QCD_TILING_H
+#define XB_QCD_TILING_H
+
+#include "qcd/layout.h"
+
+typedef struct {
+    unsigned run, tile_z, tile_t, team, batch;
+    unsigned group_size, resident_groups;
+    uint64_t plane_runs, z_tiles, groups;
+} xb_tiling;
+
+/* The candidates from 0 up, the default first; false when there are no more. */
+bool xb_candidate_tiling(const xb_qcd_layout *layout, size_t number, xb_tiling *tiling);
+
+#endif

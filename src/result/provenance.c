@@ -1,0 +1,99 @@
+#include "result/provenance.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "cpu/host.h"
+#include "device/source.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+
+/* Only these are recorded: an environment may hold secrets. */
+static const char *const recorded_variables[] = {
+    "OMP_NUM_THREADS", "OMP_PROC_BIND", "OMP_PLACES", "OMP_WAIT_POLICY", "GOMP_CPU_AFFINITY", "CUDA_VISIBLE_DEVICES",
+    "CUDA_DEVICE_ORDER", "CUDA_LAUNCH_BLOCKING", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HSA_XNACK", "GPU_DEVICE_ORDINAL",
+    "OCL_ICD_FILENAMES", "SLURM_CLUSTER_NAME", "SLURM_JOB_PARTITION", "SLURM_CPUS_PER_TASK",
+};
+
+cJSON *xb_describe_program(void) {
+    cJSON *program = cJSON_CreateObject();
+    xb_json_add_text(program, "version", XB_VERSION);
+    xb_json_add_text(program, "commit", xb_commit);
+    xb_json_add_text(program, "compiler", xb_compiler);
+    xb_json_add_text(program, "flags", xb_compiler_flags);
+    xb_json_add_text(program, "kernel_sha256", xb_kernel_digest().hex);
+    return program;
+}
+
+static const char *text_or_null(const char *text) { return text[0] ? text : NULL; }
+static double number_or_null(double number) { return number > 0 ? number : NAN; }
+
+static cJSON *describe_device(const xb_device_info *info) {
+    cJSON *device = cJSON_CreateObject();
+    xb_json_add_text(device, "backend", info->driver->name);
+    xb_json_add_text(device, "name", info->name);
+    xb_json_add_text(device, "type", info->is_gpu ? "gpu" : "cpu");
+    xb_json_add_text(device, "architecture", text_or_null(info->architecture));
+    xb_json_add_text(device, "driver", text_or_null(info->driver_version));
+    xb_json_add_text(device, "kernel_compiler", text_or_null(info->compiler));
+    xb_json_add_text(device, "uuid", text_or_null(info->uuid));
+    xb_json_add_text(device, "pci_address", text_or_null(info->pci_address));
+    xb_json_add_number(device, "compute_units", info->compute_units);
+    xb_json_add_number(device, "memory_bytes", (double)info->memory_bytes);
+    xb_json_add_number(device, "cache_bytes", number_or_null((double)info->cache_bytes));
+    xb_json_add_number(device, "peak_gbytes_per_second", number_or_null(info->peak_bytes_per_second / 1e9));
+    return device;
+}
+
+/* As in 0-7,16-23. */
+static void add_affinity(cJSON *system) {
+    const cpu_set_t cpus = xb_host_affinity();
+    char list[4 * CPU_SETSIZE] = "", range[32];
+    for (size_t first = 0; first < CPU_SETSIZE; first++) {
+        if (!CPU_ISSET(first, &cpus))
+            continue;
+        size_t last = first;
+        while (CPU_ISSET(last + 1, &cpus))
+            last++;
+        xb_print(range, sizeof range, last > first ? "%zu-%zu" : "%zu", first, last);
+        xb_list_add(list, sizeof list, ",", range);
+        first = last;
+    }
+    xb_json_add_text(system, "affinity", text_or_null(list));
+}
+
+static const char *job_id(void) {
+    static const char *const variables[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID"};
+    const char *id = NULL;
+    for (size_t i = 0; i < XB_COUNT(variables) && !id; i++)
+        id = getenv(variables[i]);
+    return id;
+}
+
+cJSON *xb_describe_system(const xb_plan *plan) {
+    cJSON *system = cJSON_CreateObject();
+    struct utsname names = {0};
+    uname(&names);
+    char text[256];
+    xb_json_add_text(system, "host", names.nodename);
+    xb_print(text, sizeof text, "%s %s %s", names.sysname, names.release, names.machine);
+    xb_json_add_text(system, "os", text);
+    xb_host_cpu_name("", text, sizeof text);
+    xb_json_add_text(system, "cpu", text);
+    xb_json_add_number(system, "memory_bytes", (double)xb_host_total_memory(""));
+    xb_json_add_number(system, "threads", omp_get_max_threads());
+    xb_json_add(system, "threads_bound", cJSON_CreateBool(omp_get_proc_bind() != omp_proc_bind_false));
+    add_affinity(system);
+    xb_json_add_text(system, "mpi", NULL);
+    xb_json_add_text(system, "job_id", job_id());
+    cJSON *environment = xb_json_add(system, "environment", cJSON_CreateObject());
+    for (size_t i = 0; i < XB_COUNT(recorded_variables); i++)
+        if (getenv(recorded_variables[i]))
+            xb_json_add_text(environment, recorded_variables[i], getenv(recorded_variables[i]));
+    cJSON *devices = xb_json_add(system, "devices", cJSON_CreateArray());
+    for (size_t i = 0; i < plan->device_count; i++)
+        xb_json_add(devices, NULL, describe_device(&plan->devices[i].info));
+    return system;
+}

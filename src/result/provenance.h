@@ -1,0 +1,11 @@
+/* What a result says of the program and the machine that made it. */
+#ifndef XB_RESULT_PROVENANCE_H
+#define XB_RESULT_PROVENANCE_H
+
+#include "measure/plan.h"
+#include "result/json.h"
+
+cJSON *xb_describe_program(void);
+cJSON *xb_describe_system(const xb_plan *plan);
+
+#endif

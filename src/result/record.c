@@ -1,0 +1,189 @@
+#include "result/record.h"
+
+#include "base/text.h"
+#include "device/throttle.h"
+#include "measure/statistics.h"
+#include "result/provenance.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum { FORMAT_VERSION = 1, CACHE_RESIDENT_FACTOR = 4 };
+#define UNSTABLE_SPREAD 0.05
+
+static const char *const status_names[] = {[XB_CASE_VALID] = "valid", [XB_CASE_INVALID] = "invalid", [XB_CASE_SKIPPED] = "skipped", [XB_CASE_FAILED] = "failed"};
+
+xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, cJSON **record, xb_error *error) {
+    char *resolved, started[32] = "";
+    XB_TRY(xb_deck_print(deck, &resolved, error));
+    struct tm utc;
+    if (gmtime_r(&(time_t){time(NULL)}, &utc))
+        strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", &utc);
+    cJSON *root = *record = cJSON_CreateObject();
+    xb_json_add_text(root, "format", "xbench-result");
+    xb_json_add_number(root, "format_version", FORMAT_VERSION);
+    xb_json_add(root, "complete", cJSON_CreateFalse());
+    xb_json_add_text(root, "started", started);
+    xb_json_add(root, "xbench", xb_describe_program());
+    xb_json_add(root, "system", xb_describe_system(plan));
+    xb_json_add_text(root, "deck", resolved);
+    xb_json_add_text(root, "inject", xb_injection_choices[plan->method.injection].name);
+    xb_json_add_number(root, "planned_cases", (double)(plan->case_count * plan->device_count));
+    xb_json_add(root, "cases", cJSON_CreateArray());
+    xb_json_add(root, "ratings", cJSON_CreateArray());
+    free(resolved);
+    return root ? XB_OK : XB_OUT_OF_MEMORY(error);
+}
+
+static cJSON *number_list(const double *numbers, size_t count) {
+    cJSON *list = cJSON_CreateArray();
+    for (size_t i = 0; i < count; i++)
+        xb_json_add_number(list, NULL, numbers[i]);
+    return list;
+}
+
+static void add_identity(cJSON *entry, const xb_job *job) {
+    xb_json_add_text(entry, "benchmark", job->benchmark->name);
+    xb_json_add_text(entry, "label", job->label);
+    xb_json_add_text(entry, "backend", job->device->info.driver->name);
+    xb_json_add_text(entry, "device", job->device->info.name);
+    xb_json_add_number(entry, "ranks", 1);
+    cJSON *parameters = xb_json_add(entry, "parameters", cJSON_CreateObject());
+    for (size_t key = 0; job->benchmark->keys[key].name; key++)
+        xb_json_add_text(parameters, job->benchmark->keys[key].name, job->parameters[key].text);
+    xb_json_add(entry, "ceiling", cJSON_CreateBool(job->is_ceiling));
+}
+
+static void add_findings(cJSON *entry, const xb_findings *findings) {
+    cJSON *checks = xb_json_add(entry, "checks", cJSON_CreateArray());
+    for (size_t i = 0; i < findings->check_count; i++) {
+        cJSON *check = xb_json_add(checks, NULL, cJSON_CreateObject());
+        xb_json_add_text(check, "name", findings->checks[i].name);
+        xb_json_add_number(check, "value", findings->checks[i].value);
+        xb_json_add_number(check, "limit", findings->checks[i].limit);
+        xb_json_add(check, "passed", cJSON_CreateBool(findings->checks[i].passed));
+    }
+    cJSON *observables = xb_json_add(entry, "observables", cJSON_CreateObject());
+    for (size_t i = 0; i < findings->observable_count; i++) {
+        const xb_observable *observable = &findings->observables[i];
+        if (observable->is_list)
+            xb_json_add(observables, observable->name, number_list(observable->values, observable->count));
+        else
+            xb_json_add_number(observables, observable->name, observable->values[0]);
+    }
+}
+
+static cJSON *describe_work(const xb_needs *needs) {
+    cJSON *work = cJSON_CreateObject();
+    xb_json_add_number(work, "flops", (double)needs->flops);
+    xb_json_add_number(work, "bytes", (double)needs->bytes);
+    if (needs->conventional_bytes)
+        xb_json_add_number(work, "conventional_bytes", (double)needs->conventional_bytes);
+    return work;
+}
+
+static cJSON *describe_seconds(const xb_trial *trial, const xb_statistics *s) {
+    cJSON *seconds = cJSON_CreateObject();
+    xb_json_add_number(seconds, "median", s->median);
+    xb_json_add_number(seconds, "mean", s->mean);
+    xb_json_add_number(seconds, "variance", s->variance);
+    xb_json_add_number(seconds, "min", s->min);
+    xb_json_add_number(seconds, "max", s->max);
+    xb_json_add_number(seconds, "q1", s->q1);
+    xb_json_add_number(seconds, "q3", s->q3);
+    xb_json_add(seconds, "ci95", isnan(s->low) ? cJSON_CreateNull() : number_list((const double[]){s->low, s->high}, 2));
+    xb_json_add_text(seconds, "ci95_scope", "within one process");
+    xb_json_add_number(seconds, "runs_per_sample", (double)trial->runs_per_sample);
+    cJSON *samples = xb_json_add(seconds, "samples", cJSON_CreateArray());
+    for (size_t round = 0; round < trial->rounds; round++)
+        xb_json_add(samples, NULL, number_list(trial->samples + round * trial->samples_per_round, trial->samples_per_round));
+    return seconds;
+}
+
+static bool is_cache_resident(const xb_job *job) {
+    return job->needs.bytes > 0 && job->needs.device_bytes < CACHE_RESIDENT_FACTOR * job->device->info.cache_bytes;
+}
+
+/* The ceiling's GB/s on this backend, or NaN. A ceiling comes first, and must have reached memory. */
+static double ceiling_of(const cJSON *record, const char *backend) {
+    for (const cJSON *entry = cJSON_GetArrayItem(xb_json_get(record, "cases"), 0); cJSON_IsTrue(xb_json_get(entry, "ceiling")); entry = entry->next)
+        if (strcmp(xb_json_text(entry, "backend"), backend) == 0 && !isnan(xb_json_number(entry, "fraction_of_triad")))
+            return xb_json_number(entry, "gbytes_per_second");
+    return NAN;
+}
+
+/* With a median of NaN, all rates are null. */
+static void add_rates(cJSON *entry, const cJSON *record, const xb_job *job, double median) {
+    const double gbytes = (double)job->needs.bytes / median / 1e9;
+    const double ceiling = !job->is_ceiling ? ceiling_of(record, job->device->info.driver->name) : is_cache_resident(job) ? NAN : gbytes;
+    xb_json_add_number(entry, "gflops", (double)job->needs.flops / median / 1e9);
+    xb_json_add_number(entry, "gbytes_per_second", gbytes);
+    if (job->needs.conventional_bytes)
+        xb_json_add_number(entry, "conventional_gbytes_per_second", (double)job->needs.conventional_bytes / median / 1e9);
+    xb_json_add_number(entry, "fraction_of_triad", job->needs.bytes ? gbytes / ceiling : NAN);
+}
+
+static void add_flags(cJSON *entry, const xb_trial *trial, const xb_statistics *s) {
+    cJSON *flags = xb_json_add(entry, "flags", cJSON_CreateArray());
+    const double peak = trial->job.device->info.peak_bytes_per_second;
+    if (is_cache_resident(&trial->job))
+        xb_json_add_text(flags, NULL, "cache-resident");
+    if (peak > 0 && (double)trial->job.needs.bytes / s->median > peak)
+        xb_json_add_text(flags, NULL, "above-peak");
+    if (s->q3 - s->q1 > UNSTABLE_SPREAD * s->median)
+        xb_json_add_text(flags, NULL, "unstable");
+    if (trial->throttle_reasons)
+        xb_json_add_text(flags, NULL, "throttled");
+    cJSON *reasons = xb_json_add(entry, "throttle_reasons", trial->throttling_known ? cJSON_CreateArray() : cJSON_CreateNull());
+    for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)
+        if (trial->throttle_reasons & reason->bit)
+            xb_json_add_text(reasons, NULL, reason->name);
+}
+
+static void add_preparation(cJSON *entry, const xb_trial *trial) {
+    cJSON *launch = xb_json_add(entry, "launch", cJSON_CreateObject());
+    xb_json_add_text(launch, "shape", trial->shape_count ? trial->shapes[trial->chosen_shape].name.text : NULL);
+    cJSON *tried = xb_json_add(launch, "tried", cJSON_CreateArray());
+    for (size_t i = 0; trial->shape_count > 1 && i < trial->shape_count; i++) {
+        cJSON *shape = xb_json_add(tried, NULL, cJSON_CreateObject());
+        xb_json_add_text(shape, "shape", trial->shapes[i].name.text);
+        xb_json_add_number(shape, "seconds", trial->shapes[i].seconds);
+    }
+    cJSON *untimed = xb_json_add(entry, "untimed_seconds", cJSON_CreateObject());
+    xb_json_add_number(untimed, "setup", trial->setup_seconds);
+    xb_json_add_number(untimed, "compile", trial->compile_seconds);
+    xb_json_add_number(untimed, "tuning", trial->tuning_seconds);
+    xb_json_add_number(untimed, "checks", trial->check_seconds);
+    xb_json_add_number(entry, "device_bytes", (double)trial->held_bytes);
+}
+
+xb_status xb_record_add(cJSON *record, const xb_trial *trial, xb_error *error) {
+    const bool valid = trial->status == XB_CASE_VALID;
+    xb_statistics statistics = {.median = NAN};
+    if (valid)
+        XB_TRY(xb_summarise(trial->samples, trial->rounds, trial->samples_per_round, &statistics, error));
+    cJSON *entry = cJSON_CreateObject();
+    add_identity(entry, &trial->job);
+    xb_json_add_text(entry, "status", status_names[trial->status]);
+    if (!valid)
+        xb_json_add_text(entry, "reason", trial->reason.message);
+    add_findings(entry, &trial->findings);
+    xb_json_add(entry, "work", describe_work(&trial->job.needs));
+    xb_json_add(entry, "seconds", valid ? describe_seconds(trial, &statistics) : cJSON_CreateNull());
+    add_rates(entry, record, &trial->job, statistics.median);
+    add_flags(entry, trial, &statistics);
+    add_preparation(entry, trial);
+    return xb_json_add(xb_json_get(record, "cases"), NULL, entry) ? XB_OK : XB_OUT_OF_MEMORY(error);
+}
+
+void xb_record_finish(cJSON *record, const char *stopped) {
+    bool complete = !stopped;
+    const cJSON *entry;
+    cJSON_ArrayForEach(entry, xb_json_get(record, "cases")) {
+        complete &= strcmp(xb_json_text(entry, "status"), status_names[XB_CASE_FAILED]) != 0;
+    }
+    cJSON_DeleteItemFromObjectCaseSensitive(record, "stopped");
+    if (stopped)
+        xb_json_add_text(record, "stopped", stopped);
+    cJSON_ReplaceItemInObjectCaseSensitive(record, "complete", cJSON_CreateBool(complete));
+}

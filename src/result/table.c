@@ -1,0 +1,142 @@
+#include "result/table.h"
+
+#include "base/grid.h"
+#include "base/integer.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Consecutive cases of one benchmark: from `first` up to, but not including, `end`. */
+typedef struct {
+    const cJSON *first, *end;
+    bool has_labels;
+} case_group;
+
+static case_group group_from(const cJSON *first) {
+    case_group group = {.first = first, .end = first};
+    for (; group.end && strcmp(xb_json_text(group.end, "benchmark"), xb_json_text(first, "benchmark")) == 0; group.end = group.end->next)
+        group.has_labels |= xb_json_text(group.end, "label")[0] != '\0';
+    return group;
+}
+
+static const char *parameter(const cJSON *entry, const char *key) { return xb_json_text(xb_json_get(entry, "parameters"), key); }
+
+/* Parameters that vary get columns, and the others go in the heading. Returns the number of columns. */
+static size_t print_heading(const case_group *group, const char *columns[XB_MAX_COLUMNS], FILE *stream) {
+    size_t count = 0;
+    const char *separator = ": ";
+    const cJSON *key;
+    fprintf(stream, "\n%s", xb_json_text(group->first, "benchmark"));
+    cJSON_ArrayForEach(key, xb_json_get(group->first, "parameters")) {
+        const char *value = parameter(group->first, key->string);
+        const cJSON *entry = group->first;
+        while (entry != group->end && strcmp(parameter(entry, key->string), value) == 0)
+            entry = entry->next;
+        if (entry != group->end && count < XB_MAX_COLUMNS) {
+            columns[count++] = key->string;
+        } else {
+            fprintf(stream, "%s%s %s", separator, key->string, value);
+            separator = ", ";
+        }
+    }
+    fputc('\n', stream);
+    return count;
+}
+
+static void add_rate(xb_grid *grid, double rate) {
+    if (rate > 0)
+        xb_grid_cell(grid, XB_RIGHT, "%.*f", rate < 10 ? 2 : rate < 1000 ? 1 : 0, rate);
+    else
+        xb_grid_cell(grid, XB_RIGHT, "-");
+}
+
+static void add_percentage(xb_grid *grid, double fraction, int decimals) {
+    if (isnan(fraction))
+        xb_grid_cell(grid, XB_RIGHT, "-");
+    else
+        xb_grid_cell(grid, XB_RIGHT, "%.*f%%", decimals, 100 * fraction);
+}
+
+static void add_figures(xb_grid *grid, const cJSON *entry) {
+    const cJSON *seconds = xb_json_get(entry, "seconds"), *flag;
+    const double median = xb_json_number(seconds, "median");
+    xb_grid_cell(grid, XB_RIGHT, "%s", isnan(median) ? "-" : xb_show_seconds(median).text);
+    add_percentage(grid, (xb_json_number(seconds, "q3") - xb_json_number(seconds, "q1")) / median, 1);
+    add_rate(grid, xb_json_number(entry, "gflops"));
+    add_rate(grid, xb_json_number(entry, "gbytes_per_second"));
+    add_percentage(grid, xb_json_number(entry, "fraction_of_triad"), 0);
+    xb_grid_cell(grid, XB_LEFT, "%s", xb_json_text(entry, "status"));
+    const char *reason = xb_json_text(entry, "reason");
+    char notes[256];
+    xb_print(notes, sizeof notes, "%.*s", (int)strcspn(reason, "\n"), reason);
+    const cJSON *flags = reason[0] ? NULL : xb_json_get(entry, "flags");
+    cJSON_ArrayForEach(flag, flags) {
+        xb_list_add(notes, sizeof notes, ", ", cJSON_IsString(flag) ? flag->valuestring : "");
+    }
+    xb_grid_cell(grid, XB_LEFT, "%s", notes);
+}
+
+static xb_status print_group(const case_group *group, FILE *stream, xb_error *error) {
+    static const char *const figures[] = {"median", "spread", "GFLOP/s", "GB/s", "of triad"};
+    const char *columns[XB_MAX_COLUMNS];
+    const size_t count = print_heading(group, columns, stream);
+    xb_grid grid = {0};
+    if (group->has_labels)
+        xb_grid_cell(&grid, XB_LEFT, "label");
+    for (size_t i = 0; i < count; i++)
+        xb_grid_cell(&grid, XB_LEFT, "%s", columns[i]);
+    xb_grid_cell(&grid, XB_LEFT, "backend");
+    for (size_t i = 0; i < XB_COUNT(figures); i++)
+        xb_grid_cell(&grid, XB_RIGHT, "%s", figures[i]);
+    xb_grid_cell(&grid, XB_LEFT, "check");
+    xb_grid_end_row(&grid);
+    for (const cJSON *entry = group->first; entry != group->end; entry = entry->next) {
+        if (group->has_labels)
+            xb_grid_cell(&grid, XB_LEFT, "%s", xb_json_text(entry, "label"));
+        for (size_t i = 0; i < count; i++)
+            xb_grid_cell(&grid, XB_LEFT, "%s", parameter(entry, columns[i]));
+        xb_grid_cell(&grid, XB_LEFT, "%s", xb_json_text(entry, "backend"));
+        add_figures(&grid, entry);
+        xb_grid_end_row(&grid);
+    }
+    return xb_grid_print(&grid, "  ", stream, error);
+}
+
+xb_status xb_print_tables(const cJSON *record, FILE *stream, xb_error *error) {
+    const cJSON *device;
+    cJSON_ArrayForEach(device, xb_json_get(xb_json_get(record, "system"), "devices")) {
+        fprintf(stream, "%s: %s, %.0f %s\n", xb_json_text(device, "backend"), xb_json_text(device, "name"), xb_json_number(device, "compute_units"),
+                strcmp(xb_json_text(device, "backend"), "cpu") == 0 ? "threads" : "compute units");
+    }
+    for (const cJSON *first = cJSON_GetArrayItem(xb_json_get(record, "cases"), 0); first;) {
+        const case_group group = group_from(first);
+        XB_TRY(print_group(&group, stream, error));
+        first = group.end;
+    }
+    fputc('\n', stream);
+    return XB_OK;
+}
+
+static int count_status(const cJSON *record, const char *status) {
+    int count = 0;
+    const cJSON *entry;
+    cJSON_ArrayForEach(entry, xb_json_get(record, "cases")) { count += strcmp(xb_json_text(entry, "status"), status) == 0; }
+    return count;
+}
+
+void xb_print_verdict(const cJSON *record, const char *path, FILE *stream) {
+    const int invalid = count_status(record, "invalid"), failed = count_status(record, "failed"), skipped = count_status(record, "skipped");
+    const char *outcome = invalid ? "INVALID" : cJSON_IsTrue(xb_json_get(record, "complete")) ? "VALID" : "INCOMPLETE";
+    fprintf(stream, "%s: %d of %.0f cases valid", outcome, count_status(record, "valid"), xb_json_number(record, "planned_cases"));
+    if (invalid)
+        fprintf(stream, "; %d failed their checks", invalid);
+    if (invalid && strcmp(xb_json_text(record, "inject"), "none") != 0)
+        fprintf(stream, " (--inject %s)", xb_json_text(record, "inject"));
+    if (failed)
+        fprintf(stream, "; %d could not run", failed);
+    if (skipped)
+        fprintf(stream, "; %d skipped", skipped);
+    if (xb_json_text(record, "stopped")[0])
+        fprintf(stream, "; %s", xb_json_text(record, "stopped"));
+    fprintf(stream, "; result in %s\n", path);
+}

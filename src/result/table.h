@@ -1,0 +1,15 @@
+/* The terminal's view of a result record. */
+#ifndef XB_RESULT_TABLE_H
+#define XB_RESULT_TABLE_H
+
+#include "result/json.h"
+
+#include <stdio.h>
+
+/* The devices, then a table for each run of cases of one benchmark. */
+xb_status xb_print_tables(const cJSON *record, FILE *stream, xb_error *error);
+
+/* One line: the outcome and its reasons. */
+void xb_print_verdict(const cJSON *record, const char *path, FILE *stream);
+
+#endif
