@@ -28,7 +28,7 @@ COMPILE = $(CC) $(XB_CPPFLAGS) $(XB_CFLAGS)
 LINK = $(CC) $(XB_CFLAGS) $(LDFLAGS)
 
 HOST_SOURCES := $(sort $(wildcard src/*/*.c))
-CPU_KERNEL_SOURCES := $(sort $(wildcard src/*/cpu/*.c))
+CPU_KERNEL_SOURCES := $(sort $(wildcard src/*/simd/*.c))
 KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.*))
 DECK_FILES := $(sort $(wildcard setup/decks/*.ini))
 

@@ -4,40 +4,40 @@
 #include <cuda.h>
 #include <nvrtc.h>
 
-#define RUNTIME_FUNCTIONS(X) \
-    X(init, cuInit) \
-    X(get_driver_version, cuDriverGetVersion) \
-    X(get_error_name, cuGetErrorName) \
-    X(get_device_count, cuDeviceGetCount) \
-    X(get_device, cuDeviceGet) \
-    X(get_name, cuDeviceGetName) \
-    X(get_uuid, cuDeviceGetUuid) \
-    X(get_pci_address, cuDeviceGetPCIBusId) \
-    X(get_attribute, cuDeviceGetAttribute) \
-    X(get_total_memory, cuDeviceTotalMem) \
-    X(get_free_memory, cuMemGetInfo) \
-    X(retain_context, cuDevicePrimaryCtxRetain) \
-    X(release_context, cuDevicePrimaryCtxRelease) \
-    X(set_context, cuCtxSetCurrent) \
-    X(allocate, cuMemAlloc) \
-    X(free, cuMemFree) \
-    X(copy_to_device, cuMemcpyHtoD) \
-    X(copy_to_host, cuMemcpyDtoH) \
-    X(fill, cuMemsetD8) \
-    X(load_module, cuModuleLoadData) \
-    X(unload_module, cuModuleUnload) \
-    X(get_function, cuModuleGetFunction) \
-    X(launch, cuLaunchKernel) \
+#define RUNTIME_FUNCTIONS(X)                                                                                           \
+    X(init, cuInit)                                                                                                    \
+    X(get_driver_version, cuDriverGetVersion)                                                                          \
+    X(get_error_name, cuGetErrorName)                                                                                  \
+    X(get_device_count, cuDeviceGetCount)                                                                              \
+    X(get_device, cuDeviceGet)                                                                                         \
+    X(get_name, cuDeviceGetName)                                                                                       \
+    X(get_uuid, cuDeviceGetUuid)                                                                                       \
+    X(get_pci_address, cuDeviceGetPCIBusId)                                                                            \
+    X(get_attribute, cuDeviceGetAttribute)                                                                             \
+    X(get_total_memory, cuDeviceTotalMem)                                                                              \
+    X(get_free_memory, cuMemGetInfo)                                                                                   \
+    X(retain_context, cuDevicePrimaryCtxRetain)                                                                        \
+    X(release_context, cuDevicePrimaryCtxRelease)                                                                      \
+    X(set_context, cuCtxSetCurrent)                                                                                    \
+    X(allocate, cuMemAlloc)                                                                                            \
+    X(free, cuMemFree)                                                                                                 \
+    X(copy_to_device, cuMemcpyHtoD)                                                                                    \
+    X(copy_to_host, cuMemcpyDtoH)                                                                                      \
+    X(fill, cuMemsetD8)                                                                                                \
+    X(load_module, cuModuleLoadData)                                                                                   \
+    X(unload_module, cuModuleUnload)                                                                                   \
+    X(get_function, cuModuleGetFunction)                                                                               \
+    X(launch, cuLaunchKernel)                                                                                          \
     X(synchronize, cuCtxSynchronize)
 
-#define COMPILER_FUNCTIONS(X) \
-    X(compiler_version, nvrtcVersion) \
-    X(create_program, nvrtcCreateProgram) \
-    X(destroy_program, nvrtcDestroyProgram) \
-    X(compile, nvrtcCompileProgram) \
-    X(get_log_size, nvrtcGetProgramLogSize) \
-    X(get_log, nvrtcGetProgramLog) \
-    X(get_code_size, nvrtcGetCUBINSize) \
+#define COMPILER_FUNCTIONS(X)                                                                                          \
+    X(compiler_version, nvrtcVersion)                                                                                  \
+    X(create_program, nvrtcCreateProgram)                                                                              \
+    X(destroy_program, nvrtcDestroyProgram)                                                                            \
+    X(compile, nvrtcCompileProgram)                                                                                    \
+    X(get_log_size, nvrtcGetProgramLogSize)                                                                            \
+    X(get_log, nvrtcGetProgramLog)                                                                                     \
+    X(get_code_size, nvrtcGetCUBINSize)                                                                                \
     X(get_code, nvrtcGetCUBIN)
 
 static struct {
@@ -112,4 +112,6 @@ static gpu_result allocate_bytes(void **address, size_t bytes) {
     return result;
 }
 
-static gpu_result free_address(void *address) { return api.free((uintptr_t)address); }
+static gpu_result free_address(void *address) {
+    return api.free((uintptr_t)address);
+}

@@ -8,39 +8,39 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 
-#define RUNTIME_FUNCTIONS(X) \
-    X(init, hipInit) \
-    X(get_driver_version, hipDriverGetVersion) \
-    X(get_error_name, hipGetErrorName) \
-    X(get_device_count, hipGetDeviceCount) \
-    X(get_device, hipDeviceGet) \
-    X(get_name, hipDeviceGetName) \
-    X(get_uuid, hipDeviceGetUuid) \
-    X(get_pci_address, hipDeviceGetPCIBusId) \
-    X(get_attribute, hipDeviceGetAttribute) \
-    X(get_properties, hipGetDeviceProperties) \
-    X(get_total_memory, hipDeviceTotalMem) \
-    X(get_free_memory, hipMemGetInfo) \
-    X(set_device, hipSetDevice) \
-    X(allocate, hipMalloc) \
-    X(free, hipFree) \
-    X(copy_to_device, hipMemcpyHtoD) \
-    X(copy_to_host, hipMemcpyDtoH) \
-    X(fill, hipMemsetD8) \
-    X(load_module, hipModuleLoadData) \
-    X(unload_module, hipModuleUnload) \
-    X(get_function, hipModuleGetFunction) \
-    X(launch, hipModuleLaunchKernel) \
+#define RUNTIME_FUNCTIONS(X)                                                                                           \
+    X(init, hipInit)                                                                                                   \
+    X(get_driver_version, hipDriverGetVersion)                                                                         \
+    X(get_error_name, hipGetErrorName)                                                                                 \
+    X(get_device_count, hipGetDeviceCount)                                                                             \
+    X(get_device, hipDeviceGet)                                                                                        \
+    X(get_name, hipDeviceGetName)                                                                                      \
+    X(get_uuid, hipDeviceGetUuid)                                                                                      \
+    X(get_pci_address, hipDeviceGetPCIBusId)                                                                           \
+    X(get_attribute, hipDeviceGetAttribute)                                                                            \
+    X(get_properties, hipGetDeviceProperties)                                                                          \
+    X(get_total_memory, hipDeviceTotalMem)                                                                             \
+    X(get_free_memory, hipMemGetInfo)                                                                                  \
+    X(set_device, hipSetDevice)                                                                                        \
+    X(allocate, hipMalloc)                                                                                             \
+    X(free, hipFree)                                                                                                   \
+    X(copy_to_device, hipMemcpyHtoD)                                                                                   \
+    X(copy_to_host, hipMemcpyDtoH)                                                                                     \
+    X(fill, hipMemsetD8)                                                                                               \
+    X(load_module, hipModuleLoadData)                                                                                  \
+    X(unload_module, hipModuleUnload)                                                                                  \
+    X(get_function, hipModuleGetFunction)                                                                              \
+    X(launch, hipModuleLaunchKernel)                                                                                   \
     X(synchronize, hipDeviceSynchronize)
 
-#define COMPILER_FUNCTIONS(X) \
-    X(compiler_version, hiprtcVersion) \
-    X(create_program, hiprtcCreateProgram) \
-    X(destroy_program, hiprtcDestroyProgram) \
-    X(compile, hiprtcCompileProgram) \
-    X(get_log_size, hiprtcGetProgramLogSize) \
-    X(get_log, hiprtcGetProgramLog) \
-    X(get_code_size, hiprtcGetCodeSize) \
+#define COMPILER_FUNCTIONS(X)                                                                                          \
+    X(compiler_version, hiprtcVersion)                                                                                 \
+    X(create_program, hiprtcCreateProgram)                                                                             \
+    X(destroy_program, hiprtcDestroyProgram)                                                                           \
+    X(compile, hiprtcCompileProgram)                                                                                   \
+    X(get_log_size, hiprtcGetProgramLogSize)                                                                           \
+    X(get_log, hiprtcGetProgramLog)                                                                                    \
+    X(get_code_size, hiprtcGetCodeSize)                                                                                \
     X(get_code, hiprtcGetCode)
 
 static struct {
@@ -113,7 +113,9 @@ static xb_status load_compiler(xb_error *error) {
 
 #endif
 
-static const char *result_name(gpu_result result) { return api.get_error_name(result); }
+static const char *result_name(gpu_result result) {
+    return api.get_error_name(result);
+}
 
 static gpu_result describe_architecture(gpu_device device, xb_device_info *info) {
     hipDeviceProp_t properties = {0};
@@ -126,11 +128,19 @@ static gpu_result describe_architecture(gpu_device device, xb_device_info *info)
     return result;
 }
 
-static gpu_result activate(module_context *context) { return api.set_device(context->device); }
+static gpu_result activate(module_context *context) {
+    return api.set_device(context->device);
+}
 
 /* The runtime keeps its context until the process ends. */
-static void deactivate(module_context *context) { (void)context; }
+static void deactivate(module_context *context) {
+    (void)context;
+}
 
-static gpu_result allocate_bytes(void **address, size_t bytes) { return api.allocate(address, bytes); }
+static gpu_result allocate_bytes(void **address, size_t bytes) {
+    return api.allocate(address, bytes);
+}
 
-static gpu_result free_address(void *address) { return api.free(address); }
+static gpu_result free_address(void *address) {
+    return api.free(address);
+}

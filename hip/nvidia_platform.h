@@ -8,24 +8,22 @@
 
 #include <cuda.h>
 
-#define LIBCUDA_FUNCTIONS(X) \
-    X(init, cuInit) \
-    X(get_device, cuDeviceGet) \
-    X(get_name, cuDeviceGetName) \
-    X(get_uuid, cuDeviceGetUuid) \
-    X(get_total_memory, cuDeviceTotalMem) \
-    X(copy_to_device, cuMemcpyHtoD) \
-    X(copy_to_host, cuMemcpyDtoH) \
-    X(fill, cuMemsetD8) \
-    X(load_module, cuModuleLoadData) \
-    X(unload_module, cuModuleUnload) \
-    X(get_function, cuModuleGetFunction) \
+#define LIBCUDA_FUNCTIONS(X)                                                                                           \
+    X(init, cuInit)                                                                                                    \
+    X(get_device, cuDeviceGet)                                                                                         \
+    X(get_name, cuDeviceGetName)                                                                                       \
+    X(get_uuid, cuDeviceGetUuid)                                                                                       \
+    X(get_total_memory, cuDeviceTotalMem)                                                                              \
+    X(copy_to_device, cuMemcpyHtoD)                                                                                    \
+    X(copy_to_host, cuMemcpyDtoH)                                                                                      \
+    X(fill, cuMemsetD8)                                                                                                \
+    X(load_module, cuModuleLoadData)                                                                                   \
+    X(unload_module, cuModuleUnload)                                                                                   \
+    X(get_function, cuModuleGetFunction)                                                                               \
     X(launch, cuLaunchKernel)
 #define BIND_LIBCUDA(member, function) {XB_QUOTE_EXPANDED(function), &libcuda.member},
 
-static struct {
-    LIBCUDA_FUNCTIONS(XB_DECLARE_FUNCTION)
-} libcuda;
+static struct { LIBCUDA_FUNCTIONS(XB_DECLARE_FUNCTION) } libcuda;
 
 static xb_status load_libcuda(xb_error *error) {
     static const xb_symbol symbols[] = {LIBCUDA_FUNCTIONS(BIND_LIBCUDA)};

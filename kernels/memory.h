@@ -48,7 +48,9 @@ XB_FUNCTION void load_reals_once(real *to, const XB_GLOBAL real *from, int count
     asm("ld.global.cs.v2.f64 {%0, %1}, [%2];" : "=d"(to[0]), "=d"(to[1]) : "l"(from));
 #else
     if (count == 4)
-        asm("ld.global.cs.v4.f32 {%0, %1, %2, %3}, [%4];" : "=f"(to[0]), "=f"(to[1]), "=f"(to[2]), "=f"(to[3]) : "l"(from));
+        asm("ld.global.cs.v4.f32 {%0, %1, %2, %3}, [%4];"
+            : "=f"(to[0]), "=f"(to[1]), "=f"(to[2]), "=f"(to[3])
+            : "l"(from));
     else
         asm("ld.global.cs.v2.f32 {%0, %1}, [%2];" : "=f"(to[0]), "=f"(to[1]) : "l"(from));
 #endif
@@ -84,9 +86,13 @@ XB_FUNCTION void store_pair_once(XB_GLOBAL real *to, const real *from) {
 
 #else
 
-XB_FUNCTION void load_reals_once(real *to, const XB_GLOBAL real *from, int count) { load_reals(to, from, count); }
+XB_FUNCTION void load_reals_once(real *to, const XB_GLOBAL real *from, int count) {
+    load_reals(to, from, count);
+}
 
-XB_FUNCTION void store_pair_once(XB_GLOBAL real *to, const real *from) { store_reals(to, from, 2); }
+XB_FUNCTION void store_pair_once(XB_GLOBAL real *to, const real *from) {
+    store_reals(to, from, 2);
+}
 
 #endif
 

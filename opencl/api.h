@@ -8,30 +8,30 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#define XB_OPENCL_FUNCTIONS(X) \
-    X(get_platforms, clGetPlatformIDs) \
-    X(get_platform_info, clGetPlatformInfo) \
-    X(get_devices, clGetDeviceIDs) \
-    X(get_device_info, clGetDeviceInfo) \
-    X(create_context, clCreateContext) \
-    X(release_context, clReleaseContext) \
-    X(create_queue, clCreateCommandQueue) \
-    X(release_queue, clReleaseCommandQueue) \
-    X(create_buffer, clCreateBuffer) \
-    X(release_buffer, clReleaseMemObject) \
-    X(write, clEnqueueWriteBuffer) \
-    X(read, clEnqueueReadBuffer) \
-    X(fill, clEnqueueFillBuffer) \
-    X(create_program, clCreateProgramWithSource) \
-    X(create_program_from_binary, clCreateProgramWithBinary) \
-    X(get_program_info, clGetProgramInfo) \
-    X(build_program, clBuildProgram) \
-    X(get_build_info, clGetProgramBuildInfo) \
-    X(release_program, clReleaseProgram) \
-    X(create_kernel, clCreateKernel) \
-    X(release_kernel, clReleaseKernel) \
-    X(set_argument, clSetKernelArg) \
-    X(launch, clEnqueueNDRangeKernel) \
+#define XB_OPENCL_FUNCTIONS(X)                                                                                         \
+    X(get_platforms, clGetPlatformIDs)                                                                                 \
+    X(get_platform_info, clGetPlatformInfo)                                                                            \
+    X(get_devices, clGetDeviceIDs)                                                                                     \
+    X(get_device_info, clGetDeviceInfo)                                                                                \
+    X(create_context, clCreateContext)                                                                                 \
+    X(release_context, clReleaseContext)                                                                               \
+    X(create_queue, clCreateCommandQueue)                                                                              \
+    X(release_queue, clReleaseCommandQueue)                                                                            \
+    X(create_buffer, clCreateBuffer)                                                                                   \
+    X(release_buffer, clReleaseMemObject)                                                                              \
+    X(write, clEnqueueWriteBuffer)                                                                                     \
+    X(read, clEnqueueReadBuffer)                                                                                       \
+    X(fill, clEnqueueFillBuffer)                                                                                       \
+    X(create_program, clCreateProgramWithSource)                                                                       \
+    X(create_program_from_binary, clCreateProgramWithBinary)                                                           \
+    X(get_program_info, clGetProgramInfo)                                                                              \
+    X(build_program, clBuildProgram)                                                                                   \
+    X(get_build_info, clGetProgramBuildInfo)                                                                           \
+    X(release_program, clReleaseProgram)                                                                               \
+    X(create_kernel, clCreateKernel)                                                                                   \
+    X(release_kernel, clReleaseKernel)                                                                                 \
+    X(set_argument, clSetKernelArg)                                                                                    \
+    X(launch, clEnqueueNDRangeKernel)                                                                                  \
     X(finish, clFinish)
 
 typedef struct {
@@ -56,6 +56,7 @@ typedef struct {
     unsigned nvidia_architecture; /* as __CUDA_ARCH__, or 0 */
 } xb_opencl_context;
 
-xb_status xb_opencl_compile(const xb_opencl_context *context, const xb_kernel_spec *spec, cl_kernel *kernel, xb_error *error);
+xb_status xb_opencl_compile(const xb_opencl_context *context, const xb_kernel_spec *spec, cl_kernel *kernel,
+                            xb_error *error);
 
 #endif

@@ -27,18 +27,22 @@ static xb_status build(const xb_opencl_context *context, cl_program program, xb_
 
 static xb_status get_binary(cl_program program, char **binary, xb_error *error) {
     size_t size = 0;
-    XB_TRY(xb_opencl_checked(xb_opencl.get_program_info(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL), "clGetProgramInfo", error));
+    XB_TRY(xb_opencl_checked(xb_opencl.get_program_info(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL),
+                             "clGetProgramInfo", error));
     *binary = calloc(size + 1, 1);
     if (!*binary)
         return XB_OUT_OF_MEMORY(error);
-    return xb_opencl_checked(xb_opencl.get_program_info(program, CL_PROGRAM_BINARIES, sizeof *binary, binary, NULL), "clGetProgramInfo", error);
+    return xb_opencl_checked(xb_opencl.get_program_info(program, CL_PROGRAM_BINARIES, sizeof *binary, binary, NULL),
+                             "clGetProgramInfo", error);
 }
 
-static xb_status replace_with_binary(const xb_opencl_context *context, const char *ptx, cl_program *program, xb_error *error) {
+static xb_status replace_with_binary(const xb_opencl_context *context, const char *ptx, cl_program *program,
+                                     xb_error *error) {
     const size_t size = strlen(ptx) + 1;
     const unsigned char *bytes = (const unsigned char *)ptx;
     cl_int result;
-    cl_program replacement = xb_opencl.create_program_from_binary(context->context, 1, &context->device, &size, &bytes, NULL, &result);
+    cl_program replacement =
+        xb_opencl.create_program_from_binary(context->context, 1, &context->device, &size, &bytes, NULL, &result);
     XB_TRY(xb_opencl_checked(result, "clCreateProgramWithBinary", error));
     xb_opencl.release_program(*program);
     *program = replacement;
@@ -48,7 +52,8 @@ static xb_status replace_with_binary(const xb_opencl_context *context, const cha
 /* OpenCL C cannot say how many groups should be resident, as CUDA's launch bounds do. Without that NVIDIA's
    assembler saves registers and keeps few loads in flight. Its program binary is PTX text, so the directive that
    launch bounds produce is put before the kernel's body. Any other kind of binary is left alone. */
-static xb_status add_launch_bounds(const xb_opencl_context *context, const xb_kernel_spec *spec, cl_program *program, xb_error *error) {
+static xb_status add_launch_bounds(const xb_opencl_context *context, const xb_kernel_spec *spec, cl_program *program,
+                                   xb_error *error) {
     char *ptx = NULL, *bounded = NULL, entry[128];
     xb_print(entry, sizeof entry, ".entry %s(", spec->name);
     xb_status status = get_binary(*program, &ptx, error);
@@ -66,7 +71,8 @@ static xb_status add_launch_bounds(const xb_opencl_context *context, const xb_ke
     return status;
 }
 
-xb_status xb_opencl_compile(const xb_opencl_context *context, const xb_kernel_spec *spec, cl_kernel *kernel, xb_error *error) {
+xb_status xb_opencl_compile(const xb_opencl_context *context, const xb_kernel_spec *spec, cl_kernel *kernel,
+                            xb_error *error) {
     char *source;
     XB_TRY(xb_kernel_source(spec, &source, error));
     cl_int result;

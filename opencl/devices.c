@@ -22,7 +22,9 @@ enum {
 xb_opencl_api xb_opencl;
 static cl_device_id listed[XB_MAX_DEVICES];
 
-cl_device_id xb_opencl_device(int ordinal) { return listed[ordinal]; }
+cl_device_id xb_opencl_device(int ordinal) {
+    return listed[ordinal];
+}
 
 static bool query(cl_device_id device, cl_device_info what, void *value, size_t size) {
     return xb_opencl.get_device_info(device, what, size, value, NULL) == CL_SUCCESS;
@@ -62,8 +64,10 @@ static void describe_location(cl_device_id device, xb_device_info *info) {
         xb_set_uuid(info, uuid);
     if (has_extension(device, "cl_khr_pci_bus_info") && query(device, QUERY_PCI_BUS_INFO_KHR, pci, sizeof pci))
         xb_print(info->pci_address, sizeof info->pci_address, "%04x:%02x:%02x.%x", pci[0], pci[1], pci[2], pci[3]);
-    else if (has_extension(device, "cl_amd_device_attribute_query") && query(device, QUERY_TOPOLOGY_AMD, topology, sizeof topology))
-        xb_print(info->pci_address, sizeof info->pci_address, "0000:%02x:%02x.%x", topology[21], topology[22], topology[23]);
+    else if (has_extension(device, "cl_amd_device_attribute_query") &&
+             query(device, QUERY_TOPOLOGY_AMD, topology, sizeof topology))
+        xb_print(info->pci_address, sizeof info->pci_address, "0000:%02x:%02x.%x", topology[21], topology[22],
+                 topology[23]);
 }
 
 static void describe_device(cl_platform_id platform, cl_device_id device, xb_device_info *info) {
@@ -84,7 +88,8 @@ static void describe_device(cl_platform_id platform, cl_device_id device, xb_dev
     info->largest_group = (unsigned)query_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     describe_location(device, info);
     if (has_extension(device, "cl_nv_device_attribute_query"))
-        xb_print(info->architecture, sizeof info->architecture, "sm_%u%u", (unsigned)query_number(device, QUERY_COMPUTE_MAJOR_NV),
+        xb_print(info->architecture, sizeof info->architecture, "sm_%u%u",
+                 (unsigned)query_number(device, QUERY_COMPUTE_MAJOR_NV),
                  (unsigned)query_number(device, QUERY_COMPUTE_MINOR_NV));
     if (info->is_gpu && has_extension(device, "cl_amd_device_attribute_query")) {
         /* AMD gives the architecture as the name. */
@@ -95,7 +100,8 @@ static void describe_device(cl_platform_id platform, cl_device_id device, xb_dev
 
 xb_status xb_opencl_list(xb_device_list *list, xb_error *error) {
     static const xb_symbol symbols[] = {XB_OPENCL_FUNCTIONS(BIND_OPENCL)};
-    XB_TRY(xb_load_library((const char *[]){"libOpenCL.so.1", "libOpenCL.so", NULL}, symbols, XB_COUNT(symbols), error));
+    XB_TRY(
+        xb_load_library((const char *[]){"libOpenCL.so.1", "libOpenCL.so", NULL}, symbols, XB_COUNT(symbols), error));
     cl_platform_id platforms[16];
     cl_uint platform_count = 0;
     if (xb_opencl.get_platforms(XB_COUNT(platforms), platforms, &platform_count) != CL_SUCCESS || platform_count == 0)

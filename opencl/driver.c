@@ -13,14 +13,22 @@ typedef struct {
 
 static const char *result_name(cl_int result) {
     switch (result) {
-    case CL_DEVICE_NOT_AVAILABLE: return "the device is not available";
-    case CL_COMPILER_NOT_AVAILABLE: return "the platform has no compiler";
-    case CL_MEM_OBJECT_ALLOCATION_FAILURE: return "the device is out of memory";
-    case CL_OUT_OF_RESOURCES: return "the device is out of resources";
-    case CL_OUT_OF_HOST_MEMORY: return "the host is out of memory";
-    case CL_INVALID_BUFFER_SIZE: return "the buffer is too large";
-    case CL_INVALID_WORK_GROUP_SIZE: return "the work group is too large";
-    default: return "see CL/cl.h";
+    case CL_DEVICE_NOT_AVAILABLE:
+        return "the device is not available";
+    case CL_COMPILER_NOT_AVAILABLE:
+        return "the platform has no compiler";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+        return "the device is out of memory";
+    case CL_OUT_OF_RESOURCES:
+        return "the device is out of resources";
+    case CL_OUT_OF_HOST_MEMORY:
+        return "the host is out of memory";
+    case CL_INVALID_BUFFER_SIZE:
+        return "the buffer is too large";
+    case CL_INVALID_WORK_GROUP_SIZE:
+        return "the work group is too large";
+    default:
+        return "see CL/cl.h";
     }
 }
 
@@ -28,10 +36,13 @@ xb_status xb_opencl_checked(cl_int result, const char *call, xb_error *error) {
     if (result == CL_SUCCESS)
         return XB_OK;
     const bool too_large = result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_INVALID_WORK_GROUP_SIZE;
-    return XB_FAIL(error, too_large ? XB_NO_RESOURCE : XB_FAILED, "%s failed with %d (%s)", call, result, result_name(result));
+    return XB_FAIL(error, too_large ? XB_NO_RESOURCE : XB_FAILED, "%s failed with %d (%s)", call, result,
+                   result_name(result));
 }
 
-static cl_command_queue queue_of(void *context) { return ((xb_opencl_context *)context)->queue; }
+static cl_command_queue queue_of(void *context) {
+    return ((xb_opencl_context *)context)->queue;
+}
 
 static void close_device(void *handle) {
     xb_opencl_context *context = handle;
@@ -64,7 +75,8 @@ static xb_status open_device(const xb_device_info *info, void **opened, uint64_t
 
 static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *error) {
     cl_int result;
-    buffer->handle = xb_opencl.create_buffer(((xb_opencl_context *)context)->context, CL_MEM_READ_WRITE, buffer->bytes, NULL, &result);
+    buffer->handle = xb_opencl.create_buffer(((xb_opencl_context *)context)->context, CL_MEM_READ_WRITE, buffer->bytes,
+                                             NULL, &result);
     return xb_opencl_checked(result, "clCreateBuffer", error);
 }
 
@@ -73,12 +85,17 @@ static void release_buffer(void *context, const xb_buffer *buffer) {
     xb_opencl.release_buffer(buffer->handle);
 }
 
-static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes, xb_error *error) {
-    return xb_opencl_checked(xb_opencl.write(queue_of(context), to->handle, CL_TRUE, offset, bytes, from, 0, NULL, NULL), "clEnqueueWriteBuffer", error);
+static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
+                              xb_error *error) {
+    return xb_opencl_checked(
+        xb_opencl.write(queue_of(context), to->handle, CL_TRUE, offset, bytes, from, 0, NULL, NULL),
+        "clEnqueueWriteBuffer", error);
 }
 
-static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offset, void *to, size_t bytes, xb_error *error) {
-    return xb_opencl_checked(xb_opencl.read(queue_of(context), from->handle, CL_TRUE, offset, bytes, to, 0, NULL, NULL), "clEnqueueReadBuffer", error);
+static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offset, void *to, size_t bytes,
+                             xb_error *error) {
+    return xb_opencl_checked(xb_opencl.read(queue_of(context), from->handle, CL_TRUE, offset, bytes, to, 0, NULL, NULL),
+                             "clEnqueueReadBuffer", error);
 }
 
 static xb_status fill_buffer(void *context, const xb_buffer *buffer, uint8_t byte, xb_error *error) {
@@ -86,7 +103,9 @@ static xb_status fill_buffer(void *context, const xb_buffer *buffer, uint8_t byt
     const size_t pattern_size = buffer->bytes % sizeof word == 0 ? sizeof word : 1;
     /* In pieces, since some platforms count a fill's elements in 32 bits. */
     for (uint64_t offset = 0; offset < buffer->bytes; offset += XB_GIB)
-        XB_TRY(xb_opencl_checked(xb_opencl.fill(queue_of(context), buffer->handle, &word, pattern_size, offset, xb_min(XB_GIB, buffer->bytes - offset), 0, NULL, NULL), "clEnqueueFillBuffer", error));
+        XB_TRY(xb_opencl_checked(xb_opencl.fill(queue_of(context), buffer->handle, &word, pattern_size, offset,
+                                                xb_min(XB_GIB, buffer->bytes - offset), 0, NULL, NULL),
+                                 "clEnqueueFillBuffer", error));
     return XB_OK;
 }
 
@@ -109,7 +128,8 @@ static void unload_kernel(void *context, void *kernel) {
     free(kernel);
 }
 
-static xb_status launch_kernel(void *context, void *handle, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error) {
+static xb_status launch_kernel(void *context, void *handle, uint64_t groups, const xb_argument *arguments, size_t count,
+                               xb_error *error) {
     const opencl_kernel *kernel = handle;
     for (cl_uint i = 0; i < count; i++) {
         const xb_buffer *buffer = arguments[i].buffer;
@@ -118,7 +138,9 @@ static xb_status launch_kernel(void *context, void *handle, uint64_t groups, con
         XB_TRY(xb_opencl_checked(result, "clSetKernelArg", error));
     }
     const size_t items = groups * kernel->group_size;
-    return xb_opencl_checked(xb_opencl.launch(queue_of(context), kernel->kernel, 1, NULL, &items, &kernel->group_size, 0, NULL, NULL), "clEnqueueNDRangeKernel", error);
+    return xb_opencl_checked(
+        xb_opencl.launch(queue_of(context), kernel->kernel, 1, NULL, &items, &kernel->group_size, 0, NULL, NULL),
+        "clEnqueueNDRangeKernel", error);
 }
 
 static xb_status wait_for_device(void *context, xb_error *error) {

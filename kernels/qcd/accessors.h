@@ -1,5 +1,5 @@
 /* Accessors that hide how links and vectors are stored; src/qcd/layout.h describes it for the host.
-   The host defines LANES, LINK_REALS, LINK_PACK, TEMPORAL_GAUGE and VECTORS. */
+   The host defines LINK_REALS, LINK_PACK, TEMPORAL_GAUGE and VECTORS. */
 #ifndef XB_QCD_ACCESSORS_H
 #define XB_QCD_ACCESSORS_H
 
@@ -8,7 +8,6 @@
 #include "qcd/su3.h"
 
 #define STORED_HOPS (TEMPORAL_GAUGE ? 6 : 8)
-#define PADDED_SLICE ((SLICE_SITES + LANES - 1) / LANES * LANES)
 
 /* Where a site's first pack lies in a field with this many reals a site. Its later packs are LANES packs apart. */
 XB_FUNCTION offset_t site_offset(unsigned site, unsigned reals, unsigned pack) {
@@ -16,12 +15,15 @@ XB_FUNCTION offset_t site_offset(unsigned site, unsigned reals, unsigned pack) {
 }
 
 /* In temporal gauge the links along t are 1, except across the boundary. */
-XB_FUNCTION int link_is_stored(const site_t *site, int hop) { return hop < STORED_HOPS || wraps(site, hop); }
+XB_FUNCTION int link_is_stored(const site_t *site, int hop) {
+    return hop < STORED_HOPS || wraps(site, hop);
+}
 
 XB_FUNCTION offset_t link_offset(const site_t *site, int hop) {
     if (hop < STORED_HOPS)
-        return site_offset(site->t * PADDED_SLICE + site->in_slice, STORED_HOPS * LINK_REALS, LINK_PACK) + hop * LINK_REALS * LANES;
-    return (offset_t)PADDED_SLICE * LT * STORED_HOPS * LINK_REALS + site_offset(hop % 2 * PADDED_SLICE + site->in_slice, LINK_REALS, LINK_PACK);
+        return site_offset(site->index, STORED_HOPS * LINK_REALS, LINK_PACK) + hop * LINK_REALS * LANES;
+    return (offset_t)PADDED_SLICE * LT * STORED_HOPS * LINK_REALS +
+           site_offset(hop % 2 * PADDED_SLICE + site->in_slice, LINK_REALS, LINK_PACK);
 }
 
 /* The link that carries a vector from the neighbour to the site: U_mu(n), or U_mu(n - mu)^+. */

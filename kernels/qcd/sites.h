@@ -1,5 +1,5 @@
-/* Sites of one parity, numbered (x + LX (y + LY (z + LZ t))) / 2, and which work item takes which.
-   The host defines the extents, the output's PARITY, and the launch shape that src/qcd/tiling.h describes. */
+/* Sites of one parity, numbered (x + LX (y + LY z)) / 2 + PADDED_SLICE t, and which work item takes which.
+   The host defines the extents, LANES, the output's PARITY, and the launch shape that src/qcd/tiling.h describes. */
 #ifndef XB_QCD_SITES_H
 #define XB_QCD_SITES_H
 
@@ -8,6 +8,7 @@
 #define ROW_SITES (LX / 2U)
 #define PLANE_SITES (ROW_SITES * LY)
 #define SLICE_SITES (PLANE_SITES * LZ)
+#define PADDED_SLICE ((SLICE_SITES + LANES - 1) / LANES * LANES)
 
 /* Hop 2 mu leads forward along direction mu, and hop 2 mu + 1 backward. */
 #define HOPS 8
@@ -25,7 +26,7 @@ XB_FUNCTION int locate_site(site_t *site) {
     const unsigned plane = tile % Z_TILES * TILE_Z + item / (RUN * TEAM) % TILE_Z;
     site->t = tile / Z_TILES * TILE_T + item / (RUN * TEAM * TILE_Z);
     site->in_slice = (plane * PLANE_RUNS + run) * RUN + item % RUN;
-    site->index = site->t * SLICE_SITES + site->in_slice;
+    site->index = site->t * PADDED_SLICE + site->in_slice;
     site->first_vector = item / RUN % TEAM * BATCH;
     site->z = site->in_slice / PLANE_SITES;
     site->y = site->in_slice / ROW_SITES % LY;
@@ -46,8 +47,8 @@ XB_FUNCTION unsigned neighbour(const site_t *site, int hop) {
     const int mu = hop / 2;
     /* Sites 2k and 2k + 1 of a row share a number, so half of the hops along x keep it. */
     const unsigned x_step = (site->x + hop) % 2;
-    const unsigned step = mu == 0 ? x_step : mu == 1 ? ROW_SITES : mu == 2 ? PLANE_SITES : SLICE_SITES;
-    const unsigned period = mu == 0 ? ROW_SITES : mu == 1 ? PLANE_SITES : mu == 2 ? SLICE_SITES : SLICE_SITES * LT;
+    const unsigned step = mu == 0 ? x_step : mu == 1 ? ROW_SITES : mu == 2 ? PLANE_SITES : PADDED_SLICE;
+    const unsigned period = mu == 0 ? ROW_SITES : mu == 1 ? PLANE_SITES : mu == 2 ? SLICE_SITES : PADDED_SLICE * LT;
     const unsigned distance = wraps(site, hop) ? step - period : step;
     return hop % 2 ? site->index - distance : site->index + distance;
 }

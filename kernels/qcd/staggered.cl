@@ -11,7 +11,9 @@ XB_FUNCTION real hop_sign(const site_t *site, int hop) {
 }
 
 /* The last work item of a team may have fewer than BATCH vectors. */
-XB_FUNCTION int has_vector(const site_t *site, int v) { return VECTORS % BATCH == 0 || site->first_vector + v < VECTORS; }
+XB_FUNCTION int has_vector(const site_t *site, int v) {
+    return VECTORS % BATCH == 0 || site->first_vector + v < VECTORS;
+}
 
 XB_KERNEL staggered_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in) {
     site_t site;

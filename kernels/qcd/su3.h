@@ -46,8 +46,10 @@ XB_FUNCTION colour_vector link_times(const su3 *u, const colour_vector *v) {
     XB_UNROLL
     for (int i = 0; i < 3; i++) {
         const complex_t *a = u->row[i].colour, *b = v->colour;
-        product.colour[i].re = a[0].re * b[0].re - a[0].im * b[0].im + a[1].re * b[1].re - a[1].im * b[1].im + a[2].re * b[2].re - a[2].im * b[2].im;
-        product.colour[i].im = a[0].re * b[0].im + a[0].im * b[0].re + a[1].re * b[1].im + a[1].im * b[1].re + a[2].re * b[2].im + a[2].im * b[2].re;
+        product.colour[i].re = a[0].re * b[0].re - a[0].im * b[0].im + a[1].re * b[1].re - a[1].im * b[1].im +
+                               a[2].re * b[2].re - a[2].im * b[2].im;
+        product.colour[i].im = a[0].re * b[0].im + a[0].im * b[0].re + a[1].re * b[1].im + a[1].im * b[1].re +
+                               a[2].re * b[2].im + a[2].im * b[2].re;
     }
     return product;
 }

@@ -9,9 +9,17 @@
 #define XB_MIB (UINT64_C(1) << 20)
 #define XB_GIB (UINT64_C(1) << 30)
 
-static inline uint64_t xb_min(uint64_t a, uint64_t b) { return a < b ? a : b; }
-static inline uint64_t xb_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
-static inline uint64_t xb_ceil_div(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
-static inline uint64_t xb_round_up(uint64_t a, uint64_t step) { return xb_ceil_div(a, step) * step; }
+static inline uint64_t xb_min(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+static inline uint64_t xb_max(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+static inline uint64_t xb_ceil_div(uint64_t a, uint64_t b) {
+    return (a + b - 1) / b;
+}
+static inline uint64_t xb_round_up(uint64_t a, uint64_t step) {
+    return xb_ceil_div(a, step) * step;
+}
 
 #endif

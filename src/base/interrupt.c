@@ -29,12 +29,16 @@ void xb_catch_interrupts(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
-bool xb_interrupted(void) { return atomic_load(&received) != 0; }
+bool xb_interrupted(void) {
+    return atomic_load(&received) != 0;
+}
 
 xb_status xb_check_interrupt(xb_error *error) {
     const int number = atomic_load(&received);
     if (number == 0)
         return XB_OK;
     return XB_FAIL(error, XB_FAILED, "interrupted by %s",
-                   number == SIGINT ? "SIGINT" : number == SIGTERM ? "SIGTERM" : "SIGHUP");
+                   number == SIGINT    ? "SIGINT"
+                   : number == SIGTERM ? "SIGTERM"
+                                       : "SIGHUP");
 }

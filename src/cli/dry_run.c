@@ -16,7 +16,8 @@ static void add_row(xb_grid *grid, const xb_job *job) {
 
 xb_status xb_print_plan(xb_plan *plan, xb_error *error) {
     for (size_t d = 0; d < plan->device_count; d++)
-        printf("%s: %s, %s free\n", plan->devices[d].info.driver->name, plan->devices[d].info.name, xb_show_bytes(plan->devices[d].free_bytes).text);
+        printf("%s: %s, %s free\n", plan->devices[d].info.driver->name, plan->devices[d].info.name,
+               xb_show_bytes(plan->devices[d].free_bytes).text);
     xb_grid grid = {0};
     xb_grid_cell(&grid, XB_LEFT, "case");
     xb_grid_cell(&grid, XB_LEFT, "backend");
@@ -38,7 +39,9 @@ xb_status xb_print_plan(xb_plan *plan, xb_error *error) {
     }
     putchar('\n');
     XB_TRY(xb_grid_print(&grid, "  ", stdout, error));
-    printf("\nDRY RUN: %zu cases; per rank at most %s on a device and %s more on the host; about %.0f %s; not rated, as this version has no rating\n",
-           plan->case_count * plan->device_count, xb_show_bytes(on_device).text, xb_show_bytes(on_host).text, ceil(seconds < 120 ? seconds : seconds / 60), seconds < 120 ? "s" : "min");
+    printf("\nDRY RUN: %zu cases; per rank at most %s on a device and %s more on the host; about %.0f %s; not rated, "
+           "as this version has no rating\n",
+           plan->case_count * plan->device_count, xb_show_bytes(on_device).text, xb_show_bytes(on_host).text,
+           ceil(seconds < 120 ? seconds : seconds / 60), seconds < 120 ? "s" : "min");
     return XB_OK;
 }

@@ -13,7 +13,9 @@
 #include <strings.h>
 
 static xb_status at_most(int most, int count, char **arguments, xb_error *error) {
-    return count <= most ? XB_OK : XB_FAIL(error, XB_BAD_INPUT, "unexpected argument '%s'; see `xbench --help`", arguments[most]);
+    return count <= most
+               ? XB_OK
+               : XB_FAIL(error, XB_BAD_INPUT, "unexpected argument '%s'; see `xbench --help`", arguments[most]);
 }
 
 xb_status xb_help_command(int count, char **arguments, xb_error *error) {

@@ -11,13 +11,15 @@ static const struct {
     const char *name;
     xb_command *run;
 } commands[] = {
-    {"run", xb_run_command}, {"devices", xb_devices_command}, {"list", xb_list_command}, {"decks", xb_decks_command},
-    {"help", xb_help_command}, {"version", xb_version_command}, {"--version", xb_version_command},
+    {"run", xb_run_command},           {"devices", xb_devices_command}, {"list", xb_list_command},
+    {"decks", xb_decks_command},       {"help", xb_help_command},       {"version", xb_version_command},
+    {"--version", xb_version_command},
 };
 
 static xb_status dispatch(int count, char **arguments, xb_error *error) {
     if (count == 0)
-        return XB_FAIL(error, XB_BAD_INPUT, "no command: `xbench run` runs the quick deck, and `xbench --help` says more");
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "no command: `xbench run` runs the quick deck, and `xbench --help` says more");
     for (int i = 0; i < count; i++)
         if (strcmp(arguments[i], "--help") == 0 || strcmp(arguments[i], "-h") == 0)
             return xb_help_command(0, arguments, error);

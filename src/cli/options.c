@@ -7,7 +7,9 @@
 
 typedef enum { BACKEND, DEVICE, SET, ONLY, OUT, INJECT, DRY_RUN, DECK } option_kind;
 
-static const char *const option_names[] = {[BACKEND] = "--backend", [DEVICE] = "--device", [SET] = "--set", [ONLY] = "--only", [OUT] = "--out", [INJECT] = "--inject", [DRY_RUN] = "--dry-run"};
+static const char *const option_names[] = {
+    [BACKEND] = "--backend", [DEVICE] = "--device", [SET] = "--set",        [ONLY] = "--only",
+    [OUT] = "--out",         [INJECT] = "--inject", [DRY_RUN] = "--dry-run"};
 
 typedef struct {
     option_kind kind;
@@ -27,7 +29,8 @@ static xb_status next_option(int count, char **arguments, int *at, option *found
     for (found->kind = BACKEND; found->kind < DECK && strcmp(name, option_names[found->kind]) != 0; found->kind++)
         xb_speller_offer(&speller, option_names[found->kind]);
     if (found->kind == DECK)
-        return XB_FAIL(error, XB_BAD_INPUT, "unknown option %s%s", name, speller.hint[0] ? speller.hint : "; see `xbench --help`");
+        return XB_FAIL(error, XB_BAD_INPUT, "unknown option %s%s", name,
+                       speller.hint[0] ? speller.hint : "; see `xbench --help`");
     if (found->kind == DRY_RUN)
         return attached ? XB_FAIL(error, XB_BAD_INPUT, "%s takes no value", name) : XB_OK;
     if (!attached && (*at == count || strncmp(arguments[*at], "--", 2) == 0))
@@ -44,7 +47,8 @@ static xb_status read_single_options(int count, char **arguments, const char *va
         if (found.kind == SET || found.kind == ONLY)
             continue;
         if (values[found.kind] && found.kind == DECK)
-            return XB_FAIL(error, XB_BAD_INPUT, "there are two decks, '%s' and '%s'; a list takes commas and no spaces", values[DECK], found.value);
+            return XB_FAIL(error, XB_BAD_INPUT, "there are two decks, '%s' and '%s'; a list takes commas and no spaces",
+                           values[DECK], found.value);
         if (values[found.kind])
             return XB_FAIL(error, XB_BAD_INPUT, "%s is given twice", option_names[found.kind]);
         values[found.kind] = found.value;
@@ -81,9 +85,11 @@ xb_status xb_read_run_arguments(int count, char **arguments, xb_run_options *opt
     const char *values[DECK + 1] = {0};
     XB_TRY(read_single_options(count, arguments, values, error));
     xb_value injection = {.number = XB_INJECT_NOTHING};
-    if (values[INJECT] && xb_parse_choice(&(xb_key){.choices = xb_injection_choices}, values[INJECT], &injection, error) != XB_OK)
+    if (values[INJECT] &&
+        xb_parse_choice(&(xb_key){.choices = xb_injection_choices}, values[INJECT], &injection, error) != XB_OK)
         return XB_WRAP(error, XB_BAD_INPUT, "--inject");
-    *options = (xb_run_options){values[OUT] ? values[OUT] : "out", values[DRY_RUN] != NULL, (xb_injection)injection.number};
+    *options =
+        (xb_run_options){values[OUT] ? values[OUT] : "out", values[DRY_RUN] != NULL, (xb_injection)injection.number};
 
     XB_TRY(xb_deck_load(deck, values[DECK] ? values[DECK] : "quick", error));
     xb_text patterns = {0};

@@ -12,7 +12,8 @@ enum { BAR_WIDTH = 20, USUAL_COLUMNS = 80 };
 /* The estimates are scaled by how they have held so far, trusting that more as the run goes on. */
 static xb_quantity time_left(const xb_progress *progress, double done) {
     const double prior = 0.1 * progress->estimated_total + 1;
-    const double left = ceil((progress->estimated_total - done) * (xb_now() - progress->started_at + prior) / (done + prior));
+    const double left =
+        ceil((progress->estimated_total - done) * (xb_now() - progress->started_at + prior) / (done + prior));
     xb_quantity shown;
     xb_print(shown.text, sizeof shown.text, left < 120 ? "%.0f s" : "%.0f min", left < 120 ? left : left / 60);
     return shown;
@@ -28,8 +29,9 @@ static void draw_bar(void *context, const char *phase, double share) {
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     char line[512];
     const size_t columns = window.ws_col ? window.ws_col : USUAL_COLUMNS;
-    xb_print(line, columns < sizeof line ? columns : sizeof line, "[%-*.*s] %zu/%zu, %s left, %s %s", BAR_WIDTH, filled, "====================",
-             progress->case_number, progress->plan->case_count, time_left(progress, done).text, phase, progress->title.text);
+    xb_print(line, columns < sizeof line ? columns : sizeof line, "[%-*.*s] %zu/%zu, %s left, %s %s", BAR_WIDTH, filled,
+             "====================", progress->case_number, progress->plan->case_count, time_left(progress, done).text,
+             phase, progress->title.text);
     fprintf(stderr, "\r%s\033[K", line);
 }
 
@@ -49,7 +51,8 @@ void xb_progress_begin_case(xb_progress *progress, size_t case_index) {
     progress->estimated_case = xb_estimate_seconds(progress->plan, case_index);
     draw_bar(progress, "generating", 0);
     if (!progress->is_terminal)
-        fprintf(stderr, "[%zu/%zu] %s (about %s left)\n", progress->case_number, progress->plan->case_count, progress->title.text, time_left(progress, progress->estimated_done).text);
+        fprintf(stderr, "[%zu/%zu] %s (about %s left)\n", progress->case_number, progress->plan->case_count,
+                progress->title.text, time_left(progress, progress->estimated_done).text);
 }
 
 void xb_progress_clear(const xb_progress *progress) {

@@ -41,7 +41,8 @@ static xb_status start_result(run *r, xb_error *error) {
     enum { BYTES_PER_CASE = 3000, BYTES_PER_SAMPLE = 25 };
     const uint64_t per_case = BYTES_PER_CASE + BYTES_PER_SAMPLE * r->plan.method.rounds * r->plan.method.samples;
     XB_TRY(xb_record_start(&r->deck, &r->plan, &r->record, error));
-    return xb_result_file_create(&r->file, r->options.out, r->record, per_case * (r->plan.case_count * r->plan.device_count + 1), error);
+    return xb_result_file_create(&r->file, r->options.out, r->record,
+                                 per_case * (r->plan.case_count * r->plan.device_count + 1), error);
 }
 
 static xb_status record_trial(run *r, const xb_trial *trial, xb_error *error) {
@@ -51,7 +52,8 @@ static xb_status record_trial(run *r, const xb_trial *trial, xb_error *error) {
         const xb_status code = trial->status == XB_CASE_INVALID ? XB_INVALID : trial->failure;
         r->worst_case = code > r->worst_case ? code : r->worst_case;
         xb_progress_clear(&r->progress);
-        fprintf(stderr, "xbench: %s on %s: %s\n", xb_title_of(&trial->job).text, trial->job.device->info.driver->name, trial->reason.message);
+        fprintf(stderr, "xbench: %s on %s: %s\n", xb_title_of(&trial->job).text, trial->job.device->info.driver->name,
+                trial->reason.message);
     }
     return xb_record_add(r->record, trial, error);
 }

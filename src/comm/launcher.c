@@ -10,7 +10,8 @@ xb_status xb_require_one_rank(xb_error *error) {
         const char *value = getenv(variables[i]);
         const long ranks = value ? strtol(value, NULL, 10) : 1;
         if (ranks > 1)
-            return XB_FAIL(error, XB_BAD_INPUT, "started as one of %ld ranks (%s), but built without MPI: start one", ranks, variables[i]);
+            return XB_FAIL(error, XB_BAD_INPUT, "started as one of %ld ranks (%s), but built without MPI: start one",
+                           ranks, variables[i]);
     }
     return XB_OK;
 }

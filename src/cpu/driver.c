@@ -19,6 +19,33 @@ typedef struct {
     const void *variant;
 } cpu_kernel;
 
+typedef struct {
+    cpu_set_t cpus;
+    bool pinned;
+} cpu_context;
+
+/* Only when the threads fill the CPUs, so that no choice is made that another process might also make. */
+static bool should_pin(const cpu_set_t *cpus) {
+    return !getenv("OMP_PROC_BIND") && omp_get_proc_bind() == omp_proc_bind_false &&
+           omp_get_max_threads() == CPU_COUNT(cpus);
+}
+
+/* Threads that wander lose the pages that they placed, and two on one CPU wait for each other at every barrier. */
+static void set_pinned(cpu_context *context, bool pinned) {
+    if (context->pinned == pinned || !should_pin(&context->cpus))
+        return;
+    context->pinned = pinned;
+#pragma omp parallel
+    {
+        cpu_set_t allowed = context->cpus;
+        int rank = 0;
+        for (size_t cpu = 0; pinned && cpu < CPU_SETSIZE; cpu++)
+            if (CPU_ISSET(cpu, &context->cpus) && rank++ != omp_get_thread_num())
+                CPU_CLR(cpu, &allowed);
+        sched_setaffinity(0, sizeof allowed, &allowed);
+    }
+}
+
 static xb_status list_devices(xb_device_list *list, xb_error *error) {
     xb_device_info *info = xb_device_list_add(list, &xb_cpu_driver, 0);
     if (!info)
@@ -28,7 +55,8 @@ static xb_status list_devices(xb_device_list *list, xb_error *error) {
     if (uname(&system) == 0)
         xb_print(info->architecture, sizeof info->architecture, "%s", system.machine);
     xb_host_cpu_name("", info->name, sizeof info->name);
-    xb_print(info->driver_version, sizeof info->driver_version, "OpenMP %d", _OPENMP);
+    xb_print(info->driver_version, sizeof info->driver_version, "OpenMP %d, threads %s", _OPENMP,
+             should_pin(&cpus) || omp_get_proc_bind() != omp_proc_bind_false ? "pinned" : "not pinned");
     info->has_fp64 = true;
     info->memory_bytes = info->largest_buffer_bytes = xb_host_total_memory("");
     info->cache_bytes = xb_host_cache_bytes("", &cpus);
@@ -37,13 +65,19 @@ static xb_status list_devices(xb_device_list *list, xb_error *error) {
 }
 
 static xb_status open_device(const xb_device_info *info, void **context, uint64_t *free_bytes, xb_error *error) {
-    (void)info, (void)error;
-    *context = NULL;
+    (void)info;
+    cpu_context *opened = *context = malloc(sizeof *opened);
+    if (!opened)
+        return XB_OUT_OF_MEMORY(error);
+    *opened = (cpu_context){.cpus = xb_host_affinity()};
     *free_bytes = xb_host_free_memory("");
     return XB_OK;
 }
 
-static void close_device(void *context) { (void)context; }
+static void close_device(void *context) {
+    set_pinned(context, false);
+    free(context);
+}
 
 static xb_status fill_buffer(void *context, const xb_buffer *buffer, uint8_t byte, xb_error *error) {
     (void)context, (void)error;
@@ -54,6 +88,8 @@ static xb_status fill_buffer(void *context, const xb_buffer *buffer, uint8_t byt
 }
 
 static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *error) {
+    /* Not when the device is opened: threads that other drivers start then would inherit one CPU. */
+    set_pinned(context, true);
     const bool large = buffer->bytes >= HUGE_PAGE;
     if (posix_memalign(&buffer->handle, large ? HUGE_PAGE : 64, buffer->bytes) != 0)
         return XB_OUT_OF_MEMORY(error);
@@ -74,13 +110,15 @@ static void copy_in_parallel(char *to, const char *from, size_t bytes) {
         memcpy(to + at, from + at, xb_min(COPY_PIECE, bytes - at));
 }
 
-static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes, xb_error *error) {
+static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
+                              xb_error *error) {
     (void)context, (void)error;
     copy_in_parallel((char *)to->handle + offset, from, bytes);
     return XB_OK;
 }
 
-static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offset, void *to, size_t bytes, xb_error *error) {
+static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offset, void *to, size_t bytes,
+                             xb_error *error) {
     (void)context, (void)error;
     copy_in_parallel(to, (const char *)from->handle + offset, bytes);
     return XB_OK;
@@ -101,7 +139,8 @@ static void unload_kernel(void *context, void *kernel) {
     free(kernel);
 }
 
-static xb_status launch_kernel(void *context, void *handle, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error) {
+static xb_status launch_kernel(void *context, void *handle, uint64_t groups, const xb_argument *arguments, size_t count,
+                               xb_error *error) {
     (void)context, (void)groups, (void)count, (void)error;
     const cpu_kernel *kernel = handle;
     kernel->function(kernel->variant, arguments);

@@ -4,13 +4,13 @@
 
 #include "device/driver.h"
 
-/* The SIMD vector of the cpu backend, which sets its layouts. The compiler splits it for narrower units. */
-#define XB_SIMD_BYTES 32
+/* The reals in a SIMD vector of the cpu kernels, which depends on the build's CPU_FLAGS. */
+extern const unsigned xb_cpu_lanes_fp32, xb_cpu_lanes_fp64;
 
-/* Declares a cpu kernel in both precisions, and picks one. */
-#define XB_DECLARE_HOST_KERNEL(name) \
-    void name##_fp32(const void *variant, const xb_argument *arguments); \
+#define XB_DECLARE_HOST_KERNEL(name)                                                                                   \
+    void name##_fp32(const void *variant, const xb_argument *arguments);                                               \
     void name##_fp64(const void *variant, const xb_argument *arguments)
-#define XB_HOST_KERNEL(name, real_size) ((real_size) == sizeof(float) ? name##_fp32 : name##_fp64)
+
+#define XB_FOR_PRECISION(name, real_size) ((real_size) == sizeof(float) ? name##_fp32 : name##_fp64)
 
 #endif

@@ -13,8 +13,9 @@ static xb_status load_stream(xb_deck *deck, FILE *stream, const char *name, xb_e
     if (!bytes)
         return XB_OUT_OF_MEMORY(error);
     const size_t length = fread(bytes, 1, XB_LARGEST_DECK + 1, stream);
-    const xb_status status = ferror(stream) ? XB_FAIL(error, XB_BAD_INPUT, "cannot read the deck %s: %s", name, strerror(errno))
-                                            : xb_deck_parse(deck, name, bytes, length, error);
+    const xb_status status = ferror(stream)
+                                 ? XB_FAIL(error, XB_BAD_INPUT, "cannot read the deck %s: %s", name, strerror(errno))
+                                 : xb_deck_parse(deck, name, bytes, length, error);
     free(bytes);
     return status;
 }
@@ -50,14 +51,17 @@ xb_status xb_deck_check_size(const xb_deck *deck, xb_error *error) {
     for (size_t i = 0; i < deck->section_count; i++) {
         cases += xb_section_case_count(&deck->sections[i]);
         if (cases > XB_MOST_CASES)
-            return XB_FAIL(error, XB_BAD_INPUT, "%s:%u: with this section the lists multiply out to more than %d cases", deck->name, deck->sections[i].line, XB_MOST_CASES);
+            return XB_FAIL(error, XB_BAD_INPUT, "%s:%u: with this section the lists multiply out to more than %d cases",
+                           deck->name, deck->sections[i].line, XB_MOST_CASES);
     }
     return XB_OK;
 }
 
 static void print_section(xb_text *text, const xb_section *section) {
     /* A label that begins with a quote is put in the other kind, which reading removes. */
-    const char *quote = section->label[0] == '\'' && !strchr(section->label, '"') ? "\"" : section->label[0] == '"' && !strchr(section->label, '\'') ? "'" : "";
+    const char *quote = section->label[0] == '\'' && !strchr(section->label, '"')   ? "\""
+                        : section->label[0] == '"' && !strchr(section->label, '\'') ? "'"
+                                                                                    : "";
     xb_text_printf(text, "[%s%s%s%s%s]\n", section->name, section->label[0] ? " " : "", quote, section->label, quote);
     for (size_t key = 0; section->keys[key].name; key++) {
         const xb_setting *setting = &section->settings[key];

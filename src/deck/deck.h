@@ -31,6 +31,8 @@ xb_status xb_deck_check_size(const xb_deck *deck, xb_error *error);
 /* Every key with its standard spelling; reading it gives the same deck. The caller frees it. */
 xb_status xb_deck_print(const xb_deck *deck, char **text, xb_error *error);
 
-static inline const xb_value *xb_run_value(const xb_deck *deck, size_t key) { return deck->run.settings[key].values; }
+static inline const xb_value *xb_run_value(const xb_deck *deck, size_t key) {
+    return deck->run.settings[key].values;
+}
 
 #endif

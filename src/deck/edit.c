@@ -69,11 +69,13 @@ xb_status xb_deck_override(xb_deck *deck, const char *assignment, xb_error *erro
 static bool resembles(const xb_section *section, const char *pattern) {
     if (!strpbrk(pattern, "*?["))
         return pattern[0] && strcasestr(title_of(section).text, pattern);
-    return fnmatch(pattern, section->name, FNM_CASEFOLD) == 0 || fnmatch(pattern, title_of(section).text, FNM_CASEFOLD) == 0 ||
+    return fnmatch(pattern, section->name, FNM_CASEFOLD) == 0 ||
+           fnmatch(pattern, title_of(section).text, FNM_CASEFOLD) == 0 ||
            (section->label[0] && fnmatch(pattern, section->label, FNM_CASEFOLD) == 0);
 }
 
-static bool mark(const xb_deck *deck, bool (*matches)(const xb_section *, const char *), const char *pattern, bool *kept) {
+static bool mark(const xb_deck *deck, bool (*matches)(const xb_section *, const char *), const char *pattern,
+                 bool *kept) {
     bool found = false;
     for (size_t i = 0; i < deck->section_count; i++)
         if (matches(&deck->sections[i], pattern))

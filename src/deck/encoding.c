@@ -92,7 +92,8 @@ xb_status xb_decode_text(const char *bytes, size_t length, char **text, xb_error
         const bool ends_line = code == '\n' || code == '\r';
         if (!ends_line && code != '\t' && (code < ' ' || (code >= 0x7F && code < 0xA0))) {
             free(out.data);
-            return XB_FAIL(error, XB_BAD_INPUT, "line %u holds the control character 0x%02x: this is not plain text", line, (unsigned)code);
+            return XB_FAIL(error, XB_BAD_INPUT, "line %u holds the control character 0x%02x: this is not plain text",
+                           line, (unsigned)code);
         }
         line += ends_line;
         append_utf8(&out, ends_line ? '\n' : code);

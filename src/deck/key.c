@@ -15,7 +15,8 @@
 #define BLANKS " \t"
 
 const xb_choice xb_switch_choices[] = {{"off", 0, "no false 0"}, {"on", 1, "yes true 1"}, {0}};
-const xb_choice xb_precision_choices[] = {{"fp64", 8, "double f64 float64"}, {"fp32", 4, "single float f32 float32"}, {0}};
+const xb_choice xb_precision_choices[] = {
+    {"fp64", 8, "double f64 float64"}, {"fp32", 4, "single float f32 float32"}, {0}};
 
 typedef struct {
     const char *name;
@@ -23,9 +24,11 @@ typedef struct {
 } unit;
 
 /* In the order in which the standard spelling tries them. */
-static const unit byte_units[] = {{"TiB", 0x1p40}, {"GiB", 0x1p30}, {"MiB", 0x1p20}, {"KiB", 0x1p10}, {"TB", 1e12},
-                                  {"GB", 1e9}, {"MB", 1e6}, {"kB", 1e3}, {"B", 1}, {"", 1}, {"bytes", 1}, {0}};
-static const unit time_units[] = {{"s", 1e6}, {"ms", 1e3}, {"us", 1}, {"\u00b5s", 1}, {"\u03bcs", 1}, {"sec", 1e6}, {"min", 60e6}, {0}};
+static const unit byte_units[] = {{"TiB", 0x1p40}, {"GiB", 0x1p30}, {"MiB", 0x1p20}, {"KiB", 0x1p10},
+                                  {"TB", 1e12},    {"GB", 1e9},     {"MB", 1e6},     {"kB", 1e3},
+                                  {"B", 1},        {"", 1},         {"bytes", 1},    {0}};
+static const unit time_units[] = {{"s", 1e6},     {"ms", 1e3},  {"us", 1},     {"\u00b5s", 1},
+                                  {"\u03bcs", 1}, {"sec", 1e6}, {"min", 60e6}, {0}};
 
 void xb_describe_values(const xb_key *key, char *text, size_t size) {
     text[0] = '\0';
@@ -43,7 +46,8 @@ xb_status xb_parse_count(const xb_key *key, const char *text, xb_value *value, x
     errno = 0;
     value->number = strtoull(digits, NULL, 10);
     if (errno || text[0] == '-' || value->number < key->least || value->number > key->most)
-        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %" PRIu64 " to %" PRIu64, text, key->least, key->most);
+        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %" PRIu64 " to %" PRIu64, text, key->least,
+                       key->most);
     xb_print(value->text, sizeof value->text, "%" PRIu64, value->number);
     return XB_OK;
 }
@@ -70,7 +74,8 @@ xb_status xb_parse_choice(const xb_key *key, const char *text, xb_value *value, 
     }
     char names[256];
     xb_describe_values(key, names, sizeof names);
-    return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not among the values that this version takes (%s)%s", text, names, speller.hint);
+    return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not among the values that this version takes (%s)%s", text, names,
+                   speller.hint);
 }
 
 /* An unsigned decimal number, with Fortran's 1d-10 too. Returns what follows it, or NULL. */
@@ -114,7 +119,9 @@ void xb_set_bytes(xb_value *value, uint64_t bytes) {
     spell_quantity(value, byte_units, bytes);
 }
 
-static bool is_whole(double amount) { return fabs(amount - round(amount)) <= 1e-12 * amount; }
+static bool is_whole(double amount) {
+    return fabs(amount - round(amount)) <= 1e-12 * amount;
+}
 
 xb_status xb_parse_bytes(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
     if (strcasecmp(text, "auto") == 0) {
@@ -123,12 +130,16 @@ xb_status xb_parse_bytes(const xb_key *key, const char *text, xb_value *value, x
     }
     double bytes;
     if (!read_quantity(text, byte_units, &bytes))
-        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a size: write a number and B, kB, MB, GB, TB, KiB, MiB, GiB or TiB, or auto", text);
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "'%.60s' is not a size: write a number and B, kB, MB, GB, TB, KiB, MiB, GiB or TiB, or auto",
+                       text);
     if (bytes < (double)key->least || bytes > (double)key->most)
-        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %s to %s", text, xb_show_bytes(key->least).text, xb_show_bytes(key->most).text);
+        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %s to %s", text, xb_show_bytes(key->least).text,
+                       xb_show_bytes(key->most).text);
     const double step = (double)key->least;
     if (fabs(bytes - step * round(bytes / step)) > 0.25)
-        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is not a multiple of %.0f bytes: the nearest is %.0fB", text, step, step * round(bytes / step));
+        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is not a multiple of %.0f bytes: the nearest is %.0fB", text, step,
+                       step * round(bytes / step));
     xb_set_bytes(value, (uint64_t)llround(bytes));
     return XB_OK;
 }
@@ -182,15 +193,18 @@ xb_status xb_parse_extents(const xb_key *key, const char *text, size_t count, xb
     do {
         uint64_t extent, repeats = 1;
         if (!read_whole(&at, &extent) || (skip_any(&at, powers) && (!read_whole(&at, &repeats) || repeats == 0)))
-            return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a set of extents: write them as in %s", text, key->fallback);
+            return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a set of extents: write them as in %s", text,
+                           key->fallback);
         if (extent < key->least || extent > key->most)
-            return XB_FAIL(error, XB_BAD_INPUT, "an extent of '%.60s' is out of range: use %" PRIu64 " to %" PRIu64, text, key->least, key->most);
+            return XB_FAIL(error, XB_BAD_INPUT, "an extent of '%.60s' is out of range: use %" PRIu64 " to %" PRIu64,
+                           text, key->least, key->most);
         for (uint64_t i = 0; i < repeats && found <= count; i++, found++)
             if (found < count)
                 value->extents[found] = (uint32_t)extent;
     } while (skip_any(&at, times) || *at);
     if (found != count)
-        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' has too %s extents: write %zu, as in %s", text, found < count ? "few" : "many", count, key->fallback);
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' has too %s extents: write %zu, as in %s", text,
+                       found < count ? "few" : "many", count, key->fallback);
     for (size_t i = 0; i < count; i++) {
         char extent[16];
         xb_print(extent, sizeof extent, "%" PRIu32, value->extents[i]);

@@ -17,7 +17,9 @@ typedef struct {
     unsigned line;
 } parser;
 
-static bool starts_comment(char letter) { return letter == '#' || letter == ';'; }
+static bool starts_comment(char letter) {
+    return letter == '#' || letter == ';';
+}
 
 static xb_status add_section(parser *p, const char *name, const char *label, xb_error *error) {
     const xb_benchmark *benchmark;
@@ -33,7 +35,8 @@ static xb_status add_section(parser *p, const char *name, const char *label, xb_
         deck->sections = sections;
     }
     p->section = &deck->sections[deck->section_count++];
-    *p->section = (xb_section){.name = benchmark->name, .benchmark = benchmark, .keys = benchmark->keys, .line = p->line};
+    *p->section =
+        (xb_section){.name = benchmark->name, .benchmark = benchmark, .keys = benchmark->keys, .line = p->line};
     xb_print(p->section->label, sizeof p->section->label, "%s", label);
     return XB_OK;
 }
@@ -79,7 +82,9 @@ static xb_status cut_comment(const xb_key *key, char *value, xb_error *error) {
         char next[128];
         xb_print(next, sizeof next, "%.*s", (int)strcspn(at + 1, ",;#"), at + 1);
         if (key->parse(key, xb_trim(next), &(xb_value){0}, error) == XB_OK)
-            return XB_FAIL(error, XB_BAD_INPUT, "%s: ';' starts a comment; separate values with commas, or put a space before a comment", key->name);
+            return XB_FAIL(error, XB_BAD_INPUT,
+                           "%s: ';' starts a comment; separate values with commas, or put a space before a comment",
+                           key->name);
     }
     *at = '\0';
     return XB_OK;
@@ -96,7 +101,8 @@ static xb_status parse_assignment(parser *p, char *line, xb_error *error) {
     size_t key;
     XB_TRY(xb_section_find_key(p->section, name, &key, error));
     if (p->section->settings[key].line)
-        return XB_FAIL(error, XB_BAD_INPUT, "%s is repeated; it first appears on line %u", p->section->keys[key].name, p->section->settings[key].line);
+        return XB_FAIL(error, XB_BAD_INPUT, "%s is repeated; it first appears on line %u", p->section->keys[key].name,
+                       p->section->settings[key].line);
     XB_TRY(cut_comment(&p->section->keys[key], mark + 1, error));
     return xb_section_set(p->section, key, xb_trim(mark + 1), p->line, error);
 }
@@ -135,8 +141,10 @@ static xb_status refuse_repeated_sections(xb_deck *deck, xb_error *error) {
     qsort(sections, deck->section_count, sizeof *sections, by_title_then_line);
     for (size_t i = 1; i < deck->section_count; i++)
         if (compare_titles(&sections[i - 1], &sections[i]) == 0)
-            return XB_FAIL(error, XB_BAD_INPUT, "%s:%u: this section repeats the one on line %u; give it a label of its own, as in [%s second]",
-                           deck->name, sections[i].line, sections[i - 1].line, sections[i].name);
+            return XB_FAIL(
+                error, XB_BAD_INPUT,
+                "%s:%u: this section repeats the one on line %u; give it a label of its own, as in [%s second]",
+                deck->name, sections[i].line, sections[i - 1].line, sections[i].name);
     qsort(sections, deck->section_count, sizeof *sections, by_line);
     return XB_OK;
 }
@@ -154,7 +162,8 @@ xb_status xb_deck_parse(xb_deck *deck, const char *name, const char *bytes, size
     free(text);
     XB_TRY(status);
     if (deck->section_count == 0)
-        return XB_FAIL(error, XB_BAD_INPUT, "%s: the deck names no benchmark; add a section such as [stream.triad]", name);
+        return XB_FAIL(error, XB_BAD_INPUT, "%s: the deck names no benchmark; add a section such as [stream.triad]",
+                       name);
     XB_TRY(refuse_repeated_sections(deck, error));
     for (size_t i = 0; i < deck->section_count; i++)
         XB_TRY(xb_section_fill_defaults(&deck->sections[i], error));

@@ -31,10 +31,13 @@ xb_status xb_section_find_key(const xb_section *section, const char *name, size_
             return XB_FAIL(error, XB_BAD_INPUT, "'%s' belongs in [run], not in [%s]", run_key->name, section->name);
     if (speller.hint[0])
         return XB_FAIL(error, XB_BAD_INPUT, "unknown key '%.60s' in [%s]%s", name, section->name, speller.hint);
-    return XB_FAIL(error, XB_BAD_INPUT, "unknown key '%.60s' in [%s], which takes %s", name, section->name, known[0] ? known : "no keys");
+    return XB_FAIL(error, XB_BAD_INPUT, "unknown key '%.60s' in [%s], which takes %s", name, section->name,
+                   known[0] ? known : "no keys");
 }
 
-static bool is_quote(char letter) { return letter == '"' || letter == '\''; }
+static bool is_quote(char letter) {
+    return letter == '"' || letter == '\'';
+}
 
 /* Cuts the next item off the list, in place; *rest becomes NULL after the last. */
 static xb_status next_item(char **rest, char **item, xb_error *error) {
@@ -63,7 +66,10 @@ static xb_status refuse_decimal_comma(const xb_key *key, const char *list, xb_er
         return XB_OK;
     for (const char *comma = strchr(list, ','); comma; comma = strchr(comma + 1, ','))
         if (comma > list && isdigit((unsigned char)comma[-1]) && isdigit((unsigned char)comma[1]))
-            return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' could hold a decimal comma or be a list: write a point for a fraction, or a space after a list's comma", list);
+            return XB_FAIL(error, XB_BAD_INPUT,
+                           "'%.60s' could hold a decimal comma or be a list: write a point for a fraction, or a space "
+                           "after a list's comma",
+                           list);
     return XB_OK;
 }
 

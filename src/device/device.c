@@ -77,7 +77,8 @@ static xb_status check_copy(const xb_buffer *buffer, uint64_t offset, size_t byt
     return xb_check_interrupt(error);
 }
 
-xb_status xb_write(xb_device *device, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes, xb_error *error) {
+xb_status xb_write(xb_device *device, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
+                   xb_error *error) {
     XB_TRY(check_copy(to, offset, bytes, error));
     return device->info.driver->write(device->context, to, offset, from, bytes, error);
 }
@@ -127,8 +128,11 @@ xb_status xb_launch(xb_kernel *kernel, uint64_t groups, const xb_argument *argum
     const xb_device *device = kernel->device;
     if (count > XB_MAX_ARGUMENTS || groups > INT32_MAX)
         return XB_FAIL(error, XB_FAILED, "launching %s: too many arguments or groups", kernel->spec.name);
-    const xb_status status = device->info.driver->launch(device->context, kernel->handle, groups, arguments, count, error);
+    const xb_status status =
+        device->info.driver->launch(device->context, kernel->handle, groups, arguments, count, error);
     return status == XB_OK ? XB_OK : XB_WRAP(error, status, "launching %s", kernel->spec.name);
 }
 
-xb_status xb_wait(xb_device *device, xb_error *error) { return device->info.driver->wait(device->context, error); }
+xb_status xb_wait(xb_device *device, xb_error *error) {
+    return device->info.driver->wait(device->context, error);
+}

@@ -74,13 +74,15 @@ struct xb_driver {
     void (*close)(void *context);
     xb_status (*allocate)(void *context, xb_buffer *buffer, xb_error *error);
     void (*release)(void *context, const xb_buffer *buffer);
-    xb_status (*write)(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes, xb_error *error);
+    xb_status (*write)(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
+                       xb_error *error);
     xb_status (*read)(void *context, const xb_buffer *from, uint64_t offset, void *to, size_t bytes, xb_error *error);
     xb_status (*fill)(void *context, const xb_buffer *buffer, uint8_t byte, xb_error *error);
     /* XB_NO_RESOURCE means that the device cannot run groups of this size. */
     xb_status (*build)(void *context, const xb_kernel_spec *spec, void **kernel, xb_error *error);
     void (*unload)(void *context, void *kernel);
-    xb_status (*launch)(void *context, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error);
+    xb_status (*launch)(void *context, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count,
+                        xb_error *error);
     xb_status (*wait)(void *context, xb_error *error);
     /* Optional: compiles for an architecture that need not be present. */
     xb_status (*compile)(const char *architecture, const xb_kernel_spec *spec, xb_binary *binary, xb_error *error);

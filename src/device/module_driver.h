@@ -73,7 +73,8 @@ static xb_status describe_device(xb_device_info *info, xb_error *error) {
     info->compute_units = (unsigned)attribute(device, ATTRIBUTE_COMPUTE_UNITS);
     info->largest_group = (unsigned)attribute(device, ATTRIBUTE_LARGEST_GROUP);
     /* Two transfers a clock; the clock is in kHz and the bus in bits. */
-    info->peak_bytes_per_second = 2e3 / 8 * (double)(attribute(device, ATTRIBUTE_MEMORY_CLOCK) * attribute(device, ATTRIBUTE_BUS_WIDTH));
+    info->peak_bytes_per_second =
+        2e3 / 8 * (double)(attribute(device, ATTRIBUTE_MEMORY_CLOCK) * attribute(device, ATTRIBUTE_BUS_WIDTH));
     return XB_OK;
 }
 
@@ -117,7 +118,9 @@ static xb_status open_device(const xb_device_info *info, void **opened, uint64_t
 }
 
 /* Another backend may have made its own device current on this thread. */
-static xb_status enter(void *context, xb_error *error) { return checked(activate(context), "device selection", error); }
+static xb_status enter(void *context, xb_error *error) {
+    return checked(activate(context), "device selection", error);
+}
 
 static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *error) {
     XB_TRY(enter(context, error));
@@ -129,12 +132,14 @@ static void release_buffer(void *context, const xb_buffer *buffer) {
         free_address(buffer->handle);
 }
 
-static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes, xb_error *error) {
+static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
+                              xb_error *error) {
     XB_TRY(enter(context, error));
     return checked(api.copy_to_device(address_in(to, offset), (void *)from, bytes), "copy to the device", error);
 }
 
-static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offset, void *to, size_t bytes, xb_error *error) {
+static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offset, void *to, size_t bytes,
+                             xb_error *error) {
     XB_TRY(enter(context, error));
     return checked(api.copy_to_host(to, address_in(from, offset), bytes), "copy to the host", error);
 }
@@ -182,7 +187,8 @@ static xb_status compile_program(gpu_program program, const char *architecture, 
     return XB_OK;
 }
 
-static xb_status compile_kernel(const char *architecture, const xb_kernel_spec *spec, xb_binary *binary, xb_error *error) {
+static xb_status compile_kernel(const char *architecture, const xb_kernel_spec *spec, xb_binary *binary,
+                                xb_error *error) {
     *binary = (xb_binary){0};
     char *source;
     XB_TRY(load_compiler(error));
@@ -227,13 +233,16 @@ static xb_status build_kernel(void *context, const xb_kernel_spec *spec, void **
     return status;
 }
 
-static xb_status launch_kernel(void *context, void *handle, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error) {
+static xb_status launch_kernel(void *context, void *handle, uint64_t groups, const xb_argument *arguments, size_t count,
+                               xb_error *error) {
     const module_kernel *kernel = handle;
     void *values[XB_MAX_ARGUMENTS];
     for (size_t i = 0; i < count; i++)
         values[i] = arguments[i].buffer ? (void *)&arguments[i].buffer->handle : (void *)arguments[i].value;
     XB_TRY(enter(context, error));
-    return checked(api.launch(kernel->function, (unsigned)groups, 1, 1, kernel->group_size, 1, 1, 0, NULL, values, NULL), "launch", error);
+    return checked(
+        api.launch(kernel->function, (unsigned)groups, 1, 1, kernel->group_size, 1, 1, 0, NULL, values, NULL), "launch",
+        error);
 }
 
 static xb_status wait_for_device(void *context, xb_error *error) {

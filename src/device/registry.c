@@ -10,6 +10,5 @@ const xb_driver *const xb_drivers[] = {
 #ifdef XB_WITH_OPENCL
     &xb_opencl_driver,
 #endif
-    &xb_cpu_driver,
-    NULL,
+    &xb_cpu_driver,    NULL,
 };

@@ -50,7 +50,9 @@ void xb_take_inventory(xb_inventory *inventory, bool host_only) {
     share_facts(&inventory->list);
 }
 
-static bool is_index(const char *device) { return device[0] && device[strspn(device, "0123456789")] == '\0'; }
+static bool is_index(const char *device) {
+    return device[0] && device[strspn(device, "0123456789")] == '\0';
+}
 
 bool xb_request_is_host_only(const xb_request *request) {
     return request->backend_count == 1 && strcmp(request->backends[0], "cpu") == 0 && !is_index(request->device);
@@ -63,7 +65,8 @@ static bool matches(const xb_inventory *inventory, const xb_device_info *info, c
     if (!is_index(device))
         return strcasestr(info->name, device) != NULL;
     const unsigned long long index = strtoull(device, NULL, 10);
-    return index < inventory->list.count && (info == &inventory->list.devices[index] || is_same_gpu(info, &inventory->list.devices[index]));
+    return index < inventory->list.count &&
+           (info == &inventory->list.devices[index] || is_same_gpu(info, &inventory->list.devices[index]));
 }
 
 /* The driver's first matching GPU, or failing that its first matching device of another kind. */
@@ -85,7 +88,8 @@ static void add_device(xb_selection *selection, const xb_device_info *info) {
 }
 
 static xb_status no_match(const char *backend, const char *device, xb_error *error) {
-    return XB_FAIL(error, XB_NO_RESOURCE, "no device matches '%s' with backend %s; `xbench devices` lists them", device, backend);
+    return XB_FAIL(error, XB_NO_RESOURCE, "no device matches '%s' with backend %s; `xbench devices` lists them", device,
+                   backend);
 }
 
 /* cpu has one device, so beside other backends it takes no notice of `device`. */
@@ -93,22 +97,26 @@ static const char *device_for(const xb_driver *driver, const xb_request *request
     return several && strcmp(driver->name, "cpu") == 0 ? "auto" : request->device;
 }
 
-static xb_status select_named(const xb_inventory *inventory, const xb_request *request, const char *name, xb_selection *selection, xb_error *error) {
+static xb_status select_named(const xb_inventory *inventory, const xb_request *request, const char *name,
+                              xb_selection *selection, xb_error *error) {
     for (size_t i = 0; xb_drivers[i]; i++) {
         if (strcmp(xb_drivers[i]->name, name) != 0)
             continue;
         if (inventory->absence[i].message[0])
             return XB_FAIL(error, XB_NO_RESOURCE, "backend %s has no device: %s", name, inventory->absence[i].message);
-        const xb_device_info *info = best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, request->backend_count > 1));
+        const xb_device_info *info =
+            best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, request->backend_count > 1));
         if (!info)
             return no_match(name, request->device, error);
         add_device(selection, info);
         return XB_OK;
     }
-    return XB_FAIL(error, XB_NO_RESOURCE, "this executable was built without backend %s; `make info` says what it needs", name);
+    return XB_FAIL(error, XB_NO_RESOURCE,
+                   "this executable was built without backend %s; `make info` says what it needs", name);
 }
 
-static xb_status select_every(const xb_inventory *inventory, const xb_request *request, const char *name, xb_selection *selection, xb_error *error) {
+static xb_status select_every(const xb_inventory *inventory, const xb_request *request, const char *name,
+                              xb_selection *selection, xb_error *error) {
     const bool only_gpus = strcmp(name, "gpu") == 0;
     bool found = false;
     for (size_t i = 0; xb_drivers[i]; i++) {
@@ -119,12 +127,14 @@ static xb_status select_every(const xb_inventory *inventory, const xb_request *r
         }
     }
     if (!found && strcasecmp(request->device, "auto") == 0)
-        return XB_FAIL(error, XB_NO_RESOURCE, "no backend has a GPU; `xbench devices` says why, and --backend cpu needs none");
+        return XB_FAIL(error, XB_NO_RESOURCE,
+                       "no backend has a GPU; `xbench devices` says why, and --backend cpu needs none");
     return found ? XB_OK : no_match(name, request->device, error);
 }
 
 /* The first backend with a matching GPU, else the last with any match, which is cpu if that has one. */
-static xb_status select_default(const xb_inventory *inventory, const char *device, xb_selection *selection, xb_error *error) {
+static xb_status select_default(const xb_inventory *inventory, const char *device, xb_selection *selection,
+                                xb_error *error) {
     const xb_device_info *chosen = NULL;
     for (size_t i = 0; xb_drivers[i] && !(chosen && chosen->is_gpu); i++) {
         const xb_device_info *info = best_device(inventory, xb_drivers[i], device);
@@ -136,7 +146,8 @@ static xb_status select_default(const xb_inventory *inventory, const char *devic
     return XB_OK;
 }
 
-xb_status xb_select_devices(const xb_inventory *inventory, const xb_request *request, xb_selection *selection, xb_error *error) {
+xb_status xb_select_devices(const xb_inventory *inventory, const xb_request *request, xb_selection *selection,
+                            xb_error *error) {
     *selection = (xb_selection){0};
     for (size_t i = 0; i < request->backend_count; i++) {
         const char *name = request->backends[i];

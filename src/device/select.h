@@ -27,7 +27,8 @@ typedef struct {
 bool xb_request_is_host_only(const xb_request *request);
 
 /* A backend that is asked for by name is never replaced by another. */
-xb_status xb_select_devices(const xb_inventory *inventory, const xb_request *request, xb_selection *selection, xb_error *error);
+xb_status xb_select_devices(const xb_inventory *inventory, const xb_request *request, xb_selection *selection,
+                            xb_error *error);
 
 /* Whether two backends' devices may draw on one memory. GPUs that cannot be told apart are taken to. */
 bool xb_share_memory(const xb_device_info *a, const xb_device_info *b);

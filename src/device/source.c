@@ -34,7 +34,8 @@ static xb_status append_file(xb_text *source, const char *name, int depth, xb_er
 
 xb_status xb_kernel_source(const xb_kernel_spec *spec, char **source, xb_error *error) {
     xb_text text = {0};
-    xb_text_printf(&text, "#define GROUP_SIZE %u\n#define RESIDENT_GROUPS %u\n", spec->group_size, spec->resident_groups);
+    xb_text_printf(&text, "#define GROUP_SIZE %u\n#define RESIDENT_GROUPS %u\n", spec->group_size,
+                   spec->resident_groups);
     for (size_t i = 0; i < XB_MAX_DEFINES && spec->defines[i].name; i++)
         xb_text_printf(&text, "#define %s %" PRId64 "\n", spec->defines[i].name, spec->defines[i].value);
     const xb_status status = append_file(&text, spec->file, 0, error);

@@ -41,7 +41,8 @@ typedef struct xb_benchmark {
     void (*free_problem)(void *problem);
     /* The harness provides this many zeroed bytes of state, and frees them and all that is on the device. */
     size_t state_size;
-    xb_status (*set_up)(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device, xb_output *output, xb_error *error);
+    xb_status (*set_up)(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device,
+                        xb_output *output, xb_error *error);
     /* Builds the kernels for a launch shape from 0 up, in order of preference, and names it. Leaves the name empty
        when there are no more. XB_NO_RESOURCE passes over a shape that the device cannot run. */
     xb_status (*use_shape)(void *state, size_t shape, xb_shape_name *name, xb_error *error);

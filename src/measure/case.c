@@ -11,7 +11,9 @@ typedef struct {
     size_t count;
 } heat;
 
-static bool is_running(const xb_trial *trial) { return trial->status == XB_CASE_PENDING && !xb_interrupted(); }
+static bool is_running(const xb_trial *trial) {
+    return trial->status == XB_CASE_PENDING && !xb_interrupted();
+}
 
 /* The trial's reason has been filled by the step that failed. */
 static void settle(xb_trial *trial, xb_status status) {
@@ -27,7 +29,8 @@ static xb_status prepare(xb_trial *trial, const xb_method *method, const void *p
     trial->state = calloc(1, job->benchmark->state_size);
     if (!trial->state)
         return XB_OUT_OF_MEMORY(error);
-    XB_TRY(job->benchmark->set_up(trial->state, job->parameters, method->seed, problem, job->device, &trial->output, error));
+    XB_TRY(job->benchmark->set_up(trial->state, job->parameters, method->seed, problem, job->device, &trial->output,
+                                  error));
     XB_TRY(xb_wait(job->device, error));
     const double set_up = xb_now(), compiled_in_set_up = job->device->compile_seconds;
     trial->setup_seconds += set_up - start - compiled_in_set_up;
@@ -108,7 +111,9 @@ void xb_measure_case(xb_plan *plan, size_t case_index, xb_trial *trials, const x
     const double start = xb_now();
     void *problem = NULL;
     xb_error error = {""};
-    const xb_status status = benchmark->create_problem ? benchmark->create_problem(trials[0].job.parameters, plan->method.seed, &problem, &error) : XB_OK;
+    const xb_status status = benchmark->create_problem ? benchmark->create_problem(trials[0].job.parameters,
+                                                                                   plan->method.seed, &problem, &error)
+                                                       : XB_OK;
     for (size_t d = 0; d < plan->device_count; d++)
         if (is_running(&trials[d])) {
             trials[d].setup_seconds = xb_now() - start;

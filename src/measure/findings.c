@@ -33,7 +33,8 @@ xb_status xb_observe(xb_findings *findings, const char *name, double value, xb_e
     return observe(findings, (xb_observable){.name = name, .count = 1}, &value, error);
 }
 
-xb_status xb_observe_list(xb_findings *findings, const char *name, const double *values, size_t count, xb_error *error) {
+xb_status xb_observe_list(xb_findings *findings, const char *name, const double *values, size_t count,
+                          xb_error *error) {
     return observe(findings, (xb_observable){.name = name, .count = count, .is_list = true}, values, error);
 }
 

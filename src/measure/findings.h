@@ -75,6 +75,8 @@ void xb_tally_merge(xb_tally *into, const xb_tally *part);
 xb_status xb_add_tally(xb_findings *findings, const xb_tally *tally, double error_limit, xb_error *error);
 
 /* The error allowed in a short sum of products of numbers near 1. */
-static inline double xb_rounding_limit(size_t real_size) { return real_size == sizeof(float) ? 1e-5 : 1e-12; }
+static inline double xb_rounding_limit(size_t real_size) {
+    return real_size == sizeof(float) ? 1e-5 : 1e-12;
+}
 
 #endif

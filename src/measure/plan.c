@@ -7,7 +7,11 @@
 #include <omp.h>
 #include <stdlib.h>
 
-const xb_choice xb_injection_choices[] = {{"none", XB_INJECT_NOTHING, NULL}, {"wrong", XB_INJECT_WRONG, NULL}, {"nan", XB_INJECT_NAN, NULL}, {"unwritten", XB_INJECT_UNWRITTEN, NULL}, {0}};
+const xb_choice xb_injection_choices[] = {{"none", XB_INJECT_NOTHING, NULL},
+                                          {"wrong", XB_INJECT_WRONG, NULL},
+                                          {"nan", XB_INJECT_NAN, NULL},
+                                          {"unwritten", XB_INJECT_UNWRITTEN, NULL},
+                                          {0}};
 
 static xb_method method_of(const xb_deck *deck) {
     return (xb_method){
@@ -44,7 +48,8 @@ static xb_status put_ceiling_first(xb_plan *plan, xb_error *error) {
     while (at < plan->case_count && !(plan->cases[at].section->benchmark == triad && has_defaults(plan->cases[at])))
         at++;
     if (at == plan->case_count) {
-        plan->added_ceiling = (xb_section){.name = triad->name, .benchmark = triad, .keys = triad->keys, .label = "ceiling"};
+        plan->added_ceiling =
+            (xb_section){.name = triad->name, .benchmark = triad, .keys = triad->keys, .label = "ceiling"};
         XB_TRY(xb_section_fill_defaults(&plan->added_ceiling, error));
         plan->cases[plan->case_count++] = (xb_case){&plan->added_ceiling, 0};
     }
@@ -84,13 +89,15 @@ void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *
 static uint64_t free_bytes(const xb_plan *plan, const xb_device *device) {
     uint64_t least = device->free_bytes;
     for (size_t i = 0; i < plan->device_count; i++)
-        if (device->info.is_gpu && device->info.pci_address[0] && strcmp(device->info.pci_address, plan->devices[i].info.pci_address) == 0)
+        if (device->info.is_gpu && device->info.pci_address[0] &&
+            strcmp(device->info.pci_address, plan->devices[i].info.pci_address) == 0)
             least = xb_min(least, plan->devices[i].free_bytes);
     return least;
 }
 
 static xb_status too_little(const char *memory, uint64_t needed, uint64_t available, xb_error *error) {
-    return XB_FAIL(error, XB_NO_RESOURCE, "needs %s of %s memory, and %s is free", xb_show_bytes(needed).text, memory, xb_show_bytes(available).text);
+    return XB_FAIL(error, XB_NO_RESOURCE, "needs %s of %s memory, and %s is free", xb_show_bytes(needed).text, memory,
+                   xb_show_bytes(available).text);
 }
 
 static xb_status check_memory(const xb_plan *plan, const xb_job *const *jobs, size_t count, xb_error *error) {
@@ -106,7 +113,8 @@ static xb_status check_memory(const xb_plan *plan, const xb_job *const *jobs, si
             return too_little("device", on_device, free_bytes(plan, jobs[i]->device), error);
         if (jobs[i]->needs.largest_buffer_bytes > info->largest_buffer_bytes)
             return XB_FAIL(error, XB_NO_RESOURCE, "needs a buffer of %s, and the device's largest is %s",
-                           xb_show_bytes(jobs[i]->needs.largest_buffer_bytes).text, xb_show_bytes(info->largest_buffer_bytes).text);
+                           xb_show_bytes(jobs[i]->needs.largest_buffer_bytes).text,
+                           xb_show_bytes(info->largest_buffer_bytes).text);
         on_host += info->is_gpu ? 0 : jobs[i]->needs.device_bytes;
     }
     return on_host > plan->host_free_bytes ? too_little("host", on_host, plan->host_free_bytes, error) : XB_OK;
@@ -127,7 +135,8 @@ static xb_status check_cases(xb_plan *plan, xb_error *error) {
             obstacle = job.needs.obstacle ? job.needs.obstacle : obstacle;
             any_runs |= !job.needs.obstacle && plan->cases[c].section != &plan->added_ceiling;
             if (!job.needs.obstacle && check_memory(plan, &(const xb_job *){&job}, 1, error) != XB_OK)
-                return XB_WRAP(error, XB_NO_RESOURCE, "%s on %s (%s)", xb_title_of(&job).text, job.device->info.driver->name, job.device->info.name);
+                return XB_WRAP(error, XB_NO_RESOURCE, "%s on %s (%s)", xb_title_of(&job).text,
+                               job.device->info.driver->name, job.device->info.name);
         }
     return any_runs ? XB_OK : XB_FAIL(error, XB_NO_RESOURCE, "no case of the deck can run: %s", obstacle);
 }
@@ -155,7 +164,8 @@ static double estimate_job(const xb_method *method, const xb_job *job) {
     const double samples = 4 + rounds * (double)(method->warmup + method->samples);
     const double timing = run > 1 ? run * (rounds + 2) : samples * fmax(run, 1.2 * method->sample_seconds);
     const double compiling = info->driver->runs_host_kernels ? 0 : method->tuning ? 1.2 : 0.3;
-    return timing + compiling + job->needs.host_core_seconds / omp_get_max_threads() + (double)job->needs.device_bytes / 1e10;
+    return timing + compiling + job->needs.host_core_seconds / omp_get_max_threads() +
+           (double)job->needs.device_bytes / 1e10;
 }
 
 double xb_estimate_seconds(xb_plan *plan, size_t case_index) {

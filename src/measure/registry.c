@@ -4,11 +4,11 @@
 
 #include <strings.h>
 
-#define BENCHMARKS(X) \
-    X(xb_stream_copy) \
-    X(xb_stream_triad) \
-    X(xb_stream_dot) \
-    X(xb_stream_launch) \
+#define BENCHMARKS(X)                                                                                                  \
+    X(xb_stream_copy)                                                                                                  \
+    X(xb_stream_triad)                                                                                                 \
+    X(xb_stream_dot)                                                                                                   \
+    X(xb_stream_launch)                                                                                                \
     X(xb_staggered_dslash)
 
 #define DECLARE(benchmark) extern const xb_benchmark benchmark;
@@ -27,5 +27,6 @@ xb_status xb_find_benchmark(const char *name, const xb_benchmark **benchmark, xb
         xb_speller_offer(&speller, xb_benchmarks[i]->name);
     }
     xb_speller_offer(&speller, "run");
-    return XB_FAIL(error, XB_BAD_INPUT, "unknown benchmark '%.60s'%s", name, speller.hint[0] ? speller.hint : "; `xbench list` shows them");
+    return XB_FAIL(error, XB_BAD_INPUT, "unknown benchmark '%.60s'%s", name,
+                   speller.hint[0] ? speller.hint : "; `xbench list` shows them");
 }

@@ -4,7 +4,8 @@
 
 enum { PARTS = 512 };
 
-void xb_tally_items(uint64_t count, void (*add)(const void *context, uint64_t item, xb_tally *tally), const void *context, xb_tally *tally) {
+void xb_tally_items(uint64_t count, void (*add)(const void *context, uint64_t item, xb_tally *tally),
+                    const void *context, xb_tally *tally) {
     xb_tally parts[PARTS];
 #pragma omp parallel for schedule(dynamic)
     for (uint64_t part = 0; part < PARTS; part++) {
@@ -60,6 +61,7 @@ xb_status xb_generate(xb_device *device, xb_span span, xb_block_writer *write, c
     return stage(device, span, (piece){.write = write, .context = context}, &(xb_tally){0}, error);
 }
 
-xb_status xb_inspect(xb_device *device, xb_span span, xb_block_reader *read, const void *context, xb_tally *tally, xb_error *error) {
+xb_status xb_inspect(xb_device *device, xb_span span, xb_block_reader *read, const void *context, xb_tally *tally,
+                     xb_error *error) {
     return stage(device, span, (piece){.read = read, .context = context}, tally, error);
 }

@@ -21,9 +21,11 @@ typedef void xb_block_reader(const void *context, uint64_t block, const void *by
 xb_status xb_generate(xb_device *device, xb_span span, xb_block_writer *write, const void *context, xb_error *error);
 
 /* Adds to the tally in an order that does not depend on the number of threads. */
-xb_status xb_inspect(xb_device *device, xb_span span, xb_block_reader *read, const void *context, xb_tally *tally, xb_error *error);
+xb_status xb_inspect(xb_device *device, xb_span span, xb_block_reader *read, const void *context, xb_tally *tally,
+                     xb_error *error);
 
 /* Calls `add` for items 0 to count - 1 on all threads, with the same fixed order of summation. */
-void xb_tally_items(uint64_t count, void (*add)(const void *context, uint64_t item, xb_tally *tally), const void *context, xb_tally *tally);
+void xb_tally_items(uint64_t count, void (*add)(const void *context, uint64_t item, xb_tally *tally),
+                    const void *context, xb_tally *tally);
 
 #endif

@@ -44,7 +44,8 @@ static void describe(const double *sorted, size_t count, xb_statistics *s) {
     s->max = quantile(sorted, count, 1);
 }
 
-xb_status xb_summarise(const double *samples, size_t rounds, size_t per_round, xb_statistics *statistics, xb_error *error) {
+xb_status xb_summarise(const double *samples, size_t rounds, size_t per_round, xb_statistics *statistics,
+                       xb_error *error) {
     const size_t count = rounds * per_round;
     double *sorted = calloc(count + rounds, sizeof *sorted);
     if (!sorted)

@@ -12,6 +12,7 @@ typedef struct {
 } xb_statistics;
 
 /* `samples` holds one round after another. */
-xb_status xb_summarise(const double *samples, size_t rounds, size_t per_round, xb_statistics *statistics, xb_error *error);
+xb_status xb_summarise(const double *samples, size_t rounds, size_t per_round, xb_statistics *statistics,
+                       xb_error *error);
 
 #endif

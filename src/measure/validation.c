@@ -30,7 +30,8 @@ static xb_status check(xb_trial *trial, const char *stage, xb_error *error) {
     const xb_check *failure = xb_first_failure(&trial->findings);
     if (failure) {
         trial->status = XB_CASE_INVALID;
-        xb_error_set(&trial->reason, "%s is %.3g, and the limit is %.3g", failure->name, failure->value, failure->limit);
+        xb_error_set(&trial->reason, "%s is %.3g, and the limit is %.3g", failure->name, failure->value,
+                     failure->limit);
     }
     return XB_OK;
 }
@@ -45,4 +46,6 @@ xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_err
     return poison(trial, error);
 }
 
-xb_status xb_check_after_timing(xb_trial *trial, xb_error *error) { return check(trial, "after_timing", error); }
+xb_status xb_check_after_timing(xb_trial *trial, xb_error *error) {
+    return check(trial, "after_timing", error);
+}

@@ -14,9 +14,13 @@ typedef struct {
 } xb_su3;
 
 /* clang does not get CMPLX from the C library. */
-static inline double complex xb_complex(double re, double im) { return __builtin_complex(re, im); }
+static inline double complex xb_complex(double re, double im) {
+    return __builtin_complex(re, im);
+}
 
-static inline xb_su3 xb_su3_unit(void) { return (xb_su3){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}; }
+static inline xb_su3 xb_su3_unit(void) {
+    return (xb_su3){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+}
 
 static inline xb_su3 xb_su3_dagger(xb_su3 u) {
     xb_su3 result;

@@ -14,13 +14,19 @@ static const xb_choice gauge_choices[] = {{"random", RANDOM, NULL}, {"unit", UNI
 static const xb_choice source_choices[] = {{"random", RANDOM, NULL}, {"formula", FORMULA, NULL}, {0}};
 
 static const xb_key keys[] = {
-    [KEY_LATTICE] = {"lattice", "32x32x32x32", "even extents in x, y, z and t, such as 32^4 or 48^3x96", xb_parse_lattice, 2, 65536},
-    [KEY_PRECISION] = {"precision", "fp64", "of the fields and the arithmetic", xb_parse_choice, .choices = xb_precision_choices},
-    [KEY_LINKS] = {"links", "12", "reals stored for a link; with 12 the third row is rebuilt", xb_parse_choice, .choices = link_choices},
+    [KEY_LATTICE] = {"lattice", "32x32x32x32", "even extents in x, y, z and t, such as 32^4 or 48^3x96",
+                     xb_parse_lattice, 2, 65536},
+    [KEY_PRECISION] = {"precision", "fp64", "of the fields and the arithmetic", xb_parse_choice,
+                       .choices = xb_precision_choices},
+    [KEY_LINKS] = {"links", "12", "reals stored for a link; with 12 the third row is rebuilt", xb_parse_choice,
+                   .choices = link_choices},
     [KEY_VECTORS] = {"vectors", "1", "right-hand sides that share each link", xb_parse_count, 1, XB_MOST_VECTORS},
-    [KEY_TEMPORAL_GAUGE] = {"temporal_gauge", "off", "make the links along t 1, but for the last slice, and do not load them", xb_parse_choice, .choices = xb_switch_choices},
+    [KEY_TEMPORAL_GAUGE] = {"temporal_gauge", "off",
+                            "make the links along t 1, but for the last slice, and do not load them", xb_parse_choice,
+                            .choices = xb_switch_choices},
     [KEY_GAUGE] = {"gauge", "random", "the gauge field", xb_parse_choice, .choices = gauge_choices},
-    [KEY_SOURCE] = {"source", "random", "the input vectors; formula adds the observable `probe`", xb_parse_choice, .choices = source_choices},
+    [KEY_SOURCE] = {"source", "random", "the input vectors; formula adds the observable `probe`", xb_parse_choice,
+                    .choices = source_choices},
     {0},
 };
 
@@ -44,7 +50,7 @@ static xb_qcd_layout layout_of(const xb_value *parameters, const xb_device_info 
         .vectors = (unsigned)parameters[KEY_VECTORS].number,
         .temporal_gauge = parameters[KEY_TEMPORAL_GAUGE].number != 0,
     };
-    xb_choose_blocking(&layout, device);
+    xb_fit_layout(&layout, device);
     return layout;
 }
 
@@ -84,7 +90,8 @@ static xb_status create_problem(const xb_value *parameters, uint64_t seed, void 
     return xb_plaquette(&fields->lattice, &fields->gauge, &problem->plaquette, error);
 }
 
-static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device, xb_output *output, xb_error *error) {
+static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device,
+                        xb_output *output, xb_error *error) {
     (void)seed;
     dslash_state *s = state;
     s->problem = problem;
@@ -95,8 +102,7 @@ static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, 
     XB_TRY(xb_allocate(device, xb_vector_bytes(&layout), &s->in, error));
     XB_TRY(xb_allocate(device, xb_vector_bytes(&layout), &s->out, error));
     XB_TRY(xb_staggered_create(&s->dslash, device, &layout, XB_EVEN, &gauge, error));
-    const unsigned reals = 6 * layout.vectors;
-    const uint64_t last = xb_offset_in(layout.vector_blocks, reals, xb_half_volume(&layout) - 1, reals - 1);
+    const uint64_t last = xb_vector_offset(&layout, xb_half_volume(&layout) - 1, 6 * layout.vectors - 1);
     *output = (xb_output){.buffer = s->out, .real_size = layout.real_size, .element = last, .magnitude = 1};
     return xb_upload_vectors(device, &layout, XB_ODD, &source, s->in, error);
 }
@@ -115,7 +121,8 @@ static void compare_site(const void *context, uint64_t site, const xb_colour *fo
     const dslash_state *s = context;
     const xb_transformation *fields = &s->problem->fields;
     xb_colour expected[XB_MOST_VECTORS];
-    xb_staggered_reference(&fields->lattice, &fields->gauge, &fields->vectors, site, s->dslash.layout.vectors, expected);
+    xb_staggered_reference(&fields->lattice, &fields->gauge, &fields->vectors, site, s->dslash.layout.vectors,
+                           expected);
     for (unsigned v = 0; v < s->dslash.layout.vectors; v++) {
         const xb_colour value = fields->g ? xb_transform_back(fields, site, found[v]) : found[v];
         for (int c = 0; c < 3; c++) {

@@ -42,10 +42,18 @@ static xb_colour formula_value(const xb_vector_field *field, uint64_t site, unsi
     return v;
 }
 
-xb_gauge_field xb_random_gauge(uint64_t seed) { return (xb_gauge_field){.link = random_link, .key = xb_random_key(seed, GAUGE_STREAM)}; }
-xb_gauge_field xb_unit_gauge(void) { return (xb_gauge_field){.link = unit_link}; }
-xb_vector_field xb_random_vectors(uint64_t seed) { return (xb_vector_field){.value = random_value, .key = xb_random_key(seed, VECTOR_STREAM)}; }
-xb_vector_field xb_formula_vectors(void) { return (xb_vector_field){.value = formula_value}; }
+xb_gauge_field xb_random_gauge(uint64_t seed) {
+    return (xb_gauge_field){.link = random_link, .key = xb_random_key(seed, GAUGE_STREAM)};
+}
+xb_gauge_field xb_unit_gauge(void) {
+    return (xb_gauge_field){.link = unit_link};
+}
+xb_vector_field xb_random_vectors(uint64_t seed) {
+    return (xb_vector_field){.value = random_value, .key = xb_random_key(seed, VECTOR_STREAM)};
+}
+xb_vector_field xb_formula_vectors(void) {
+    return (xb_vector_field){.value = formula_value};
+}
 
 xb_colour xb_probe_vector(uint64_t site) {
     const double n = (double)site;

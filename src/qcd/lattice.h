@@ -24,7 +24,9 @@ static inline uint64_t xb_stride(const xb_lattice *lattice, int mu) {
     return stride;
 }
 
-static inline uint64_t xb_volume(const xb_lattice *lattice) { return xb_stride(lattice, 4); }
+static inline uint64_t xb_volume(const xb_lattice *lattice) {
+    return xb_stride(lattice, 4);
+}
 
 static inline uint32_t xb_coordinate(const xb_lattice *lattice, uint64_t site, int mu) {
     return (uint32_t)(site / xb_stride(lattice, mu) % lattice->extent[mu]);

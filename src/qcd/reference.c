@@ -5,7 +5,8 @@ static uint64_t site_at(const int64_t extent[4], const int64_t x[4]) {
 }
 
 /* (D f)(n) = sum_mu eta_mu(n) [ U_mu(n) f(n + mu) - U_mu(n - mu)^+ f(n - mu) ], antiperiodic in t */
-void xb_staggered_reference(const xb_lattice *lattice, const xb_gauge_field *gauge, const xb_vector_field *f, uint64_t site, unsigned vectors, xb_colour *result) {
+void xb_staggered_reference(const xb_lattice *lattice, const xb_gauge_field *gauge, const xb_vector_field *f,
+                            uint64_t site, unsigned vectors, xb_colour *result) {
     int64_t extent[4], x[4], rest = (int64_t)site;
     for (int mu = 0; mu < 4; mu++) {
         extent[mu] = lattice->extent[mu];

@@ -5,6 +5,7 @@
 #include "qcd/fields.h"
 
 /* result[v] = (D f_v)(site), for v below `vectors`. */
-void xb_staggered_reference(const xb_lattice *lattice, const xb_gauge_field *gauge, const xb_vector_field *f, uint64_t site, unsigned vectors, xb_colour *result);
+void xb_staggered_reference(const xb_lattice *lattice, const xb_gauge_field *gauge, const xb_vector_field *f,
+                            uint64_t site, unsigned vectors, xb_colour *result);
 
 #endif

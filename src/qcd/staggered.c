@@ -3,9 +3,10 @@
 #include "base/text.h"
 #include "qcd/tiling.h"
 
-xb_status xb_staggered_create(xb_staggered *dslash, xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_gauge_field *gauge, xb_error *error) {
+xb_status xb_staggered_create(xb_staggered *dslash, xb_device *device, const xb_qcd_layout *layout, unsigned parity,
+                              const xb_gauge_field *gauge, xb_error *error) {
     /* Kernels number sites in 32 bits; only offsets into fields take 64. */
-    if (xb_slice_blocks(layout) * layout->link_blocks.lanes * layout->lattice.extent[XB_T] > INT32_MAX)
+    if (xb_slice_blocks(layout) * layout->lanes * layout->lattice.extent[XB_T] > INT32_MAX)
         return XB_FAIL(error, XB_NO_RESOURCE, "one device can hold at most 2^32 sites");
     *dslash = (xb_staggered){.device = device, .layout = *layout, .parity = parity};
     XB_TRY(xb_allocate(device, xb_link_bytes(layout), &dslash->links, error));
@@ -15,19 +16,31 @@ xb_status xb_staggered_create(xb_staggered *dslash, xb_device *device, const xb_
 static xb_kernel_spec kernel_spec(const xb_staggered *dslash, const xb_tiling *tiling) {
     const xb_qcd_layout *layout = &dslash->layout;
     const uint32_t *extent = layout->lattice.extent;
-    /* Fields that fit in the cache should stay there. */
-    const bool evict_first = xb_link_bytes(layout) + 2 * xb_vector_bytes(layout) > dslash->device->info.cache_bytes / 2;
     return (xb_kernel_spec){
         .file = "qcd/staggered.cl",
         .name = "staggered_dslash",
         .group_size = tiling->group_size,
         .resident_groups = tiling->resident_groups,
-        .defines = {{"REAL_SIZE", (int64_t)layout->real_size}, {"LX", extent[0]}, {"LY", extent[1]}, {"LZ", extent[2]}, {"LT", extent[3]},
-                    {"PARITY", dslash->parity}, {"LANES", layout->link_blocks.lanes}, {"LINK_REALS", layout->link_reals},
-                    {"LINK_PACK", layout->link_blocks.pack}, {"TEMPORAL_GAUGE", layout->temporal_gauge}, {"VECTORS", layout->vectors},
-                    {"EVICT_FIRST", evict_first}, {"RUN", tiling->run}, {"TILE_Z", tiling->tile_z}, {"TILE_T", tiling->tile_t},
-                    {"TEAM", tiling->team}, {"BATCH", tiling->batch}, {"PLANE_RUNS", (int64_t)tiling->plane_runs}, {"Z_TILES", (int64_t)tiling->z_tiles}},
-        .host = XB_HOST_KERNEL(xb_cpu_staggered, layout->real_size),
+        .defines = {{"REAL_SIZE", (int64_t)layout->real_size},
+                    {"LX", extent[0]},
+                    {"LY", extent[1]},
+                    {"LZ", extent[2]},
+                    {"LT", extent[3]},
+                    {"PARITY", dslash->parity},
+                    {"LANES", layout->lanes},
+                    {"LINK_REALS", layout->link_reals},
+                    {"LINK_PACK", layout->link_pack},
+                    {"TEMPORAL_GAUGE", layout->temporal_gauge},
+                    {"VECTORS", layout->vectors},
+                    {"EVICT_FIRST", layout->exceeds_cache},
+                    {"RUN", tiling->run},
+                    {"TILE_Z", tiling->tile_z},
+                    {"TILE_T", tiling->tile_t},
+                    {"TEAM", tiling->team},
+                    {"BATCH", tiling->batch},
+                    {"PLANE_RUNS", (int64_t)tiling->plane_runs},
+                    {"Z_TILES", (int64_t)tiling->z_tiles}},
+        .host = XB_FOR_PRECISION(xb_cpu_staggered, layout->real_size),
         .host_variant = dslash,
     };
 }
@@ -38,9 +51,10 @@ xb_status xb_staggered_use_shape(xb_staggered *dslash, size_t shape, xb_shape_na
     if ((on_host && shape > 0) || !xb_candidate_tiling(&dslash->layout, shape, &tiling))
         return XB_OK;
     if (on_host)
-        xb_print(name->text, sizeof name->text, "static schedule, lanes=%u", dslash->layout.link_blocks.lanes);
+        xb_print(name->text, sizeof name->text, "static schedule, lanes=%u", dslash->layout.lanes);
     else
-        xb_print(name->text, sizeof name->text, "group=%u resident=%u tile=%ux%ux%u batch=%u", tiling.group_size, tiling.resident_groups, tiling.run, tiling.tile_z, tiling.tile_t, tiling.batch);
+        xb_print(name->text, sizeof name->text, "group=%u resident=%u tile=%ux%ux%u batch=%u", tiling.group_size,
+                 tiling.resident_groups, tiling.run, tiling.tile_z, tiling.tile_t, tiling.batch);
     dslash->groups = tiling.groups;
     const xb_kernel_spec spec = kernel_spec(dslash, &tiling);
     return xb_build(dslash->device, &spec, &dslash->kernel, error);

@@ -16,7 +16,8 @@ typedef struct {
     uint64_t groups;
 } xb_staggered;
 
-xb_status xb_staggered_create(xb_staggered *dslash, xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_gauge_field *gauge, xb_error *error);
+xb_status xb_staggered_create(xb_staggered *dslash, xb_device *device, const xb_qcd_layout *layout, unsigned parity,
+                              const xb_gauge_field *gauge, xb_error *error);
 
 /* As a benchmark's use_shape. */
 xb_status xb_staggered_use_shape(xb_staggered *dslash, size_t shape, xb_shape_name *name, xb_error *error);

@@ -7,7 +7,8 @@ typedef struct {
 
 /* One vector is bound by streaming its links; with several, reuse of neighbours counts. */
 static const candidate for_one_vector[] = {{64, 1, 1, true}, {128, 1, 1, false}, {32, 1, 1, true}, {32, 2, 2, true}};
-static const candidate for_several[] = {{32, 2, 2, false}, {16, 2, 2, false}, {32, 2, 1, false}, {32, 1, 1, false}, {32, 2, 2, true}};
+static const candidate for_several[] = {
+    {32, 2, 2, false}, {16, 2, 2, false}, {32, 2, 1, false}, {32, 1, 1, false}, {32, 2, 2, true}};
 
 enum { LARGEST_BATCH = 4, RESIDENT_ITEMS = 512 };
 

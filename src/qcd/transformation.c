@@ -15,7 +15,9 @@ xb_status xb_fix_temporal_gauge(xb_transformation *transformation, xb_error *err
         XB_TRY(xb_check_interrupt(error));
 #pragma omp parallel for schedule(static)
         for (uint64_t site = first; site < first + slice; site++)
-            g[site] = first == 0 ? xb_su3_unit() : xb_reunitarise(xb_su3_product(g[site - slice], gauge->link(gauge, site - slice, XB_T)));
+            g[site] = first == 0
+                          ? xb_su3_unit()
+                          : xb_reunitarise(xb_su3_product(g[site - slice], gauge->link(gauge, site - slice, XB_T)));
     }
     return XB_OK;
 }
@@ -31,9 +33,13 @@ static xb_colour transformed_value(const xb_vector_field *field, uint64_t site, 
     return xb_su3_apply(t->g[site], t->vectors.value(&t->vectors, site, vector));
 }
 
-xb_gauge_field xb_transformed_gauge(const xb_transformation *transformation) { return (xb_gauge_field){.link = transformed_link, .context = transformation}; }
+xb_gauge_field xb_transformed_gauge(const xb_transformation *transformation) {
+    return (xb_gauge_field){.link = transformed_link, .context = transformation};
+}
 
-xb_vector_field xb_transformed_vectors(const xb_transformation *transformation) { return (xb_vector_field){.value = transformed_value, .context = transformation}; }
+xb_vector_field xb_transformed_vectors(const xb_transformation *transformation) {
+    return (xb_vector_field){.value = transformed_value, .context = transformation};
+}
 
 xb_colour xb_transform_back(const xb_transformation *transformation, uint64_t site, xb_colour value) {
     return xb_su3_apply(xb_su3_dagger(transformation->g[site]), value);

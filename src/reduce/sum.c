@@ -6,7 +6,7 @@ xb_status xb_build_sum(xb_device *device, size_t real_size, xb_kernel **kernel, 
         .name = "sum_partials",
         .group_size = 256,
         .defines = {{"REAL_SIZE", (int64_t)real_size}},
-        .host = XB_HOST_KERNEL(xb_cpu_sum, real_size),
+        .host = XB_FOR_PRECISION(xb_cpu_sum, real_size),
     };
     return xb_build(device, &spec, kernel, error);
 }

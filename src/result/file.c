@@ -20,14 +20,16 @@ static bool names_file(const char *target) {
 }
 
 static xb_status is_taken(const char *path, xb_error *error) {
-    return XB_FAIL(error, XB_BAD_INPUT, "%s exists, and xbench never overwrites: name a new .json file or a folder", path);
+    return XB_FAIL(error, XB_BAD_INPUT, "%s exists, and xbench never overwrites: name a new .json file or a folder",
+                   path);
 }
 
 xb_status xb_check_result_target(const char *target, xb_error *error) {
     struct stat found;
     if (!target[0] || strlen(target) + NAME_ROOM > PATH_MAX)
         return XB_FAIL(error, XB_BAD_INPUT, "the path for --out is empty or too long");
-    const bool taken = names_file(target) ? lstat(target, &found) == 0 : stat(target, &found) == 0 && !S_ISDIR(found.st_mode);
+    const bool taken =
+        names_file(target) ? lstat(target, &found) == 0 : stat(target, &found) == 0 && !S_ISDIR(found.st_mode);
     return taken ? is_taken(target, error) : XB_OK;
 }
 
@@ -40,7 +42,9 @@ static xb_status make_folders(char *path, xb_error *error) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         struct stat found;
         *slash = '\0';
-        const xb_status status = stat(path, &found) == 0 || mkdir(path, 0777) == 0 || errno == EEXIST ? XB_OK : io_failure("make the folder", path, error);
+        const xb_status status = stat(path, &found) == 0 || mkdir(path, 0777) == 0 || errno == EEXIST
+                                     ? XB_OK
+                                     : io_failure("make the folder", path, error);
         *slash = '/';
         XB_TRY(status);
     }
@@ -58,7 +62,8 @@ static void propose_name(xb_result_file *file, const char *target, int attempt) 
         strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", &local);
     if (attempt > 1)
         xb_print(suffix, sizeof suffix, "-%d", attempt);
-    xb_print(file->path, sizeof file->path, "%s%sxbench-%s%s.json", target, target[strlen(target) - 1] == '/' ? "" : "/", stamp, suffix);
+    xb_print(file->path, sizeof file->path, "%s%sxbench-%s%s.json", target,
+             target[strlen(target) - 1] == '/' ? "" : "/", stamp, suffix);
 }
 
 /* Creating the file exclusively settles which of several runs gets a name. */
@@ -79,13 +84,16 @@ static xb_status check_room(const char *path, uint64_t expected_bytes, xb_error 
     struct statvfs disk;
     if (statvfs(path, &disk) != 0 || disk.f_blocks == 0)
         return XB_OK; /* this file system does not say */
-    const uint64_t needed = 2 * expected_bytes, available = (uint64_t)disk.f_bavail * disk.f_frsize; /* old and new copy */
+    const uint64_t needed = 2 * expected_bytes,
+                   available = (uint64_t)disk.f_bavail * disk.f_frsize; /* old and new copy */
     if (needed > available)
-        return XB_FAIL(error, XB_FAILED, "%s needs about %s of disk, and %s is free", path, xb_show_bytes(needed).text, xb_show_bytes(available).text);
+        return XB_FAIL(error, XB_FAILED, "%s needs about %s of disk, and %s is free", path, xb_show_bytes(needed).text,
+                       xb_show_bytes(available).text);
     return XB_OK;
 }
 
-xb_status xb_result_file_create(xb_result_file *file, const char *target, const cJSON *record, uint64_t expected_bytes, xb_error *error) {
+xb_status xb_result_file_create(xb_result_file *file, const char *target, const cJSON *record, uint64_t expected_bytes,
+                                xb_error *error) {
     XB_TRY(xb_check_result_target(target, error));
     XB_TRY(claim_name(file, target, error));
     xb_status status = check_room(file->path, expected_bytes, error);

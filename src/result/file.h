@@ -15,7 +15,8 @@ typedef struct {
 xb_status xb_check_result_target(const char *target, xb_error *error);
 
 /* Makes the folders, checks for `expected_bytes` of room, and writes the record for the first time. */
-xb_status xb_result_file_create(xb_result_file *file, const char *target, const cJSON *record, uint64_t expected_bytes, xb_error *error);
+xb_status xb_result_file_create(xb_result_file *file, const char *target, const cJSON *record, uint64_t expected_bytes,
+                                xb_error *error);
 
 xb_status xb_result_file_save(xb_result_file *file, const cJSON *record, xb_error *error);
 

@@ -14,7 +14,9 @@ static void *watched_malloc(size_t bytes) {
     return memory;
 }
 
-void xb_json_watch_allocations(void) { cJSON_InitHooks(&(cJSON_Hooks){watched_malloc, free}); }
+void xb_json_watch_allocations(void) {
+    cJSON_InitHooks(&(cJSON_Hooks){watched_malloc, free});
+}
 
 cJSON *xb_json_add(cJSON *parent, const char *key, cJSON *item) {
     if (key ? cJSON_AddItemToObject(parent, key, item) : cJSON_AddItemToArray(parent, item))
@@ -49,8 +51,9 @@ double xb_json_number(const cJSON *object, const char *key) {
 /* The member with the least key above `after`, which may be NULL. */
 static const cJSON *next_by_key(const cJSON *object, const cJSON *after) {
     const cJSON *next = NULL, *member;
-    cJSON_ArrayForEach(member, object) {
-        if ((!after || strcmp(member->string, after->string) > 0) && (!next || strcmp(member->string, next->string) < 0))
+    cJSON_ArrayForEach (member, object) {
+        if ((!after || strcmp(member->string, after->string) > 0) &&
+            (!next || strcmp(member->string, next->string) < 0))
             next = member;
     }
     return next;
@@ -68,7 +71,8 @@ static cJSON *printable_copy(const cJSON *item, bool sorted) {
         return cJSON_Duplicate(item, false);
     const bool is_object = cJSON_IsObject(item), by_key = sorted && is_object;
     cJSON *copy = is_object ? cJSON_CreateObject() : cJSON_CreateArray();
-    for (const cJSON *child = by_key ? next_by_key(item, NULL) : item->child; child; child = by_key ? next_by_key(item, child) : child->next)
+    for (const cJSON *child = by_key ? next_by_key(item, NULL) : item->child; child;
+         child = by_key ? next_by_key(item, child) : child->next)
         xb_json_add(copy, is_object ? child->string : NULL, printable_copy(child, sorted));
     return copy;
 }

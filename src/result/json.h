@@ -21,7 +21,9 @@ void xb_json_add_number(cJSON *parent, const char *key, double number);
 const char *xb_json_text(const cJSON *object, const char *key);
 double xb_json_number(const cJSON *object, const char *key);
 
-static inline cJSON *xb_json_get(const cJSON *object, const char *key) { return cJSON_GetObjectItemCaseSensitive(object, key); }
+static inline cJSON *xb_json_get(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
 
 /* Over the document without its member "sha256": keys sorted bytewise, no white space, numbers as %.17g. */
 xb_status xb_json_digest(const cJSON *document, xb_digest *digest, xb_error *error);

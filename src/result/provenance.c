@@ -12,9 +12,10 @@
 
 /* Only these are recorded: an environment may hold secrets. */
 static const char *const recorded_variables[] = {
-    "OMP_NUM_THREADS", "OMP_PROC_BIND", "OMP_PLACES", "OMP_WAIT_POLICY", "GOMP_CPU_AFFINITY", "CUDA_VISIBLE_DEVICES",
-    "CUDA_DEVICE_ORDER", "CUDA_LAUNCH_BLOCKING", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HSA_XNACK", "GPU_DEVICE_ORDINAL",
-    "OCL_ICD_FILENAMES", "SLURM_CLUSTER_NAME", "SLURM_JOB_PARTITION", "SLURM_CPUS_PER_TASK",
+    "OMP_NUM_THREADS",     "OMP_PROC_BIND",        "OMP_PLACES",          "OMP_WAIT_POLICY",
+    "GOMP_CPU_AFFINITY",   "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",   "CUDA_LAUNCH_BLOCKING",
+    "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HSA_XNACK",           "GPU_DEVICE_ORDINAL",
+    "OCL_ICD_FILENAMES",   "SLURM_CLUSTER_NAME",   "SLURM_JOB_PARTITION", "SLURM_CPUS_PER_TASK",
 };
 
 cJSON *xb_describe_program(void) {
@@ -27,8 +28,12 @@ cJSON *xb_describe_program(void) {
     return program;
 }
 
-static const char *text_or_null(const char *text) { return text[0] ? text : NULL; }
-static double number_or_null(double number) { return number > 0 ? number : NAN; }
+static const char *text_or_null(const char *text) {
+    return text[0] ? text : NULL;
+}
+static double number_or_null(double number) {
+    return number > 0 ? number : NAN;
+}
 
 static cJSON *describe_device(const xb_device_info *info) {
     cJSON *device = cJSON_CreateObject();
@@ -84,7 +89,6 @@ cJSON *xb_describe_system(const xb_plan *plan) {
     xb_json_add_text(system, "cpu", text);
     xb_json_add_number(system, "memory_bytes", (double)xb_host_total_memory(""));
     xb_json_add_number(system, "threads", omp_get_max_threads());
-    xb_json_add(system, "threads_bound", cJSON_CreateBool(omp_get_proc_bind() != omp_proc_bind_false));
     add_affinity(system);
     xb_json_add_text(system, "mpi", NULL);
     xb_json_add_text(system, "job_id", job_id());

@@ -11,7 +11,10 @@
 enum { FORMAT_VERSION = 1, CACHE_RESIDENT_FACTOR = 4 };
 #define UNSTABLE_SPREAD 0.05
 
-static const char *const status_names[] = {[XB_CASE_VALID] = "valid", [XB_CASE_INVALID] = "invalid", [XB_CASE_SKIPPED] = "skipped", [XB_CASE_FAILED] = "failed"};
+static const char *const status_names[] = {[XB_CASE_VALID] = "valid",
+                                           [XB_CASE_INVALID] = "invalid",
+                                           [XB_CASE_SKIPPED] = "skipped",
+                                           [XB_CASE_FAILED] = "failed"};
 
 xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, cJSON **record, xb_error *error) {
     char *resolved, started[32] = "";
@@ -91,12 +94,14 @@ static cJSON *describe_seconds(const xb_trial *trial, const xb_statistics *s) {
     xb_json_add_number(seconds, "max", s->max);
     xb_json_add_number(seconds, "q1", s->q1);
     xb_json_add_number(seconds, "q3", s->q3);
-    xb_json_add(seconds, "ci95", isnan(s->low) ? cJSON_CreateNull() : number_list((const double[]){s->low, s->high}, 2));
+    xb_json_add(seconds, "ci95",
+                isnan(s->low) ? cJSON_CreateNull() : number_list((const double[]){s->low, s->high}, 2));
     xb_json_add_text(seconds, "ci95_scope", "within one process");
     xb_json_add_number(seconds, "runs_per_sample", (double)trial->runs_per_sample);
     cJSON *samples = xb_json_add(seconds, "samples", cJSON_CreateArray());
     for (size_t round = 0; round < trial->rounds; round++)
-        xb_json_add(samples, NULL, number_list(trial->samples + round * trial->samples_per_round, trial->samples_per_round));
+        xb_json_add(samples, NULL,
+                    number_list(trial->samples + round * trial->samples_per_round, trial->samples_per_round));
     return seconds;
 }
 
@@ -106,7 +111,8 @@ static bool is_cache_resident(const xb_job *job) {
 
 /* The ceiling's GB/s on this backend, or NaN. A ceiling comes first, and must have reached memory. */
 static double ceiling_of(const cJSON *record, const char *backend) {
-    for (const cJSON *entry = cJSON_GetArrayItem(xb_json_get(record, "cases"), 0); cJSON_IsTrue(xb_json_get(entry, "ceiling")); entry = entry->next)
+    for (const cJSON *entry = cJSON_GetArrayItem(xb_json_get(record, "cases"), 0);
+         cJSON_IsTrue(xb_json_get(entry, "ceiling")); entry = entry->next)
         if (strcmp(xb_json_text(entry, "backend"), backend) == 0 && !isnan(xb_json_number(entry, "fraction_of_triad")))
             return xb_json_number(entry, "gbytes_per_second");
     return NAN;
@@ -115,11 +121,14 @@ static double ceiling_of(const cJSON *record, const char *backend) {
 /* With a median of NaN, all rates are null. */
 static void add_rates(cJSON *entry, const cJSON *record, const xb_job *job, double median) {
     const double gbytes = (double)job->needs.bytes / median / 1e9;
-    const double ceiling = !job->is_ceiling ? ceiling_of(record, job->device->info.driver->name) : is_cache_resident(job) ? NAN : gbytes;
+    const double ceiling = !job->is_ceiling         ? ceiling_of(record, job->device->info.driver->name)
+                           : is_cache_resident(job) ? NAN
+                                                    : gbytes;
     xb_json_add_number(entry, "gflops", (double)job->needs.flops / median / 1e9);
     xb_json_add_number(entry, "gbytes_per_second", gbytes);
     if (job->needs.conventional_bytes)
-        xb_json_add_number(entry, "conventional_gbytes_per_second", (double)job->needs.conventional_bytes / median / 1e9);
+        xb_json_add_number(entry, "conventional_gbytes_per_second",
+                           (double)job->needs.conventional_bytes / median / 1e9);
     xb_json_add_number(entry, "fraction_of_triad", job->needs.bytes ? gbytes / ceiling : NAN);
 }
 
@@ -134,7 +143,8 @@ static void add_flags(cJSON *entry, const xb_trial *trial, const xb_statistics *
         xb_json_add_text(flags, NULL, "unstable");
     if (trial->throttle_reasons)
         xb_json_add_text(flags, NULL, "throttled");
-    cJSON *reasons = xb_json_add(entry, "throttle_reasons", trial->throttling_known ? cJSON_CreateArray() : cJSON_CreateNull());
+    cJSON *reasons =
+        xb_json_add(entry, "throttle_reasons", trial->throttling_known ? cJSON_CreateArray() : cJSON_CreateNull());
     for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)
         if (trial->throttle_reasons & reason->bit)
             xb_json_add_text(reasons, NULL, reason->name);
@@ -179,7 +189,7 @@ xb_status xb_record_add(cJSON *record, const xb_trial *trial, xb_error *error) {
 void xb_record_finish(cJSON *record, const char *stopped) {
     bool complete = !stopped;
     const cJSON *entry;
-    cJSON_ArrayForEach(entry, xb_json_get(record, "cases")) {
+    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
         complete &= strcmp(xb_json_text(entry, "status"), status_names[XB_CASE_FAILED]) != 0;
     }
     cJSON_DeleteItemFromObjectCaseSensitive(record, "stopped");

@@ -14,12 +14,15 @@ typedef struct {
 
 static case_group group_from(const cJSON *first) {
     case_group group = {.first = first, .end = first};
-    for (; group.end && strcmp(xb_json_text(group.end, "benchmark"), xb_json_text(first, "benchmark")) == 0; group.end = group.end->next)
+    for (; group.end && strcmp(xb_json_text(group.end, "benchmark"), xb_json_text(first, "benchmark")) == 0;
+         group.end = group.end->next)
         group.has_labels |= xb_json_text(group.end, "label")[0] != '\0';
     return group;
 }
 
-static const char *parameter(const cJSON *entry, const char *key) { return xb_json_text(xb_json_get(entry, "parameters"), key); }
+static const char *parameter(const cJSON *entry, const char *key) {
+    return xb_json_text(xb_json_get(entry, "parameters"), key);
+}
 
 /* Parameters that vary get columns, and the others go in the heading. Returns the number of columns. */
 static size_t print_heading(const case_group *group, const char *columns[XB_MAX_COLUMNS], FILE *stream) {
@@ -27,7 +30,7 @@ static size_t print_heading(const case_group *group, const char *columns[XB_MAX_
     const char *separator = ": ";
     const cJSON *key;
     fprintf(stream, "\n%s", xb_json_text(group->first, "benchmark"));
-    cJSON_ArrayForEach(key, xb_json_get(group->first, "parameters")) {
+    cJSON_ArrayForEach (key, xb_json_get(group->first, "parameters")) {
         const char *value = parameter(group->first, key->string);
         const cJSON *entry = group->first;
         while (entry != group->end && strcmp(parameter(entry, key->string), value) == 0)
@@ -70,7 +73,7 @@ static void add_figures(xb_grid *grid, const cJSON *entry) {
     char notes[256];
     xb_print(notes, sizeof notes, "%.*s", (int)strcspn(reason, "\n"), reason);
     const cJSON *flags = reason[0] ? NULL : xb_json_get(entry, "flags");
-    cJSON_ArrayForEach(flag, flags) {
+    cJSON_ArrayForEach (flag, flags) {
         xb_list_add(notes, sizeof notes, ", ", cJSON_IsString(flag) ? flag->valuestring : "");
     }
     xb_grid_cell(grid, XB_LEFT, "%s", notes);
@@ -104,8 +107,9 @@ static xb_status print_group(const case_group *group, FILE *stream, xb_error *er
 
 xb_status xb_print_tables(const cJSON *record, FILE *stream, xb_error *error) {
     const cJSON *device;
-    cJSON_ArrayForEach(device, xb_json_get(xb_json_get(record, "system"), "devices")) {
-        fprintf(stream, "%s: %s, %.0f %s\n", xb_json_text(device, "backend"), xb_json_text(device, "name"), xb_json_number(device, "compute_units"),
+    cJSON_ArrayForEach (device, xb_json_get(xb_json_get(record, "system"), "devices")) {
+        fprintf(stream, "%s: %s, %.0f %s\n", xb_json_text(device, "backend"), xb_json_text(device, "name"),
+                xb_json_number(device, "compute_units"),
                 strcmp(xb_json_text(device, "backend"), "cpu") == 0 ? "threads" : "compute units");
     }
     for (const cJSON *first = cJSON_GetArrayItem(xb_json_get(record, "cases"), 0); first;) {
@@ -120,14 +124,18 @@ xb_status xb_print_tables(const cJSON *record, FILE *stream, xb_error *error) {
 static int count_status(const cJSON *record, const char *status) {
     int count = 0;
     const cJSON *entry;
-    cJSON_ArrayForEach(entry, xb_json_get(record, "cases")) { count += strcmp(xb_json_text(entry, "status"), status) == 0; }
+    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
+        count += strcmp(xb_json_text(entry, "status"), status) == 0;
+    }
     return count;
 }
 
 void xb_print_verdict(const cJSON *record, const char *path, FILE *stream) {
-    const int invalid = count_status(record, "invalid"), failed = count_status(record, "failed"), skipped = count_status(record, "skipped");
+    const int invalid = count_status(record, "invalid"), failed = count_status(record, "failed"),
+              skipped = count_status(record, "skipped");
     const char *outcome = invalid ? "INVALID" : cJSON_IsTrue(xb_json_get(record, "complete")) ? "VALID" : "INCOMPLETE";
-    fprintf(stream, "%s: %d of %.0f cases valid", outcome, count_status(record, "valid"), xb_json_number(record, "planned_cases"));
+    fprintf(stream, "%s: %d of %.0f cases valid", outcome, count_status(record, "valid"),
+            xb_json_number(record, "planned_cases"));
     if (invalid)
         fprintf(stream, "; %d failed their checks", invalid);
     if (invalid && strcmp(xb_json_text(record, "inject"), "none") != 0)

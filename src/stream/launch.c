@@ -18,7 +18,8 @@ static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
     return (xb_needs){.device_bytes = sizeof(float), .largest_buffer_bytes = sizeof(float)};
 }
 
-static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device, xb_output *output, xb_error *error) {
+static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device,
+                        xb_output *output, xb_error *error) {
     (void)parameters, (void)problem;
     launch_state *s = state;
     s->device = device;
@@ -39,7 +40,8 @@ static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_er
     launch_state *s = state;
     if (shape > 0)
         return XB_OK;
-    xb_print(name->text, sizeof name->text, "%s", s->device->info.driver->runs_host_kernels ? "parallel region" : "group=1");
+    xb_print(name->text, sizeof name->text, "%s",
+             s->device->info.driver->runs_host_kernels ? "parallel region" : "group=1");
     return xb_build(s->device, &spec, &s->kernel, error);
 }
 

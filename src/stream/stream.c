@@ -33,7 +33,8 @@ static const struct {
 };
 
 static const xb_key keys[] = {
-    [KEY_SIZE] = {"size", "auto", "bytes in each array, such as 2GiB; auto is at least 8 times the last-level cache", xb_parse_bytes, 8, UINT64_C(1) << 42},
+    [KEY_SIZE] = {"size", "auto", "bytes in each array, such as 2GiB; auto is at least 8 times the last-level cache",
+                  xb_parse_bytes, 8, UINT64_C(1) << 42},
     [KEY_PRECISION] = {"precision", "fp64", "of the elements", xb_parse_choice, .choices = xb_precision_choices},
     {0},
 };
@@ -64,7 +65,8 @@ static double element(const input_array *array, uint64_t index) {
 
 static uint64_t output_bytes(operation kind, uint64_t array_bytes, size_t real_size) {
     const uint64_t group_bytes = (uint64_t)dot_shapes[0].group_size * dot_shapes[0].steps * ACCESS_BYTES;
-    return kind == DOT ? (1 + xb_ceil_div(array_bytes, xb_min(group_bytes, XB_CPU_DOT_BYTES))) * real_size : array_bytes;
+    return kind == DOT ? (1 + xb_ceil_div(array_bytes, xb_min(group_bytes, XB_CPU_DOT_BYTES))) * real_size
+                       : array_bytes;
 }
 
 /* A GPU needs long kernels to hide their start and end, however small its cache. */
@@ -77,7 +79,8 @@ static uint64_t automatic_size(const xb_device_info *device) {
 static xb_needs plan(operation kind, xb_value *parameters, const xb_device_info *device) {
     if (parameters[KEY_SIZE].number == 0)
         xb_set_bytes(&parameters[KEY_SIZE], automatic_size(device));
-    const uint64_t bytes = parameters[KEY_SIZE].number, real_size = parameters[KEY_PRECISION].number, count = bytes / real_size;
+    const uint64_t bytes = parameters[KEY_SIZE].number, real_size = parameters[KEY_PRECISION].number,
+                   count = bytes / real_size;
     return (xb_needs){
         .flops = operations[kind].flops * count,
         .bytes = operations[kind].arrays * bytes,
@@ -124,7 +127,8 @@ static xb_status set_up_dot(stream_state *s, xb_output *output, xb_error *error)
     return xb_build_sum(s->device, s->real_size, &s->sum, error);
 }
 
-static xb_status set_up(operation kind, stream_state *s, const xb_value *parameters, uint64_t seed, xb_device *device, xb_output *output, xb_error *error) {
+static xb_status set_up(operation kind, stream_state *s, const xb_value *parameters, uint64_t seed, xb_device *device,
+                        xb_output *output, xb_error *error) {
     const uint64_t bytes = parameters[KEY_SIZE].number;
     s->kind = kind;
     s->device = device;
@@ -158,7 +162,9 @@ static xb_status use_shape(void *state, size_t number, xb_shape_name *name, xb_e
         .file = "stream/stream.cl",
         .name = operations[s->kind].kernel,
         .group_size = chosen.group_size,
-        .defines = {{"REAL_SIZE", (int64_t)s->real_size}, {"COUNT", (int64_t)s->variant.count}, {"STEPS", chosen.steps}},
+        .defines = {{"REAL_SIZE", (int64_t)s->real_size},
+                    {"COUNT", (int64_t)s->variant.count},
+                    {"STEPS", chosen.steps}},
         .host = s->real_size == sizeof(float) ? operations[s->kind].fp32 : operations[s->kind].fp64,
         .host_variant = &s->variant,
     };
@@ -167,7 +173,10 @@ static xb_status use_shape(void *state, size_t number, xb_shape_name *name, xb_e
 
 static xb_status run(void *state, xb_error *error) {
     const stream_state *s = state;
-    const xb_argument arguments[] = {{.buffer = s->out}, {.buffer = s->inputs[0]}, {.buffer = s->inputs[1]}, {.value = &s->scalar, .size = s->real_size}};
+    const xb_argument arguments[] = {{.buffer = s->out},
+                                     {.buffer = s->inputs[0]},
+                                     {.buffer = s->inputs[1]},
+                                     {.value = &s->scalar, .size = s->real_size}};
     XB_TRY(xb_launch(s->kernel, s->groups, arguments, s->kind == TRIAD ? 4 : 1 + operations[s->kind].inputs, error));
     return s->kind == DOT ? xb_launch_sum(s->sum, s->out, (uint32_t)s->groups, error) : XB_OK;
 }
@@ -199,13 +208,24 @@ static xb_status check_dot(void *state, xb_findings *findings, xb_error *error) 
     return xb_add_tally(findings, &tally, xb_rounding_limit(s->real_size), error);
 }
 
-#define STREAM_BENCHMARK(suffix, kind, text, checker) \
-    static xb_needs plan_##suffix(xb_value *parameters, const xb_device_info *device) { return plan(kind, parameters, device); } \
-    static xb_status set_up_for_##suffix(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device, xb_output *output, xb_error *error) { \
-        (void)problem; \
-        return set_up(kind, state, parameters, seed, device, output, error); \
-    } \
-    const xb_benchmark xb_stream_##suffix = {.name = "stream." #suffix, .summary = (text), .keys = keys, .plan = plan_##suffix, .state_size = sizeof(stream_state), .set_up = set_up_for_##suffix, .use_shape = use_shape, .run = run, .check = (checker)}
+#define STREAM_BENCHMARK(suffix, kind, text, checker)                                                                  \
+    static xb_needs plan_##suffix(xb_value *parameters, const xb_device_info *device) {                                \
+        return plan(kind, parameters, device);                                                                         \
+    }                                                                                                                  \
+    static xb_status set_up_for_##suffix(void *state, const xb_value *parameters, uint64_t seed, const void *problem,  \
+                                         xb_device *device, xb_output *output, xb_error *error) {                      \
+        (void)problem;                                                                                                 \
+        return set_up(kind, state, parameters, seed, device, output, error);                                           \
+    }                                                                                                                  \
+    const xb_benchmark xb_stream_##suffix = {.name = "stream." #suffix,                                                \
+                                             .summary = (text),                                                        \
+                                             .keys = keys,                                                             \
+                                             .plan = plan_##suffix,                                                    \
+                                             .state_size = sizeof(stream_state),                                       \
+                                             .set_up = set_up_for_##suffix,                                            \
+                                             .use_shape = use_shape,                                                   \
+                                             .run = run,                                                               \
+                                             .check = (checker)}
 
 STREAM_BENCHMARK(copy, COPY, "out = a", check_array);
 STREAM_BENCHMARK(triad, TRIAD, "out = a + s b: the bandwidth that other cases are measured against", check_array);

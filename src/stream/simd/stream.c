@@ -4,10 +4,11 @@
 #include "cpu/simd.h"
 
 /* Threads divide the arrays by whole cache lines. */
-enum { LINE_BYTES = 64, LINE_VECTORS = LINE_BYTES / XB_SIMD_BYTES, LINE_REALS = LINE_BYTES / REAL_SIZE };
+enum { LINE_BYTES = 64, LINE_VECTORS = LINE_BYTES / SIMD_BYTES, LINE_REALS = LINE_BYTES / REAL_SIZE };
 
 /* out = a, or a + factor b, for this thread's share */
-XB_FUNCTION void write_stream(const xb_stream_variant *variant, real *out, const real *a, const real *b, scalar factor, bool adds) {
+XB_FUNCTION void write_stream(const xb_stream_variant *variant, real *out, const real *a, const real *b, scalar factor,
+                              bool adds) {
     const uint64_t lines = variant->count / LINE_REALS;
     const bool streaming = variant->exceeds_cache;
 #pragma omp for schedule(static) nowait
@@ -35,7 +36,8 @@ void XB_PER_PRECISION(xb_cpu_copy)(const void *variant, const xb_argument *argum
 
 void XB_PER_PRECISION(xb_cpu_triad)(const void *variant, const xb_argument *arguments) {
 #pragma omp parallel
-    write_stream(variant, arguments[0].buffer->handle, arguments[1].buffer->handle, arguments[2].buffer->handle, *(const scalar *)arguments[3].value, true);
+    write_stream(variant, arguments[0].buffer->handle, arguments[1].buffer->handle, arguments[2].buffer->handle,
+                 *(const scalar *)arguments[3].value, true);
 }
 
 XB_FUNCTION scalar dot_of_part(const scalar *a, const scalar *b, uint64_t count) {

@@ -1,0 +1,3 @@
+#include "cpu/simd.h"
+
+const unsigned XB_PER_PRECISION(xb_cpu_lanes) = LANES;
