@@ -100,8 +100,10 @@ static void describe_device(cl_platform_id platform, cl_device_id device, xb_dev
 
 xb_status xb_opencl_list(xb_device_list *list, xb_error *error) {
     static const xb_symbol symbols[] = {XB_OPENCL_FUNCTIONS(BIND_OPENCL)};
-    XB_TRY(
-        xb_load_library((const char *[]){"libOpenCL.so.1", "libOpenCL.so", NULL}, symbols, XB_COUNT(symbols), error));
+    /* "" is the program itself, where a preloaded tool such as Oclgrind stands in for the loader. */
+    if (xb_load_library((const char *[]){"", NULL}, symbols, XB_COUNT(symbols), error) != XB_OK)
+        XB_TRY(xb_load_library((const char *[]){"libOpenCL.so.1", "libOpenCL.so", NULL}, symbols, XB_COUNT(symbols),
+                               error));
     cl_platform_id platforms[16];
     cl_uint platform_count = 0;
     if (xb_opencl.get_platforms(XB_COUNT(platforms), platforms, &platform_count) != CL_SUCCESS || platform_count == 0)

@@ -1,0 +1,36 @@
+# make test, and make lint.
+
+TEST_SOURCES := $(sort $(wildcard testing/test_*.c))
+TESTS ?= $(TEST_SOURCES:testing/test_%.c=%)
+TEST_PROGRAMS = $(TESTS:%=$(BUILD)/testing/test_%)
+SUPPORT_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard testing/support/*.c))
+TEST_OBJECTS := $(TEST_SOURCES:%.c=$(OBJ)/%.o) $(SUPPORT_OBJECTS)
+TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"'
+MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/nvml/libnvidia-ml.so.1
+SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
+
+.PHONY: test lint
+test: $(BUILD)/xbench $(MOCKS) $(TEST_PROGRAMS)
+	testing/run-tests $(TEST_PROGRAMS)
+
+$(TEST_OBJECTS): OWN_FLAGS = $(TEST_FLAGS)
+$(TEST_OBJECTS): $(OBJ)/tests.setting | $(CMOCKA_PREREQUISITE)
+
+$(BUILD)/testing/test_%: $(OBJ)/testing/test_%.o $(SUPPORT_OBJECTS) $(filter-out %/main.o,$(OBJECTS)) $(OBJ)/link.setting
+	mkdir -p $(@D)
+	$(LINK) -o $@ $(filter %.o,$^) $(CMOCKA_LIBS) $(XB_LDLIBS)
+
+# The whole program, with mock GPUs in place of the real drivers.
+$(BUILD)/testing/xbench-mock: $(OBJ)/testing/mock/drivers.o $(filter-out %/device/registry.o,$(OBJECTS)) $(OBJ)/link.setting
+	mkdir -p $(@D)
+	$(LINK) -o $@ $(filter %.o,$^) $(XB_LDLIBS)
+
+$(BUILD)/testing/nvml/libnvidia-ml.so.1: testing/mock/nvml.c
+	mkdir -p $(@D)
+	$(CC) -std=c11 $(WARNINGS) -shared -fPIC -o $@ $<
+
+lint: $(CJSON_PREREQUISITE) $(CMOCKA_PREREQUISITE)
+	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl)) \
+	    testing/lint $(BACKEND_SOURCES)
+
+-include $(TEST_OBJECTS:.o=.d) $(OBJ)/testing/mock/drivers.d

@@ -1,0 +1,138 @@
+/* Takes the place of src/device/registry.c: a small mock GPU under "cuda" and "opencl", which runs the cpu kernels.
+   MOCK_FAULT names what goes wrong with it, and MOCK_TRACE a file that gets a letter each time that launches move to
+   the other backend. */
+#include "base/integer.h"
+#include "base/text.h"
+#include "device/driver.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    void *inner;
+    const char *name;
+    unsigned launches;
+} mock_kernel;
+
+static xb_driver mock_cuda, mock_opencl;
+const xb_driver *const xb_drivers[] = {&mock_cuda, &mock_opencl, &xb_cpu_driver, NULL};
+
+static bool has_fault(const char *name) {
+    const char *fault = getenv("MOCK_FAULT");
+    return fault && strcmp(fault, name) == 0;
+}
+
+static xb_device_info *add_gpu(xb_device_list *list, const xb_driver *driver, int ordinal) {
+    xb_device_info *info = xb_device_list_add(list, driver, ordinal);
+    *info = (xb_device_info){.driver = driver,
+                             .ordinal = ordinal,
+                             .is_gpu = true,
+                             .has_fp64 = !has_fault("no-fp64"),
+                             .name = "Mock GPU",
+                             .pci_address = "0000:fe:1f.0",
+                             .memory_bytes = 64 * XB_MIB,
+                             .largest_buffer_bytes = 64 * XB_MIB,
+                             .cache_bytes = XB_MIB,
+                             .compute_units = 1};
+    if (has_fault("vast"))
+        info->memory_bytes = info->largest_buffer_bytes = 1024 * XB_GIB;
+    return info;
+}
+
+static xb_status list_cuda(xb_device_list *list, xb_error *error) {
+    if (has_fault("no-cuda"))
+        return XB_FAIL(error, XB_NO_RESOURCE, "the mock driver is absent");
+    add_gpu(list, &mock_cuda, 0)->peak_bytes_per_second = has_fault("low-peak") ? 1 : 1e18;
+    return XB_OK;
+}
+
+/* As on a node where a CPU platform is listed before the GPU's. */
+static xb_status list_opencl(xb_device_list *list, xb_error *error) {
+    (void)error;
+    *xb_device_list_add(list, &mock_opencl, 0) = (xb_device_info){.driver = &mock_opencl,
+                                                                  .has_fp64 = true,
+                                                                  .name = "Mock CPU",
+                                                                  .memory_bytes = 64 * XB_MIB,
+                                                                  .largest_buffer_bytes = 64 * XB_MIB,
+                                                                  .compute_units = 1};
+    xb_device_info *gpu = add_gpu(list, &mock_opencl, 1);
+    gpu->largest_buffer_bytes = 16 * XB_MIB;
+    gpu->cache_bytes = 16 * XB_KIB;
+    return XB_OK;
+}
+
+static xb_status open_device(const xb_device_info *info, void **context, uint64_t *free_bytes, xb_error *error) {
+    const xb_status status = xb_cpu_driver.open(info, context, free_bytes, error);
+    *free_bytes = info->memory_bytes;
+    return status;
+}
+
+static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *error) {
+    if (has_fault("memory-taken") && buffer->bytes > XB_MIB)
+        return XB_FAIL(error, XB_FAILED, "the mock is out of memory");
+    return xb_cpu_driver.allocate(context, buffer, error);
+}
+
+static xb_status build_kernel(void *context, const xb_kernel_spec *spec, void **built, xb_error *error) {
+    mock_kernel *kernel = *built = calloc(1, sizeof *kernel);
+    if (!kernel)
+        return XB_OUT_OF_MEMORY(error);
+    kernel->name = spec->name;
+    return xb_cpu_driver.build(context, spec, &kernel->inner, error);
+}
+
+static void unload_kernel(void *context, void *kernel) {
+    xb_cpu_driver.unload(context, ((mock_kernel *)kernel)->inner);
+    free(kernel);
+}
+
+static void trace(char letter) {
+    static char latest;
+    const char *path = getenv("MOCK_TRACE");
+    FILE *stream = path && letter != latest ? fopen(path, "a") : NULL;
+    latest = letter;
+    if (stream) {
+        fputc(letter, stream);
+        fclose(stream);
+    }
+}
+
+/* These faults strike stream.copy only. Its first two launches come before timing. */
+static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t groups, const xb_argument *arguments,
+                               size_t count, xb_error *error) {
+    const bool is_copy = strcmp(kernel->name, "stream_copy") == 0, is_timed = ++kernel->launches > 2;
+    if (is_copy && (has_fault("refuse") || (is_timed && has_fault("refuse-later"))))
+        return XB_FAIL(error, XB_FAILED, "the mock refuses the launch");
+    if (is_copy && (has_fault("ignore") || (is_timed && has_fault("ignore-later"))))
+        return XB_OK;
+    if (is_copy && is_timed && (has_fault("sigterm") || has_fault("sigkill")))
+        raise(has_fault("sigterm") ? SIGTERM : SIGKILL);
+    if (is_copy && is_timed && has_fault("long"))
+        usleep(1010000);
+    if (is_copy && has_fault("jitter"))
+        usleep(kernel->launches % 2 ? 20000 : 60000);
+    return xb_cpu_driver.launch(context, kernel->inner, groups, arguments, count, error);
+}
+
+static xb_status launch_cuda(void *context, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count,
+                             xb_error *error) {
+    trace('c');
+    return launch_kernel(context, kernel, groups, arguments, count, error);
+}
+
+static xb_status launch_opencl(void *context, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count,
+                               xb_error *error) {
+    trace('o');
+    return launch_kernel(context, kernel, groups, arguments, count, error);
+}
+
+__attribute__((constructor)) static void make_drivers(void) {
+    xb_driver mock = xb_cpu_driver;
+    mock.open = open_device, mock.allocate = allocate_buffer, mock.build = build_kernel, mock.unload = unload_kernel;
+    mock_cuda = mock_opencl = mock;
+    mock_cuda.name = "cuda", mock_cuda.list = list_cuda, mock_cuda.launch = launch_cuda;
+    mock_opencl.name = "opencl", mock_opencl.list = list_opencl, mock_opencl.launch = launch_opencl;
+}

@@ -1,0 +1,127 @@
+#include "program.h"
+
+#include "base/text.h"
+
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_KEPT = 1024, SECONDS_ALLOWED = 600 };
+
+const char *out, *err;
+static char folder[PATH_MAX], origin[PATH_MAX];
+static char *texts[MOST_KEPT];
+static cJSON *results[MOST_KEPT];
+static size_t text_count, result_count;
+
+int enter_empty_folder(void **state) {
+    (void)state;
+    xb_print(folder, sizeof folder, "%s/xbench-test-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    return getcwd(origin, sizeof origin) && mkdtemp(folder) ? chdir(folder) : -1;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status, (void)type, (void)walk;
+    return remove(path);
+}
+
+int leave_folder(void **state) {
+    (void)state;
+    while (text_count > 0)
+        free(texts[--text_count]);
+    while (result_count > 0)
+        cJSON_Delete(results[--result_count]);
+    return chdir(origin) == 0 ? nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS) : -1;
+}
+
+void write_file(const char *path, const char *text) {
+    FILE *stream = fopen(path, "w");
+    EXPECT(stream && fputs(text, stream) >= 0 && fclose(stream) == 0, "cannot write %s", path);
+}
+
+const char *read_file(const char *path) {
+    FILE *stream = fopen(path, "r");
+    EXPECT(stream && text_count < MOST_KEPT, "cannot read %s", path);
+    xb_text text = {0};
+    char piece[4096];
+    for (size_t length; (length = fread(piece, 1, sizeof piece, stream)) > 0;)
+        xb_text_append(&text, piece, length);
+    fclose(stream);
+    assert_ok(xb_text_finish(&text, &texts[text_count], &last_error));
+    return texts[text_count++];
+}
+
+bool exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+void expect_exit(int status, const char *format, ...) {
+    char command[4096], redirected[4200];
+    va_list arguments;
+    va_start(arguments, format);
+    xb_vprint(command, sizeof command, format, arguments);
+    va_end(arguments);
+    xb_print(redirected, sizeof redirected, "exec </dev/null >stdout 2>stderr; %s", command);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(SECONDS_ALLOWED);
+        execl("/bin/sh", "sh", "-c", redirected, (char *)NULL);
+        _exit(127);
+    }
+    int outcome = 0;
+    EXPECT(child > 0 && waitpid(child, &outcome, 0) == child, "cannot run %s", command);
+    out = read_file("stdout");
+    err = read_file("stderr");
+    EXPECT(WIFEXITED(outcome) && WEXITSTATUS(outcome) == status, "%s\nended with wait status 0x%x, not exit %d:\n%s%s",
+           command, outcome, status, err, out);
+}
+
+const cJSON *take_result(const char *path) {
+    cJSON *result = cJSON_ParseWithOpts(read_file(path), NULL, true);
+    EXPECT(result && result_count < MOST_KEPT, "%s is not JSON", path);
+    results[result_count++] = result;
+    xb_digest digest;
+    assert_ok(xb_json_digest(result, &digest, &last_error));
+    assert_string_equal(xb_json_text(result, "sha256"), digest.hex);
+    assert_int_equal(remove(path), 0);
+    return result;
+}
+
+int case_count(const cJSON *result) {
+    return cJSON_GetArraySize(xb_json_get(result, "cases"));
+}
+
+const cJSON *case_at(const cJSON *result, int index) {
+    const cJSON *entry = cJSON_GetArrayItem(xb_json_get(result, "cases"), index);
+    EXPECT(entry, "the result has no case %d", index);
+    return entry;
+}
+
+const char *parameter_of(const cJSON *entry, const char *key) {
+    return xb_json_text(xb_json_get(entry, "parameters"), key);
+}
+
+bool has_flag(const cJSON *entry, const char *flag) {
+    const cJSON *item;
+    cJSON_ArrayForEach (item, xb_json_get(entry, "flags")) {
+        if (strcmp(item->valuestring, flag) == 0)
+            return true;
+    }
+    return false;
+}
+
+double element_of(const cJSON *object, const char *key, int index) {
+    const cJSON *item = cJSON_GetArrayItem(xb_json_get(object, key), index);
+    EXPECT(cJSON_IsNumber(item), "%s has no number %d", key, index);
+    return item->valuedouble;
+}
+
+void assert_no_rates(const cJSON *entry) {
+    static const char *const rates[] = {"seconds", "gflops", "gbytes_per_second", "fraction_of_triad"};
+    for (size_t i = 0; i < XB_COUNT(rates); i++)
+        EXPECT(cJSON_IsNull(xb_json_get(entry, rates[i])), "%s is not null", rates[i]);
+    assert_true(isnan(xb_json_number(entry, "conventional_gbytes_per_second")));
+    assert_string_not_equal(xb_json_text(entry, "reason"), "");
+}

@@ -1,0 +1,112 @@
+/* Every benchmark, end to end, on each backend that has a device. */
+#include "support/backends.h"
+#include "support/program.h"
+
+#include "measure/benchmark.h"
+
+#define EVERY_BENCHMARK                                                                                                \
+    "[stream.copy]\nsize = 80008\nprecision = fp32\n[stream.triad]\nsize = 80008\n[stream.dot]\nsize = "               \
+    "80008\nprecision = fp32\n"                                                                                        \
+    "[stream.launch]\n[staggered.dslash]\nlattice = 6x10x2x4\nprecision = fp32\nvectors = 3\n"
+
+static const cJSON *run_deck(const char *backend, const char *deck, const char *options, int status) {
+    device_or_skip(backend);
+    write_file("deck.ini", deck);
+    expect_exit(status, XBENCH " run deck.ini --backend %s --out r.json %s", backend, options);
+    return take_result("r.json");
+}
+
+static void streams_are_valid_at_ragged_sizes(void **state) {
+    const cJSON *result =
+        run_deck(*state,
+                 BRIEF_RUN_ALONE "[stream.copy]\nsize = 8, 100008\n[stream.triad]\nsize = 8, 100008\nprecision = "
+                                 "fp32\n[stream.dot]\nsize = 8, 1000008\nprecision = fp32, fp64\n[stream.launch]",
+                 "", 0);
+    assert_int_equal(case_count(result), 9);
+    assert_near(xb_json_number(xb_json_get(case_at(result, 1), "work"), "bytes"), 2 * 100008, 0);
+    assert_near(xb_json_number(xb_json_get(case_at(result, 3), "work"), "bytes"), 3 * 100008, 0);
+    assert_near(xb_json_number(xb_json_get(case_at(result, 7), "work"), "flops"), 2 * 125001, 0);
+    for (int i = 0; i < case_count(result); i++)
+        assert_string_equal(xb_json_text(case_at(result, i), "backend"), *state);
+}
+
+/* From an independent sparse-matrix program. */
+static void unit_field_probes_match_the_published_values(void **state) {
+    static const double probes[2][2] = {{-3.176405873722874, 38.1989212869593}, {87.9874884886371, -660.4724942975555}};
+    const cJSON *result =
+        run_deck(*state,
+                 BRIEF_RUN_ALONE "[staggered.dslash]\nlattice = 4x4x4x8, 8x6x4x10\ngauge = unit\nsource = formula\n"
+                                 "[staggered.dslash other]\nlattice = 4x4x4x8, 8x6x4x10\ngauge = unit\nsource = "
+                                 "formula\nlinks = 18\nvectors = 2\ntemporal_gauge = on",
+                 "", 0);
+    for (int i = 0; i < 4; i++) {
+        const cJSON *observables = xb_json_get(case_at(result, i), "observables");
+        assert_near(element_of(observables, "probe", 0), probes[i % 2][0], 1e-10);
+        assert_near(element_of(observables, "probe", 1), probes[i % 2][1], 1e-10);
+        assert_near(xb_json_number(observables, "plaquette"), 1, 1e-14);
+    }
+}
+
+static void the_probe_is_the_same_with_tuning_and_in_temporal_gauge(void **state) {
+    static const char deck[] =
+        BRIEF_RUN_ALONE "[staggered.dslash]\nlattice = 6x2x10x4\nsource = formula\nvectors = 2\n";
+    const cJSON *plain = case_at(run_deck(*state, deck, "", 0), 0);
+    const cJSON *others[] = {
+        case_at(run_deck(*state, deck, "--set run.tuning=on", 0), 0),
+        case_at(run_deck(*state, deck, "--set staggered.dslash.temporal_gauge=on", 0), 0),
+        case_at(run_deck("cpu", deck, "", 0), 0),
+    };
+    for (size_t i = 0; i < XB_COUNT(others); i++)
+        for (int part = 0; part < 2; part++)
+            assert_near(element_of(xb_json_get(others[i], "observables"), "probe", part),
+                        element_of(xb_json_get(plain, "observables"), "probe", part), 1e-11);
+    assert_int_equal(cJSON_GetArraySize(xb_json_get(xb_json_get(plain, "launch"), "tried")), 0);
+
+    const cJSON *launch = xb_json_get(others[0], "launch"), *tried, *fastest = NULL;
+    cJSON_ArrayForEach (tried, xb_json_get(launch, "tried")) {
+        fastest = !fastest || xb_json_number(tried, "seconds") < xb_json_number(fastest, "seconds") ? tried : fastest;
+    }
+    if (strcmp(*state, "cpu") != 0)
+        assert_string_equal(xb_json_text(launch, "shape"), xb_json_text(fastest, "shape"));
+}
+
+static void every_injection_fails_every_benchmark(void **state) {
+    static const char *const kinds[][2] = {{"--inject wrong", "error_before_timing"},
+                                           {"--inject nan", "not_finite_before_timing is 1,"},
+                                           {"--inject unwritten", "unwritten_before_timing is 1,"}};
+    for (size_t kind = 0; kind < XB_COUNT(kinds); kind++) {
+        const cJSON *result = run_deck(*state, BRIEF_RUN_ALONE EVERY_BENCHMARK, kinds[kind][0], 4);
+        assert_contains(out, "INVALID: 0 of");
+        assert_int_equal(cJSON_GetArraySize(xb_json_get(result, "ratings")), 0);
+        for (int i = 0; xb_benchmarks[i]; i++) {
+            assert_string_equal(xb_json_text(case_at(result, i), "benchmark"), xb_benchmarks[i]->name);
+            assert_string_equal(xb_json_text(case_at(result, i), "status"), "invalid");
+            assert_contains(xb_json_text(case_at(result, i), "reason"), kinds[kind][1]);
+            assert_no_rates(case_at(result, i));
+        }
+    }
+}
+
+/* With tuning, so that every launch shape runs. */
+TEST(oclgrind_finds_no_race_and_no_bad_access) {
+    expect_exit(0, "command -v oclgrind; " XBENCH " --version");
+    if (!strstr(out, "oclgrind") || !strstr(out, "opencl"))
+        skip_without("Oclgrind", "it is not installed, or OpenCL was not built");
+    write_file("deck.ini", BRIEF_RUN
+               "ceiling = off\n" EVERY_BENCHMARK
+               "[staggered.dslash small]\nlattice = 6x2x6x2\nlinks = 18\nvectors = 1, 5\ntemporal_gauge = on\n");
+    expect_exit(0, "oclgrind --data-races --check-api --log found " XBENCH " deck.ini --backend opencl");
+    assert_contains(out, "opencl: Oclgrind");
+    assert_string_equal(read_file("found"), "");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_EACH_BACKEND(streams_are_valid_at_ragged_sizes, enter_empty_folder, leave_folder),
+        ON_EACH_BACKEND(unit_field_probes_match_the_published_values, enter_empty_folder, leave_folder),
+        ON_EACH_BACKEND(the_probe_is_the_same_with_tuning_and_in_temporal_gauge, enter_empty_folder, leave_folder),
+        ON_EACH_BACKEND(every_injection_fails_every_benchmark, enter_empty_folder, leave_folder),
+        IN_FOLDER(oclgrind_finds_no_race_and_no_bad_access),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

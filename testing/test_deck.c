@@ -1,0 +1,236 @@
+/* The deck reader, --set and --only. */
+#include "support/checks.h"
+
+#include "base/embedded.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "deck/deck.h"
+
+static xb_deck deck;
+
+static xb_status parse_bytes(const char *bytes, size_t length) {
+    xb_deck_free(&deck);
+    return xb_deck_parse(&deck, "my.ini", bytes, length, &last_error);
+}
+
+static xb_status parse(const char *text) {
+    return parse_bytes(text, strlen(text));
+}
+
+typedef struct {
+    char text[4096];
+} resolved_text;
+
+static resolved_text resolved(void) {
+    char *text;
+    assert_ok(xb_deck_print(&deck, &text, &last_error));
+    resolved_text copy;
+    xb_print(copy.text, sizeof copy.text, "%s", text);
+    free(text);
+    return copy;
+}
+
+static const char plain[] = "[run]\nsample_time = 10ms\nceiling = off\n[staggered.dslash]\nlattice = 32x32x32x32, "
+                            "8x8x8x16\nprecision = fp64, fp32\ntemporal_gauge = on\n";
+
+TEST(decks_are_read_as_people_type_them) {
+    static const char *const spellings[] = {
+        "[RUN]\r\nSAMPLE_TIME=1d-2s\r\nCeiling=NO\r\n[Staggered.Dslash]\r\nLATTICE=32^4,8^3X16\r\nprecision=Double,"
+        "SINGLE\r\ntemporal_gauge=True",
+        "\xef\xbb\xbf# a comment\n\t[ run ] ; another\n\t\tceiling\t:\tfalse # so\n[staggered.dslash]\n  lattice: 32 "
+        "32 32 32, 8 x 8 x 8 x 16\n    precision = 'fp64', \"fp32\";both\n temporal-gauge = yes\n",
+        "[staggered.dslash]\rlattice = \"32\u00d732\u00d732\u00d732, "
+        "8**3*16\"\rprecision\u00a0=\u00a0\u201cfp64\u201d, fp32\rtemporal gauge = 1\r[run]\rsample_time = 10000 "
+        "\u00b5s\rceiling = 0\r",
+        "# caf\xe9\n[run]\nceiling = off\nsample_time = 1e-2 s\n[staggered.dslash]\nlattice = 32^2\xd7 32^2, 8^3 16 ; "
+        "64^4\nprecision = fp64, fp32\ntemporal_gauge = on\n\x1a",
+    };
+    assert_ok(parse(plain));
+    const resolved_text expected = resolved();
+    assert_contains(expected.text, "lattice = 32x32x32x32, 8x8x8x16\nprecision = fp64, fp32\nlinks = 12\n");
+    for (size_t i = 0; i < XB_COUNT(spellings); i++) {
+        assert_ok(parse(spellings[i]));
+        assert_string_equal(resolved().text, expected.text);
+    }
+}
+
+TEST(utf16_is_read_in_either_order_with_or_without_a_mark) {
+    assert_ok(parse(plain));
+    const resolved_text expected = resolved();
+    for (size_t big_endian = 0; big_endian < 2; big_endian++) {
+        char bytes[2 * sizeof plain] = {0};
+        bytes[big_endian] = '\xff', bytes[1 - big_endian] = '\xfe';
+        for (size_t i = 0; plain[i]; i++)
+            bytes[2 + 2 * i + big_endian] = plain[i];
+        for (size_t skipped = 0; skipped <= 2; skipped += 2) {
+            assert_ok(parse_bytes(bytes + skipped, sizeof bytes - skipped));
+            assert_string_equal(resolved().text, expected.text);
+        }
+        assert_int_equal(parse_bytes(bytes, sizeof bytes - 1), XB_BAD_INPUT);
+    }
+}
+
+TEST(errors_give_the_line_the_cause_and_a_way_out) {
+    static const char *const table[][2] = {
+        {"", "my.ini: the deck names no benchmark"},
+        {"rounds = 3", "my.ini:1: 'rounds' comes before any section"},
+        {"[stagered.dslash]", "my.ini:1: unknown benchmark 'stagered.dslash'; did you mean 'staggered.dslash'?"},
+        {"[triad]", "did you mean 'stream.triad'?"},
+        {"[stream.dot", "no closing ']'"},
+        {"[stream.dot] big", "a label goes inside the brackets"},
+        {"[stream.dot]\n[stream.copy]\n[stream.dot]", "my.ini:3: this section repeats the one on line 1"},
+        {"[run]\n[run]", "my.ini:2: [run] is repeated"},
+        {"[stream.dot]\n\nsize 4", "my.ini:3: expected 'key = value'"},
+        {"[stream.dot]\nsize =", "size: a value is missing"},
+        {"[stream.dot]\nsize = 1MiB,", "size: a value is missing"},
+        {"[stream.dot]\nsize = \"1MiB", "a quote is not closed"},
+        {"[stream.dot]\nsize = 1MiB\n  SIZE = 2MiB", "my.ini:3: size is repeated; it first appears on line 2"},
+        {"[stream.dot]\nsize = 0,5GiB", "decimal comma"},
+        {"[stream.dot]\nsize = 1,000,000", "decimal comma"},
+        {"[stream.dot]\nsize = 2G", "'2G' is not a size"},
+        {"[stream.dot]\nsize = 101", "the nearest is 104B"},
+        {"[stream.dot]\nsize = 1e999", "out of range"},
+        {"[stream.dot]\nsize = -8", "is not a size"},
+        {"[stream.dot]\nrounds = 3", "'rounds' belongs in [run]"},
+        {"[stream.dot]\nprecision = fp64, double", "the list holds fp64 twice"},
+        {"[stream.launch]\nsize = 8", "which takes no keys"},
+        {"[run]\nrounds = 0", "my.ini:2: rounds: 0 is out of range: use 1 to 1000"},
+        {"[run]\nrounds = 3, 4", "takes one value"},
+        {"[run]\nrounds = 2.5", "not a whole number"},
+        {"[run]\nseed = 18446744073709551616", "out of range"},
+        {"[run]\nseed = -1", "out of range"},
+        {"[run]\nsample_time = 10", "is not a time"},
+        {"[run]\nbackend = cdua", "did you mean 'cuda'?"},
+        {"[run]\nenergy = on", "this version takes (off)"},
+        {"[staggered.dslash]\nlatice = 8^4",
+         "my.ini:2: unknown key 'latice' in [staggered.dslash]; did you mean 'lattice'?"},
+        {"[staggered.dslash]\nlattice = 15^4", "my.ini:2: lattice: the extent 15 in 15x15x15x15 is odd: use 14 or 16"},
+        {"[staggered.dslash]\nlattice = 16^3", "too few extents"},
+        {"[staggered.dslash]\nlattice = 16,16,16,16", "too few extents"},
+        {"[staggered.dslash]\nlattice = 16^99999999999999999999", "too many extents"},
+        {"[staggered.dslash]\nlattice = 16^4x", "not a set of extents"},
+        {"[staggered.dslash]\nlattice = 0^4", "out of range"},
+        {"[staggered.dslash]\nlattice = 4294967298^4", "out of range"},
+        {"[staggered.dslash]\nlattice = 65536^4", "more than 2^48 sites"},
+        {"[staggered.dslash]\nlattice = 16^4; 32^4", "separate values with commas"},
+        {"[staggered.dslash]\nvectors = 17", "use 1 to 16"},
+        {"[staggered.dslash]\nvectors = 1 2 4", "a list needs commas"},
+        {"[staggered.dslash]\n\n\x1b[0m", "line 3 holds the control character 0x1b"},
+    };
+    for (size_t i = 0; i < XB_COUNT(table); i++) {
+        EXPECT(parse(table[i][0]) == XB_BAD_INPUT, "accepted: %s", table[i][0]);
+        assert_contains(last_error.message, table[i][1]);
+    }
+}
+
+TEST(sizes_have_one_standard_spelling) {
+    assert_ok(parse("[stream.dot]\nsize = 2048 mib, 0.5GiB, 80kB, 8, 1.5e3 KB, AUTO"));
+    assert_contains(resolved().text, "size = 2GiB, 512MiB, 80kB, 8B, 1500kB, auto\n");
+    assert_int_equal(deck.sections[0].settings[0].values[2].number, 80000);
+}
+
+TEST(lists_multiply_out_with_the_last_key_fastest) {
+    assert_ok(parse("[staggered.dslash]\nvectors = 1,2,4\nlattice = 4^4, 6^4"));
+    assert_int_equal(xb_section_case_count(&deck.sections[0]), 6);
+    xb_value values[XB_MAX_KEYS];
+    xb_section_case(&deck.sections[0], 4, values);
+    assert_string_equal(values[0].text, "6x6x6x6");
+    assert_int_equal(values[3].number, 2);
+}
+
+TEST(oversized_decks_are_refused) {
+    xb_text text = {0};
+    xb_text_printf(&text, "[staggered.dslash]\nvectors = 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16\nlinks = 12, "
+                          "18\nprecision = fp32, fp64\ngauge = unit, random\nlattice = 2^4");
+    for (int i = 2; i < 800; i++)
+        xb_text_printf(&text, ", 2^3x%d", 2 * i);
+    assert_ok(parse(text.data));
+    assert_int_equal(xb_deck_check_size(&deck, &last_error), XB_BAD_INPUT);
+    assert_contains(last_error.message, "more than 100000 cases");
+    xb_text_printf(&text, "\n%*s", XB_LARGEST_DECK, "");
+    assert_int_equal(parse(text.data), XB_BAD_INPUT);
+    assert_contains(last_error.message, "at most 1 MiB");
+    free(text.data);
+}
+
+static const char several[] = "[stream.dot]\n[stream.dot t1]\n[stream.copy t10]\n[staggered.dslash v1.5 \"b\"]\n";
+
+TEST(overrides_reach_benchmarks_and_labels) {
+    assert_ok(parse(several));
+    assert_ok(xb_deck_override(&deck, "stream.dot.size=1MiB", &last_error));
+    assert_ok(xb_deck_override(&deck, "T1.precision = single", &last_error));
+    assert_ok(xb_deck_override(&deck, "staggered.dslash v1.5 \"b\".vectors=2,3", &last_error));
+    assert_ok(xb_deck_override(&deck, "run.device='A100, #2'", &last_error));
+    assert_contains(resolved().text,
+                    "[stream.dot]\nsize = 1MiB\nprecision = fp64\n\n[stream.dot t1]\nsize = 1MiB\nprecision = fp32\n");
+    assert_contains(resolved().text, "vectors = 2, 3\n");
+    assert_string_equal(xb_run_value(&deck, XB_RUN_DEVICE)->text, "A100, #2");
+    assert_int_equal(xb_deck_override(&deck, "stream.dott.size=8", &last_error), XB_BAD_INPUT);
+    assert_contains(last_error.message, "did you mean 'stream.dot'?");
+    assert_int_equal(xb_deck_override(&deck, "rounds=8", &last_error), XB_BAD_INPUT);
+}
+
+TEST(only_takes_names_parts_and_wildcards) {
+    static const struct {
+        const char *patterns;
+        size_t kept;
+    } table[] = {{"t1", 1}, {"t1*", 2}, {"stream", 3}, {"STREAM.DOT", 2}, {"dslash, t10", 2}, {"*.d*", 3}};
+    for (size_t i = 0; i < XB_COUNT(table); i++) {
+        assert_ok(parse(several));
+        assert_ok(xb_deck_keep_only(&deck, table[i].patterns, &last_error));
+        assert_int_equal(deck.section_count, table[i].kept);
+    }
+    assert_int_equal(xb_deck_keep_only(&deck, "dot,wilson", &last_error), XB_BAD_INPUT);
+}
+
+static void assert_resolved_deck_reads_back(void) {
+    const resolved_text first = resolved();
+    assert_ok(parse(first.text));
+    assert_string_equal(resolved().text, first.text);
+}
+
+TEST(built_in_decks_read_and_resolve) {
+    for (const xb_embedded_file *file = xb_deck_files; file->name; file++) {
+        assert_ok(parse(file->text));
+        assert_resolved_deck_reads_back();
+    }
+}
+
+TEST(damaged_decks_are_refused_or_read_back_alike) {
+    static const char start[] = "[run]\ndevice = \"a, b\"\nseed = 12\n[stream.dot 'it''s']\nsize = 1.5MiB, "
+                                "8\n[staggered.dslash \"x\"]\nlattice = 4^3x8\n";
+    static const char alphabet[] = "[]=:,;#\"'^x .\n\r\t01e\xff\xc3";
+    int accepted = 0;
+    for (uint64_t trial = 0; trial < 20000; trial++) {
+        char text[sizeof start];
+        memcpy(text, start, sizeof text);
+        for (uint64_t i = 0; i <= trial % 3; i++)
+            text[xb_random_bits(trial, 2 * i) % (sizeof text - 1)] =
+                alphabet[xb_random_bits(trial, 2 * i + 1) % (sizeof alphabet - 1)];
+        const xb_status status = parse(text);
+        if (status == XB_OK) {
+            accepted++;
+            assert_resolved_deck_reads_back();
+        } else {
+            assert_int_equal(status, XB_BAD_INPUT);
+            assert_contains(last_error.message, "my.ini");
+        }
+    }
+    assert_true(accepted > 500);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(decks_are_read_as_people_type_them),
+        cmocka_unit_test(utf16_is_read_in_either_order_with_or_without_a_mark),
+        cmocka_unit_test(errors_give_the_line_the_cause_and_a_way_out),
+        cmocka_unit_test(sizes_have_one_standard_spelling),
+        cmocka_unit_test(lists_multiply_out_with_the_last_key_fastest),
+        cmocka_unit_test(oversized_decks_are_refused),
+        cmocka_unit_test(overrides_reach_benchmarks_and_labels),
+        cmocka_unit_test(only_takes_names_parts_and_wildcards),
+        cmocka_unit_test(built_in_decks_read_and_resolve),
+        cmocka_unit_test(damaged_decks_are_refused_or_read_back_alike),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

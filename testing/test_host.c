@@ -1,0 +1,43 @@
+/* The probe of the host, on made-up /proc and /sys trees. */
+#include "support/program.h"
+
+#include "cpu/host.h"
+
+TEST(caches_count_once_each) {
+    expect_exit(0, "for cpu in 0 1 2 3; do d=sys/devices/system/cpu/cpu$cpu/cache; mkdir -p $d/index0 $d/index1; "
+                   "echo 32K >$d/index0/size; echo $cpu >$d/index0/shared_cpu_list; echo 32768K >$d/index1/size; "
+                   "first=$((cpu / 2 * 2)); echo $first-$((first + 1)) >$d/index1/shared_cpu_list; done");
+    cpu_set_t cpus;
+    CPU_ZERO(&cpus);
+    CPU_SET(0, &cpus);
+    CPU_SET(1, &cpus);
+    assert_int_equal(xb_host_cache_bytes(".", &cpus), 32 * XB_MIB);
+    CPU_SET(3, &cpus);
+    assert_int_equal(xb_host_cache_bytes(".", &cpus), 64 * XB_MIB);
+    assert_int_equal(xb_host_cache_bytes("absent", &cpus), 0);
+}
+
+TEST(free_memory_respects_a_batch_jobs_cgroup) {
+    expect_exit(0, "mkdir -p proc/self sys/fs/cgroup/job/step sys/fs/cgroup/memory/old");
+    write_file("proc/meminfo", "MemTotal:  8000 kB\nMemFree: 1 kB\nMemAvailable:  4000 kB\n");
+    assert_int_equal(xb_host_total_memory("."), 8000 * XB_KIB);
+    assert_int_equal(xb_host_free_memory("."), 4000 * XB_KIB);
+
+    write_file("proc/self/cgroup", "0::/job/step\n");
+    write_file("sys/fs/cgroup/job/step/memory.max", "max\n");
+    write_file("sys/fs/cgroup/job/memory.max", "1000000\n");
+    write_file("sys/fs/cgroup/job/memory.stat", "anon 1000\nfile 900000\n");
+    assert_int_equal(xb_host_free_memory("."), 999000);
+
+    write_file("proc/self/cgroup", "5:cpuset:/\n4:memory:/old\n");
+    write_file("sys/fs/cgroup/memory/old/memory.limit_in_bytes", "5000\n");
+    assert_int_equal(xb_host_free_memory("."), 5000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(caches_count_once_each),
+        IN_FOLDER(free_memory_respects_a_batch_jobs_cgroup),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,131 @@
+/* Compiles the default kernels for GPUs that need not be here, and fails if any spills registers.
+   Each benchmark is set up on a stand-in device that only compiles, so a new one is covered by adding it to the deck.
+ */
+#include "support/checks.h"
+
+#include "base/text.h"
+#include "measure/case.h"
+
+/* Small, since nothing runs. The stand-in has no cache, so the kernels are those of a large problem. */
+static const char variants[] =
+    "[run]\nceiling = off\n"
+    "[stream.copy]\nsize = 1MiB\nprecision = fp32, fp64\n"
+    "[stream.triad]\nsize = 1MiB\nprecision = fp32, fp64\n"
+    "[stream.dot]\nsize = 1MiB\nprecision = fp32, fp64\n"
+    "[stream.launch]\n"
+    "[staggered.dslash]\nlattice = 12x8x6x10\nprecision = fp32, fp64\nvectors = 1, 2, 3, 4, 8, 16\n"
+    "[staggered.dslash other]\nlattice = 8^4\nprecision = fp32, fp64\nlinks = 12, 18\nvectors = 1, 4\ntemporal_gauge = "
+    "off, on\n";
+
+static const xb_driver *compiler;
+static const char *architecture;
+static int compiled;
+
+/* ptxas reports a line for each kernel. AMD's code object holds MessagePack, in which 0 is the byte 0. */
+static bool spills(const xb_binary *binary) {
+    static const char *const amd_keys[] = {".private_segment_fixed_size", ".vgpr_spill_count", ".sgpr_spill_count"};
+    int reports = 0;
+    bool found = false;
+    for (const char *at = binary->log; (at = strstr(at, " bytes stack frame")); at++, reports++)
+        found |= strncmp(at - 2, " 0 bytes stack frame, 0 bytes spill stores", 42) != 0;
+    for (size_t key = 0; key < XB_COUNT(amd_keys); key++) {
+        const size_t length = strlen(amd_keys[key]);
+        for (const char *at = binary->code, *end = at + binary->size;
+             (at = memmem(at, (size_t)(end - at), amd_keys[key], length)); at++, reports++)
+            found |= at[length] != 0;
+    }
+    EXPECT(reports > 0, "the compiler did not report on spills:\n%s", binary->log);
+    return found;
+}
+
+static xb_status compile_only(void *context, const xb_kernel_spec *spec, void **kernel, xb_error *error) {
+    xb_binary binary;
+    xb_status status = compiler->compile(architecture, spec, &binary, error);
+    if (status == XB_OK && spills(&binary))
+        status = XB_FAIL(error, XB_FAILED, "it spills on %s\n%s", architecture, binary.log);
+    free(binary.code), free(binary.log);
+    compiled++;
+    return status == XB_OK ? xb_cpu_driver.build(context, spec, kernel, error) : status;
+}
+
+static void find_compiler(const char *target) {
+    architecture = target;
+    compiler = NULL;
+    for (size_t i = 0; xb_drivers[i]; i++)
+        if (strcmp(xb_drivers[i]->name, target[0] == 'g' ? "hip" : "cuda") == 0)
+            compiler = xb_drivers[i];
+    if (!compiler)
+        skip_without("compiler", "its backend was not built");
+    xb_binary binary;
+    const xb_kernel_spec trivial = {
+        .file = "stream/launch.cl", .name = "stream_launch", .group_size = 1, .defines = {{"REAL_SIZE", 4}}};
+    const xb_status status = compiler->compile(target, &trivial, &binary, &last_error);
+    free(binary.code), free(binary.log);
+    if (status != XB_OK)
+        skip_without("compiler", last_error.message);
+}
+
+static void compile_job(xb_job *job) {
+    const xb_benchmark *benchmark = job->benchmark;
+    void *problem = NULL, *state = calloc(1, benchmark->state_size);
+    const int before = compiled;
+    xb_status status =
+        benchmark->create_problem ? benchmark->create_problem(job->parameters, 1, &problem, &last_error) : XB_OK;
+    if (status == XB_OK)
+        status = benchmark->set_up(state, job->parameters, 1, problem, job->device, &(xb_output){0}, &last_error);
+    if (status == XB_OK)
+        status = benchmark->use_shape(state, 0, &(xb_shape_name){0}, &last_error);
+    xb_device_clear(job->device);
+    if (problem)
+        benchmark->free_problem(problem);
+    free(state);
+    EXPECT(status == XB_OK && compiled > before, "%s: %s", xb_title_of(job).text, last_error.message);
+}
+
+static void default_kernels_do_not_spill(void **state) {
+    find_compiler(*state);
+    xb_driver stand_in = xb_cpu_driver;
+    stand_in.runs_host_kernels = false;
+    stand_in.build = compile_only;
+    const xb_device_info info = {
+        .driver = &stand_in, .is_gpu = true, .has_fp64 = true, .largest_buffer_bytes = XB_GIB, .largest_group = 1024};
+    xb_deck deck;
+    xb_plan plan = {0};
+    assert_ok(xb_deck_parse(&deck, "variants", variants, strlen(variants), &last_error));
+    assert_ok(xb_plan_run(&plan, &deck, &(xb_selection){{&info}, 1}, &last_error));
+    for (size_t i = 0; xb_benchmarks[i]; i++)
+        assert_contains(variants, xb_benchmarks[i]->name);
+    for (size_t i = 0; i < plan.case_count; i++) {
+        xb_job job;
+        xb_plan_job(&plan, i, 0, &job);
+        compile_job(&job);
+    }
+    xb_plan_free(&plan);
+    xb_deck_free(&deck);
+}
+
+/* A thousand work items with 96 wide loads each in flight cannot fit. */
+static void a_spill_is_noticed(void **state) {
+    find_compiler(*state);
+    const xb_kernel_spec spec = {.file = "stream/stream.cl",
+                                 .name = "stream_triad",
+                                 .group_size = 1024,
+                                 .defines = {{"REAL_SIZE", 8}, {"COUNT", 1000001}, {"STEPS", 48}}};
+    xb_binary binary;
+    assert_ok(compiler->compile(architecture, &spec, &binary, &last_error));
+    const bool noticed = spills(&binary);
+    free(binary.code), free(binary.log);
+    assert_true(noticed);
+}
+
+#define FOR_TARGET(test, target)                                                                                       \
+    { #test "_for_" target, test, NULL, NULL, (void *)(target) }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FOR_TARGET(default_kernels_do_not_spill, "sm_80"),  FOR_TARGET(default_kernels_do_not_spill, "sm_90"),
+        FOR_TARGET(default_kernels_do_not_spill, "gfx90a"), FOR_TARGET(a_spill_is_noticed, "sm_90"),
+        FOR_TARGET(a_spill_is_noticed, "gfx90a"),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
