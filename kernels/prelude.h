@@ -3,7 +3,7 @@
 #ifndef XB_PRELUDE_H
 #define XB_PRELUDE_H
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 
 #if REAL_SIZE == 8
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -26,10 +26,10 @@ XB_FUNCTION complex_t conjugate_minor(complex_t a, complex_t b, complex_t c, com
 XB_FUNCTION su3 link_from_reals(const real *stored, int count) {
     su3 u;
     XB_UNROLL
-    for (int i = 0; i < 9; i++)
-        if (2 * i < count) {
-            u.row[i / 3].colour[i % 3].re = stored[2 * i];
-            u.row[i / 3].colour[i % 3].im = stored[2 * i + 1];
+    for (int i = 0; i < 18; i += 2)
+        if (i < count) {
+            u.row[i / 6].colour[i / 2 % 3].re = stored[i];
+            u.row[i / 6].colour[i / 2 % 3].im = stored[i + 1];
         }
     if (count == 12) {
         const complex_t *a = u.row[0].colour, *b = u.row[1].colour;

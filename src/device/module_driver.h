@@ -40,7 +40,8 @@ static xb_status checked(gpu_result result, const char *call, xb_error *error) {
 }
 
 static gpu_pointer address_in(const xb_buffer *buffer, uint64_t offset) {
-    return (gpu_pointer)((uintptr_t)buffer->handle + offset);
+    const uintptr_t address = (uintptr_t)buffer->handle + offset;
+    return (gpu_pointer)address;
 }
 
 static uint64_t attribute(gpu_device device, gpu_attribute which) {

@@ -67,9 +67,11 @@ static xb_status list_cases(xb_plan *plan, const xb_deck *deck, xb_error *error)
     plan->cases = calloc(room, sizeof *plan->cases);
     if (!plan->cases)
         return XB_OUT_OF_MEMORY(error);
+    size_t count = 0;
     for (size_t i = 0; i < deck->section_count; i++)
         for (uint64_t index = 0; index < xb_section_case_count(&deck->sections[i]); index++)
-            plan->cases[plan->case_count++] = (xb_case){&deck->sections[i], index};
+            plan->cases[count++] = (xb_case){&deck->sections[i], index};
+    plan->case_count = count;
     return xb_run_value(deck, XB_RUN_CEILING)->number ? put_ceiling_first(plan, error) : XB_OK;
 }
 

@@ -32,7 +32,7 @@ static void visit_block(const void *context, uint64_t item, xb_tally *tally) {
     const piece *p = context;
     if (p->write)
         p->write(p->context, p->first_block + item, p->bytes + item * p->block_bytes);
-    else
+    if (p->read)
         p->read(p->context, p->first_block + item, p->bytes + item * p->block_bytes, tally);
 }
 

@@ -16,8 +16,7 @@ xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error
     const double start = xb_now();
     for (uint64_t i = 0; i < runs; i++) {
         XB_TRY(trial->job.benchmark->run(trial->state, error));
-        if (xb_interrupted())
-            return xb_check_interrupt(error);
+        XB_TRY(xb_check_interrupt(error));
     }
     XB_TRY(xb_wait(trial->job.device, error));
     *seconds = xb_now() - start;
