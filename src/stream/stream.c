@@ -34,7 +34,7 @@ static const struct {
 
 static const xb_key keys[] = {
     [KEY_SIZE] = {"size", "auto", "bytes in each array, such as 2GiB; auto is at least 8 times the last-level cache",
-                  xb_parse_bytes, 8, UINT64_C(1) << 42},
+                  xb_parse_bytes, .least = 8, .most = UINT64_C(1) << 42},
     [KEY_PRECISION] = {"precision", "fp64", "of the elements", xb_parse_choice, .choices = xb_precision_choices},
     {0},
 };
