@@ -5,17 +5,18 @@
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-ifdef arch
+# Common names are not taken from the environment, where modules and conda give them other meanings.
+ifeq ($(origin arch),command line)
 ifeq ($(wildcard setup/Make.$(arch)),)
 $(error there is no setup/Make.$(arch); choose from: $(patsubst setup/Make.%,%,$(wildcard setup/Make.*)))
 endif
 include setup/Make.$(arch)
 endif
 
-BUILD ?= build
+BUILD = build
 CFLAGS ?= -O2 -g
 WARNINGS ?= -Wall -Wextra
-DECK ?= quick
+DECK = quick
 
 include setup/backends.mk
 include setup/libraries.mk

@@ -1,5 +1,7 @@
 # Finds the backends. CUDA, HIP and OPENCL are 1 to require one, 0 to leave it out, and unset to detect it.
 
+$(foreach name,CUDA HIP OPENCL MPI,$(if $(filter environment,$(origin $(name))),$(eval $(name) := $(filter 0 1,$($(name))))))
+
 hash := \#
 comma := ,
 # $(call compiles,FLAGS,HEADERS) is "yes" if the headers can be included.

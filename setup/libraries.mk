@@ -1,7 +1,7 @@
 # Finds cJSON and cmocka, or else unpacks the distribution's packages under $(DEPS), which needs no root.
 # Setting CJSON_LIBS or CMOCKA_LIBS, with CJSON_CFLAGS or CMOCKA_CFLAGS, takes the place of the search.
 
-DEPS ?= $(BUILD)/deps
+DEPS = $(BUILD)/deps
 PKG_CONFIG ?= pkg-config
 
 # $(call find_library,VARIABLE,pkg-config name,library,Debian packages,names elsewhere,header)

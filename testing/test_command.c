@@ -171,11 +171,11 @@ TEST(an_unwritable_folder_is_found_before_the_run) {
     }
 }
 
-/* A limit on file size, in blocks of 512 or 1024 bytes, fails writes as a full disk does. */
+/* A limit on file size, in blocks of 512 bytes, fails writes as a full disk does. */
 TEST(a_full_disk_leaves_no_half_written_file) {
     write_file("deck.ini",
                BRIEF_RUN_ALONE "[staggered.dslash]\nlattice = 2^4\nvectors = 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16\n");
-    expect_exit(1, "ulimit -f 1; " ON_CPU " --out first");
+    expect_exit(1, "ulimit -f 2; " ON_CPU " --out first");
     assert_lacks(err, "[1/16]");
     expect_exit(0, "rmdir first");
 

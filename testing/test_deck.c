@@ -89,6 +89,7 @@ TEST(errors_give_the_line_the_cause_and_a_way_out) {
         {"[stream.dot]\nsize = 1,000,000", "decimal comma"},
         {"[stream.dot]\nsize = 2G", "'2G' is not a size"},
         {"[stream.dot]\nsize = 101", "the nearest is 104B"},
+        {"[stream.dot]\nsize = 8.2", "the nearest is 8B"},
         {"[stream.dot]\nsize = 1e999", "out of range"},
         {"[stream.dot]\nsize = -8", "is not a size"},
         {"[stream.dot]\nrounds = 3", "'rounds' belongs in [run]"},

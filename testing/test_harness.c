@@ -60,6 +60,9 @@ TEST(a_dry_run_counts_in_64_bits) {
     assert_contains(out, " 1224065679360  309237645312\n");
     assert_contains(out, "at most 288.0 GiB on a device");
     assert_contains(out, "not rated");
+    expect_exit(0, "MOCK_FAULT=vast " RUN_MOCK
+                   " --dry-run --set staggered.dslash.lattice=4^4,256^4 --set staggered.dslash.vectors=1");
+    assert_contains(out, "skipped: one device takes fewer than 2^32 sites");
 }
 
 TEST(a_cache_resident_triad_is_flagged_and_is_never_the_ceiling) {
@@ -130,6 +133,13 @@ TEST(a_long_run_gets_one_sample_a_round) {
     assert_true(xb_json_number(seconds, "median") > 1 && cJSON_IsNull(xb_json_get(seconds, "ci95")));
 }
 
+TEST(one_stall_does_not_make_a_run_long) {
+    write_file("deck.ini", BRIEF_RUN_ALONE "[stream.copy]\nsize = 80kB\n");
+    expect_exit(0, "MOCK_FAULT=stall " RUN_MOCK);
+    const cJSON *seconds = xb_json_get(case_at(take_result("r.json"), 0), "seconds");
+    assert_int_equal(cJSON_GetArraySize(cJSON_GetArrayItem(xb_json_get(seconds, "samples"), 0)), 2);
+}
+
 TEST(a_faulty_device_never_yields_a_rate) {
     static const struct {
         const char *fault, *status, *reason;
@@ -185,6 +195,7 @@ int main(void) {
         IN_FOLDER(a_throttled_gpu_keeps_its_samples_and_is_flagged),
         IN_FOLDER(implausible_and_unsteady_times_are_flagged),
         IN_FOLDER(a_long_run_gets_one_sample_a_round),
+        IN_FOLDER(one_stall_does_not_make_a_run_long),
         IN_FOLDER(a_faulty_device_never_yields_a_rate),
         IN_FOLDER(a_combination_that_cannot_run_is_skipped_with_the_reason),
         IN_FOLDER(the_file_is_current_whichever_signal_comes),

@@ -6,6 +6,7 @@
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "comm/launcher.h"
+#include "cpu/host.h"
 #include "result/file.h"
 #include "result/record.h"
 #include "result/table.h"
@@ -96,7 +97,9 @@ static xb_status run_phases(run *r, int count, char **arguments, xb_error *error
     XB_TRY(xb_read_run_arguments(count, arguments, &r->options, &r->deck, error));
     XB_TRY(xb_require_one_rank(error));
     XB_TRY(xb_check_result_target(r->options.out, error));
+    const cpu_set_t affinity = xb_host_widen_affinity(); /* for the threads that drivers start */
     XB_TRY(plan_on_devices(r, error));
+    sched_setaffinity(0, sizeof affinity, &affinity);
     if (r->options.dry_run)
         return xb_print_plan(&r->plan, error);
     xb_catch_interrupts(); /* after the drivers have started, since some install handlers of their own */

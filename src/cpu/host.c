@@ -90,6 +90,14 @@ cpu_set_t xb_host_affinity(void) {
     return all;
 }
 
+cpu_set_t xb_host_widen_affinity(void) {
+    const cpu_set_t all = xb_host_affinity();
+    cpu_set_t before = all;
+    sched_getaffinity(0, sizeof before, &before);
+    sched_setaffinity(0, sizeof all, &all);
+    return before;
+}
+
 uint64_t xb_host_cache_bytes(const char *root, const cpu_set_t *cpus) {
     cpu_set_t counted; /* by the first CPU that shares each cache */
     CPU_ZERO(&counted);

@@ -15,6 +15,10 @@ uint64_t xb_host_free_memory(const char *root);
 /* The CPUs that the OpenMP threads may run on. */
 cpu_set_t xb_host_affinity(void);
 
+/* OMP_PROC_BIND confines the calling thread to one CPU, and any thread that it starts would inherit that. This lets
+   it use all of xb_host_affinity, and returns the mask to give back to sched_setaffinity. */
+cpu_set_t xb_host_widen_affinity(void);
+
 /* The sum of the distinct last-level caches of these CPUs; 0 if unknown. */
 uint64_t xb_host_cache_bytes(const char *root, const cpu_set_t *cpus);
 

@@ -3,6 +3,7 @@
 #ifndef XB_CPU_SIMD_H
 #define XB_CPU_SIMD_H
 
+#include "base/strict_math.h"
 #include "cpu/kernel.h"
 
 #include <stdint.h>

@@ -137,7 +137,7 @@ xb_status xb_parse_bytes(const xb_key *key, const char *text, xb_value *value, x
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %s to %s", text, xb_show_bytes(key->least).text,
                        xb_show_bytes(key->most).text);
     const double step = (double)key->least;
-    if (fabs(bytes - step * round(bytes / step)) > 0.25)
+    if (fabs(bytes - step * round(bytes / step)) > 1e-14 * bytes)
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is not a multiple of %.0f bytes: the nearest is %.0fB", text, step,
                        step * round(bytes / step));
     xb_set_bytes(value, (uint64_t)llround(bytes));

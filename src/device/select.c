@@ -50,8 +50,9 @@ void xb_take_inventory(xb_inventory *inventory, bool host_only) {
     share_facts(&inventory->list);
 }
 
+/* A longer number, such as 4090, is part of a name. */
 static bool is_index(const char *device) {
-    return device[0] && device[strspn(device, "0123456789")] == '\0';
+    return device[0] && strlen(device) <= 2 && device[strspn(device, "0123456789")] == '\0';
 }
 
 bool xb_request_is_host_only(const xb_request *request) {

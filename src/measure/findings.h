@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/real.h"
+#include "base/strict_math.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -111,6 +111,9 @@ static xb_status check_memory(const xb_plan *plan, const xb_job *const *jobs, si
             on_device += xb_share_memory(info, &jobs[j]->device->info) ? jobs[j]->needs.device_bytes : 0;
         if (!info->is_gpu && !info->driver->runs_host_kernels)
             on_device = jobs[i]->needs.device_bytes; /* OpenCL on a CPU has a limit of its own */
+        if (count > 1)
+            on_device +=
+                on_device / 10; /* room for each backend's context and code, which taking turns is not worth risking */
         if (on_device > free_bytes(plan, jobs[i]->device))
             return too_little("device", on_device, free_bytes(plan, jobs[i]->device), error);
         if (jobs[i]->needs.largest_buffer_bytes > info->largest_buffer_bytes)
@@ -163,10 +166,12 @@ static double estimate_job(const xb_method *method, const xb_job *job) {
     const double guess = info->is_gpu ? 1e12 : 1e10 * info->compute_units;
     const double bandwidth = info->peak_bytes_per_second > 0 ? 0.85 * info->peak_bytes_per_second : guess;
     const double run = (double)job->needs.bytes / bandwidth, rounds = (double)method->rounds;
-    const double samples = 4 + rounds * (double)(method->warmup + method->samples);
-    const double timing = run > 1 ? run * (rounds + 2) : samples * fmax(run, 1.2 * method->sample_seconds);
+    const double samples = 6 + rounds * (double)(method->warmup + method->samples);
+    const double tuning = method->tuning && !info->driver->runs_host_kernels ? 10 * run : 0;
+    const double timing =
+        run > XB_LONG_RUN_SECONDS ? run * (rounds + 2) : samples * fmax(run, 1.2 * method->sample_seconds);
     const double compiling = info->driver->runs_host_kernels ? 0 : method->tuning ? 1.2 : 0.3;
-    return timing + compiling + job->needs.host_core_seconds / omp_get_max_threads() +
+    return tuning + timing + compiling + job->needs.host_core_seconds / omp_get_max_threads() +
            (double)job->needs.device_bytes / 1e10;
 }
 

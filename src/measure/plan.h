@@ -11,6 +11,9 @@ typedef enum { XB_INJECT_NOTHING, XB_INJECT_WRONG, XB_INJECT_NAN, XB_INJECT_UNWR
 /* In the order of xb_injection. */
 extern const xb_choice xb_injection_choices[];
 
+/* A run that takes longer gets no warm-up but its checked run, and one sample a round. */
+#define XB_LONG_RUN_SECONDS 1.0
+
 typedef struct {
     size_t rounds, samples, warmup;
     double sample_seconds;

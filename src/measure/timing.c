@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 
-#define LONG_RUN_SECONDS 1.0
 /* Runs tend to get faster as the device warms, and a sample should still fill its time. */
 #define SAMPLE_MARGIN 1.1
 
@@ -19,34 +18,36 @@ xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error
         XB_TRY(xb_check_interrupt(error));
     }
     XB_TRY(xb_wait(trial->job.device, error));
-    *seconds = xb_now() - start;
+    *seconds = fmax(xb_now() - start, 1e-9);
+    if (trial->quickest_run == 0 || *seconds / (double)runs < trial->quickest_run)
+        trial->quickest_run = *seconds / (double)runs;
     return XB_OK;
 }
 
-/* Grows the count until two samples in a row are long enough, since one may have been disturbed. */
-static xb_status fill_sample(xb_trial *trial, double wanted, double seconds, xb_error *error) {
-    for (int long_enough = seconds >= wanted; long_enough < 2; long_enough = seconds >= wanted ? long_enough + 1 : 0) {
-        if (seconds < wanted) {
-            const double growth = fmin(1.05 * wanted / seconds, 100);
-            trial->runs_per_sample = (uint64_t)ceil((double)trial->runs_per_sample * growth);
-        }
+/* Grows the count until several samples in a row are long enough, since the first may be cold or disturbed. */
+static xb_status fill_sample(xb_trial *trial, double wanted, xb_error *error) {
+    enum { IN_A_ROW = 3 };
+    for (int long_enough = 0; long_enough < IN_A_ROW;) {
+        double seconds;
         XB_TRY(xb_time_runs(trial, trial->runs_per_sample, &seconds, error));
+        long_enough = seconds >= wanted ? long_enough + 1 : 0;
+        if (seconds < wanted)
+            trial->runs_per_sample =
+                (uint64_t)ceil((double)trial->runs_per_sample * fmin(1.05 * wanted / seconds, 100));
     }
     return XB_OK;
 }
 
 xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error) {
-    double first_run;
-    XB_TRY(xb_time_runs(trial, 1, &first_run, error));
-    const bool is_long = first_run > LONG_RUN_SECONDS; /* then that run was its one warm-up */
-    trial->runs_per_sample = is_long ? (uint64_t)ceil(method->sample_seconds / first_run) : 1;
+    const bool is_long = trial->quickest_run > XB_LONG_RUN_SECONDS;
+    trial->runs_per_sample = (uint64_t)ceil(method->sample_seconds / trial->quickest_run);
     trial->rounds = method->rounds;
     trial->samples_per_round = is_long ? 1 : method->samples;
     trial->warmup = is_long ? 0 : method->warmup;
     trial->samples = calloc(trial->rounds * trial->samples_per_round, sizeof *trial->samples);
     if (!trial->samples)
         return XB_OUT_OF_MEMORY(error);
-    return is_long ? XB_OK : fill_sample(trial, SAMPLE_MARGIN * method->sample_seconds, first_run, error);
+    return is_long ? XB_OK : fill_sample(trial, SAMPLE_MARGIN * method->sample_seconds, error);
 }
 
 xb_status xb_time_round(xb_trial *trial, size_t round, xb_error *error) {

@@ -27,6 +27,7 @@ typedef struct {
     xb_shape_timing shapes[XB_MAX_SHAPES];
     size_t shape_count, chosen_shape;
 
+    double quickest_run; /* in seconds, of all so far; 0 before the first */
     uint64_t runs_per_sample;
     size_t rounds, samples_per_round, warmup;
     double *samples; /* seconds a run, round after round */

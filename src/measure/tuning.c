@@ -39,12 +39,11 @@ static xb_status list_shapes(xb_trial *trial, size_t most, xb_error *error) {
 
 /* The shapes take turns, and each keeps its best time. */
 static xb_status time_shapes(xb_trial *trial, xb_error *error) {
-    for (int pass = 0; pass < PASSES; pass++)
+    for (int pass = 0; pass < (trial->quickest_run > XB_LONG_RUN_SECONDS ? 1 : PASSES); pass++)
         for (size_t i = 0; i < trial->shape_count; i++) {
             double seconds;
             XB_TRY(use_shape(trial, i, error));
-            XB_TRY(xb_time_runs(trial, 1, &seconds, error));
-            const uint64_t runs = (uint64_t)ceil(TUNING_SAMPLE_SECONDS / fmax(seconds, 1e-6));
+            const uint64_t runs = (uint64_t)ceil(TUNING_SAMPLE_SECONDS / trial->quickest_run);
             XB_TRY(xb_time_runs(trial, runs, &seconds, error));
             trial->shapes[i].seconds = fmin(trial->shapes[i].seconds, seconds / (double)runs);
         }

@@ -60,15 +60,18 @@ static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
     const uint64_t sites = xb_half_volume(&layout), vectors = layout.vectors;
     const uint64_t bulk_link_reals = sites * xb_stored_hops(&layout) * layout.link_reals;
     const uint64_t boundary_link_reals = layout.temporal_gauge ? 2 * xb_half_slice(&layout) * layout.link_reals : 0;
+    const uint64_t device_bytes = xb_link_bytes(&layout) + 2 * xb_vector_bytes(&layout);
+    const bool too_many_sites = !xb_sites_can_be_numbered(&layout) && device_bytes <= device->memory_bytes;
     return (xb_needs){
         .flops = FLOPS_PER_SITE * sites * vectors,
         .bytes = (bulk_link_reals + boundary_link_reals + 12 * vectors * sites) * layout.real_size,
         .conventional_bytes = (bulk_link_reals + (XB_HOPS + 1) * vectors * sites * 6) * layout.real_size,
-        .device_bytes = xb_link_bytes(&layout) + 2 * xb_vector_bytes(&layout),
+        .device_bytes = device_bytes,
         .largest_buffer_bytes = xb_max(xb_link_bytes(&layout), xb_vector_bytes(&layout)),
         .host_bytes = layout.temporal_gauge ? 2 * sites * sizeof(xb_su3) : 0,
         .host_core_seconds = (double)sites * (3.5e-6 + 0.5e-6 * (double)vectors),
         .uses_fp64 = layout.real_size == sizeof(double),
+        .obstacle = too_many_sites ? "one device takes fewer than 2^32 sites" : NULL,
     };
 }
 

@@ -46,6 +46,11 @@ static inline uint64_t xb_slice_blocks(const xb_qcd_layout *layout) {
 /* The place, in reals, of one of the 6 v components of the vectors at the site for which n / 2 is `index`. */
 uint64_t xb_vector_offset(const xb_qcd_layout *layout, uint64_t index, unsigned component);
 
+/* Kernels number sites in 32 bits; only offsets into fields take 64. */
+static inline bool xb_sites_can_be_numbered(const xb_qcd_layout *layout) {
+    return xb_slice_blocks(layout) * layout->lanes * layout->lattice.extent[XB_T] <= INT32_MAX;
+}
+
 uint64_t xb_link_bytes(const xb_qcd_layout *layout);
 uint64_t xb_vector_bytes(const xb_qcd_layout *layout);
 

@@ -5,9 +5,6 @@
 
 xb_status xb_staggered_create(xb_staggered *dslash, xb_device *device, const xb_qcd_layout *layout, unsigned parity,
                               const xb_gauge_field *gauge, xb_error *error) {
-    /* Kernels number sites in 32 bits; only offsets into fields take 64. */
-    if (xb_slice_blocks(layout) * layout->lanes * layout->lattice.extent[XB_T] > INT32_MAX)
-        return XB_FAIL(error, XB_NO_RESOURCE, "one device can hold at most 2^32 sites");
     *dslash = (xb_staggered){.device = device, .layout = *layout, .parity = parity};
     XB_TRY(xb_allocate(device, xb_link_bytes(layout), &dslash->links, error));
     return xb_upload_links(device, layout, parity, gauge, dslash->links, error);

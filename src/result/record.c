@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { FORMAT_VERSION = 1, CACHE_RESIDENT_FACTOR = 4 };
+enum { FORMAT_VERSION = 1, CACHE_RESIDENT_FACTOR = 4, ASSUMED_CACHE_BYTES = 32 << 20 };
 #define UNSTABLE_SPREAD 0.05
 
 static const char *const status_names[] = {[XB_CASE_VALID] = "valid",
@@ -106,7 +106,8 @@ static cJSON *describe_seconds(const xb_trial *trial, const xb_statistics *s) {
 }
 
 static bool is_cache_resident(const xb_job *job) {
-    return job->needs.bytes > 0 && job->needs.device_bytes < CACHE_RESIDENT_FACTOR * job->device->info.cache_bytes;
+    const uint64_t cache = job->device->info.cache_bytes ? job->device->info.cache_bytes : ASSUMED_CACHE_BYTES;
+    return job->needs.bytes > 0 && job->needs.device_bytes < CACHE_RESIDENT_FACTOR * cache;
 }
 
 /* The ceiling's GB/s on this backend, or NaN. A ceiling comes first, and must have reached memory. */
@@ -154,7 +155,7 @@ static void add_preparation(cJSON *entry, const xb_trial *trial) {
     cJSON *launch = xb_json_add(entry, "launch", cJSON_CreateObject());
     xb_json_add_text(launch, "shape", trial->shape_count ? trial->shapes[trial->chosen_shape].name.text : NULL);
     cJSON *tried = xb_json_add(launch, "tried", cJSON_CreateArray());
-    for (size_t i = 0; trial->shape_count > 1 && i < trial->shape_count; i++) {
+    for (size_t i = 0; trial->status == XB_CASE_VALID && trial->shape_count > 1 && i < trial->shape_count; i++) {
         cJSON *shape = xb_json_add(tried, NULL, cJSON_CreateObject());
         xb_json_add_text(shape, "shape", trial->shapes[i].name.text);
         xb_json_add_number(shape, "seconds", trial->shapes[i].seconds);

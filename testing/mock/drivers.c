@@ -38,7 +38,7 @@ static xb_device_info *add_gpu(xb_device_list *list, const xb_driver *driver, in
                              .cache_bytes = XB_MIB,
                              .compute_units = 1};
     if (has_fault("vast"))
-        info->memory_bytes = info->largest_buffer_bytes = 1024 * XB_GIB;
+        info->memory_bytes = info->largest_buffer_bytes = 4096 * XB_GIB;
     return info;
 }
 
@@ -110,7 +110,7 @@ static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t grou
         return XB_OK;
     if (is_copy && is_timed && (has_fault("sigterm") || has_fault("sigkill")))
         raise(has_fault("sigterm") ? SIGTERM : SIGKILL);
-    if (is_copy && is_timed && has_fault("long"))
+    if (is_copy && (has_fault("long") || (kernel->launches == 2 && has_fault("stall"))))
         usleep(1010000);
     if (is_copy && has_fault("jitter"))
         usleep(kernel->launches % 2 ? 20000 : 60000);
