@@ -41,6 +41,8 @@ TEST(bad_usage_exits_2_before_any_work) {
         {"run --backend", "needs a value"},
         {"run --backend cpu --backend cpu", "given twice"},
         {"run quick --backend cpu opencl", "two decks"},
+        {"run --backend cpu, opencl", "ends with a comma"},
+        {"run --out -", "--out takes"},
         {"run --backend metal", "--backend: backend: 'metal'"},
         {"run --inject everything", "wrong, nan, unwritten"},
         {"run --only wilson", "no section of the deck quick matches 'wilson'"},
@@ -163,6 +165,7 @@ TEST(results_never_overwrite) {
 
 TEST(an_unwritable_folder_is_found_before_the_run) {
     write_file("deck.ini", BRIEF_RUN_ALONE "[stream.launch]\n");
+    expect_exit(1, ON_CPU " --dry-run --out deck.ini/r.json");
     static const char *const targets[] = {"deck.ini/results", "/proc/results", "/proc/r.json"};
     for (size_t i = 0; i < XB_COUNT(targets); i++) {
         expect_exit(1, ON_CPU " --out %s", targets[i]);

@@ -95,6 +95,8 @@ TEST(errors_give_the_line_the_cause_and_a_way_out) {
         {"[stream.dot]\nrounds = 3", "'rounds' belongs in [run]"},
         {"[stream.dot]\nprecision = fp64, double", "the list holds fp64 twice"},
         {"[stream.launch]\nsize = 8", "which takes no keys"},
+        {"[run]\nlattice = 4^4", "belongs in a benchmark's section, such as [staggered.dslash]"},
+        {"{\n", "this is JSON"},
         {"[run]\nrounds = 0", "my.ini:2: rounds: 0 is out of range: use 1 to 1000"},
         {"[run]\nrounds = 3, 4", "takes one value"},
         {"[run]\nrounds = 2.5", "not a whole number"},
@@ -125,8 +127,8 @@ TEST(errors_give_the_line_the_cause_and_a_way_out) {
 }
 
 TEST(sizes_have_one_standard_spelling) {
-    assert_ok(parse("[stream.dot]\nsize = 2048 mib, 0.5GiB, 80kB, 8, 1.5e3 KB, AUTO"));
-    assert_contains(resolved().text, "size = 2GiB, 512MiB, 80kB, 8B, 1500kB, auto\n");
+    assert_ok(parse("[stream.dot]\nsize = 2048 mib, 0.5GiB, 80kB, 8, 1.5e3 KB, 1TB, AUTO"));
+    assert_contains(resolved().text, "size = 2GiB, 512MiB, 80kB, 8B, 1500kB, 1TB, auto\n");
     assert_int_equal(deck.sections[0].settings[0].values[2].number, 80000);
 }
 

@@ -70,6 +70,7 @@ TEST(a_cache_resident_triad_is_flagged_and_is_never_the_ceiling) {
     expect_exit(0, RUN_MOCK " --backend gpu");
     const cJSON *result = take_result("r.json");
     assert_int_equal(case_count(result), 6);
+    assert_contains(xb_json_text(result, "deck"), "backend = cuda, opencl\n");
     for (int backend = 0; backend < 2; backend++) { /* OpenCL learns the cache's size from CUDA */
         const cJSON *ceiling = case_at(result, backend), *small = case_at(result, 2 + backend);
         assert_string_equal(xb_json_text(ceiling, "label"), "ceiling");

@@ -36,6 +36,9 @@ static xb_status next_option(int count, char **arguments, int *at, option *found
     if (!attached && (*at == count || strncmp(arguments[*at], "--", 2) == 0))
         return XB_FAIL(error, XB_BAD_INPUT, "%s needs a value", name);
     found->value = attached ? attached + 1 : arguments[(*at)++];
+    if (found->value[0] && found->value[strlen(found->value) - 1] == ',')
+        return XB_FAIL(error, XB_BAD_INPUT, "%s %s ends with a comma: write a list without spaces, or in quotes", name,
+                       found->value);
     return XB_OK;
 }
 

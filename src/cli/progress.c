@@ -1,13 +1,16 @@
 #include "cli/progress.h"
 
 #include "base/clock.h"
+#include "base/integer.h"
 #include "base/text.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 20, USUAL_COLUMNS = 80 };
+enum { FEWEST_COLUMNS = 8, USUAL_COLUMNS = 80 };
+
+static const char bar[] = "====================";
 
 /* The estimates are scaled by how they have held so far, trusting that more as the run goes on. */
 static xb_quantity time_left(const xb_progress *progress, double done) {
@@ -24,14 +27,16 @@ static void draw_bar(void *context, const char *phase, double share) {
     if (!progress->is_terminal)
         return;
     const double done = progress->estimated_done + share * progress->estimated_case;
-    const int filled = (int)(BAR_WIDTH * done / progress->estimated_total);
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    const size_t columns = window.ws_col ? xb_max(window.ws_col, FEWEST_COLUMNS) : USUAL_COLUMNS;
+    const int width = (int)xb_min(columns / 8, sizeof bar - 1),
+              filled = (int)(width * done / progress->estimated_total);
     char line[512];
-    const size_t columns = window.ws_col ? window.ws_col : USUAL_COLUMNS;
-    xb_print(line, columns < sizeof line ? columns : sizeof line, "[%-*.*s] %zu/%zu, %s left, %s %s", BAR_WIDTH, filled,
-             "====================", progress->case_number, progress->plan->case_count, time_left(progress, done).text,
-             phase, progress->title.text);
+    /* Room is left for the terminal's echo of ^C, so that the line never wraps. */
+    xb_print(line, xb_min(columns - 2, sizeof line), "[%-*.*s] %zu/%zu, %s left, %s %s", width, filled, bar,
+             progress->case_number, progress->plan->case_count, time_left(progress, done).text, phase,
+             progress->title.text);
     fprintf(stderr, "\r%s\033[K", line);
 }
 
@@ -50,9 +55,12 @@ void xb_progress_begin_case(xb_progress *progress, size_t case_index) {
     progress->estimated_done += progress->estimated_case;
     progress->estimated_case = xb_estimate_seconds(progress->plan, case_index);
     draw_bar(progress, "generating", 0);
+    char backends[64] = "";
+    for (size_t i = 0; i < progress->plan->device_count; i++)
+        xb_list_add(backends, sizeof backends, ", ", progress->plan->devices[i].info.driver->name);
     if (!progress->is_terminal)
-        fprintf(stderr, "[%zu/%zu] %s (about %s left)\n", progress->case_number, progress->plan->case_count,
-                progress->title.text, time_left(progress, progress->estimated_done).text);
+        fprintf(stderr, "[%zu/%zu] %s on %s (about %s left)\n", progress->case_number, progress->plan->case_count,
+                progress->title.text, backends, time_left(progress, progress->estimated_done).text);
 }
 
 void xb_progress_clear(const xb_progress *progress) {

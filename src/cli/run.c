@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/interrupt.h"
+#include "base/text.h"
 #include "cli/dry_run.h"
 #include "cli/options.h"
 #include "cli/progress.h"
@@ -25,6 +26,14 @@ typedef struct {
     xb_status worst_case; /* the exit code that the cases so far ask for */
 } run;
 
+/* So that the result's deck reruns on the backends that `auto`, `gpu` or `all` stood for. */
+static xb_status name_backends(xb_deck *deck, const xb_selection *selection, xb_error *error) {
+    char names[64] = "";
+    for (size_t i = 0; i < selection->count; i++)
+        xb_list_add(names, sizeof names, ",", selection->devices[i]->driver->name);
+    return xb_section_set(&deck->run, XB_RUN_BACKEND, names, 0, error);
+}
+
 static xb_status plan_on_devices(run *r, xb_error *error) {
     const xb_setting *backends = &r->deck.run.settings[XB_RUN_BACKEND];
     xb_request request = {.backend_count = backends->count, .device = xb_run_value(&r->deck, XB_RUN_DEVICE)->text};
@@ -33,6 +42,7 @@ static xb_status plan_on_devices(run *r, xb_error *error) {
     xb_take_inventory(&r->inventory, xb_request_is_host_only(&request));
     xb_selection selection;
     XB_TRY(xb_select_devices(&r->inventory, &request, &selection, error));
+    XB_TRY(name_backends(&r->deck, &selection, error));
     XB_TRY(xb_plan_run(&r->plan, &r->deck, &selection, error));
     r->plan.method.injection = r->options.injection;
     return XB_OK;
@@ -86,7 +96,7 @@ static xb_status measure_and_report(run *r, xb_error *error) {
         status = XB_FAILED;
     }
     if (status != XB_OK)
-        fprintf(stderr, "xbench: %s\n", error->message);
+        fprintf(stderr, "xbench: %s; earlier cases are in %s\n", error->message, r->file.path);
     XB_TRY(xb_print_tables(r->record, stdout, error));
     xb_print_verdict(r->record, r->file.path, stdout);
     error->message[0] = '\0';

@@ -23,10 +23,10 @@ typedef struct {
     double factor;
 } unit;
 
-/* In the order in which the standard spelling tries them. */
-static const unit byte_units[] = {{"TiB", 0x1p40}, {"GiB", 0x1p30}, {"MiB", 0x1p20}, {"KiB", 0x1p10},
-                                  {"TB", 1e12},    {"GB", 1e9},     {"MB", 1e6},     {"kB", 1e3},
-                                  {"B", 1},        {"", 1},         {"bytes", 1},    {0}};
+/* From the largest down to 1, for the standard spelling; other spellings follow. */
+static const unit byte_units[] = {{"TiB", 0x1p40}, {"TB", 1e12}, {"GiB", 0x1p30}, {"GB", 1e9},
+                                  {"MiB", 0x1p20}, {"MB", 1e6},  {"KiB", 0x1p10}, {"kB", 1e3},
+                                  {"B", 1},        {"", 1},      {"bytes", 1},    {0}};
 static const unit time_units[] = {{"s", 1e6},     {"ms", 1e3},  {"us", 1},     {"\u00b5s", 1},
                                   {"\u03bcs", 1}, {"sec", 1e6}, {"min", 60e6}, {0}};
 
@@ -107,7 +107,7 @@ static bool read_quantity(const char *text, const unit *units, double *amount) {
     return false;
 }
 
-/* With the first unit that divides it. */
+/* With the largest unit that divides it. */
 static void spell_quantity(xb_value *value, const unit *units, uint64_t amount) {
     while (amount % (uint64_t)units->factor != 0)
         units++;
@@ -203,8 +203,9 @@ xb_status xb_parse_extents(const xb_key *key, const char *text, size_t count, xb
                 value->extents[found] = (uint32_t)extent;
     } while (skip_any(&at, times) || *at);
     if (found != count)
-        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' has too %s extents: write %zu, as in %s", text,
-                       found < count ? "few" : "many", count, key->fallback);
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "'%.60s' has too %s extents: join %zu with x, as in %s; commas separate the values of a list",
+                       text, found < count ? "few" : "many", count, key->fallback);
     for (size_t i = 0; i < count; i++) {
         char extent[16];
         xb_print(extent, sizeof extent, "%" PRIu32, value->extents[i]);

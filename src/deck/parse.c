@@ -83,8 +83,7 @@ static xb_status cut_comment(const xb_key *key, char *value, xb_error *error) {
         xb_print(next, sizeof next, "%.*s", (int)strcspn(at + 1, ",;#"), at + 1);
         if (key->parse(key, xb_trim(next), &(xb_value){0}, error) == XB_OK)
             return XB_FAIL(error, XB_BAD_INPUT,
-                           "%s: ';' starts a comment; separate values with commas, or put a space before a comment",
-                           key->name);
+                           "%s: ';' would make the next value a comment; separate values with commas", key->name);
     }
     *at = '\0';
     return XB_OK;
@@ -92,6 +91,8 @@ static xb_status cut_comment(const xb_key *key, char *value, xb_error *error) {
 
 static xb_status parse_assignment(parser *p, char *line, xb_error *error) {
     char *mark = line + strcspn(line, "=:#;");
+    if (*line == '{')
+        return XB_FAIL(error, XB_BAD_INPUT, "this is JSON, not a deck; a result holds its deck in the field \"deck\"");
     if (*mark != '=' && *mark != ':')
         return XB_FAIL(error, XB_BAD_INPUT, "expected 'key = value' or '[section]', not '%.60s'", line);
     *mark = '\0';

@@ -3,6 +3,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "deck/settings.h"
+#include "measure/benchmark.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -17,6 +18,12 @@ static bool names_key(const char *typed, const char *name) {
     return *typed == *name;
 }
 
+static bool has_key(const xb_key *keys, const char *typed) {
+    while (keys->name && !names_key(typed, keys->name))
+        keys++;
+    return keys->name != NULL;
+}
+
 xb_status xb_section_find_key(const xb_section *section, const char *name, size_t *key, xb_error *error) {
     xb_speller speller = {.typed = name};
     char known[512] = "";
@@ -26,9 +33,12 @@ xb_status xb_section_find_key(const xb_section *section, const char *name, size_
         xb_speller_offer(&speller, section->keys[*key].name);
         xb_list_add(known, sizeof known, ", ", section->keys[*key].name);
     }
-    for (const xb_key *run_key = xb_run_keys; run_key->name; run_key++)
-        if (names_key(name, run_key->name))
-            return XB_FAIL(error, XB_BAD_INPUT, "'%s' belongs in [run], not in [%s]", run_key->name, section->name);
+    if (has_key(xb_run_keys, name))
+        return XB_FAIL(error, XB_BAD_INPUT, "'%s' belongs in [run], not in [%s]", name, section->name);
+    for (size_t i = 0; !section->benchmark && xb_benchmarks[i]; i++)
+        if (has_key(xb_benchmarks[i]->keys, name))
+            return XB_FAIL(error, XB_BAD_INPUT, "'%s' belongs in a benchmark's section, such as [%s]", name,
+                           xb_benchmarks[i]->name);
     if (speller.hint[0])
         return XB_FAIL(error, XB_BAD_INPUT, "unknown key '%.60s' in [%s]%s", name, section->name, speller.hint);
     return XB_FAIL(error, XB_BAD_INPUT, "unknown key '%.60s' in [%s], which takes %s", name, section->name,
@@ -57,7 +67,8 @@ static xb_status next_item(char **rest, char **item, xb_error *error) {
     *rest = *end ? end + 1 : NULL;
     *end = '\0';
     *item = xb_trim(start);
-    return **item ? XB_OK : XB_FAIL(error, XB_BAD_INPUT, "a value is missing");
+    return **item ? XB_OK
+                  : XB_FAIL(error, XB_BAD_INPUT, "a value is missing; a list ends with its line, and not with a comma");
 }
 
 /* Only for keys that take fractions: 1,2,4 is plainly a list of counts. */

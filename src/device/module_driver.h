@@ -82,7 +82,9 @@ static xb_status describe_device(xb_device_info *info, xb_error *error) {
 static xb_status list_devices(xb_device_list *list, xb_error *error) {
     int count = 0;
     XB_TRY(load_runtime(error));
-    XB_TRY(checked(api.init(0), "start-up", error));
+    const gpu_result started = api.init(0);
+    if (started != 0)
+        return XB_FAIL(error, XB_NO_RESOURCE, "the runtime finds no GPU that it can use (%s)", result_name(started));
     XB_TRY(checked(api.get_device_count(&count), "device count", error));
     XB_TRY(load_compiler(error));
     for (int ordinal = 0; ordinal < count; ordinal++) {

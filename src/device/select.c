@@ -104,7 +104,8 @@ static xb_status select_named(const xb_inventory *inventory, const xb_request *r
         if (strcmp(xb_drivers[i]->name, name) != 0)
             continue;
         if (inventory->absence[i].message[0])
-            return XB_FAIL(error, XB_NO_RESOURCE, "backend %s has no device: %s", name, inventory->absence[i].message);
+            return XB_FAIL(error, XB_NO_RESOURCE, "backend %s has no device: %s; --backend chooses another", name,
+                           inventory->absence[i].message);
         const xb_device_info *info =
             best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, request->backend_count > 1));
         if (!info)

@@ -24,17 +24,30 @@ static xb_status is_taken(const char *path, xb_error *error) {
                    path);
 }
 
-xb_status xb_check_result_target(const char *target, xb_error *error) {
-    struct stat found;
-    if (!target[0] || strlen(target) + NAME_ROOM > PATH_MAX)
-        return XB_FAIL(error, XB_BAD_INPUT, "the path for --out is empty or too long");
-    const bool taken =
-        names_file(target) ? lstat(target, &found) == 0 : stat(target, &found) == 0 && !S_ISDIR(found.st_mode);
-    return taken ? is_taken(target, error) : XB_OK;
-}
-
 static xb_status io_failure(const char *action, const char *path, xb_error *error) {
     return XB_FAIL(error, XB_FAILED, "cannot %s %s: %s", action, path, strerror(errno));
+}
+
+/* Asks of the nearest folder that exists. */
+static xb_status check_writable(const char *target, xb_error *error) {
+    char path[PATH_MAX];
+    xb_print(path, sizeof path, "%s%s", target[0] == '/' ? "" : "./", target);
+    while (access(path, W_OK | X_OK) != 0) {
+        char *slash = strrchr(path, '/');
+        if (errno != ENOENT || !slash || strcmp(path, "/") == 0)
+            return io_failure("write", target, error);
+        slash[slash == path] = '\0';
+    }
+    return XB_OK;
+}
+
+xb_status xb_check_result_target(const char *target, xb_error *error) {
+    struct stat found;
+    if (!target[0] || strcmp(target, "-") == 0 || strlen(target) + NAME_ROOM > PATH_MAX)
+        return XB_FAIL(error, XB_BAD_INPUT, "--out takes the path of a folder or a .json file, not '%.60s'", target);
+    const bool taken =
+        names_file(target) ? lstat(target, &found) == 0 : stat(target, &found) == 0 && !S_ISDIR(found.st_mode);
+    return taken ? is_taken(target, error) : check_writable(target, error);
 }
 
 /* Makes each folder in the path before its last '/'. */

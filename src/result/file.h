@@ -11,7 +11,7 @@ typedef struct {
     double saved_at, saving_seconds;
 } xb_result_file;
 
-/* Refuses a target, a folder or a name ending in .json, that is taken. It changes nothing. */
+/* Refuses a target, a folder or a name ending in .json, that is taken or cannot be written. It changes nothing. */
 xb_status xb_check_result_target(const char *target, xb_error *error);
 
 /* Makes the folders, checks for `expected_bytes` of room, and writes the record for the first time. */

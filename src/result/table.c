@@ -64,7 +64,8 @@ static void add_figures(xb_grid *grid, const cJSON *entry) {
     const cJSON *seconds = xb_json_get(entry, "seconds"), *flag;
     const double median = xb_json_number(seconds, "median");
     xb_grid_cell(grid, XB_RIGHT, "%s", isnan(median) ? "-" : xb_show_seconds(median).text);
-    add_percentage(grid, (xb_json_number(seconds, "q3") - xb_json_number(seconds, "q1")) / median, 1);
+    const double spread = (xb_json_number(seconds, "q3") - xb_json_number(seconds, "q1")) / median;
+    add_percentage(grid, isnan(xb_json_number(seconds, "variance")) ? NAN : spread, 1);
     add_rate(grid, xb_json_number(entry, "gflops"));
     add_rate(grid, xb_json_number(entry, "gbytes_per_second"));
     add_percentage(grid, xb_json_number(entry, "fraction_of_triad"), 0);
