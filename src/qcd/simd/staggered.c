@@ -7,9 +7,10 @@
 
 #include <omp.h>
 
-/* The hardware's own prefetching keeps too few of a core's loads in flight. Fetching into the first-level
-   cache would hold up the loads that need it now. */
-enum { LINKS_AHEAD_BYTES = 16384, VECTORS_AHEAD_BLOCKS = 4, CACHE_LINE = 64, SECOND_LEVEL = 2 };
+/* The hardware's own prefetching keeps too few of a core's loads in flight. Far data goes to the second-level cache,
+   since waiting for it in the first would hold up the loads that are needed now; links then move on from there. */
+enum { LINKS_FAR_BYTES = 16384, LINKS_NEAR_BYTES = 24 * SIMD_BYTES, VECTORS_AHEAD_BLOCKS = 4, CACHE_LINE = 64 };
+typedef enum { SECOND_LEVEL = 2, FIRST_LEVEL = 3 } cache_level;
 
 typedef struct {
     const xb_qcd_layout *layout;
@@ -18,10 +19,15 @@ typedef struct {
     const real *links, *in;
 } operands;
 
-XB_FUNCTION void prefetch(const real *first, uint64_t ahead_bytes, int count) {
+XB_FUNCTION void prefetch(const real *first, uint64_t ahead_bytes, int count, cache_level level) {
     XB_UNROLL
-    for (int byte = 0; byte < count * SIMD_BYTES; byte += CACHE_LINE)
-        __builtin_prefetch((const void *)((uintptr_t)first + ahead_bytes + (uint64_t)byte), 0, SECOND_LEVEL);
+    for (int byte = 0; byte < count * SIMD_BYTES; byte += CACHE_LINE) {
+        const void *line = (const void *)((uintptr_t)first + ahead_bytes + (uint64_t)byte);
+        if (level == FIRST_LEVEL) /* the built-in takes only a literal constant */
+            __builtin_prefetch(line, 0, FIRST_LEVEL);
+        else
+            __builtin_prefetch(line, 0, SECOND_LEVEL);
+    }
 }
 
 /* NULL where the link is 1. */
@@ -76,7 +82,8 @@ XB_FUNCTION void apply_block(const operands *o, const cursor *c, int link_reals,
         colour_vector term[XB_MOST_VECTORS];
         for (uint64_t v = 0; v < vectors; v++) {
             if (hop == 4 || hop >= 6) /* +z, +t and -t reach sites that are not in the near caches */
-                prefetch(o->in + 6 * (n.direct.low * vectors + v), VECTORS_AHEAD_BLOCKS * vectors * 6 * SIMD_BYTES, 6);
+                prefetch(o->in + 6 * (n.direct.low * vectors + v), VECTORS_AHEAD_BLOCKS * vectors * 6 * SIMD_BYTES, 6,
+                         SECOND_LEVEL);
             term[v] = load_neighbours(o->in + 6 * v, 6 * vectors, &n);
         }
         const real *stored = find_link(o, c, hop, link_reals);
@@ -85,7 +92,8 @@ XB_FUNCTION void apply_block(const operands *o, const cursor *c, int link_reals,
                 add_scaled(&sum[v], sign, term[v]);
             continue;
         }
-        prefetch(stored, LINKS_AHEAD_BYTES, link_reals);
+        prefetch(stored, LINKS_FAR_BYTES, link_reals, SECOND_LEVEL);
+        prefetch(stored, LINKS_NEAR_BYTES, link_reals, FIRST_LEVEL);
         const su3 link = link_from_reals(stored, link_reals);
         for (uint64_t v = 0; v < vectors; v++)
             add_scaled(&sum[v], sign, link_times(&link, &term[v]));
