@@ -5,7 +5,7 @@ TESTS = $(TEST_SOURCES:testing/test_%.c=%)
 TEST_PROGRAMS = $(TESTS:%=$(BUILD)/testing/test_%)
 SUPPORT_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard testing/support/*.c))
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(OBJ)/%.o) $(SUPPORT_OBJECTS)
-TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"'
+TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSAMPLES_FOLDER='"$(abspath testing/samples)"'
 MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/nvml/libnvidia-ml.so.1
 SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
 

@@ -1,0 +1,37 @@
+/* Files that earlier versions wrote or read, in testing/samples. They are never edited. */
+#include "support/program.h"
+
+TEST(the_first_deck_format_runs) {
+    expect_exit(0, XBENCH " '" SAMPLES_FOLDER "/deck-1.ini' --out r.json");
+    assert_int_equal(case_count(take_result("r.json")), 6);
+}
+
+static void assert_keeps_fields(const cJSON *old, const cJSON *current) {
+    const cJSON *field;
+    cJSON_ArrayForEach (field, old) {
+        EXPECT(xb_json_get(current, field->string), "results no longer have '%s'", field->string);
+    }
+}
+
+TEST(the_first_result_format_verifies_reruns_and_keeps_its_fields) {
+    expect_exit(0, "cp '" SAMPLES_FOLDER "/result-1.json' old.json");
+    const cJSON *old = take_result("old.json");
+    write_file("deck.ini", xb_json_text(old, "deck"));
+    expect_exit(0, MOCK_XBENCH " deck.ini --set staggered.dslash.lattice=4^4 --set run.sample_time=100us --out r.json");
+    const cJSON *current = take_result("r.json");
+    assert_keeps_fields(old, current);
+    assert_keeps_fields(xb_json_get(old, "xbench"), xb_json_get(current, "xbench"));
+    assert_keeps_fields(xb_json_get(old, "system"), xb_json_get(current, "system"));
+    assert_keeps_fields(case_at(old, 1), case_at(current, 1));
+    static const char *const parts[] = {"parameters", "work", "seconds", "launch", "untimed_seconds"};
+    for (size_t i = 0; i < XB_COUNT(parts); i++)
+        assert_keeps_fields(xb_json_get(case_at(old, 1), parts[i]), xb_json_get(case_at(current, 1), parts[i]));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(the_first_deck_format_runs),
+        IN_FOLDER(the_first_result_format_verifies_reruns_and_keeps_its_fields),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
