@@ -22,7 +22,7 @@ include setup/backends.mk
 include setup/libraries.mk
 
 # -std=c11 alone would forbid fused multiply-adds, which every GPU compiler uses.
-XB_CPPFLAGS = -D_GNU_SOURCE -Isrc $(CJSON_CFLAGS) $(CPPFLAGS)
+XB_CPPFLAGS = -D_GNU_SOURCE -Isrc -Ikernels $(CJSON_CFLAGS) $(CPPFLAGS)
 XB_CFLAGS = -std=c11 -fopenmp -ffp-contract=fast $(WARNINGS) $(CFLAGS)
 XB_LDLIBS = $(BACKEND_LDLIBS) $(CJSON_LIBS) -ldl -lm $(LDLIBS)
 COMPILE = $(CC) $(XB_CPPFLAGS) $(XB_CFLAGS)
@@ -35,7 +35,8 @@ DECK_FILES := $(sort $(wildcard setup/decks/*.ini))
 
 OBJ := $(BUILD)/obj
 OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(HOST_SOURCES) $(BACKEND_SOURCES)) \
-           $(foreach size,4 8,$(CPU_KERNEL_SOURCES:%.c=$(OBJ)/%.real$(size).o)) \
+           $(CPU_KERNEL_SOURCES:%.c=$(OBJ)/%.real8.o) \
+           $(patsubst %.c,$(OBJ)/%.real4.o,$(filter-out %_fp64.c,$(CPU_KERNEL_SOURCES))) \
            $(OBJ)/kernels.o $(OBJ)/decks.o $(OBJ)/version.o
 
 ifndef V
@@ -43,7 +44,7 @@ ifndef V
 endif
 
 .PHONY: all run info clean FORCE
-all: $(BUILD)/xbench
+all: $(BUILD)/xbench $(BUILD)/xhpcg
 
 run: $(BUILD)/xbench
 	$(BUILD)/xbench run $(DECK)
@@ -51,6 +52,9 @@ run: $(BUILD)/xbench
 $(BUILD)/xbench: $(OBJECTS) $(OBJ)/link.setting
 	echo "link $@ (backends: $(strip $(BACKENDS)))"
 	$(LINK) -o $@ $(OBJECTS) $(XB_LDLIBS)
+
+$(BUILD)/xhpcg: | $(BUILD)/xbench
+	ln -sf xbench $@
 
 # A .setting file changes only when its text does, so a changed flag rebuilds just what depends on it.
 $(OBJ)/%.setting: FORCE
@@ -74,7 +78,7 @@ $(OBJ)/%.o: %.c $(OBJ)/compile.setting | $(CJSON_PREREQUISITE)
 	mkdir -p $(@D)
 	$(COMPILE) $(OWN_FLAGS) -MMD -MP -c $< -o $@
 
-CPU_KERNEL_FLAGS = -Ikernels -Wno-psabi $(CPU_FLAGS)
+CPU_KERNEL_FLAGS = -Wno-psabi $(CPU_FLAGS)
 define cpu_kernel_rule
 $(OBJ)/%.real$(1).o: %.c $(OBJ)/compile.setting $(OBJ)/cpu.setting
 	echo "cc $$< ($(1)-byte reals)"

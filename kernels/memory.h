@@ -56,6 +56,24 @@ XB_FUNCTION void load_reals_once(real *to, const XB_GLOBAL real *from, int count
 #endif
 }
 
+XB_FUNCTION real load_real_once(const XB_GLOBAL real *from) {
+    real value;
+#if REAL_SIZE == 8
+    asm("ld.global.cs.f64 %0, [%1];" : "=d"(value) : "l"(from));
+#else
+    asm("ld.global.cs.f32 %0, [%1];" : "=f"(value) : "l"(from));
+#endif
+    return value;
+}
+
+XB_FUNCTION uint2 load_indices_once(const XB_GLOBAL unsigned *from) {
+    unsigned first, second;
+    asm("ld.global.cs.v2.u32 {%0, %1}, [%2];" : "=r"(first), "=r"(second) : "l"(from));
+    uint2 two;
+    two.x = first, two.y = second;
+    return two;
+}
+
 XB_FUNCTION void store_pair_once(XB_GLOBAL real *to, const real *from) {
 #if REAL_SIZE == 8
     asm volatile("st.global.cs.v2.f64 [%0], {%1, %2};" : : "l"(to), "d"(from[0]), "d"(from[1]));
@@ -79,6 +97,17 @@ XB_FUNCTION void load_reals_once(real *to, const XB_GLOBAL real *from, int count
     }
 }
 
+XB_FUNCTION real load_real_once(const XB_GLOBAL real *from) {
+    return __builtin_nontemporal_load(from);
+}
+
+XB_FUNCTION uint2 load_indices_once(const XB_GLOBAL unsigned *from) {
+    const unsigned long both = __builtin_nontemporal_load((const XB_GLOBAL unsigned long *)from);
+    uint2 two;
+    two.x = (unsigned)both, two.y = (unsigned)(both >> 32);
+    return two;
+}
+
 XB_FUNCTION void store_pair_once(XB_GLOBAL real *to, const real *from) {
     const native2 two = {from[0], from[1]};
     __builtin_nontemporal_store(two, (XB_GLOBAL native2 *)to);
@@ -88,6 +117,14 @@ XB_FUNCTION void store_pair_once(XB_GLOBAL real *to, const real *from) {
 
 XB_FUNCTION void load_reals_once(real *to, const XB_GLOBAL real *from, int count) {
     load_reals(to, from, count);
+}
+
+XB_FUNCTION real load_real_once(const XB_GLOBAL real *from) {
+    return *from;
+}
+
+XB_FUNCTION uint2 load_indices_once(const XB_GLOBAL unsigned *from) {
+    return *(const XB_GLOBAL uint2 *)from;
 }
 
 XB_FUNCTION void store_pair_once(XB_GLOBAL real *to, const real *from) {

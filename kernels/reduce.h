@@ -4,17 +4,27 @@
 
 #include "prelude.h"
 
-/* The sum over the group, which every work item must call. GROUP_SIZE is a power of two and the length of scratch. */
-XB_FUNCTION real sum_over_group(XB_SHARED_POINTER real *scratch, real value) {
+#define SUMMING_ITEMS 16
+
+/* Stores the sum over the group, and every work item must call it. GROUP_SIZE is the length of scratch, and a
+   multiple of SUMMING_ITEMS. */
+XB_FUNCTION void store_partial_sum(XB_GLOBAL real *to, XB_SHARED_POINTER real *scratch, real value) {
     const unsigned item = xb_item();
     scratch[item] = value;
     xb_barrier();
-    for (unsigned stride = GROUP_SIZE / 2; stride > 0; stride /= 2) {
-        if (item < stride)
-            scratch[item] += scratch[item + stride];
-        xb_barrier();
+    if (item < SUMMING_ITEMS) {
+        XB_UNROLL
+        for (unsigned other = SUMMING_ITEMS; other < GROUP_SIZE; other += SUMMING_ITEMS)
+            value += scratch[item + other];
+        scratch[item] = value;
     }
-    return scratch[0];
+    xb_barrier();
+    if (item == 0) {
+        XB_UNROLL
+        for (unsigned other = 1; other < SUMMING_ITEMS; other++)
+            value += scratch[other];
+        *to = value;
+    }
 }
 
 #endif

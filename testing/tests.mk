@@ -10,7 +10,7 @@ MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/nvml/libnvidia-ml.so.1
 SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
 
 .PHONY: test lint
-test: $(BUILD)/xbench $(MOCKS) $(TEST_PROGRAMS)
+test: all $(MOCKS) $(TEST_PROGRAMS)
 	testing/run-tests $(TEST_PROGRAMS)
 
 $(TEST_OBJECTS): OWN_FLAGS = $(TEST_FLAGS)

@@ -72,7 +72,5 @@ XB_KERNEL stream_dot(XB_OUT(real) sums, XB_IN(real) a, XB_IN(real) b) {
         for (int i = 0; i < WIDE; i++)
             sum += x[i] * y[i];
     }
-    sum = sum_over_group(scratch, sum);
-    if (xb_item() == 0)
-        sums[1 + xb_group()] = sum;
+    store_partial_sum(sums + 1 + xb_group(), scratch, sum);
 }

@@ -96,7 +96,7 @@ static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *err
     if (large)
         madvise(buffer->handle, buffer->bytes, MADV_HUGEPAGE);
     /* First touch: each thread gets the pages of the share that a static schedule gives it. */
-    return fill_buffer(context, buffer, 0, error);
+    return buffer->placed_by_kernel ? XB_OK : fill_buffer(context, buffer, 0, error);
 }
 
 static void release_buffer(void *context, const xb_buffer *buffer) {

@@ -11,6 +11,10 @@ extern const unsigned xb_cpu_lanes_fp32, xb_cpu_lanes_fp64;
     void name##_fp32(const void *variant, const xb_argument *arguments);                                               \
     void name##_fp64(const void *variant, const xb_argument *arguments)
 
+static inline uint32_t xb_unsigned_argument(xb_argument argument) {
+    return *(const uint32_t *)argument.value;
+}
+
 #define XB_FOR_PRECISION(name, real_size) ((real_size) == sizeof(float) ? name##_fp32 : name##_fp64)
 
 #endif

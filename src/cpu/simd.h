@@ -1,5 +1,6 @@
 /* The prelude of the cpu backend's kernels, the files src/WORKLOAD/simd/NAME.c. Each is compiled once for each
-   REAL_SIZE, with the build's CPU_FLAGS. `real` is a SIMD vector, so the arithmetic under kernels/ serves as it is. */
+   REAL_SIZE (NAME_fp64.c for 8 only), with the build's CPU_FLAGS. `real` is a SIMD vector, so the arithmetic under
+   kernels/ serves as it is. */
 #ifndef XB_CPU_SIMD_H
 #define XB_CPU_SIMD_H
 

@@ -145,8 +145,8 @@ xb_status xb_parse_bytes(const xb_key *key, const char *text, xb_value *value, x
 }
 
 xb_status xb_parse_duration(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
-    double microseconds;
-    if (!read_quantity(text, time_units, &microseconds))
+    double microseconds = 0;
+    if (strcmp(text, "0") != 0 && !read_quantity(text, time_units, &microseconds))
         return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a time: write a number and us, ms, s or min", text);
     if (microseconds < (double)key->least * (1 - 1e-12) || microseconds > (double)key->most || !is_whole(microseconds))
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use whole microseconds from %s to %s", text,

@@ -55,20 +55,29 @@ void xb_device_close(xb_device *device) {
     *device = (xb_device){0};
 }
 
-xb_status xb_allocate(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error) {
+static xb_status allocate(xb_device *device, xb_buffer wanted, const xb_buffer **buffer, xb_error *error) {
     struct xb_owned_buffer *owned = malloc(sizeof *owned);
     if (!owned)
         return XB_OUT_OF_MEMORY(error);
-    *owned = (struct xb_owned_buffer){.buffer.bytes = bytes, .next = device->buffers};
+    *owned = (struct xb_owned_buffer){.buffer = wanted, .next = device->buffers};
     if (device->info.driver->allocate(device->context, &owned->buffer, error) != XB_OK) {
         free(owned);
-        return XB_WRAP(error, XB_NO_RESOURCE, "cannot allocate %s, with %s held of %s", xb_show_bytes(bytes).text,
-                       xb_show_bytes(device->held_bytes).text, xb_show_bytes(device->free_bytes).text);
+        return XB_WRAP(error, XB_NO_RESOURCE, "cannot allocate %s, with %s held of %s",
+                       xb_show_bytes(wanted.bytes).text, xb_show_bytes(device->held_bytes).text,
+                       xb_show_bytes(device->free_bytes).text);
     }
     device->buffers = owned;
-    device->held_bytes += bytes;
+    device->held_bytes += wanted.bytes;
     *buffer = &owned->buffer;
     return XB_OK;
+}
+
+xb_status xb_allocate(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error) {
+    return allocate(device, (xb_buffer){.bytes = bytes}, buffer, error);
+}
+
+xb_status xb_allocate_unplaced(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error) {
+    return allocate(device, (xb_buffer){.bytes = bytes, .placed_by_kernel = true}, buffer, error);
 }
 
 static xb_status check_copy(const xb_buffer *buffer, uint64_t offset, size_t bytes, xb_error *error) {

@@ -21,6 +21,8 @@ void xb_device_clear(xb_device *device);
 void xb_device_close(xb_device *device);
 
 xb_status xb_allocate(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error);
+/* For a buffer that a kernel writes first, and whose threads do not share it out in equal runs. */
+xb_status xb_allocate_unplaced(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error);
 xb_status xb_write(xb_device *device, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
                    xb_error *error);
 xb_status xb_read(xb_device *device, const xb_buffer *from, uint64_t offset, void *to, size_t bytes, xb_error *error);

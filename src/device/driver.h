@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     void *handle; /* the address, on the cpu backend */
     uint64_t bytes;
+    bool placed_by_kernel; /* on the cpu backend, its pages are left for a kernel's threads to touch first */
 } xb_buffer;
 
 /* A buffer, or plain data that is passed by value. */
@@ -40,6 +41,9 @@ typedef struct {
     const void *value;
     size_t size;
 } xb_argument;
+
+#define XB_BY_VALUE(object)                                                                                            \
+    { .value = &(object), .size = sizeof(object) }
 
 typedef struct {
     const char *name;

@@ -1,7 +1,7 @@
 /* What a benchmark implements. The harness calls, for each case:
      plan                                   on each device, before any work
-     create_problem                         once for all devices
-     set_up, use_shape, run, check, run..., check      on each device */
+     create_problem                         once for all devices whose parameters are the same
+     set_up, use_shape, qualify, run, check, run..., check, rate      on each device */
 #ifndef XB_MEASURE_BENCHMARK_H
 #define XB_MEASURE_BENCHMARK_H
 
@@ -16,6 +16,8 @@ typedef struct {
     uint64_t device_bytes, largest_buffer_bytes, host_bytes;
     double host_core_seconds; /* a rough cost of generating and checking, for estimates */
     bool uses_fp64;
+    bool runs_in_sets; /* HPCG's rule: each run is a round, and there is one more than fit in timed_seconds */
+    double timed_seconds;
     const char *obstacle; /* why the device cannot run this case at all, or NULL */
 } xb_needs;
 
@@ -43,12 +45,18 @@ typedef struct xb_benchmark {
     size_t state_size;
     xb_status (*set_up)(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device,
                         xb_output *output, xb_error *error);
-    /* Builds the kernels for a launch shape from 0 up, in order of preference, and names it. Leaves the name empty
-       when there are no more. XB_NO_RESOURCE passes over a shape that the device cannot run. */
+    /* Optional: frees what the state holds on the host. */
+    void (*free_state)(void *state);
+    /* Optional: builds the kernels for a launch shape from 0 up, in order of preference, and names it. Leaves the name
+       empty when there are no more. XB_NO_RESOURCE passes over a shape that the device cannot run. */
     xb_status (*use_shape)(void *state, size_t shape, xb_shape_name *name, xb_error *error);
+    /* Optional: tests that are made once. It may correct the work of a run. */
+    xb_status (*qualify)(void *state, xb_needs *needs, xb_findings *findings, xb_error *error);
     /* Enqueues one run. Every run does the same work and writes the same output. */
     xb_status (*run)(void *state, xb_error *error);
     xb_status (*check)(void *state, xb_findings *findings, xb_error *error);
+    /* Optional: observes what follows from the sum of the samples. An invalid case never gets here. */
+    xb_status (*rate)(const void *state, double seconds, xb_findings *findings, xb_error *error);
 } xb_benchmark;
 
 /* Ends with NULL. */

@@ -1,6 +1,7 @@
 #include "measure/case.h"
 
 #include "base/clock.h"
+#include "base/integer.h"
 #include "base/interrupt.h"
 
 #include <stdlib.h>
@@ -47,16 +48,41 @@ static xb_status take_turn(xb_trial *trial, const xb_method *method, size_t roun
     return xb_time_round(trial, round, error);
 }
 
+static xb_status check_and_rate(xb_trial *trial, xb_error *error) {
+    XB_TRY(xb_check_after_timing(trial, error));
+    if (trial->status != XB_CASE_PENDING || !trial->job.benchmark->rate)
+        return XB_OK;
+    double seconds = 0;
+    for (size_t i = 0; i < trial->rounds * trial->samples_per_round; i++)
+        seconds += trial->samples[i];
+    return trial->job.benchmark->rate(trial->state, seconds, &trial->findings, error);
+}
+
 static void finish(xb_trial *trial) {
     if (is_running(trial)) {
-        const xb_status status = xb_check_after_timing(trial, &trial->reason);
+        const xb_status status = check_and_rate(trial, &trial->reason);
         settle(trial, status);
         if (status == XB_OK && trial->status == XB_CASE_PENDING)
             trial->status = XB_CASE_VALID;
     }
     xb_device_clear(trial->job.device);
+    if (trial->state && trial->job.benchmark->free_state)
+        trial->job.benchmark->free_state(trial->state);
     free(trial->state);
     trial->state = NULL;
+}
+
+/* A trial learns its number of rounds in the first. */
+static void time_heat(const heat *h, const xb_method *method, const xb_listener *listener) {
+    for (size_t round = 0, rounds = 1; round < rounds && !xb_interrupted(); round++) {
+        listener->report(listener->context, "timing", 0.5 + 0.3 * (double)round / (double)rounds);
+        for (size_t i = 0; i < h->count; i++) {
+            xb_trial *trial = h->trials[i];
+            if (is_running(trial) && (round == 0 || round < trial->rounds))
+                settle(trial, take_turn(trial, method, round, &trial->reason));
+            rounds = xb_max(rounds, trial->rounds);
+        }
+    }
 }
 
 static void run_heat(const heat *h, const xb_method *method, const void *problem, const xb_listener *listener) {
@@ -64,22 +90,17 @@ static void run_heat(const heat *h, const xb_method *method, const void *problem
     for (size_t i = 0; i < h->count; i++)
         if (is_running(h->trials[i]))
             settle(h->trials[i], prepare(h->trials[i], method, problem, &h->trials[i]->reason));
-    for (size_t round = 0; round < method->rounds; round++) {
-        listener->report(listener->context, "timing", 0.5 + 0.3 * (double)round / (double)method->rounds);
-        for (size_t i = 0; i < h->count; i++)
-            if (is_running(h->trials[i]))
-                settle(h->trials[i], take_turn(h->trials[i], method, round, &h->trials[i]->reason));
-    }
+    time_heat(h, method, listener);
     listener->report(listener->context, "checking", 0.8);
     for (size_t i = 0; i < h->count; i++)
         finish(h->trials[i]);
 }
 
-/* Takes trials from *next onward for as long as they fit together. */
-static heat next_heat(const xb_plan *plan, xb_trial *trials, size_t *next) {
+/* Takes trials from *next onward, and before `end`, for as long as they fit together. */
+static heat next_heat(const xb_plan *plan, xb_trial *trials, size_t *next, size_t end) {
     heat h = {0};
     const xb_job *jobs[XB_MAX_BACKENDS];
-    for (; *next < plan->device_count; ++*next) {
+    for (; *next < end; ++*next) {
         if (!is_running(&trials[*next]))
             continue;
         jobs[h.count] = &trials[*next].job;
@@ -90,8 +111,7 @@ static heat next_heat(const xb_plan *plan, xb_trial *trials, size_t *next) {
     return h;
 }
 
-static bool plan_trials(xb_plan *plan, size_t case_index, xb_trial *trials) {
-    bool any_runs = false;
+static void plan_trials(xb_plan *plan, size_t case_index, xb_trial *trials) {
     for (size_t d = 0; d < plan->device_count; d++) {
         trials[d] = (xb_trial){0};
         xb_plan_job(plan, case_index, d, &trials[d].job);
@@ -99,34 +119,49 @@ static bool plan_trials(xb_plan *plan, size_t case_index, xb_trial *trials) {
             trials[d].status = XB_CASE_SKIPPED;
             xb_error_set(&trials[d].reason, "%s", trials[d].job.needs.obstacle);
         }
-        any_runs |= is_running(&trials[d]);
     }
-    return any_runs;
 }
 
-void xb_measure_case(xb_plan *plan, size_t case_index, xb_trial *trials, const xb_listener *listener) {
-    if (!plan_trials(plan, case_index, trials))
-        return;
-    const xb_benchmark *benchmark = plan->cases[case_index].section->benchmark;
+/* Not so if a size follows from the device. */
+static bool share_problem(const xb_job *a, const xb_job *b) {
+    for (size_t key = 0; a->benchmark->create_problem && a->benchmark->keys[key].name; key++)
+        if (strcmp(a->parameters[key].text, b->parameters[key].text) != 0)
+            return false;
+    return true;
+}
+
+static void measure_problem(xb_plan *plan, xb_trial *trials, size_t count, const xb_listener *listener) {
+    const xb_benchmark *benchmark = trials[0].job.benchmark;
     const double start = xb_now();
     void *problem = NULL;
     xb_error error = {""};
     const xb_status status = benchmark->create_problem ? benchmark->create_problem(trials[0].job.parameters,
                                                                                    plan->method.seed, &problem, &error)
                                                        : XB_OK;
-    for (size_t d = 0; d < plan->device_count; d++)
+    for (size_t d = 0; d < count; d++)
         if (is_running(&trials[d])) {
             trials[d].setup_seconds = xb_now() - start;
             trials[d].reason = error;
             settle(&trials[d], status);
         }
-    for (size_t next = 0; next < plan->device_count;) {
-        const heat h = next_heat(plan, trials, &next);
+    for (size_t next = 0; next < count;) {
+        const heat h = next_heat(plan, trials, &next, count);
         if (h.count > 0)
             run_heat(&h, &plan->method, problem, listener);
     }
     if (problem)
         benchmark->free_problem(problem);
+}
+
+void xb_measure_case(xb_plan *plan, size_t case_index, xb_trial *trials, const xb_listener *listener) {
+    plan_trials(plan, case_index, trials);
+    for (size_t first = 0, end = 1; first < plan->device_count; first = end++) {
+        if (!is_running(&trials[first]))
+            continue;
+        while (end < plan->device_count && share_problem(&trials[first].job, &trials[end].job))
+            end++;
+        measure_problem(plan, trials + first, end - first, listener);
+    }
 }
 
 void xb_trial_free(xb_trial *trial) {

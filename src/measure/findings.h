@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* Outputs are filled with this byte before they are written. It makes a NaN that no arithmetic produces afresh. */
-enum { XB_POISON = 0xFF, XB_MAX_CHECKS = 32, XB_MAX_OBSERVABLES = 8 };
+enum { XB_POISON = 0xFF, XB_MAX_CHECKS = 32, XB_MAX_OBSERVABLES = 32 };
 
 typedef struct {
     char name[64];

@@ -168,8 +168,9 @@ static double estimate_job(const xb_method *method, const xb_job *job) {
     const double run = (double)job->needs.bytes / bandwidth, rounds = (double)method->rounds;
     const double samples = 6 + rounds * (double)(method->warmup + method->samples);
     const double tuning = method->tuning && !info->driver->runs_host_kernels ? 10 * run : 0;
-    const double timing =
-        run > XB_LONG_RUN_SECONDS ? run * (rounds + 2) : samples * fmax(run, 1.2 * method->sample_seconds);
+    const double timing = job->needs.runs_in_sets     ? job->needs.timed_seconds + 4 * run
+                          : run > XB_LONG_RUN_SECONDS ? run * (rounds + 2)
+                                                      : samples * fmax(run, 1.2 * method->sample_seconds);
     const double compiling = info->driver->runs_host_kernels ? 0 : method->tuning ? 1.2 : 0.3;
     return tuning + timing + compiling + job->needs.host_core_seconds / omp_get_max_threads() +
            (double)job->needs.device_bytes / 1e10;

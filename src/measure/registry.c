@@ -9,7 +9,11 @@
     X(xb_stream_triad)                                                                                                 \
     X(xb_stream_dot)                                                                                                   \
     X(xb_stream_launch)                                                                                                \
-    X(xb_staggered_dslash)
+    X(xb_staggered_dslash)                                                                                             \
+    X(xb_hpcg_cg_benchmark)                                                                                            \
+    X(xb_hpcg_spmv_benchmark)                                                                                          \
+    X(xb_hpcg_symgs_benchmark)                                                                                         \
+    X(xb_hpcg_mg_benchmark)
 
 #define DECLARE(benchmark) extern const xb_benchmark benchmark;
 #define LIST(benchmark) &(benchmark),

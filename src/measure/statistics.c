@@ -20,11 +20,11 @@ static double quantile(const double *sorted, size_t count, double share) {
 /* The largest k for which the k-th least and k-th greatest of n values enclose their median with probability 0.95:
    P(Binomial(n, 1/2) < k) <= 0.025. It is 0 below n = 6. */
 static size_t interval_rank(size_t n) {
-    double term = pow(0.5, (double)n), below = term;
+    double log_term = (double)n * log(0.5), below = exp(log_term); /* the term itself underflows from n = 1075 */
     size_t k = 0;
     for (; below <= 0.025; k++) {
-        term *= (double)(n - k) / (double)(k + 1);
-        below += term;
+        log_term += log((double)(n - k) / (double)(k + 1));
+        below += exp(log_term);
     }
     return k;
 }

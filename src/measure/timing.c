@@ -39,9 +39,10 @@ static xb_status fill_sample(xb_trial *trial, double wanted, xb_error *error) {
 }
 
 xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error) {
-    const bool is_long = trial->quickest_run > XB_LONG_RUN_SECONDS;
-    trial->runs_per_sample = (uint64_t)ceil(method->sample_seconds / trial->quickest_run);
-    trial->rounds = method->rounds;
+    const xb_needs *needs = &trial->job.needs;
+    const bool is_long = needs->runs_in_sets || trial->quickest_run > XB_LONG_RUN_SECONDS;
+    trial->runs_per_sample = needs->runs_in_sets ? 1 : (uint64_t)ceil(method->sample_seconds / trial->quickest_run);
+    trial->rounds = needs->runs_in_sets ? (size_t)(needs->timed_seconds / trial->quickest_run) + 1 : method->rounds;
     trial->samples_per_round = is_long ? 1 : method->samples;
     trial->warmup = is_long ? 0 : method->warmup;
     trial->samples = calloc(trial->rounds * trial->samples_per_round, sizeof *trial->samples);

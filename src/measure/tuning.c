@@ -51,6 +51,8 @@ static xb_status time_shapes(xb_trial *trial, xb_error *error) {
 }
 
 xb_status xb_choose_shape(xb_trial *trial, bool search, xb_error *error) {
+    if (!trial->job.benchmark->use_shape)
+        return XB_OK;
     XB_TRY(list_shapes(trial, search ? XB_MAX_SHAPES : 1, error));
     if (trial->shape_count > 1)
         XB_TRY(time_shapes(trial, error));

@@ -19,10 +19,17 @@ static xb_status damage(xb_trial *trial, xb_injection injection, xb_error *error
     return xb_write(trial->job.device, output->buffer, offset, &element, output->real_size, error);
 }
 
-static xb_status check(xb_trial *trial, const char *stage, xb_error *error) {
+static xb_status qualify(xb_trial *trial, xb_error *error) {
+    const double start = xb_now();
+    if (trial->job.benchmark->qualify)
+        XB_TRY(trial->job.benchmark->qualify(trial->state, &trial->job.needs, &trial->findings, error));
+    trial->check_seconds += xb_now() - start;
+    return XB_OK;
+}
+
+static xb_status check(xb_trial *trial, xb_error *error) {
     const double start = xb_now();
     const size_t earlier_checks = trial->findings.check_count;
-    trial->findings.stage = stage;
     XB_TRY(trial->job.benchmark->check(trial->state, &trial->findings, error));
     trial->check_seconds += xb_now() - start;
     if (trial->findings.check_count == earlier_checks)
@@ -38,14 +45,17 @@ static xb_status check(xb_trial *trial, const char *stage, xb_error *error) {
 
 xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_error *error) {
     double seconds;
+    trial->findings.stage = "before_timing";
+    XB_TRY(qualify(trial, error));
     XB_TRY(poison(trial, error));
     XB_TRY(xb_time_runs(trial, 1, &seconds, error));
     if (injection != XB_INJECT_NOTHING)
         XB_TRY(damage(trial, injection, error));
-    XB_TRY(check(trial, "before_timing", error));
+    XB_TRY(check(trial, error));
     return poison(trial, error);
 }
 
 xb_status xb_check_after_timing(xb_trial *trial, xb_error *error) {
-    return check(trial, "after_timing", error);
+    trial->findings.stage = "after_timing";
+    return check(trial, error);
 }

@@ -46,9 +46,13 @@ static size_t print_heading(const case_group *group, const char *columns[XB_MAX_
     return count;
 }
 
+static int decimals_for(double rate) {
+    return rate < 10 ? 2 : rate < 1000 ? 1 : 0;
+}
+
 static void add_rate(xb_grid *grid, double rate) {
     if (rate > 0)
-        xb_grid_cell(grid, XB_RIGHT, "%.*f", rate < 10 ? 2 : rate < 1000 ? 1 : 0, rate);
+        xb_grid_cell(grid, XB_RIGHT, "%.*f", decimals_for(rate), rate);
     else
         xb_grid_cell(grid, XB_RIGHT, "-");
 }
@@ -73,6 +77,11 @@ static void add_figures(xb_grid *grid, const cJSON *entry) {
     const char *reason = xb_json_text(entry, "reason");
     char notes[256];
     xb_print(notes, sizeof notes, "%.*s", (int)strcspn(reason, "\n"), reason);
+    const cJSON *observables = xb_json_get(entry, "observables");
+    if (xb_json_get(observables, "rating_gflops"))
+        xb_print(notes, sizeof notes, "rating %.*f GFLOP/s, %.0f iterations",
+                 decimals_for(xb_json_number(observables, "rating_gflops")),
+                 xb_json_number(observables, "rating_gflops"), xb_json_number(observables, "iterations"));
     const cJSON *flags = reason[0] ? NULL : xb_json_get(entry, "flags");
     cJSON_ArrayForEach (flag, flags) {
         xb_list_add(notes, sizeof notes, ", ", cJSON_IsString(flag) ? flag->valuestring : "");

@@ -178,7 +178,9 @@ static xb_status run(void *state, xb_error *error) {
                                      {.buffer = s->inputs[1]},
                                      {.value = &s->scalar, .size = s->real_size}};
     XB_TRY(xb_launch(s->kernel, s->groups, arguments, s->kind == TRIAD ? 4 : 1 + operations[s->kind].inputs, error));
-    return s->kind == DOT ? xb_launch_sum(s->sum, s->out, (uint32_t)s->groups, error) : XB_OK;
+    return s->kind == DOT
+               ? xb_launch_sum(s->sum, (xb_element){s->out, 0}, (xb_element){s->out, 1}, (uint32_t)s->groups, error)
+               : XB_OK;
 }
 
 static void compare_block(const void *context, uint64_t block, const void *bytes, xb_tally *tally) {

@@ -1,0 +1,59 @@
+/* A vector on the host, as a value at each point of a box. Zeros surround the box, so that a sum over a point's
+   neighbours needs no test for the boundary. */
+#ifndef XB_HPCG_MESH_H
+#define XB_HPCG_MESH_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    int64_t nx, ny, nz;
+} xb_box;
+
+typedef struct {
+    xb_box box;
+    double *values;
+} xb_mesh;
+
+static inline uint64_t xb_box_points(xb_box box) {
+    return (uint64_t)(box.nx * box.ny * box.nz);
+}
+
+static inline xb_box xb_coarsen(xb_box box, unsigned times) {
+    return (xb_box){box.nx >> times, box.ny >> times, box.nz >> times};
+}
+
+/* Small boxes are not worth waking threads for. */
+static inline bool xb_box_is_large(xb_box box) {
+    return xb_box_points(box) > 50000;
+}
+
+/* Coordinates run from -1 to the extent. */
+static inline double *xb_mesh_at(const xb_mesh *mesh, int64_t x, int64_t y, int64_t z) {
+    return mesh->values + (x + 1) + (mesh->box.nx + 2) * ((y + 1) + (mesh->box.ny + 2) * (z + 1));
+}
+
+uint64_t xb_mesh_bytes(xb_box box);
+
+/* Makes `count` meshes of zeros. They are to be freed even if this fails. */
+xb_status xb_meshes_create(xb_mesh *meshes, size_t count, xb_box box, xb_error *error);
+void xb_meshes_free(xb_mesh *meshes, size_t count);
+
+void xb_mesh_fill(const xb_mesh *mesh, double value);
+
+/* Uniform on [low, low + width), by the key and the point's index. */
+void xb_mesh_randomise(const xb_mesh *mesh, uint64_t key, double low, double width);
+
+/* out = x + factor y */
+void xb_mesh_add(const xb_mesh *out, const xb_mesh *x, double factor, const xb_mesh *y);
+
+/* Summed in an order that does not depend on the number of threads. */
+double xb_mesh_dot(const xb_mesh *x, const xb_mesh *y);
+
+/* The largest |x - y|, or NaN if there is one. */
+double xb_mesh_distance(const xb_mesh *x, const xb_mesh *y);
+
+#endif

@@ -1,0 +1,121 @@
+#include "hpcg/qualification.h"
+
+#include "base/clock.h"
+#include "base/random.h"
+#include "hpcg/transfer.h"
+
+#include <float.h>
+
+/* As in HPCG, entries are between 1 and 2. */
+static void draw(const xb_mesh *mesh, uint64_t seed, uint64_t stream) {
+    xb_mesh_randomise(mesh, xb_random_key(seed, stream), 1, 1);
+}
+
+xb_status xb_hpcg_find_answers(xb_hpcg_answers *answers, xb_box box, uint64_t seed, xb_error *error) {
+    const double start = xb_now();
+    XB_TRY(xb_reference_cg(box, &answers->solve, error));
+    answers->solve_seconds = xb_now() - start;
+    answers->seed = seed;
+    xb_mesh *meshes = answers->meshes;
+    XB_TRY(xb_meshes_create(meshes, XB_HPCG_MESHES, box, error));
+    draw(&meshes[XB_MESH_X], seed, 0);
+    xb_reference_spmv(&meshes[XB_MESH_A_X], &meshes[XB_MESH_X]);
+    return xb_reference_mg(XB_COLOUR_ORDER, 0, &meshes[XB_MESH_MG_X], &meshes[XB_MESH_X], error);
+}
+
+typedef struct {
+    const xb_hpcg_solver *solver;
+    const xb_hpcg_answers *answers;
+    const xb_mesh *found, *other;
+    xb_findings *findings;
+} examination;
+
+/* Leaves SpMV or the V-cycle of the input in `found`. What is not written stays NaN, and fails every comparison. */
+static xb_status apply(const examination *e, xb_hpcg_phase which, const xb_mesh *input, xb_error *error) {
+    const xb_hpcg_solver *solver = e->solver;
+    const xb_buffer *in = which == XB_PHASE_MG ? solver->multigrid.r : solver->p;
+    const xb_buffer *out = which == XB_PHASE_MG ? solver->multigrid.z : solver->q;
+    XB_TRY(xb_hpcg_upload(&solver->system, in, input, error));
+    XB_TRY(xb_fill(solver->system.device, out, XB_POISON, error));
+    XB_TRY(which == XB_PHASE_MG ? xb_hpcg_smoother_apply(&solver->multigrid, NULL, error)
+                                : xb_hpcg_spmv_apply(&solver->spmv, out, in, error));
+    return xb_hpcg_download(&solver->system, e->found, out, &(xb_tally){0}, error);
+}
+
+static xb_status test_operator(const examination *e, xb_hpcg_phase which, xb_error *error) {
+    const bool is_mg = which == XB_PHASE_MG;
+    const xb_mesh *meshes = e->answers->meshes, *x = &meshes[XB_MESH_X], *y = e->other;
+    XB_TRY(apply(e, which, x, error));
+    const double distance = xb_mesh_distance(e->found, &meshes[is_mg ? XB_MESH_MG_X : XB_MESH_A_X]);
+    XB_TRY(xb_add_check(e->findings, is_mg ? "mg_error" : "spmv_error", distance, xb_rounding_limit(sizeof(double)),
+                        error));
+    draw(y, e->answers->seed, 1);
+    const double one_way = xb_mesh_dot(y, e->found);
+    XB_TRY(apply(e, which, y, error));
+    const double scale = 2 * (2 * XB_HPCG_DIAGONAL) * xb_mesh_dot(x, x) * xb_mesh_dot(y, y) * DBL_EPSILON;
+    return xb_add_check(e->findings, is_mg ? "mg_asymmetry" : "spmv_asymmetry",
+                        fabs(xb_mesh_dot(x, e->found) - one_way) / scale, 1, error);
+}
+
+/* Both are sums of small whole numbers, and so exact. */
+static xb_status test_right_side(const examination *e, xb_error *error) {
+    xb_mesh_fill(e->other, 1);
+    XB_TRY(apply(e, XB_PHASE_SPMV, e->other, error));
+    xb_reference_right_side(e->other);
+    XB_TRY(xb_add_check(e->findings, "row_sum_error", xb_mesh_distance(e->found, e->other), 0, error));
+    XB_TRY(xb_hpcg_download(&e->solver->system, e->found, e->solver->system.b, &(xb_tally){0}, error));
+    return xb_add_check(e->findings, "right_side_error", xb_mesh_distance(e->found, e->other), 0, error);
+}
+
+/* Scales the mesh so that a diagonal has ten distinct values that dwarf the other entries, and uploads it. */
+static xb_status upload_exaggerated(const examination *e, const xb_buffer *to, xb_error *error) {
+    enum { DISTINCT_ROWS = 9 };
+    const xb_mesh *mesh = e->found;
+    xb_mesh_add(mesh, mesh, 1e6 - 1, mesh);
+    for (int row = 0; row < DISTINCT_ROWS; row++)
+        *xb_mesh_at(mesh, row % mesh->box.nx, row / mesh->box.nx, 0) *= row + 2;
+    return xb_hpcg_upload(&e->solver->system, to, mesh, error);
+}
+
+static xb_status test_spectrum(const examination *e, xb_error *error) {
+    enum { CALLS = 4 };
+    xb_mesh_fill(e->found, XB_HPCG_DIAGONAL);
+    XB_TRY(upload_exaggerated(e, e->solver->system.diagonal, error));
+    xb_reference_right_side(e->found);
+    XB_TRY(upload_exaggerated(e, e->solver->system.b, error));
+    double counts[CALLS], residuals[CALLS], most[2] = {0, 0};
+    xb_tally worst = {0};
+    for (int call = 0; call < CALLS; call++) {
+        const xb_cg_request request = {XB_HPCG_REFERENCE_ITERATIONS, 1e-12, .preconditioned = call >= CALLS / 2};
+        xb_cg_outcome outcome;
+        XB_TRY(xb_hpcg_solve(e->solver, request, &outcome, error));
+        counts[call] = outcome.iterations;
+        residuals[call] = outcome.scaled_residual;
+        most[request.preconditioned] = fmax(most[request.preconditioned], outcome.iterations);
+        xb_tally_error(&worst, outcome.scaled_residual);
+    }
+    XB_TRY(xb_observe_list(e->findings, "spectral_iterations", most, 2, error));
+    XB_TRY(xb_observe_list(e->findings, "spectral_call_iterations", counts, CALLS, error));
+    XB_TRY(xb_observe_list(e->findings, "spectral_call_residuals", residuals, CALLS, error));
+    XB_TRY(xb_add_check(e->findings, "spectral_unpreconditioned", most[0], XB_HPCG_UNPRECONDITIONED_LIMIT, error));
+    XB_TRY(xb_add_check(e->findings, "spectral_preconditioned", most[1], XB_HPCG_PRECONDITIONED_LIMIT, error));
+    XB_TRY(xb_add_check(e->findings, "spectral_residual", worst.largest_error, 1e-12, error));
+    return xb_hpcg_generate(&e->solver->system, error);
+}
+
+xb_status xb_hpcg_test_solver(const xb_hpcg_solver *solver, const xb_hpcg_answers *answers, xb_findings *findings,
+                              xb_error *error) {
+    const xb_mesh *scratch = &answers->meshes[XB_MESH_SCRATCH];
+    const examination e = {solver, answers, &scratch[0], &scratch[1], findings};
+    XB_TRY(test_spectrum(&e, error));
+    XB_TRY(test_operator(&e, XB_PHASE_SPMV, error));
+    XB_TRY(test_operator(&e, XB_PHASE_MG, error));
+    return test_right_side(&e, error);
+}
+
+xb_status xb_hpcg_calibrate(const xb_hpcg_solver *solver, double reference_residual, xb_cg_outcome *outcome,
+                            xb_error *error) {
+    const xb_cg_request request = {XB_HPCG_MOST_ITERATIONS, reference_residual * XB_HPCG_RESIDUAL_SLACK,
+                                   .preconditioned = true, .times_phases = true};
+    return xb_hpcg_solve(solver, request, outcome, error);
+}

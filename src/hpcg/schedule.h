@@ -1,0 +1,21 @@
+/* The steps that make up a V-cycle or a smoothing, in order. */
+#ifndef XB_HPCG_SCHEDULE_H
+#define XB_HPCG_SCHEDULE_H
+
+#include "hpcg/layout.h"
+
+enum { XB_HPCG_MOST_STEPS = 4 * XB_HPCG_COLOURS * XB_HPCG_LEVELS };
+
+typedef struct {
+    xb_hpcg_step steps[XB_HPCG_MOST_STEPS];
+    unsigned char levels[XB_HPCG_MOST_STEPS];
+    size_t count;
+} xb_hpcg_schedule;
+
+/* `then` is what to do with the finest level's z. */
+void xb_schedule_v_cycle(xb_hpcg_schedule *schedule, const xb_hpcg_layout *layout, unsigned then);
+
+/* One symmetric sweep on the finest level, whose SAVE_UPPER steps read the starting vector. */
+void xb_schedule_smoothing(xb_hpcg_schedule *schedule, const xb_hpcg_layout *layout);
+
+#endif

@@ -1,0 +1,33 @@
+/* The key `size` of the HPCG benchmarks, and what a size asks of a device. */
+#ifndef XB_HPCG_SIZE_H
+#define XB_HPCG_SIZE_H
+
+#include "hpcg/layout.h"
+#include "measure/benchmark.h"
+
+enum { XB_HPCG_EXTENT_STEP = 8, XB_HPCG_LARGEST_EXTENT = 16384 };
+
+#define XB_HPCG_SIZE_KEY                                                                                               \
+    {                                                                                                                  \
+        "size", "104x104x104", "multiples of 8 in x, y and z, or a share of the device's memory such as 25%",          \
+            xb_parse_hpcg_size, .least = XB_HPCG_EXTENT_STEP, .most = XB_HPCG_LARGEST_EXTENT                           \
+    }
+
+xb_parser xb_parse_hpcg_size;
+
+/* Names the nearest extents if this one cannot be halved three times. */
+xb_status xb_check_hpcg_extent(uint64_t extent, xb_error *error);
+
+/* What a benchmark keeps in memory. */
+typedef struct {
+    unsigned levels, device_vectors, host_meshes;
+} xb_hpcg_footprint;
+
+/* Replaces a share by the largest cube within it. Fills all of the needs but the work and the time. */
+xb_needs xb_hpcg_plan_size(xb_value *size, xb_hpcg_footprint footprint, const xb_device_info *device);
+
+static inline xb_box xb_box_of(const xb_value *size) {
+    return (xb_box){size->extents[0], size->extents[1], size->extents[2]};
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* The matrices of all levels on a device, and the vectors that every HPCG benchmark needs. */
+#ifndef XB_HPCG_SYSTEM_H
+#define XB_HPCG_SYSTEM_H
+
+#include "device/device.h"
+#include "hpcg/layout.h"
+
+/* A kernel, and the rows that one of its groups takes. */
+typedef struct {
+    xb_kernel *kernel;
+    unsigned group_rows;
+} xb_row_kernel;
+
+typedef struct {
+    const char *file, *name;
+    xb_host_kernel host;
+    unsigned group_size, item_rows, resident_groups;
+    xb_define defines[4];
+} xb_row_kernel_spec;
+
+typedef struct {
+    xb_device *device;
+    xb_hpcg_layout layout;
+    const xb_buffer *values, *columns, *diagonal, *partners;
+    const xb_buffer *b, *partials;
+    xb_row_kernel generate, clear;
+} xb_hpcg_system;
+
+/* What a system and this many more vectors take. */
+uint64_t xb_hpcg_device_bytes(const xb_hpcg_layout *layout, unsigned vectors);
+
+/* Allocates the system and enqueues its generation. */
+xb_status xb_hpcg_system_create(xb_hpcg_system *system, xb_device *device, const xb_hpcg_layout *layout,
+                                xb_error *error);
+
+/* Generates the matrices and b again. */
+xb_status xb_hpcg_generate(const xb_hpcg_system *system, xb_error *error);
+
+/* With zeros on every level. */
+xb_status xb_hpcg_vector_create(const xb_hpcg_system *system, const xb_buffer **vector, xb_error *error);
+xb_status xb_hpcg_clear(const xb_hpcg_system *system, const xb_buffer *vector, unsigned level, xb_error *error);
+
+/* Kernels do not depend on the extents, so that compiling them is no part of HPCG's set-up. */
+xb_status xb_hpcg_build(const xb_hpcg_system *system, const xb_row_kernel_spec *spec, xb_row_kernel *kernel,
+                        xb_error *error);
+
+/* Whether a level's matrix is too large to stay in the cache between passes. */
+bool xb_hpcg_exceeds_cache(const xb_hpcg_system *system, unsigned level);
+
+static inline unsigned xb_groups_for(const xb_row_kernel *kernel, unsigned rows) {
+    return (rows + kernel->group_rows - 1) / kernel->group_rows;
+}
+
+static inline unsigned xb_level_rows(const xb_hpcg_system *system, unsigned level) {
+    return COLOURS * system->layout.levels[level].colour_rows;
+}
+
+#endif
