@@ -4,10 +4,12 @@
 
 #include "measure/benchmark.h"
 
+#define HPCG_OPERATORS "[hpcg.spmv]\nsize = 24x8x8\n[hpcg.symgs]\nsize = 24x8x8\n[hpcg.mg]\nsize = 24x8x8\n"
 #define EVERY_BENCHMARK                                                                                                \
     "[stream.copy]\nsize = 80008\nprecision = fp32\n[stream.triad]\nsize = 80008\n[stream.dot]\nsize = "               \
     "80008\nprecision = fp32\n"                                                                                        \
-    "[stream.launch]\n[staggered.dslash]\nlattice = 6x10x2x4\nprecision = fp32\nvectors = 3\n"
+    "[stream.launch]\n[staggered.dslash]\nlattice = 6x10x2x4\nprecision = fp32\nvectors = 3\n"                         \
+    "[hpcg.cg]\nsize = 8^3\ntime = 0\n" HPCG_OPERATORS
 
 static const cJSON *run_deck(const char *backend, const char *deck, const char *options, int status) {
     device_or_skip(backend);

@@ -15,7 +15,8 @@ static const char variants[] =
     "[stream.launch]\n"
     "[staggered.dslash]\nlattice = 12x8x6x10\nprecision = fp32, fp64\nvectors = 1, 2, 3, 4, 8, 16\n"
     "[staggered.dslash other]\nlattice = 8^4\nprecision = fp32, fp64\nlinks = 12, 18\nvectors = 1, 4\ntemporal_gauge = "
-    "off, on\n";
+    "off, on\n"
+    "[hpcg.cg]\nsize = 8^3\n[hpcg.spmv]\nsize = 8^3\n[hpcg.symgs]\nsize = 8^3\n[hpcg.mg]\nsize = 8^3\n";
 
 static const xb_driver *compiler;
 static const char *architecture;
@@ -73,7 +74,7 @@ static void compile_job(xb_job *job) {
         benchmark->create_problem ? benchmark->create_problem(job->parameters, 1, &problem, &last_error) : XB_OK;
     if (status == XB_OK)
         status = benchmark->set_up(state, job->parameters, 1, problem, job->device, &(xb_output){0}, &last_error);
-    if (status == XB_OK)
+    if (status == XB_OK && benchmark->use_shape)
         status = benchmark->use_shape(state, 0, &(xb_shape_name){0}, &last_error);
     xb_device_clear(job->device);
     if (problem)

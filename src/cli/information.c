@@ -24,6 +24,7 @@ xb_status xb_help_command(int count, char **arguments, xb_error *error) {
           "\n"
           "  xbench run [DECK] [options]   run a deck: a file, - for stdin, or a built-in name (default quick)\n"
           "  xbench DECK [options]         the same\n"
+          "  xbench hpcg [ARGUMENTS]       stand in for HPCG's xhpcg; see `xbench hpcg --help`\n"
           "  xbench devices                the devices of each backend\n"
           "  xbench list [BENCHMARK|run]   the benchmarks, or the keys of a section\n"
           "  xbench decks [NAME]           the built-in decks, or the text of one\n"

@@ -11,16 +11,16 @@ static const struct {
     const char *name;
     xb_command *run;
 } commands[] = {
-    {"run", xb_run_command},           {"devices", xb_devices_command}, {"list", xb_list_command},
-    {"decks", xb_decks_command},       {"help", xb_help_command},       {"version", xb_version_command},
-    {"--version", xb_version_command},
+    {"run", xb_run_command},         {"hpcg", xb_hpcg_command},         {"devices", xb_devices_command},
+    {"list", xb_list_command},       {"decks", xb_decks_command},       {"help", xb_help_command},
+    {"version", xb_version_command}, {"--version", xb_version_command},
 };
 
 static xb_status dispatch(int count, char **arguments, xb_error *error) {
     if (count == 0)
         return XB_FAIL(error, XB_BAD_INPUT,
                        "no command: `xbench run` runs the quick deck, and `xbench --help` says more");
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count && strcmp(arguments[0], "hpcg") != 0; i++)
         if (strcmp(arguments[i], "--help") == 0 || strcmp(arguments[i], "-h") == 0)
             return xb_help_command(0, arguments, error);
     xb_speller speller = {.typed = arguments[0]};
@@ -34,10 +34,17 @@ static xb_status dispatch(int count, char **arguments, xb_error *error) {
     return xb_run_command(count, arguments, error);
 }
 
+/* Also xhpcg_cuda and the like, as vendors name their builds. */
+static bool is_named_xhpcg(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return strncmp(slash ? slash + 1 : path, "xhpcg", 5) == 0;
+}
+
 int main(int count, char **arguments) {
     xb_error error = {""};
     xb_json_watch_allocations();
-    xb_status status = dispatch(count - 1, arguments + 1, &error);
+    xb_command *const command = count > 0 && is_named_xhpcg(arguments[0]) ? xb_hpcg_command : dispatch;
+    xb_status status = command(count - 1, arguments + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == XB_OK)
         status = XB_FAIL(&error, XB_FAILED, "cannot write to standard output");
     if (status != XB_OK && error.message[0])

@@ -94,7 +94,8 @@ xb_status xb_read_run_arguments(int count, char **arguments, xb_run_options *opt
     *options =
         (xb_run_options){values[OUT] ? values[OUT] : "out", values[DRY_RUN] != NULL, (xb_injection)injection.number};
 
-    XB_TRY(xb_deck_load(deck, values[DECK] ? values[DECK] : "quick", error));
+    if (deck->section_count == 0)
+        XB_TRY(xb_deck_load(deck, values[DECK] ? values[DECK] : "quick", error));
     xb_text patterns = {0};
     const xb_status status = apply_overrides(count, arguments, deck, &patterns, error);
     free(patterns.data);

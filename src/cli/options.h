@@ -10,7 +10,7 @@ typedef struct {
     xb_injection injection;
 } xb_run_options;
 
-/* Reads the deck that the arguments name, and applies their overrides and filters to it. */
+/* Reads the deck that the arguments name, unless it has been filled, and applies their overrides and filters. */
 xb_status xb_read_run_arguments(int count, char **arguments, xb_run_options *options, xb_deck *deck, xb_error *error);
 
 #endif

@@ -1,10 +1,10 @@
 /* xbench run: deck, plan, cases, record, views. */
-#include "cli/commands.h"
+#include "cli/run.h"
 
 #include "base/interrupt.h"
 #include "base/text.h"
+#include "cli/commands.h"
 #include "cli/dry_run.h"
-#include "cli/options.h"
 #include "cli/progress.h"
 #include "comm/launcher.h"
 #include "cpu/host.h"
@@ -16,7 +16,8 @@
 
 typedef struct {
     xb_run_options options;
-    xb_deck deck;
+    xb_deck *deck;
+    xb_record_view *further_view;
     xb_inventory inventory;
     xb_plan plan;
     xb_trial trials[XB_MAX_BACKENDS];
@@ -35,15 +36,15 @@ static xb_status name_backends(xb_deck *deck, const xb_selection *selection, xb_
 }
 
 static xb_status plan_on_devices(run *r, xb_error *error) {
-    const xb_setting *backends = &r->deck.run.settings[XB_RUN_BACKEND];
-    xb_request request = {.backend_count = backends->count, .device = xb_run_value(&r->deck, XB_RUN_DEVICE)->text};
+    const xb_setting *backends = &r->deck->run.settings[XB_RUN_BACKEND];
+    xb_request request = {.backend_count = backends->count, .device = xb_run_value(r->deck, XB_RUN_DEVICE)->text};
     for (size_t i = 0; i < backends->count; i++)
         request.backends[i] = backends->values[i].text;
     xb_take_inventory(&r->inventory, xb_request_is_host_only(&request));
     xb_selection selection;
     XB_TRY(xb_select_devices(&r->inventory, &request, &selection, error));
-    XB_TRY(name_backends(&r->deck, &selection, error));
-    XB_TRY(xb_plan_run(&r->plan, &r->deck, &selection, error));
+    XB_TRY(name_backends(r->deck, &selection, error));
+    XB_TRY(xb_plan_run(&r->plan, r->deck, &selection, error));
     r->plan.method.injection = r->options.injection;
     return XB_OK;
 }
@@ -51,7 +52,7 @@ static xb_status plan_on_devices(run *r, xb_error *error) {
 static xb_status start_result(run *r, xb_error *error) {
     enum { BYTES_PER_CASE = 3000, BYTES_PER_SAMPLE = 25 };
     const uint64_t per_case = BYTES_PER_CASE + BYTES_PER_SAMPLE * r->plan.method.rounds * r->plan.method.samples;
-    XB_TRY(xb_record_start(&r->deck, &r->plan, &r->record, error));
+    XB_TRY(xb_record_start(r->deck, &r->plan, &r->record, error));
     return xb_result_file_create(&r->file, r->options.out, r->record,
                                  per_case * (r->plan.case_count * r->plan.device_count + 1), error);
 }
@@ -98,13 +99,16 @@ static xb_status measure_and_report(run *r, xb_error *error) {
     if (status != XB_OK)
         fprintf(stderr, "xbench: %s; earlier cases are in %s\n", error->message, r->file.path);
     XB_TRY(xb_print_tables(r->record, stdout, error));
+    if (r->further_view && r->further_view(r->record, error) != XB_OK) {
+        fprintf(stderr, "xbench: %s\n", error->message);
+        status = XB_FAILED;
+    }
     xb_print_verdict(r->record, r->file.path, stdout);
     error->message[0] = '\0';
     return status == XB_OK ? r->worst_case : XB_FAILED;
 }
 
-static xb_status run_phases(run *r, int count, char **arguments, xb_error *error) {
-    XB_TRY(xb_read_run_arguments(count, arguments, &r->options, &r->deck, error));
+static xb_status run_phases(run *r, xb_error *error) {
     XB_TRY(xb_require_one_rank(error));
     XB_TRY(xb_check_result_target(r->options.out, error));
     const cpu_set_t affinity = xb_host_widen_affinity(); /* for the threads that drivers start */
@@ -117,14 +121,26 @@ static xb_status run_phases(run *r, int count, char **arguments, xb_error *error
     return measure_and_report(r, error);
 }
 
-xb_status xb_run_command(int count, char **arguments, xb_error *error) {
+xb_status xb_run_deck(xb_deck *deck, const xb_run_options *options, xb_record_view *further_view, xb_error *error) {
     run *r = calloc(1, sizeof *r);
     if (!r)
         return XB_OUT_OF_MEMORY(error);
-    const xb_status status = run_phases(r, count, arguments, error);
+    r->deck = deck;
+    r->options = *options;
+    r->further_view = further_view;
+    const xb_status status = run_phases(r, error);
     cJSON_Delete(r->record);
     xb_plan_free(&r->plan);
-    xb_deck_free(&r->deck);
     free(r);
+    return status;
+}
+
+xb_status xb_run_command(int count, char **arguments, xb_error *error) {
+    xb_deck deck = {0};
+    xb_run_options options;
+    xb_status status = xb_read_run_arguments(count, arguments, &options, &deck, error);
+    if (status == XB_OK)
+        status = xb_run_deck(&deck, &options, NULL, error);
+    xb_deck_free(&deck);
     return status;
 }

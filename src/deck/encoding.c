@@ -2,7 +2,10 @@
 
 #include "base/text.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef enum { UTF8, UTF16_LITTLE, UTF16_BIG } encoding;
 
@@ -99,4 +102,20 @@ xb_status xb_decode_text(const char *bytes, size_t length, char **text, xb_error
         append_utf8(&out, ends_line ? '\n' : code);
     }
     return xb_text_finish(&out, text, error);
+}
+
+xb_status xb_read_text_file(const char *path, size_t most_bytes, char **text, xb_error *error) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return XB_FAIL(error, XB_BAD_INPUT, "cannot open '%s': %s", path, strerror(errno));
+    char *bytes = malloc(most_bytes + 1);
+    const size_t length = bytes ? fread(bytes, 1, most_bytes + 1, stream) : 0;
+    const xb_status status = !bytes                ? XB_OUT_OF_MEMORY(error)
+                             : ferror(stream)      ? XB_FAIL(error, XB_BAD_INPUT, "%s", strerror(errno))
+                             : length > most_bytes ? XB_FAIL(error, XB_BAD_INPUT, "it may be at most %s long",
+                                                             xb_show_bytes(most_bytes).text)
+                                                   : xb_decode_text(bytes, length, text, error);
+    free(bytes);
+    fclose(stream);
+    return status == XB_OK ? XB_OK : XB_WRAP(error, status, "%s", path);
 }

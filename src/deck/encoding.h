@@ -9,4 +9,7 @@
    quotes and spaces) as plain UTF-8 with LF. Control characters are refused, naming the line. The caller frees it. */
 xb_status xb_decode_text(const char *bytes, size_t length, char **text, xb_error *error);
 
+/* The same for a whole file, of at most `most_bytes`. Messages name it. */
+xb_status xb_read_text_file(const char *path, size_t most_bytes, char **text, xb_error *error);
+
 #endif

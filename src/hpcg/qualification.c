@@ -59,10 +59,15 @@ static xb_status test_operator(const examination *e, xb_hpcg_phase which, xb_err
 
 /* Both are sums of small whole numbers, and so exact. */
 static xb_status test_right_side(const examination *e, xb_error *error) {
-    xb_mesh_fill(e->other, 1);
-    XB_TRY(apply(e, XB_PHASE_SPMV, e->other, error));
-    xb_reference_right_side(e->other);
-    XB_TRY(xb_add_check(e->findings, "row_sum_error", xb_mesh_distance(e->found, e->other), 0, error));
+    double row_sum_errors[2];
+    for (int call = 0; call < 2; call++) {
+        xb_mesh_fill(e->other, 1);
+        XB_TRY(apply(e, XB_PHASE_SPMV, e->other, error));
+        xb_reference_right_side(e->other);
+        row_sum_errors[call] = xb_mesh_distance(e->found, e->other);
+    }
+    XB_TRY(xb_observe_list(e->findings, "row_sum_errors", row_sum_errors, 2, error));
+    XB_TRY(xb_add_check(e->findings, "row_sum_error", row_sum_errors[0] + row_sum_errors[1], 0, error));
     XB_TRY(xb_hpcg_download(&e->solver->system, e->found, e->solver->system.b, &(xb_tally){0}, error));
     return xb_add_check(e->findings, "right_side_error", xb_mesh_distance(e->found, e->other), 0, error);
 }

@@ -1,0 +1,74 @@
+/* xbench hpcg, or xhpcg: HPCG's inputs become a deck, and the record becomes HPCG's files. */
+#include "cli/commands.h"
+
+#include "base/text.h"
+#include "cli/run.h"
+#include "xhpcg/arguments.h"
+#include "xhpcg/files.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void print_help(void) {
+    fputs("xhpcg, or xbench hpcg: HPCG 3.1 with the reference's inputs and output files\n"
+          "\n"
+          "  xhpcg [NX [NY [NZ [SECONDS]]]] [options]\n"
+          "  xhpcg [DECK] [options]        without a size, the deck is ./hpcg.dat if there is one\n"
+          "\n"
+          "  --nx=N --ny=N --nz=N      the size: multiples of 8 from 16; one left out is the largest given\n"
+          "  --rt=SECONDS              length of the timed phase; 0 runs one set\n"
+          "  --npx=N --npy=N --npz=N   the process grid\n"
+          "  --backend NAME            cuda, hip, opencl or cpu (default: the first with a GPU, else cpu)\n"
+          "  --device N|TEXT           an index from `xbench devices`, or part of a name\n"
+          "  --out PATH                for xbench's own result: a folder (default out/) or a new .json file\n"
+          "  --dry-run, --inject KIND  as for `xbench run`\n"
+          "\n"
+          "A space may stand for '='. Flags override the deck, and unknown flags get a warning.\n"
+          "HPCG's two files go in the working directory. An invalid run exits 4.\n",
+          stdout);
+}
+
+static xb_status require_one_backend(const xb_deck *deck, xb_error *error) {
+    const xb_setting *backends = &deck->run.settings[XB_RUN_BACKEND];
+    if (backends->count > 1 || strcmp(backends->values->text, "all") == 0 || strcmp(backends->values->text, "gpu") == 0)
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "--backend: HPCG's files hold one result, so name one backend; `xbench run` takes several");
+    return XB_OK;
+}
+
+static xb_status run_hpcg(int count, char **arguments, char **own_arguments, xb_deck *deck, xb_error *error) {
+    xb_hpcg_inputs inputs;
+    int own_count;
+    XB_TRY(xb_read_hpcg_arguments(count, arguments, &inputs, own_arguments, &own_count, error));
+    const uint64_t *values = inputs.values;
+    char text[256];
+    xb_print(text, sizeof text,
+             "[run]\nceiling = off\n[hpcg.cg]\nsize = %" PRIu64 "x%" PRIu64 "x%" PRIu64 "\ntime = %" PRIu64 "s\n",
+             values[XB_INPUT_NX], values[XB_INPUT_NY], values[XB_INPUT_NZ], values[XB_INPUT_RT]);
+    XB_TRY(xb_deck_parse(deck, "hpcg", text, strlen(text), error));
+    xb_run_options options;
+    XB_TRY(xb_read_run_arguments(own_count, own_arguments, &options, deck, error));
+    XB_TRY(require_one_backend(deck, error));
+    if (!options.dry_run)
+        XB_TRY(xb_check_hpcg_folder(error));
+    return xb_run_deck(deck, &options, xb_write_hpcg_files, error);
+}
+
+xb_status xb_hpcg_command(int count, char **arguments, xb_error *error) {
+    for (int i = 0; i < count; i++) {
+        if (strcmp(arguments[i], "--version") == 0)
+            return xb_version_command(0, arguments, error);
+        if (strcmp(arguments[i], "--help") == 0 || strcmp(arguments[i], "-h") == 0) {
+            print_help();
+            return XB_OK;
+        }
+    }
+    xb_deck deck = {0};
+    char **own_arguments = calloc((size_t)count + 1, sizeof *own_arguments);
+    const xb_status status =
+        own_arguments ? run_hpcg(count, arguments, own_arguments, &deck, error) : XB_OUT_OF_MEMORY(error);
+    xb_deck_free(&deck);
+    free(own_arguments);
+    return status;
+}

@@ -1,0 +1,13 @@
+/* Running a deck, for the commands that do. */
+#ifndef XB_CLI_RUN_H
+#define XB_CLI_RUN_H
+
+#include "cli/options.h"
+#include "result/json.h"
+
+typedef xb_status xb_record_view(const cJSON *record, xb_error *error);
+
+/* `further_view`, unless NULL, gets the finished record between the tables and the verdict. */
+xb_status xb_run_deck(xb_deck *deck, const xb_run_options *options, xb_record_view *further_view, xb_error *error);
+
+#endif

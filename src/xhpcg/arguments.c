@@ -1,0 +1,115 @@
+#include "xhpcg/arguments.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+#include "xhpcg/dat.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define DEFAULT_DECK "hpcg.dat"
+
+static const char *const own_options[] = {"--dry-run", "--backend", "--device", "--out", "--inject"};
+
+typedef struct {
+    char **at, **end, **own;
+    xb_hpcg_inputs flags, positionals;
+    xb_hpcg_input next_positional;
+    const char *deck;
+} scanner;
+
+static bool exists(const char *path) {
+    struct stat found;
+    return lstat(path, &found) == 0;
+}
+
+static bool is_flag(const char *argument) {
+    return argument[0] == '-' && !isdigit((unsigned char)argument[1]);
+}
+
+/* The next argument, unless it is a flag or there is none. */
+static char *take_value(scanner *s) {
+    return s->at < s->end && !is_flag(*s->at) ? *s->at++ : NULL;
+}
+
+/* Other builds take flags such as -t2, --b=1 and --wt 30. The last kind must not leave a positional behind. */
+static void ignore_flag(scanner *s, const char *flag, const char *hint) {
+    const bool is_whole = strchr(flag, '=') || isdigit((unsigned char)flag[strlen(flag) - 1]);
+    const char *value = is_whole ? NULL : take_value(s);
+    fprintf(stderr, "xbench: warning: ignoring the unknown flag '%s%s%s'%s\n", flag, value ? " " : "",
+            value ? value : "", hint);
+}
+
+static xb_status read_flag(scanner *s, char *flag, xb_error *error) {
+    char name[64], known[8];
+    xb_print(name, sizeof name, "%.*s", (int)strcspn(flag, "="), flag);
+    const char *attached = strchr(flag, '=');
+    xb_speller speller = {.typed = name};
+    for (size_t i = 0; i < XB_COUNT(own_options); i++) {
+        xb_speller_offer(&speller, own_options[i]);
+        if (strcmp(name, own_options[i]) != 0)
+            continue;
+        *s->own++ = flag;
+        char *value = attached || i == 0 ? NULL : take_value(s);
+        if (value)
+            *s->own++ = value;
+        return XB_OK;
+    }
+    for (xb_hpcg_input input = 0; input < XB_INPUTS; input++) {
+        xb_print(known, sizeof known, "--%s", xb_hpcg_input_names[input]);
+        if (strcmp(name, known) != 0)
+            continue;
+        const char *value = attached ? attached + 1 : take_value(s);
+        return value ? xb_set_hpcg_input(&s->flags, input, value, error)
+                     : XB_FAIL(error, XB_BAD_INPUT, "%s needs a value", name);
+    }
+    ignore_flag(s, flag, strlen(name) > 4 ? speller.hint : "");
+    return XB_OK;
+}
+
+static xb_status read_positional(scanner *s, const char *argument, xb_error *error) {
+    const bool is_number = argument[strspn(argument, "0123456789")] == '\0';
+    if (is_number || (strchr("+-0123456789", argument[0]) && !exists(argument))) {
+        if (s->next_positional == XB_INPUTS)
+            return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is an eleventh number, and HPCG takes ten", argument);
+        return xb_set_hpcg_input(&s->positionals, s->next_positional++, argument, error);
+    }
+    if (s->deck)
+        return XB_FAIL(error, XB_BAD_INPUT, "there are two decks, '%s' and '%s'", s->deck, argument);
+    s->deck = argument;
+    return XB_OK;
+}
+
+static xb_status complete(xb_hpcg_inputs *inputs, const char *deck, xb_error *error) {
+    XB_TRY(xb_check_process_grid(inputs, error));
+    const bool has_size = xb_any_of_three_given(inputs, XB_INPUT_NX);
+    if (deck || (!has_size && exists(DEFAULT_DECK)))
+        return xb_read_hpcg_dat(deck ? deck : DEFAULT_DECK, inputs, error);
+    if (exists(DEFAULT_DECK))
+        fprintf(stderr, "xbench: " DEFAULT_DECK " is not read, since the arguments give a size\n");
+    if (!has_size)
+        fprintf(stderr, "xbench: there is no size and no " DEFAULT_DECK ", so the size is HPCG's least, 16x16x16\n");
+    uint64_t *size = inputs->values + XB_INPUT_NX;
+    const uint64_t largest = xb_max(xb_max(size[0], size[1]), xb_max(size[2], XB_HPCG_LEAST_EXTENT));
+    for (int axis = 0; axis < 3; axis++)
+        size[axis] = size[axis] ? size[axis] : largest;
+    return xb_check_hpcg_shape(inputs, error);
+}
+
+xb_status xb_read_hpcg_arguments(int count, char **arguments, xb_hpcg_inputs *inputs, char **own, int *own_count,
+                                 xb_error *error) {
+    scanner s = {.at = arguments, .end = arguments + count, .own = own};
+    while (s.at < s.end) {
+        char *argument = *s.at++;
+        XB_TRY(is_flag(argument) ? read_flag(&s, argument, error) : read_positional(&s, argument, error));
+    }
+    *own_count = (int)(s.own - own);
+    for (xb_hpcg_input input = 0; input < XB_INPUTS; input++) {
+        const xb_hpcg_inputs *source = s.flags.given[input] ? &s.flags : &s.positionals;
+        inputs->values[input] = source->values[input];
+        inputs->given[input] = source->given[input];
+    }
+    return complete(inputs, s.deck, error);
+}

@@ -1,0 +1,12 @@
+/* HPCG's command line. */
+#ifndef XB_XHPCG_ARGUMENTS_H
+#define XB_XHPCG_ARGUMENTS_H
+
+#include "xhpcg/inputs.h"
+
+/* Settles the size and the time, reading HPCG's deck if they call for it, and warns of unknown flags on stderr.
+   xbench's own options go to `own`, which has room for `count`. */
+xb_status xb_read_hpcg_arguments(int count, char **arguments, xb_hpcg_inputs *inputs, char **own, int *own_count,
+                                 xb_error *error);
+
+#endif

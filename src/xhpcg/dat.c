@@ -1,0 +1,93 @@
+#include "xhpcg/dat.h"
+
+#include "base/text.h"
+#include "deck/deck.h"
+#include "deck/encoding.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BLANKS " \t"
+
+enum { TITLE_LINES = 2 };
+
+typedef struct {
+    const char *path, *at;
+    unsigned line;
+    xb_hpcg_inputs found;
+} reader;
+
+static void next_line(reader *r) {
+    r->at += strcspn(r->at, "\n");
+    r->line += *r->at == '\n';
+    r->at += *r->at == '\n';
+}
+
+/* As in HPCG, a number may be on a later line. Returns whether there is a word. */
+static bool find_word(reader *r) {
+    for (r->at += strspn(r->at, BLANKS); *r->at == '\n' || *r->at == '#'; r->at += strspn(r->at, BLANKS))
+        next_line(r);
+    return *r->at != '\0';
+}
+
+/* Words may follow the numbers on their line. One more number means that the lines are not what they seem. */
+static xb_status read_numbers(reader *r, xb_hpcg_input first, unsigned count, xb_error *error) {
+    for (xb_hpcg_input input = first; input < first + count; input++) {
+        if (!find_word(r))
+            return XB_FAIL(error, XB_BAD_INPUT, "the file ends before %s", xb_hpcg_input_names[input]);
+        const size_t length = strcspn(r->at, BLANKS "\n#");
+        char word[64];
+        xb_print(word, sizeof word, "%.*s", (int)length, r->at);
+        XB_TRY(xb_set_hpcg_input(&r->found, input, word, error));
+        r->at += length;
+    }
+    r->at += strspn(r->at, BLANKS);
+    if (isdigit((unsigned char)*r->at))
+        return XB_FAIL(error, XB_BAD_INPUT, "another number follows %s on its line",
+                       xb_hpcg_input_names[first + count - 1]);
+    r->at += strcspn(r->at, "\n");
+    return XB_OK;
+}
+
+static void take(xb_hpcg_inputs *inputs, const reader *r, xb_hpcg_input first, unsigned count) {
+    for (xb_hpcg_input input = first; input < first + count; input++)
+        if (!inputs->given[input]) {
+            inputs->values[input] = r->found.values[input];
+            inputs->given[input] = true;
+        }
+}
+
+static xb_status read_lines(reader *r, xb_hpcg_inputs *inputs, xb_error *error) {
+    for (int title = 0; title < TITLE_LINES; title++)
+        next_line(r);
+    XB_TRY(read_numbers(r, XB_INPUT_NX, 3, error));
+    take(inputs, r, XB_INPUT_NX, 3);
+    XB_TRY(xb_check_hpcg_shape(inputs, error));
+    if (find_word(r) || !inputs->given[XB_INPUT_RT])
+        XB_TRY(read_numbers(r, XB_INPUT_RT, 1, error));
+    take(inputs, r, XB_INPUT_RT, 1);
+    if (find_word(r) && isdigit((unsigned char)*r->at)) {
+        XB_TRY(read_numbers(r, XB_INPUT_NPX, 3, error));
+        if (!xb_any_of_three_given(inputs, XB_INPUT_NPX)) {
+            take(inputs, r, XB_INPUT_NPX, 3);
+            XB_TRY(xb_check_process_grid(inputs, error));
+        }
+    }
+    if (find_word(r))
+        fprintf(stderr, "xbench: warning: %s:%u: ignoring the rest of the file\n", r->path, r->line);
+    return XB_OK;
+}
+
+xb_status xb_read_hpcg_dat(const char *path, xb_hpcg_inputs *inputs, xb_error *error) {
+    char *text;
+    XB_TRY(xb_read_text_file(path, XB_LARGEST_DECK, &text, error));
+    reader r = {.path = path, .at = text, .line = 1};
+    const xb_status status = read_lines(&r, inputs, error);
+    free(text);
+    if (status == XB_OK)
+        return XB_OK;
+    xb_list_add(error->message, sizeof error->message, " ", "(the lines are: title, title, nx ny nz, rt, npx npy npz)");
+    return XB_WRAP(error, status, "%s:%u", path, r.line);
+}

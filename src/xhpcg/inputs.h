@@ -1,0 +1,47 @@
+/* The ten numbers that HPCG takes, from its command line or its deck. */
+#ifndef XB_XHPCG_INPUTS_H
+#define XB_XHPCG_INPUTS_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* In the order of the positional arguments. */
+typedef enum {
+    XB_INPUT_NX,
+    XB_INPUT_NY,
+    XB_INPUT_NZ,
+    XB_INPUT_RT,
+    XB_INPUT_PZ,
+    XB_INPUT_ZL,
+    XB_INPUT_ZU,
+    XB_INPUT_NPX,
+    XB_INPUT_NPY,
+    XB_INPUT_NPZ,
+    XB_INPUTS
+} xb_hpcg_input;
+
+enum { XB_HPCG_LEAST_EXTENT = 16 };
+
+extern const char *const xb_hpcg_input_names[XB_INPUTS];
+
+typedef struct {
+    uint64_t values[XB_INPUTS];
+    bool given[XB_INPUTS];
+} xb_hpcg_inputs;
+
+static inline bool xb_any_of_three_given(const xb_hpcg_inputs *inputs, xb_hpcg_input first) {
+    return inputs->given[first] || inputs->given[first + 1] || inputs->given[first + 2];
+}
+
+/* Checks one number on its own. The message names the input. */
+xb_status xb_set_hpcg_input(xb_hpcg_inputs *inputs, xb_hpcg_input input, const char *text, xb_error *error);
+
+/* HPCG refuses a box that is too flat. */
+xb_status xb_check_hpcg_shape(const xb_hpcg_inputs *inputs, xb_error *error);
+
+/* A 0 leaves the choice to xbench. */
+xb_status xb_check_process_grid(const xb_hpcg_inputs *inputs, xb_error *error);
+
+#endif
