@@ -5,11 +5,11 @@
 #include "measure/benchmark.h"
 
 #define HPCG_OPERATORS "[hpcg.spmv]\nsize = 24x8x8\n[hpcg.symgs]\nsize = 24x8x8\n[hpcg.mg]\nsize = 24x8x8\n"
-#define EVERY_BENCHMARK                                                                                                \
+#define EVERY_BENCHMARK BEFORE_HPCG "[hpcg.cg]\nsize = 8^3\ntime = 0\n" HPCG_OPERATORS
+#define BEFORE_HPCG                                                                                                    \
     "[stream.copy]\nsize = 80008\nprecision = fp32\n[stream.triad]\nsize = 80008\n[stream.dot]\nsize = "               \
     "80008\nprecision = fp32\n"                                                                                        \
-    "[stream.launch]\n[staggered.dslash]\nlattice = 6x10x2x4\nprecision = fp32\nvectors = 3\n"                         \
-    "[hpcg.cg]\nsize = 8^3\ntime = 0\n" HPCG_OPERATORS
+    "[stream.launch]\n[staggered.dslash]\nlattice = 6x10x2x4\nprecision = fp32\nvectors = 3\n"
 
 static const cJSON *run_deck(const char *backend, const char *deck, const char *options, int status) {
     device_or_skip(backend);
@@ -89,13 +89,13 @@ static void every_injection_fails_every_benchmark(void **state) {
     }
 }
 
-/* With tuning, so that every launch shape runs. */
+/* With tuning, so that every launch shape runs. Solvers take too long here, and have tests of their own. */
 TEST(oclgrind_finds_no_race_and_no_bad_access) {
     expect_exit(0, "command -v oclgrind; " XBENCH " --version");
     if (!strstr(out, "oclgrind") || !strstr(out, "opencl"))
         skip_without("Oclgrind", "it is not installed, or OpenCL was not built");
     write_file("deck.ini", BRIEF_RUN
-               "ceiling = off\n" EVERY_BENCHMARK
+               "ceiling = off\n" BEFORE_HPCG HPCG_OPERATORS
                "[staggered.dslash small]\nlattice = 6x2x6x2\nlinks = 18\nvectors = 1, 5\ntemporal_gauge = on\n");
     expect_exit(0, "oclgrind --data-races --check-api --log found " XBENCH " deck.ini --backend opencl");
     assert_contains(out, "opencl: Oclgrind");

@@ -37,8 +37,8 @@ TEST(statistics_are_over_all_samples_and_the_interval_over_rounds) {
 TEST(the_interval_takes_the_ranks_of_the_sign_test) {
     static const struct {
         size_t rounds, rank;
-    } table[] = {{6, 1}, {8, 1}, {9, 2}, {12, 3}, {20, 6}, {100, 40}, {1000, 469}};
-    double samples[1000];
+    } table[] = {{6, 1}, {8, 1}, {9, 2}, {12, 3}, {20, 6}, {100, 40}, {1000, 469}, {2000, 956}};
+    double samples[2000];
     for (size_t i = 0; i < XB_COUNT(samples); i++)
         samples[i] = (double)i + 1;
     xb_statistics s;

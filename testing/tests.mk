@@ -7,11 +7,12 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard testing/support/*.c))
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(OBJ)/%.o) $(SUPPORT_OBJECTS)
 TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSAMPLES_FOLDER='"$(abspath testing/samples)"'
 MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/nvml/libnvidia-ml.so.1
+XBENCH_DATA ?= ../shared/data
 SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
 
 .PHONY: test lint
 test: all $(MOCKS) $(TEST_PROGRAMS)
-	testing/run-tests $(TEST_PROGRAMS)
+	XBENCH_DATA=$(call quoted,$(abspath $(XBENCH_DATA))) testing/run-tests $(TEST_PROGRAMS)
 
 $(TEST_OBJECTS): OWN_FLAGS = $(TEST_FLAGS)
 $(TEST_OBJECTS): $(OBJ)/tests.setting | $(CMOCKA_PREREQUISITE)

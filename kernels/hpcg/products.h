@@ -7,8 +7,9 @@
 
 /* Adds the first `lower_pairs` of the pairs to sums[0] and the others to sums[1]. `pairs` is a constant, so that all
    loads are in flight together. */
-XB_FUNCTION void add_products(real *sums, XB_IN(real) values, XB_IN(unsigned) columns, const XB_GLOBAL real *x,
-                              unsigned row, unsigned first_pair, unsigned pairs, unsigned lower_pairs) {
+XB_FUNCTION void add_products(real *sums, const XB_GLOBAL real *values, const XB_GLOBAL unsigned *columns,
+                              const XB_GLOBAL real *x, unsigned row, unsigned first_pair, unsigned pairs,
+                              unsigned lower_pairs) {
     const offset_t first =
         (offset_t)(row / SLICE_ROWS) * (ROW_SLOTS * SLICE_ROWS) + 2 * (first_pair * SLICE_ROWS + row % SLICE_ROWS);
     uint2 column[ROW_PAIRS];
@@ -23,10 +24,8 @@ XB_FUNCTION void add_products(real *sums, XB_IN(real) values, XB_IN(unsigned) co
     for (unsigned pair = 0; pair < ROW_PAIRS; pair++)
         if (pair < pairs) {
             const real product = value[pair][0] * x[column[pair].x] + value[pair][1] * x[column[pair].y];
-            if (pair < lower_pairs)
-                sums[0] += product;
-            else
-                sums[1] += product;
+            sums[0] += pair < lower_pairs ? product : 0;
+            sums[1] += pair < lower_pairs ? 0 : product;
         }
 }
 

@@ -33,19 +33,20 @@ XB_FUNCTION bool is_in_grid(const xb_hpcg_level *level, point p) {
 
 /* The halo is sorted by the rank that owns a point, and then by its global index. */
 XB_FUNCTION unsigned halo_column(const xb_hpcg_level *level, point p) {
-    const unsigned region = side_of(level, p, 0) + 3 * side_of(level, p, 1) + 9 * side_of(level, p, 2);
-    unsigned column = level->first_halo, stride = 1;
-    for (unsigned before = 0; before < region; before++)
-        if (before != 13)
-            column +=
-                thickness(level, 0, before % 3) * thickness(level, 1, before / 3 % 3) * thickness(level, 2, before / 9);
+    unsigned region = 0, before = 0, within = 0;       /* of 27; the points of earlier ones; and in this one */
+    unsigned regions = 1, all = 1, own = 1, owned = 1; /* strides, over the axes so far */
     XB_UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        if (side_of(level, p, axis) == 1) {
-            column += stride * (unsigned)p.at[axis];
-            stride *= level->extent[axis];
-        }
-    return column;
+    for (int axis = 0; axis < 3; axis++) {
+        const unsigned side = side_of(level, p, axis), low = thickness(level, axis, 0), extent = level->extent[axis];
+        region += regions * side;
+        before = before * thickness(level, axis, side) + all * (side == 0 ? 0 : side == 1 ? low : low + extent);
+        within += side == 1 ? own * (unsigned)p.at[axis] : 0;
+        regions *= 3;
+        all *= low + extent + thickness(level, axis, 2);
+        own *= thickness(level, axis, side);
+        owned *= extent;
+    }
+    return level->first_halo + before + within - (region > 13 ? owned : 0);
 }
 
 /* Beyond the box this is where the point would be, so that unused slots do not break a run of columns. */
@@ -84,7 +85,7 @@ XB_FUNCTION unsigned generate_entries(XB_GLOBAL double *values, XB_GLOBAL unsign
                 neighbour.at[axis] += 2 * (int)(ascents >> axis & 1) - (int)(axes >> axis & 1);
             const bool is_used = row_is_used && is_in_grid(level, neighbour);
             const offset_t entry = entry_offset(row, slot++, level->packed_slots);
-            values[entry] = is_used ? -1 : 0;
+            values[entry] = is_used ? -1.0 : 0.0;
             columns[entry] = is_used && !is_owned(level, neighbour) ? halo_column(level, neighbour)
                                                                     : owned_column(level, neighbour, other);
             used += is_used;

@@ -5,8 +5,8 @@
 
 /* Returns the row's term of r . z. */
 XB_FUNCTION real sweep_row(const xb_hpcg_step *step, unsigned index, XB_GLOBAL real *z, XB_GLOBAL real *r,
-                           XB_GLOBAL real *saved, XB_IN(real) values, XB_IN(unsigned) columns, XB_IN(real) diagonal,
-                           XB_IN(unsigned) partners) {
+                           XB_GLOBAL real *saved, const XB_GLOBAL real *values, const XB_GLOBAL unsigned *columns,
+                           const XB_GLOBAL real *diagonal, const XB_GLOBAL unsigned *partners) {
     const unsigned row = step->first_row + index;
     const bool has_partner = step->stage == RESTRICT || step->then == THEN_PROLONG;
     const unsigned partner = has_partner ? partners[step->first_partner + index] : NO_ROW;

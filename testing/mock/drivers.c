@@ -100,12 +100,21 @@ static void trace(char letter) {
     }
 }
 
-/* These faults strike stream.copy only. Its first two launches come before timing. */
+/* hpcg.cg updates the residual about 130 times before it is timed. */
+static bool drops_hpcg_launch(const mock_kernel *kernel) {
+    return (has_fault("lazy-sweep") && strcmp(kernel->name, "hpcg_sweep") == 0 && kernel->launches % 7 == 3) ||
+           (has_fault("lazy-spmv") && strcmp(kernel->name, "hpcg_spmv") == 0) ||
+           (has_fault("lapse") && strcmp(kernel->name, "hpcg_update_residual") == 0 && kernel->launches == 160);
+}
+
+/* The other faults strike stream.copy only. Its first two launches come before timing. */
 static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t groups, const xb_argument *arguments,
                                size_t count, xb_error *error) {
     const bool is_copy = strcmp(kernel->name, "stream_copy") == 0, is_timed = ++kernel->launches > 2;
     if (is_copy && (has_fault("refuse") || (is_timed && has_fault("refuse-later"))))
         return XB_FAIL(error, XB_FAILED, "the mock refuses the launch");
+    if (drops_hpcg_launch(kernel))
+        return XB_OK;
     if (is_copy && (has_fault("ignore") || (is_timed && has_fault("ignore-later"))))
         return XB_OK;
     if (is_copy && is_timed && (has_fault("sigterm") || has_fault("sigkill")))

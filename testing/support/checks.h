@@ -42,7 +42,7 @@ extern xb_error last_error;
     EXPECT(fabs((found) - (expected)) <= (tolerance), "%.17g is not within %g of %.17g", (double)(found),              \
            (double)(tolerance), (double)(expected))
 
-/* Skips the test, saying why. Under XBENCH_TEST_STRICT only a missing GPU is an excuse, and anything else fails. */
+/* Skips the test, saying why. Under XBENCH_TEST_STRICT only a missing GPU or missing public data is an excuse. */
 _Noreturn void skip_without(const char *what, const char *reason);
 
 #endif

@@ -78,10 +78,22 @@ void expect_exit(int status, const char *format, ...) {
            command, outcome, status, err, out);
 }
 
-const cJSON *take_result(const char *path) {
+const char *data_or_skip(const char *name) {
+    static char path[PATH_MAX];
+    xb_print(path, sizeof path, "%s/%s", getenv("XBENCH_DATA") ? getenv("XBENCH_DATA") : "data", name);
+    if (!exists(path))
+        skip_without("public data", "XBENCH_DATA names no folder that holds it");
+    return path;
+}
+
+const cJSON *parse_file(const char *path) {
     cJSON *result = cJSON_ParseWithOpts(read_file(path), NULL, true);
     EXPECT(result && result_count < MOST_KEPT, "%s is not JSON", path);
-    results[result_count++] = result;
+    return results[result_count++] = result;
+}
+
+const cJSON *take_result(const char *path) {
+    const cJSON *result = parse_file(path);
     xb_digest digest;
     assert_ok(xb_json_digest(result, &digest, &last_error));
     assert_string_equal(xb_json_text(result, "sha256"), digest.hex);

@@ -27,6 +27,11 @@ void write_file(const char *path, const char *text);
 const char *read_file(const char *path);
 bool exists(const char *path);
 
+/* The path of a file or folder under $XBENCH_DATA. Skips the test if it is not there. */
+const char *data_or_skip(const char *name);
+
+const cJSON *parse_file(const char *path);
+
 /* Reads a result file, checks its digest and removes it. */
 const cJSON *take_result(const char *path);
 

@@ -1,0 +1,170 @@
+/* HPCG's matrix, smoother and solver as each backend computes them. */
+#include "support/backends.h"
+#include "support/program.h"
+
+#include "base/random.h"
+#include "hpcg/qualification.h"
+#include "hpcg/transfer.h"
+
+static xb_device device;
+static xb_mesh meshes[4];
+static void *copies[8];
+
+static int clean_up(void **state) {
+    (void)state;
+    xb_device_close(&device);
+    xb_meshes_free(meshes, XB_COUNT(meshes));
+    for (size_t i = 0; i < XB_COUNT(copies); i++) {
+        free(copies[i]);
+        copies[i] = NULL;
+    }
+    return 0;
+}
+
+static xb_hpcg_layout open_for(const char *backend, xb_box box, unsigned levels, unsigned open_faces) {
+    assert_ok(xb_device_open(&device, device_or_skip(backend), &last_error));
+    assert_ok(xb_meshes_create(meshes, XB_COUNT(meshes), box, &last_error));
+    return xb_hpcg_lay_out(box, levels, open_faces, &device.info);
+}
+
+/* It lasts until the test ends. */
+static void *copy_of(const xb_buffer *buffer) {
+    size_t slot = 0;
+    while (copies[slot])
+        slot++;
+    EXPECT(slot + 1 < XB_COUNT(copies) && (copies[slot] = malloc(buffer->bytes)), "no room for a copy");
+    assert_ok(xb_read(&device, buffer, 0, copies[slot], buffer->bytes, &last_error));
+    return copies[slot];
+}
+
+static double *randomise(const xb_buffer *buffer, uint64_t key, double middle) {
+    double *values = copy_of(buffer);
+    for (size_t i = 0; i < buffer->bytes / sizeof(double); i++)
+        values[i] = middle + xb_random_signed(key, i);
+    assert_ok(xb_write(&device, buffer, 0, values, buffer->bytes, &last_error));
+    return values;
+}
+
+static double row_product(const xb_hpcg_layout *layout, const double *values, const uint32_t *columns, size_t row,
+                          const double *x) {
+    const size_t packed = layout->levels[0].packed_slots;
+    double sum = 0;
+    for (size_t slot = 0; slot < ROW_SLOTS; slot++) {
+        const size_t pack = (row / SLICE_ROWS * ROW_SLOTS + slot) / packed * SLICE_ROWS + row % SLICE_ROWS;
+        sum += values[pack * packed + slot % packed] * x[columns[pack * packed + slot % packed]];
+    }
+    return sum;
+}
+
+/* Every value becomes random, and so the matrix unsymmetric; and columns move within their colour. */
+static void kernels_assume_nothing_of_values_and_columns(void **state) {
+    const xb_hpcg_layout layout = open_for(*state, (xb_box){24, 8, 16}, 1, 0);
+    xb_hpcg_system system;
+    xb_hpcg_spmv spmv;
+    xb_hpcg_smoother smoother;
+    assert_ok(xb_hpcg_system_create(&system, &device, &layout, &last_error));
+    assert_ok(xb_hpcg_spmv_create(&spmv, &system, false, &last_error));
+    assert_ok(xb_hpcg_smoother_create(&smoother, &system, &last_error));
+    xb_schedule_smoothing(&smoother.schedule, &layout);
+    assert_ok(xb_hpcg_smoother_build(&smoother, &last_error));
+    const double *values = randomise(system.values, 1, 0), *diagonal = randomise(system.diagonal, 2, 30);
+    double *x = randomise(system.b, 3, 0);
+    uint32_t *columns = copy_of(system.columns);
+    const uint32_t colour_rows = layout.levels[0].colour_rows;
+    for (size_t i = 0; i < layout.rows * ROW_SLOTS; i += 1 + xb_random_bits(4, i) % 20)
+        columns[i] = columns[i] / colour_rows * colour_rows + (uint32_t)(xb_random_bits(5, i) % colour_rows);
+    assert_ok(xb_write(&device, system.columns, 0, columns, system.columns->bytes, &last_error));
+
+    assert_ok(xb_hpcg_spmv_apply(&spmv, smoother.r, system.b, &last_error));
+    const double *product = copy_of(smoother.r);
+    for (size_t row = 0; row < layout.rows; row++)
+        assert_near(product[row], diagonal[row] * x[row] + row_product(&layout, values, columns, row, x), 1e-13);
+
+    const double *r = randomise(smoother.r, 6, 0);
+    assert_ok(xb_hpcg_smoother_apply(&smoother, system.b, &last_error));
+    for (size_t turn = 0; turn < 2 * layout.rows; turn++) {
+        const size_t row = turn < layout.rows ? turn : 2 * layout.rows - 1 - turn;
+        x[row] = (r[row] - row_product(&layout, values, columns, row, x)) / diagonal[row];
+    }
+    const double *found = copy_of(smoother.z);
+    for (size_t row = 0; row < layout.rows; row++)
+        assert_near(found[row], x[row], 1e-14);
+}
+
+/* Gives the halo random values, in HPCG's order, both in the mesh's border and on the device. */
+static void fill_halo(const xb_hpcg_layout *layout, const xb_mesh *mesh, const xb_buffer *vector) {
+    const int64_t extents[3] = {layout->box.nx, layout->box.ny, layout->box.nz};
+    double *values = copy_of(vector);
+    size_t column = layout->levels[0].first_halo;
+    for (int region = 0; region < 27; region++) {
+        int64_t first[3], end[3];
+        for (int axis = 0, rest = region; axis < 3; axis++, rest /= 3) {
+            const int side = rest % 3;
+            first[axis] = side == 0 ? -1 : side == 1 ? 0 : extents[axis];
+            end[axis] =
+                first[axis] + (side == 1 ? extents[axis] : layout->levels->open_faces >> (2 * axis + side / 2) & 1);
+        }
+        for (int64_t z = first[2]; z < end[2] && region != 13; z++)
+            for (int64_t y = first[1]; y < end[1]; y++)
+                for (int64_t x = first[0]; x < end[0]; x++, column++)
+                    *xb_mesh_at(mesh, x, y, z) = values[column] = xb_random_signed(2, column);
+    }
+    assert_int_equal(column, layout->columns);
+    assert_ok(xb_write(&device, vector, 0, values, vector->bytes, &last_error));
+}
+
+static void rows_at_open_faces_reach_into_the_halo(void **state) {
+    static const unsigned open_faces[] = {077, 001, 026, 051};
+    for (size_t i = 0; i < XB_COUNT(open_faces); i++) {
+        const xb_hpcg_layout layout = open_for(*state, (xb_box){16, 8, 24}, 1, open_faces[i]);
+        xb_hpcg_system system;
+        xb_hpcg_spmv spmv;
+        const xb_buffer *x;
+        assert_ok(xb_hpcg_system_create(&system, &device, &layout, &last_error));
+        assert_ok(xb_hpcg_spmv_create(&spmv, &system, false, &last_error));
+        assert_ok(xb_hpcg_vector_create(&system, &x, &last_error));
+        xb_mesh_randomise(&meshes[0], 1, -1, 2);
+        assert_ok(xb_hpcg_upload(&system, x, &meshes[0], &last_error));
+        fill_halo(&layout, &meshes[0], x);
+        assert_ok(xb_hpcg_spmv_apply(&spmv, system.b, x, &last_error));
+        assert_ok(xb_hpcg_download(&system, &meshes[1], system.b, &(xb_tally){0}, &last_error));
+        xb_reference_spmv(&meshes[2], &meshes[0]);
+        assert_near(xb_mesh_distance(&meshes[1], &meshes[2]), 0, 1e-13);
+        clean_up(state);
+    }
+}
+
+static void a_residual_that_differs_in_the_13th_digit_costs_no_iteration(void **state) {
+    const xb_hpcg_layout layout = open_for(*state, (xb_box){8, 16, 8}, XB_HPCG_LEVELS, 0);
+    xb_hpcg_solver solver;
+    xb_cg_outcome exact, calibrated;
+    assert_ok(xb_hpcg_solver_create(&solver, &device, &layout, &last_error));
+    assert_ok(xb_hpcg_solve(&solver, (xb_cg_request){2, .preconditioned = true}, &exact, &last_error));
+    assert_ok(xb_hpcg_calibrate(&solver, exact.scaled_residual * (1 - 1e-13), &calibrated, &last_error));
+    assert_int_equal(calibrated.iterations, 2);
+    assert_ok(xb_hpcg_calibrate(&solver, exact.scaled_residual * (1 - 1e-5), &calibrated, &last_error));
+    assert_int_equal(calibrated.iterations, 3);
+}
+
+/* A whole run of hpcg.cg would take Oclgrind minutes. The test above launches the same kernels. */
+TEST(oclgrind_finds_no_race_in_the_solver) {
+    expect_exit(0, "command -v oclgrind; " XBENCH " --version");
+    if (!strstr(out, "oclgrind") || !strstr(out, "opencl"))
+        skip_without("Oclgrind", "it is not installed, or OpenCL was not built");
+    expect_exit(0, "oclgrind --data-races --check-api --log found '" BUILD_FOLDER
+                   "/testing/test_hpcg_operators' 'a_residual*opencl' 2>&1");
+    assert_contains(out, "[  PASSED  ] 1 test(s)");
+    assert_string_equal(read_file("found"), "");
+}
+
+int main(int count, char **arguments) {
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
+    const struct CMUnitTest tests[] = {
+        ON_EACH_BACKEND(kernels_assume_nothing_of_values_and_columns, NULL, clean_up),
+        ON_EACH_BACKEND(rows_at_open_faces_reach_into_the_halo, NULL, clean_up),
+        ON_EACH_BACKEND(a_residual_that_differs_in_the_13th_digit_costs_no_iteration, NULL, clean_up),
+        IN_FOLDER(oclgrind_finds_no_race_in_the_solver),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
