@@ -146,7 +146,35 @@ static void a_residual_that_differs_in_the_13th_digit_costs_no_iteration(void **
     assert_int_equal(calibrated.iterations, 3);
 }
 
-/* A whole run of hpcg.cg would take Oclgrind minutes. The test above launches the same kernels. */
+/* NVIDIA's GPUs always chain their small steps. Here an OpenCL CPU does too, from the level that its units allow. */
+static void chained_steps_give_the_same_v_cycle(void **state) {
+    static const unsigned units[] = {1, 64};
+    for (size_t i = 0; i < XB_COUNT(units); i++) {
+        const xb_hpcg_layout layout = open_for(*state, (xb_box){40, 24, 8}, XB_HPCG_LEVELS, 0);
+        device.info.groups_hand_over |= !device.info.is_gpu;
+        device.info.compute_units = units[i];
+        xb_hpcg_solver solver;
+        assert_ok(xb_hpcg_solver_create(&solver, &device, &layout, &last_error));
+        if (device.info.groups_hand_over)
+            assert_int_equal(solver.multigrid.chain.step_count, i == 0 ? 77 : 108);
+        for (uint64_t turn = 0; turn < 3; turn++) {
+            xb_mesh_randomise(&meshes[0], turn, -1, 2);
+            assert_ok(xb_hpcg_upload(&solver.system, solver.multigrid.r, &meshes[0], &last_error));
+            assert_ok(xb_hpcg_smoother_apply(&solver.multigrid, NULL, &last_error));
+            assert_ok(xb_hpcg_download(&solver.system, &meshes[1], solver.multigrid.z, &(xb_tally){0}, &last_error));
+            assert_ok(xb_reference_mg(XB_COLOUR_ORDER, 0, &meshes[2], &meshes[0], &last_error));
+            assert_near(xb_mesh_distance(&meshes[1], &meshes[2]), 0, 1e-14);
+            const double *partials = copy_of(solver.system.partials);
+            double dot = 0;
+            for (unsigned p = 0; p < solver.multigrid.partial_count; p++)
+                dot += partials[p];
+            assert_near(dot, xb_mesh_dot(&meshes[0], &meshes[2]), 1e-10);
+        }
+        clean_up(state);
+    }
+}
+
+/* A whole run of hpcg.cg would take Oclgrind minutes. Calibration launches the same kernels. */
 TEST(oclgrind_finds_no_race_in_the_solver) {
     expect_exit(0, "command -v oclgrind; " XBENCH " --version");
     if (!strstr(out, "oclgrind") || !strstr(out, "opencl"))
@@ -164,6 +192,8 @@ int main(int count, char **arguments) {
         ON_EACH_BACKEND(kernels_assume_nothing_of_values_and_columns, NULL, clean_up),
         ON_EACH_BACKEND(rows_at_open_faces_reach_into_the_halo, NULL, clean_up),
         ON_EACH_BACKEND(a_residual_that_differs_in_the_13th_digit_costs_no_iteration, NULL, clean_up),
+        ON_BACKEND(chained_steps_give_the_same_v_cycle, "opencl", NULL, clean_up),
+        ON_BACKEND(chained_steps_give_the_same_v_cycle, "cuda", NULL, clean_up),
         IN_FOLDER(oclgrind_finds_no_race_in_the_solver),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

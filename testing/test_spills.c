@@ -16,7 +16,7 @@ static const char variants[] =
     "[staggered.dslash]\nlattice = 12x8x6x10\nprecision = fp32, fp64\nvectors = 1, 2, 3, 4, 8, 16\n"
     "[staggered.dslash other]\nlattice = 8^4\nprecision = fp32, fp64\nlinks = 12, 18\nvectors = 1, 4\ntemporal_gauge = "
     "off, on\n"
-    "[hpcg.cg]\nsize = 8^3\n[hpcg.spmv]\nsize = 8^3\n[hpcg.symgs]\nsize = 8^3\n[hpcg.mg]\nsize = 8^3\n";
+    "[hpcg.cg]\nsize = 24^3\n[hpcg.spmv]\nsize = 8^3\n[hpcg.symgs]\nsize = 8^3\n[hpcg.mg]\nsize = 8^3\n";
 
 static const xb_driver *compiler;
 static const char *architecture;
@@ -88,8 +88,13 @@ static void default_kernels_do_not_spill(void **state) {
     xb_driver stand_in = xb_cpu_driver;
     stand_in.runs_host_kernels = false;
     stand_in.build = compile_only;
-    const xb_device_info info = {
-        .driver = &stand_in, .is_gpu = true, .has_fp64 = true, .largest_buffer_bytes = XB_GIB, .largest_group = 1024};
+    const xb_device_info info = {.driver = &stand_in,
+                                 .groups_hand_over = architecture[0] == 's',
+                                 .compute_units = 1,
+                                 .is_gpu = true,
+                                 .has_fp64 = true,
+                                 .largest_buffer_bytes = XB_GIB,
+                                 .largest_group = 1024};
     xb_deck deck;
     xb_plan plan = {0};
     assert_ok(xb_deck_parse(&deck, "variants", variants, strlen(variants), &last_error));

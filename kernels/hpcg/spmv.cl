@@ -12,7 +12,9 @@ XB_KERNEL hpcg_spmv(XB_OUT(real) y, XB_OUT(real) partials, XB_IN(real) values, X
     if (cell < colour_rows) {
         real sums[2] = {0, 0};
         const real own = x[row], d = load_real_once(diagonal + row);
-        add_products(sums, values, columns, x, row, 0, ROW_PAIRS, ROW_PAIRS);
+        row_entries entries;
+        load_entries(&entries, values, columns, row, 0, ROW_PAIRS);
+        add_products(sums, &entries, x, ROW_PAIRS, ROW_PAIRS);
         const real product = sums[0] + d * own;
         y[row] = product;
         term = own * product;

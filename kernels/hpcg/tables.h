@@ -49,6 +49,14 @@ typedef struct {
     unsigned descending; /* start from the last rows */
 } xb_hpcg_step;
 
+/* A step in kernels/hpcg/chain.cl, the tickets of its groups, and the groups of the step before. */
+typedef struct {
+    xb_hpcg_step step;
+    unsigned first_ticket, end_ticket, earlier_groups;
+} xb_hpcg_link;
+
+#define COUNTER_STRIDE 32U /* a cache line for each of a chain's counters */
+
 /* CG's scalars are at these places in a buffer. */
 #define SCALAR_RHO 0U /* and the next, in turn */
 #define SCALAR_P_DOT_Q 2U

@@ -2,8 +2,7 @@
 #ifndef XB_HPCG_SMOOTHER_H
 #define XB_HPCG_SMOOTHER_H
 
-#include "hpcg/schedule.h"
-#include "hpcg/system.h"
+#include "hpcg/chain.h"
 
 enum { XB_SMOOTHER_VECTORS = 3 };
 
@@ -12,6 +11,7 @@ typedef struct {
     const xb_buffer *r, *z, *saved;
     xb_hpcg_schedule schedule;
     xb_row_kernel kernels[XB_HPCG_MOST_STEPS];
+    xb_hpcg_chain chain;
     unsigned partial_count; /* of r . z, in the system's `partials` */
 } xb_hpcg_smoother;
 

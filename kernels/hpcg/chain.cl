@@ -1,0 +1,50 @@
+/* Many small steps of a V-cycle in one launch. A group draws a ticket, which gives it a place in a step. It loads its
+   matrix entries, and only then waits for the step before. That step's groups drew earlier tickets, so they are
+   running, however the device schedules groups. Every counter is left at 0. */
+#include "handover.h"
+#include "hpcg/step.h"
+#include "reduce.h"
+
+XB_KERNEL hpcg_chain(XB_GLOBAL real *z, XB_GLOBAL real *r, XB_GLOBAL real *saved, XB_OUT(real) partials,
+                     XB_IN(real) values, XB_IN(unsigned) columns, XB_IN(real) diagonal, XB_IN(unsigned) partners,
+                     XB_IN(xb_hpcg_link) links, XB_GLOBAL unsigned *counters, unsigned link_count) {
+    XB_SHARED real scratch[GROUP_SIZE];
+    XB_SHARED unsigned ticket, number;
+    const unsigned first_ticket = xb_item() < link_count ? links[xb_item()].first_ticket : 0;
+    const unsigned end_ticket = xb_item() < link_count ? links[xb_item()].end_ticket : 0;
+    if (xb_item() == 0)
+        ticket = xb_count_up(counters);
+    xb_barrier();
+    if (first_ticket <= ticket && ticket < end_ticket)
+        number = xb_item();
+    xb_barrier();
+
+    const xb_hpcg_link link = links[number];
+    const unsigned place = place_of(&link.step, ticket - link.first_ticket), index = place * GROUP_SIZE + xb_item();
+    const bool has_row = index < link.step.rows;
+    step_row s;
+    load_step_row(&s, &link.step, has_row ? index : 0, link.step.pairs, values, columns, diagonal, partners);
+
+    /* The first counter gives out the tickets, and the others count each step's finished groups. */
+    XB_GLOBAL unsigned *earlier = counters + number * COUNTER_STRIDE, *own = earlier + COUNTER_STRIDE;
+    if (xb_item() == 0 && number > 0)
+        while (read_and_acquire(earlier) < link.earlier_groups) {
+        }
+    xb_global_barrier();
+
+    real term = 0;
+    if (has_row) {
+        s.own.r = reads_r(&link.step) ? r[s.row] : 0;
+        s.own.saved = reads_saved(&link.step) ? saved[s.row] : 0;
+        term = finish_step_row(&s, &link.step, link.step.pairs, z, r, saved);
+    }
+    xb_global_barrier();
+    if (xb_item() == 0 && count_and_release(own) == link.end_ticket - link.first_ticket - 1) {
+        if (number > 0)
+            *earlier = 0;
+        if (number == link_count - 1)
+            *counters = *own = 0;
+    }
+    if (link.step.then == THEN_DOT)
+        store_partial_sum(partials + link.step.first_partial + place, scratch, term);
+}
