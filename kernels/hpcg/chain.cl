@@ -5,25 +5,29 @@
 #include "hpcg/step.h"
 #include "reduce.h"
 
+/* NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): other work items fill the shared variables */
 XB_KERNEL hpcg_chain(XB_GLOBAL real *z, XB_GLOBAL real *r, XB_GLOBAL real *saved, XB_OUT(real) partials,
                      XB_IN(real) values, XB_IN(unsigned) columns, XB_IN(real) diagonal, XB_IN(unsigned) partners,
                      XB_IN(xb_hpcg_link) links, XB_GLOBAL unsigned *counters, unsigned link_count) {
     XB_SHARED real scratch[GROUP_SIZE];
     XB_SHARED unsigned ticket, number;
+    XB_SHARED xb_hpcg_link link;
     const unsigned first_ticket = xb_item() < link_count ? links[xb_item()].first_ticket : 0;
     const unsigned end_ticket = xb_item() < link_count ? links[xb_item()].end_ticket : 0;
     if (xb_item() == 0)
         ticket = xb_count_up(counters);
     xb_barrier();
-    if (first_ticket <= ticket && ticket < end_ticket)
+    if (first_ticket <= ticket && ticket < end_ticket) {
         number = xb_item();
+        link = links[xb_item()];
+    }
     xb_barrier();
 
-    const xb_hpcg_link link = links[number];
-    const unsigned place = place_of(&link.step, ticket - link.first_ticket), index = place * GROUP_SIZE + xb_item();
-    const bool has_row = index < link.step.rows;
+    xb_hpcg_step step = link.step;
+    const unsigned place = place_of(&step, ticket - link.first_ticket), index = place * GROUP_SIZE + xb_item();
+    const bool has_row = index < step.rows;
     step_row s;
-    load_step_row(&s, &link.step, has_row ? index : 0, link.step.pairs, values, columns, diagonal, partners);
+    load_step_row(&s, &step, has_row ? index : 0, step.pairs, values, columns, diagonal, partners);
 
     /* The first counter gives out the tickets, and the others count each step's finished groups. */
     XB_GLOBAL unsigned *earlier = counters + number * COUNTER_STRIDE, *own = earlier + COUNTER_STRIDE;
@@ -32,11 +36,12 @@ XB_KERNEL hpcg_chain(XB_GLOBAL real *z, XB_GLOBAL real *r, XB_GLOBAL real *saved
         }
     xb_global_barrier();
 
+    step = link.step; /* again, which frees its registers during the wait */
     real term = 0;
     if (has_row) {
-        s.own.r = reads_r(&link.step) ? r[s.row] : 0;
-        s.own.saved = reads_saved(&link.step) ? saved[s.row] : 0;
-        term = finish_step_row(&s, &link.step, link.step.pairs, z, r, saved);
+        s.own.r = reads_r(&step) ? r[s.row] : 0;
+        s.own.saved = reads_saved(&step) ? saved[s.row] : 0;
+        term = finish_step_row(&s, &step, step.pairs, z, r, saved);
     }
     xb_global_barrier();
     if (xb_item() == 0 && count_and_release(own) == link.end_ticket - link.first_ticket - 1) {
@@ -48,3 +53,4 @@ XB_KERNEL hpcg_chain(XB_GLOBAL real *z, XB_GLOBAL real *r, XB_GLOBAL real *saved
     if (link.step.then == THEN_DOT)
         store_partial_sum(partials + link.step.first_partial + place, scratch, term);
 }
+/* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */

@@ -62,7 +62,7 @@ XB_FUNCTION void multiply_slots(real *sums, slice_entries entries, const scalar 
                 __builtin_prefetch(columns + entries.ahead + row, 0, 2);
             own[row / LANES] += *(const real *)(values + row) * gather(x, columns + row);
         }
-        __builtin_prefetch(x + columns[0] + 2 * SLICE_ROWS, 0, 2);
+        __builtin_prefetch(x + columns[0] + 2 * (size_t)SLICE_ROWS, 0, 2);
     }
     memcpy(sums, own, sizeof own);
 }
