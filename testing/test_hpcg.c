@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "hpcg/counts.h"
 #include "hpcg/reference.h"
+#include "measure/trial.h"
 
 #include <inttypes.h>
 
@@ -136,6 +137,21 @@ TEST(the_rating_follows_from_the_sets_and_charges_set_up_and_iterations) {
                 4 * xb_json_number(xb_json_get(entry, "work"), "flops"));
 }
 
+TEST(there_is_one_set_more_than_fit_in_the_time) {
+    static const double table[][2] = {{0, 1}, {0.2, 1}, {0.25, 2}, {1.1, 5}, {1800, 7201}};
+    const xb_benchmark *cg;
+    assert_ok(xb_find_benchmark("hpcg.cg", &cg, &last_error));
+    for (size_t i = 0; i < XB_COUNT(table); i++) {
+        xb_value parameters[] = {{.extents = {16, 16, 16}}, {.seconds = table[i][0]}};
+        xb_trial trial = {.job.needs = cg->plan(parameters, device_or_skip("cpu")), .quickest_run = 0.25};
+        assert_ok(xb_calibrate(&trial, &(xb_method){.rounds = 6, .samples = 5, .warmup = 3, .sample_seconds = 1},
+                               &last_error));
+        free(trial.samples);
+        assert_int_equal(trial.rounds, table[i][1]);
+        assert_true(trial.samples_per_round == 1 && trial.runs_per_sample == 1 && trial.warmup == 0);
+    }
+}
+
 TEST(bad_sizes_and_times_are_refused_with_the_remedy) {
     static const char *const table[][2] = {
         {"size = 430 430 430", "use 424 or 432"}, {"size = 104", "too few extents"}, {"size = 4^3", "use 8 to 16384"},
@@ -214,6 +230,7 @@ int main(void) {
         IN_FOLDER(the_reference_does_not_depend_on_the_number_of_threads),
         ON_EACH_BACKEND(operators_are_valid_at_random_sizes, enter_empty_folder, leave_folder),
         IN_FOLDER(the_rating_follows_from_the_sets_and_charges_set_up_and_iterations),
+        cmocka_unit_test(there_is_one_set_more_than_fit_in_the_time),
         IN_FOLDER(bad_sizes_and_times_are_refused_with_the_remedy),
         IN_FOLDER(counts_above_32_bits_do_not_overflow),
         IN_FOLDER(a_share_gives_each_device_the_largest_cube_within_it),

@@ -91,6 +91,62 @@ static void kernels_assume_nothing_of_values_and_columns(void **state) {
         assert_near(found[row], x[row], 1e-14);
 }
 
+typedef struct {
+    const xb_hpcg_layout *layout;
+    const double *values, *diagonal;
+    const uint32_t *columns, *partners;
+    double *r, *z;
+} stored_system;
+
+static double stored_residual(const stored_system *s, size_t row) {
+    return s->r[row] - s->diagonal[row] * s->z[row] - row_product(s->layout, s->values, s->columns, row, s->z);
+}
+
+static void smooth_stored(const stored_system *s, const xb_hpcg_level *level) {
+    const size_t rows = (size_t)COLOURS * level->colour_rows;
+    for (size_t turn = 0; turn < 2 * rows; turn++) {
+        const size_t row = level->first_row + (turn < rows ? turn : 2 * rows - 1 - turn);
+        s->z[row] += stored_residual(s, row) / s->diagonal[row];
+    }
+}
+
+/* The V-cycle as HPCG defines it, with no sum reused, from z = 0. */
+static void cycle_stored(const stored_system *s) {
+    for (unsigned turn = 0; turn < 2 * XB_HPCG_LEVELS - 1; turn++) {
+        const bool descends = turn < XB_HPCG_LEVELS;
+        const xb_hpcg_level *level = &s->layout->levels[descends ? turn : 2 * XB_HPCG_LEVELS - 2 - turn];
+        const xb_hpcg_level *coarse = descends ? level : level + 1;
+        for (size_t i = 0; turn > 0 && i < (size_t)COLOURS * coarse->colour_rows; i++) {
+            const uint32_t fine_row = s->partners[coarse->to_finer + i];
+            if (fine_row != NO_ROW && descends)
+                s->r[coarse->first_row + i] = stored_residual(s, fine_row);
+            else if (fine_row != NO_ROW)
+                s->z[fine_row] += s->z[coarse->first_row + i];
+        }
+        smooth_stored(s, level);
+    }
+}
+
+/* At this size no level has an unused row, whose entries would have to stay 0. */
+static void the_v_cycle_assumes_nothing_of_values(void **state) {
+    const xb_hpcg_layout layout = open_for(*state, (xb_box){64, 64, 64}, XB_HPCG_LEVELS, 0);
+    xb_hpcg_solver solver;
+    assert_ok(xb_hpcg_solver_create(&solver, &device, &layout, &last_error));
+    const xb_hpcg_system *system = &solver.system;
+    const stored_system s = {&layout,
+                             randomise(system->values, 1, 0),
+                             randomise(system->diagonal, 2, 10),
+                             copy_of(system->columns),
+                             copy_of(system->partners),
+                             randomise(solver.multigrid.r, 3, 0),
+                             copy_of(solver.multigrid.z)};
+    assert_ok(xb_hpcg_smoother_apply(&solver.multigrid, NULL, &last_error));
+    cycle_stored(&s);
+    const double *found = copy_of(solver.multigrid.z);
+    for (size_t row = 0; row < xb_box_points(layout.box); row++)
+        assert_near(found[row], s.z[row], 1e-14);
+}
+
 /* Gives the halo random values, in HPCG's order, both in the mesh's border and on the device. */
 static void fill_halo(const xb_hpcg_layout *layout, const xb_mesh *mesh, const xb_buffer *vector) {
     const int64_t extents[3] = {layout->box.nx, layout->box.ny, layout->box.nz};
@@ -190,6 +246,7 @@ int main(int count, char **arguments) {
         cmocka_set_test_filter(arguments[1]);
     const struct CMUnitTest tests[] = {
         ON_EACH_BACKEND(kernels_assume_nothing_of_values_and_columns, NULL, clean_up),
+        ON_EACH_BACKEND(the_v_cycle_assumes_nothing_of_values, NULL, clean_up),
         ON_EACH_BACKEND(rows_at_open_faces_reach_into_the_halo, NULL, clean_up),
         ON_EACH_BACKEND(a_residual_that_differs_in_the_13th_digit_costs_no_iteration, NULL, clean_up),
         ON_BACKEND(chained_steps_give_the_same_v_cycle, "opencl", NULL, clean_up),

@@ -34,6 +34,7 @@ TEST(a_bad_deck_exits_2_with_line_and_cause) {
         {TITLES "${N} ${N} ${N}\n${SECONDS}\n", "hpcg.dat:3: nx: '${N}'"},
         {TITLES "32 24 16\n", "the file ends before rt"},
         {TITLES "32 24 16 60\n", "hpcg.dat:3: another number follows nz"},
+        {TITLES "32 24 16\n30 minutes\n", "hpcg.dat:4: rt is in seconds"},
         {TITLES "32 24 16\n-5\n", "hpcg.dat:4: rt: -5 is out of range"},
         {TITLES "16 16 136\n0\n", "hpcg.dat:3: the size 16x16x136 is invalid because the ratio"},
         {TITLES "32 24 16\n0\n2 2 1\n", "hpcg.dat:5: the process grid 2x2x1"},
@@ -64,6 +65,8 @@ TEST(arguments_do_what_they_say) {
         {"-t2 32 24 16", "32x24x16 0s", "'-t2'"},
         {"--wt 30 --b=1 --nx 32", "32x32x32 0s", "'--wt 30'"},
         {"--devise 0", "16x16x16 1920s", "did you mean '--device'?"},
+        {"-- 32 24 16", "32x24x16 0s", ""},
+        {"-nx=64", "16x16x16 1920s", "did you mean '--nx'?"},
         {"other.dat", "40x24x16 60s", ""},
         {"other.dat --nx=32 --npx=1 --npy=1 --npz=1", "32x24x16 60s", ""},
         {"grid.dat --npx=1", "16x16x16 0s", ""},
@@ -85,12 +88,19 @@ TEST(arguments_do_what_they_say) {
 
 TEST(bad_arguments_exit_2) {
     static const char *const table[][2] = {
-        {"430 430 430", "use 424 or 432"},    {"8 8 8", "use 16 to"},
-        {"--nx=32x", "not a whole number"},   {"--nx", "--nx needs a value"},
-        {"--nx=16 --rt=-5", "rt: -5 is out"}, {"--rt=0.5", "not a whole number"},
-        {"--npx=4", "process grid 4x1x1"},    {"--pz=1", "no zones"},
-        {"16 16 136", "because the ratio"},   {"absent.dat", "No such file"},
-        {"/dev/zero", "at most 1.00 MiB"},    {"--backend cpu", "given twice"},
+        {"430 430 430", "use 424 or 432"},
+        {"8 8 8", "use 16 to"},
+        {"--verbose 64 32 16", "could be its value or a positional"},
+        {"--nx=32x", "not a whole number"},
+        {"--nx", "--nx needs a value"},
+        {"--nx=16 --rt=-5", "rt: -5 is out"},
+        {"--rt=0.5", "not a whole number"},
+        {"--npx=4", "process grid 4x1x1"},
+        {"--pz=1", "no zones"},
+        {"16 16 136", "because the ratio"},
+        {"absent.dat", "No such file"},
+        {"/dev/zero", "at most 1.00 MiB"},
+        {"--backend cpu", "given twice"},
     };
     write_file("hpcg.dat", TITLES "16 16 16\n0\n1 1 1\n");
     for (size_t i = 0; i < XB_COUNT(table); i++) {
@@ -131,6 +141,10 @@ TEST(the_files_hold_what_parsers_need) {
     const double rating = value_of(report, decimals[0]);
     assert_near(rating / xb_json_number(observables, "rating_gflops"), 1, 1e-5);
     assert_near(rating / (flops / (seconds + sets * overhead / 10) / 1e9), 1, 3e-5);
+    assert_near(value_of(report, decimals[1]) / (flops / (seconds + sets * (overhead - setup) / 10) / 1e9), 1, 3e-5);
+    const double share = sets * value_of(report, "Optimized CG iterations per set") / 50 / seconds / 1e9;
+    assert_near(value_of(report, "Raw Read B/W") / (1288618080 * share), 1, 2e-3);
+    assert_near(value_of(report, "Raw Write B/W") / (297961016 * share), 1, 2e-3);
     assert_near(flops / sets / 208655312, 1, 1e-3);
     assert_near(value_of(report, "Total number of reference iterations"), 50 * sets, 0);
     assert_near(value_of(report, "Information::Number of Nonzero Terms"), 302680, 0);

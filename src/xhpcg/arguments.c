@@ -17,7 +17,7 @@ typedef struct {
     char **at, **end, **own;
     xb_hpcg_inputs flags, positionals;
     xb_hpcg_input next_positional;
-    const char *deck;
+    const char *deck, *flag_with_number; /* an unknown one, whose number may have been a positional */
 } scanner;
 
 static bool exists(const char *path) {
@@ -36,8 +36,11 @@ static char *take_value(scanner *s) {
 
 /* Other builds take flags such as -t2, --b=1 and --wt 30. The last kind must not leave a positional behind. */
 static void ignore_flag(scanner *s, const char *flag, const char *hint) {
-    const bool is_whole = strchr(flag, '=') || isdigit((unsigned char)flag[strlen(flag) - 1]);
+    const bool is_whole =
+        strchr(flag, '=') || strcmp(flag, "--") == 0 || isdigit((unsigned char)flag[strlen(flag) - 1]);
     const char *value = is_whole ? NULL : take_value(s);
+    if (value && isdigit((unsigned char)value[0]))
+        s->flag_with_number = flag;
     fprintf(stderr, "xbench: warning: ignoring the unknown flag '%s%s%s'%s\n", flag, value ? " " : "",
             value ? value : "", hint);
 }
@@ -59,13 +62,14 @@ static xb_status read_flag(scanner *s, char *flag, xb_error *error) {
     }
     for (xb_hpcg_input input = 0; input < XB_INPUTS; input++) {
         xb_print(known, sizeof known, "--%s", xb_hpcg_input_names[input]);
+        xb_speller_offer(&speller, known);
         if (strcmp(name, known) != 0)
             continue;
         const char *value = attached ? attached + 1 : take_value(s);
         return value ? xb_set_hpcg_input(&s->flags, input, value, error)
                      : XB_FAIL(error, XB_BAD_INPUT, "%s needs a value", name);
     }
-    ignore_flag(s, flag, strlen(name) > 4 ? speller.hint : "");
+    ignore_flag(s, flag, speller.distance <= 1 ? speller.hint : "");
     return XB_OK;
 }
 
@@ -105,6 +109,11 @@ xb_status xb_read_hpcg_arguments(int count, char **arguments, xb_hpcg_inputs *in
         char *argument = *s.at++;
         XB_TRY(is_flag(argument) ? read_flag(&s, argument, error) : read_positional(&s, argument, error));
     }
+    if (s.flag_with_number && s.next_positional > 0)
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "the number after the unknown flag %.60s could be its value or a positional argument; leave the "
+                       "flag out, or join its value with '='",
+                       s.flag_with_number);
     *own_count = (int)(s.own - own);
     for (xb_hpcg_input input = 0; input < XB_INPUTS; input++) {
         const xb_hpcg_inputs *source = s.flags.given[input] ? &s.flags : &s.positionals;

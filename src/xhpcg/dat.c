@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define BLANKS " \t"
 
@@ -47,6 +48,8 @@ static xb_status read_numbers(reader *r, xb_hpcg_input first, unsigned count, xb
     if (isdigit((unsigned char)*r->at))
         return XB_FAIL(error, XB_BAD_INPUT, "another number follows %s on its line",
                        xb_hpcg_input_names[first + count - 1]);
+    if (first == XB_INPUT_RT && (strncasecmp(r->at, "min", 3) == 0 || strncasecmp(r->at, "hour", 4) == 0))
+        return XB_FAIL(error, XB_BAD_INPUT, "rt is in seconds, and takes no other unit");
     r->at += strcspn(r->at, "\n");
     return XB_OK;
 }
