@@ -1,4 +1,4 @@
-# make [run | test | info | lint | clean] [CUDA=0|1] [HIP=0|1] [OPENCL=0|1] [arch=NAME]
+# make [run | test | info | lint | clean] [CUDA=0|1] [HIP=0|1] [OPENCL=0|1] [NETCDF=0|1] [arch=NAME]
 # docs/building.md lists the variables.
 
 .DEFAULT_GOAL := all
@@ -24,7 +24,7 @@ include setup/libraries.mk
 # -std=c11 alone would forbid fused multiply-adds, which every GPU compiler uses.
 XB_CPPFLAGS = -D_GNU_SOURCE -Isrc -Ikernels $(CJSON_CFLAGS) $(CPPFLAGS)
 XB_CFLAGS = -std=c11 -fopenmp -ffp-contract=fast $(WARNINGS) $(CFLAGS)
-XB_LDLIBS = $(BACKEND_LDLIBS) $(CJSON_LIBS) -ldl -lm $(LDLIBS)
+XB_LDLIBS = $(OPTIONAL_LDLIBS) $(CJSON_LIBS) -ldl -lm $(LDLIBS)
 COMPILE = $(CC) $(XB_CPPFLAGS) $(XB_CFLAGS)
 LINK = $(CC) $(XB_CFLAGS) $(LDFLAGS)
 
@@ -104,6 +104,8 @@ $(OBJ)/hip/%.o: OWN_FLAGS = $(SETTING_hip)
 $(OBJ)/opencl/%.o: OWN_FLAGS = $(SETTING_opencl)
 $(OBJ)/src/device/registry.o: OWN_FLAGS = $(SETTING_backends)
 $(OBJ)/src/device/registry.o: $(OBJ)/backends.setting
+$(OBJ)/src/icon/grid_file.o: OWN_FLAGS = $(SETTING_netcdf)
+$(OBJ)/src/icon/grid_file.o: $(OBJ)/netcdf.setting
 $(foreach source,$(BACKEND_SOURCES),$(eval $(OBJ)/$(source:.c=.o): $(OBJ)/$(patsubst %/,%,$(dir $(source))).setting))
 
 info:
@@ -114,6 +116,7 @@ info:
 	echo "hip       "$(call quoted,$(HIP_REPORT))
 	echo "opencl    "$(call quoted,$(OPENCL_REPORT))
 	echo "mpi       no: this version runs on one rank"
+	echo "netCDF    "$(call quoted,$(NETCDF_REPORT))
 	echo "cJSON     "$(call quoted,$(CJSON_REPORT))
 	echo "cmocka    "$(call quoted,$(CMOCKA_REPORT))
 

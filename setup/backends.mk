@@ -1,6 +1,6 @@
-# Finds the backends. CUDA, HIP and OPENCL are 1 to require one, 0 to leave it out, and unset to detect it.
+# Finds the backends and netCDF. CUDA, HIP, OPENCL and NETCDF are 1 to require one, 0 to leave it out, and unset to detect it.
 
-$(foreach name,CUDA HIP OPENCL MPI,$(if $(filter environment,$(origin $(name))),$(eval $(name) := $(filter 0 1,$($(name))))))
+$(foreach name,CUDA HIP OPENCL NETCDF MPI,$(if $(filter environment,$(origin $(name))),$(eval $(name) := $(filter 0 1,$($(name))))))
 
 hash := \#
 comma := ,
@@ -56,25 +56,47 @@ OPENCL_HEADERS := CL/cl.h
 OPENCL_WHERE := $(or $(OPENCL_INCLUDE),the compiler's own path)
 OPENCL_ADVICE := install the OpenCL headers (Debian: opencl-c-headers; dnf: opencl-headers), or set OPENCL_INCLUDE
 
+ifeq ($(origin NETCDF_HOME),undefined)
+NETCDF_HOME := $(or $(NETCDF_DIR),$(call prefix_of,nc-config),/usr)
+endif
+SETTING_netcdf := $(call include_if_present,$(NETCDF_HOME)/include)
+NETCDF_LDLIBS := $(call run_path,$(NETCDF_HOME)/lib64 $(NETCDF_HOME)/lib)
+NETCDF_HEADERS := netcdf.h
+NETCDF_WHERE := $(NETCDF_HOME)
+NETCDF_ADVICE := for ICON grid files, install netCDF-C (Debian: libnetcdf-dev; dnf: netcdf-devel) or load its module, \
+                 or set NETCDF_HOME (now $(NETCDF_HOME))
+
 BUILDS_SOMETHING := $(filter-out info clean,$(or $(MAKECMDGOALS),all))
 
-# $(call select_backend,VARIABLE,folder)
-define select_backend
+# $(call detect,VARIABLE,name) sets VARIABLE_FOUND and VARIABLE_REPORT.
+define detect
 ifneq ($$(filter-out 0 1,$$($(1))),)
-$$(error $(1) is '$$($(1))': set it to 1 or 0, or leave it unset to detect the backend)
+$$(error $(1) is '$$($(1))': set it to 1 or 0, or leave it unset to detect it)
 else ifeq ($$($(1)),0)
 $(1)_REPORT := no: $(1)=0
 else ifeq ($$(call compiles,$$(SETTING_$(2)),$$($(1)_HEADERS)),yes)
 $(1)_REPORT := yes: $$($(1)_WHERE)
-BACKENDS += $(2)
-BACKEND_SOURCES += $$(sort $$(wildcard $(2)/*.c))
-BACKEND_LDLIBS += $$($(1)_LDLIBS)
-SETTING_backends += -DXB_WITH_$(1)
+$(1)_FOUND := yes
+OPTIONAL_LDLIBS += $$($(1)_LDLIBS)
 else
 $(1)_REPORT := no: cannot include $$($(1)_HEADERS); $$($(1)_ADVICE)
 $$(if $$(and $$($(1)),$$(BUILDS_SOMETHING)),$$(error $(1)=1, but the compiler $$(patsubst no:,,$$($(1)_REPORT))))
 endif
 endef
+
+# $(call select_backend,VARIABLE,folder)
+define select_backend
+$(call detect,$(1),$(2))
+ifdef $(1)_FOUND
+BACKENDS += $(2)
+BACKEND_SOURCES += $$(sort $$(wildcard $(2)/*.c))
+SETTING_backends += -DXB_WITH_$(1)
+endif
+endef
+
+$(foreach name,CUDA HIP OPENCL NETCDF,$(eval $(name)_FOUND :=))
+$(eval $(call detect,NETCDF,netcdf))
+SETTING_netcdf := $(if $(NETCDF_FOUND),$(SETTING_netcdf) -DXB_WITH_NETCDF)
 
 BACKENDS :=
 $(eval $(call select_backend,CUDA,cuda))

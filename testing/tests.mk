@@ -31,7 +31,7 @@ $(BUILD)/testing/nvml/libnvidia-ml.so.1: testing/mock/nvml.c
 	$(CC) -std=c11 $(WARNINGS) -shared -fPIC -o $@ $<
 
 lint: $(CJSON_PREREQUISITE) $(CMOCKA_PREREQUISITE)
-	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl)) \
+	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl) $(SETTING_netcdf)) \
 	    testing/lint $(BACKEND_SOURCES)
 
 -include $(TEST_OBJECTS:.o=.d) $(OBJ)/testing/mock/drivers.d

@@ -32,7 +32,7 @@ static xb_status name_backends(xb_deck *deck, const xb_selection *selection, xb_
     char names[64] = "";
     for (size_t i = 0; i < selection->count; i++)
         xb_list_add(names, sizeof names, ",", selection->devices[i]->driver->name);
-    return xb_section_set(&deck->run, XB_RUN_BACKEND, names, 0, error);
+    return xb_section_set(&deck->run, XB_RUN_BACKEND, names, (xb_origin){0}, error);
 }
 
 static xb_status plan_on_devices(run *r, xb_error *error) {

@@ -38,7 +38,7 @@ static xb_status no_such_section(const xb_deck *deck, const char *name, xb_error
 static xb_status set_by_name(xb_section *section, const char *name, const char *list, xb_error *error) {
     size_t key;
     XB_TRY(xb_section_find_key(section, name, &key, error));
-    return xb_section_set(section, key, list, 0, error);
+    return xb_section_set(section, key, list, (xb_origin){0}, error);
 }
 
 static xb_status assign(xb_deck *deck, char *assignment, xb_error *error) {

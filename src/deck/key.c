@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -164,6 +165,19 @@ xb_status xb_parse_text(const xb_key *key, const char *text, xb_value *value, xb
         return XB_FAIL(error, XB_BAD_INPUT, "the value holds a double quote");
     xb_print(value->text, sizeof value->text, "%s", text);
     return XB_OK;
+}
+
+xb_status xb_parse_path(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
+    char typed[PATH_MAX], absolute[PATH_MAX];
+    const bool in_folder = key->folder && text[0] != '/';
+    xb_print(typed, sizeof typed, "%s%s", in_folder ? key->folder : "", text);
+    if (!realpath(typed, absolute))
+        return XB_FAIL(error, XB_BAD_INPUT, "%.300s: %s", typed, strerror(errno));
+    for (const char *at = absolute; *at; at += xb_utf8_length(at, strlen(at)))
+        if (iscntrl((unsigned char)*at) || xb_utf8_length(at, strlen(at)) == 0)
+            return XB_FAIL(error, XB_BAD_INPUT, "its absolute path is not plain UTF-8 text");
+    return xb_parse_text(key, absolute, value, error) == XB_OK ? XB_OK
+                                                               : XB_WRAP(error, XB_BAD_INPUT, "as an absolute path");
 }
 
 /* Reads digits and the blanks around them; a number too large to hold gives UINT64_MAX. */

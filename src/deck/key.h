@@ -35,10 +35,15 @@ struct xb_key {
     /* Of a count, an extent, a duration in microseconds, or bytes, which must also be a multiple of the least. */
     uint64_t least, most;
     const xb_choice *choices;
-    bool single; /* takes no list */
+    bool single;      /* takes no list */
+    bool names_files; /* then the parser is given a copy of the key that has the deck's folder, or NULL */
+    const char *folder;
 };
 
 xb_parser xb_parse_count, xb_parse_choice, xb_parse_bytes, xb_parse_duration, xb_parse_text;
+
+/* A file that exists, relative to the key's folder. Its standard spelling is the absolute path. */
+xb_parser xb_parse_path;
 
 /* Exactly `count` extents, written as 32^4, 48^3x96, 8x8x8x16 or 8 8 8 16. */
 xb_status xb_parse_extents(const xb_key *key, const char *text, size_t count, xb_value *value, xb_error *error);

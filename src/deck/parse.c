@@ -6,6 +6,7 @@
 #include "measure/benchmark.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -15,6 +16,7 @@ typedef struct {
     xb_section *section;
     size_t capacity;
     unsigned line;
+    char folder[PATH_MAX];
 } parser;
 
 static bool starts_comment(char letter) {
@@ -104,12 +106,16 @@ static xb_status parse_assignment(parser *p, char *line, xb_error *error) {
     if (p->section->settings[key].line)
         return XB_FAIL(error, XB_BAD_INPUT, "%s is repeated; it first appears on line %u", p->section->keys[key].name,
                        p->section->settings[key].line);
-    XB_TRY(cut_comment(&p->section->keys[key], mark + 1, error));
-    return xb_section_set(p->section, key, xb_trim(mark + 1), p->line, error);
+    xb_key located = p->section->keys[key];
+    located.folder = p->folder;
+    XB_TRY(cut_comment(&located, mark + 1, error));
+    return xb_section_set(p->section, key, xb_trim(mark + 1), (xb_origin){p->line, p->folder}, error);
 }
 
-static xb_status parse_lines(xb_deck *deck, char *text, xb_error *error) {
+static xb_status parse_lines(xb_deck *deck, const char *path, char *text, xb_error *error) {
     parser p = {.deck = deck};
+    const char *slash = strrchr(path, '/');
+    xb_print(p.folder, sizeof p.folder, "%.*s", slash ? (int)(slash + 1 - path) : 0, path);
     while (text) {
         char *line = xb_trim(strsep(&text, "\n"));
         p.line++;
@@ -159,7 +165,7 @@ xb_status xb_deck_parse(xb_deck *deck, const char *name, const char *bytes, size
     xb_status status = xb_decode_text(bytes, length, &text, error);
     if (status != XB_OK)
         return XB_WRAP(error, status, "%s", name);
-    status = parse_lines(deck, text, error);
+    status = parse_lines(deck, name, text, error);
     free(text);
     XB_TRY(status);
     if (deck->section_count == 0)

@@ -84,10 +84,10 @@ static xb_status refuse_decimal_comma(const xb_key *key, const char *list, xb_er
     return XB_OK;
 }
 
-/* "16^4, 32^4" is a list in quotes. Free text keeps its quotes, which protect its commas. */
+/* "16^4, 32^4" is a list in quotes. Free text and file names keep their quotes, which protect their commas. */
 static char *unquote_list(const xb_key *key, char *list) {
     const size_t length = strlen(list);
-    if (key->parse == xb_parse_text || !is_quote(list[0]) || strchr(list + 1, list[0]) != list + length - 1)
+    if (key->parse == xb_parse_text || key->names_files || !is_quote(list[0]) || strchr(list + 1, list[0]) != list + length - 1)
         return list;
     list[length - 1] = '\0';
     return list + 1;
@@ -120,12 +120,14 @@ static xb_status parse_list(const xb_key *key, char *list, xb_setting *setting, 
     return XB_OK;
 }
 
-xb_status xb_section_set(xb_section *section, size_t key, const char *list, unsigned line, xb_error *error) {
+xb_status xb_section_set(xb_section *section, size_t key, const char *list, xb_origin origin, xb_error *error) {
     char *copy = strdup(list);
     if (!copy)
         return XB_OUT_OF_MEMORY(error);
-    xb_setting setting = {.line = line};
-    const xb_status status = parse_list(&section->keys[key], copy, &setting, error);
+    xb_setting setting = {.line = origin.line};
+    xb_key located = section->keys[key];
+    located.folder = origin.folder;
+    const xb_status status = parse_list(&located, copy, &setting, error);
     free(copy);
     if (status != XB_OK) {
         free(setting.values);
@@ -139,7 +141,7 @@ xb_status xb_section_set(xb_section *section, size_t key, const char *list, unsi
 xb_status xb_section_fill_defaults(xb_section *section, xb_error *error) {
     for (size_t key = 0; section->keys[key].name; key++)
         if (section->settings[key].count == 0)
-            XB_TRY(xb_section_set(section, key, section->keys[key].fallback, 0, error));
+            XB_TRY(xb_section_set(section, key, section->keys[key].fallback, (xb_origin){0}, error));
     return XB_OK;
 }
 

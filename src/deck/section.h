@@ -10,6 +10,12 @@ typedef struct {
     unsigned line; /* 0 for a default or an override */
 } xb_setting;
 
+/* Where values were written. Zero for a default or an override. */
+typedef struct {
+    unsigned line;
+    const char *folder; /* of the deck, with its last slash */
+} xb_origin;
+
 typedef struct {
     const char *name;
     const struct xb_benchmark *benchmark; /* NULL for [run] */
@@ -23,7 +29,7 @@ typedef struct {
 xb_status xb_section_find_key(const xb_section *section, const char *name, size_t *key, xb_error *error);
 
 /* Parses a list of values between commas, each perhaps quoted, and replaces the key's values with it. */
-xb_status xb_section_set(xb_section *section, size_t key, const char *list, unsigned line, xb_error *error);
+xb_status xb_section_set(xb_section *section, size_t key, const char *list, xb_origin origin, xb_error *error);
 
 xb_status xb_section_fill_defaults(xb_section *section, xb_error *error);
 void xb_section_free(xb_section *section);

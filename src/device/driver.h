@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { XB_MAX_BACKENDS = 4, XB_MAX_DEVICES = 100, XB_MAX_DEFINES = 24, XB_MAX_ARGUMENTS = 24 };
+enum { XB_MAX_BACKENDS = 4, XB_MAX_DEVICES = 100, XB_MAX_DEFINES = 48, XB_MAX_ARGUMENTS = 24 };
 
 typedef struct xb_driver xb_driver;
 

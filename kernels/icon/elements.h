@@ -1,0 +1,112 @@
+/* Finding elements, their neighbours and their data. This file, formulas.h and terms.h serve the GPU kernels and the
+   cpu backend alike; src/icon/variant.h explains the names in capitals. */
+#ifndef XB_ICON_ELEMENTS_H
+#define XB_ICON_ELEMENTS_H
+
+#include "icon/tables.h"
+
+/* A kernel's arguments. The arrays that it does not use are there too. */
+typedef struct {
+    XB_GLOBAL void *out;
+    const XB_GLOBAL void *on_edges, *on_vertices; /* z or p; u and w, or pu and pv */
+    const XB_GLOBAL scalar *lengths;              /* lv and le */
+    const XB_GLOBAL scalar *weights[KINDS];       /* a and b; c1 and c2; d1 and d2 */
+    const XB_GLOBAL unsigned *table[KINDS], *recipes;
+    const void *variant; /* on the cpu backend */
+} scope;
+
+/* Structured kernels also know it as the element number `owned` of the vertex (i, j). */
+typedef struct {
+    unsigned index;
+    int i, j;
+    unsigned owned;
+    bool missing;
+} element;
+
+XB_FUNCTION offset_t rows_of(const scope *s, int kind) {
+    return kind == EDGES ? EDGE_ROWS : kind == VERTICES ? VERTEX_ROWS : CELL_ROWS;
+}
+
+/* A field with levels is one or more planes, each with a value for every element and level. */
+XB_FUNCTION offset_t field_offset(const scope *s, int kind, unsigned plane, unsigned index, unsigned level) {
+    return HORIZONTAL ? ((offset_t)plane * LEVELS + level) * rows_of(s, kind) + index
+                      : (plane * rows_of(s, kind) + index) * COLUMN + level;
+}
+
+/* Tables and coefficients are one or two parts, each with `slots` values for every element. */
+XB_FUNCTION offset_t slot_offset(const scope *s, int kind, unsigned part, unsigned index, unsigned slot,
+                                 unsigned slots) {
+    return HORIZONTAL ? (part * slots + slot) * rows_of(s, kind) + index
+                      : (part * rows_of(s, kind) + index) * slots + slot;
+}
+
+XB_FUNCTION scalar weight_of(const scope *s, int kind, unsigned part, unsigned index, unsigned slot) {
+    return s->weights[kind][slot_offset(s, kind, part, index, slot, SLOTS_OF(kind))];
+}
+
+enum { LV, LE };
+
+XB_FUNCTION scalar length_of(const scope *s, unsigned which, unsigned edge) {
+    return s->lengths[slot_offset(s, EDGES, which, edge, 0, 1)];
+}
+
+XB_FUNCTION element from_entry(unsigned entry) {
+    const element found = {entry & ~MISSING, 0, 0, 0, (entry & MISSING) != 0};
+    return found;
+}
+
+/* i and j may lie up to 2 beyond the torus. */
+XB_FUNCTION element on_torus(const scope *s, int kind, int i, int j, unsigned owned) {
+    if (PERIODIC && (i < 0 || i >= LX || j < 0 || j >= LY)) {
+        j = (j + 2 * LY + (i < 0 ? LY - TWIST : i >= LX ? TWIST : 0)) % LY;
+        i = i < 0 ? i + LX : i >= LX ? i - LX : i;
+    }
+    const unsigned owner = (unsigned)(i + LX * j);
+    const element found = {kind == EDGES && PER_ORIENTATION ? owned * (unsigned)(LX * LY) + owner
+                                                            : OWNED_OF(kind) * owner + owned,
+                           i, j, owned, false};
+    return found;
+}
+
+/* A row of a torus's table in one word: a byte for each slot, with the owner's offset and which of its elements. */
+#define STEP(slot, di, dj, owned) ((offset_t)(((di) + 1) | ((dj) + 1) << 2 | (owned) << 4) << 8 * (slot))
+
+XB_FUNCTION offset_t steps_from(int kind, unsigned owned) {
+    if (kind == VERTICES)
+        return STEP(0, -1, 0, 1) | STEP(1, 0, 0, 1) | STEP(2, 0, -1, 0) | STEP(3, 0, 0, 0) | STEP(4, 0, 0, 2) |
+               STEP(5, -1, 1, 2);
+    if (kind == CELLS)
+        return owned == 0 ? STEP(0, 0, 0, 0) | STEP(1, 0, 1, 0) | STEP(2, 1, 0, 0)
+                          : STEP(0, 1, 0, 0) | STEP(1, 0, 1, 0) | STEP(2, 1, 1, 0);
+    return owned == 0   ? STEP(0, 0, 0, 0) | STEP(1, 0, 1, 0) | STEP(2, -1, 1, 0) | STEP(3, 1, 0, 0)
+           : owned == 1 ? STEP(0, 0, 0, 0) | STEP(1, 1, 0, 0) | STEP(2, 0, 1, 0) | STEP(3, 1, -1, 0)
+                        : STEP(0, 0, 0, 0) | STEP(1, 1, -1, 0) | STEP(2, 1, 0, 0) | STEP(3, 0, -1, 0);
+}
+
+/* All four neighbours of an edge that lacks a cell are missing. */
+XB_FUNCTION element neighbour(const scope *s, int kind, element from, unsigned slot) {
+    if (!STRUCTURED)
+        return from_entry(s->table[kind][slot_offset(s, kind, 0, from.index, slot, SLOTS_OF(kind))]);
+    const int step = (int)(steps_from(kind, from.owned) >> 8 * slot & 0xFF);
+    return on_torus(s, NEIGHBOURS_OF(kind), from.i + step % 4 - 1, from.j + step / 4 % 4 - 1, (unsigned)step / 16);
+}
+
+/* The work comes in tiles of units. A unit is an element of the last stage, or a pair of cells that share a recipe.
+   A structured tile is what a rectangle of vertices owns. */
+#define TILE_OWNERS (TILE_I * TILE_J)
+#define TILE_UNITS (TILE_OWNERS * OWNED_UNITS)
+
+/* It is missing beyond the end of the work. */
+XB_FUNCTION element unit_of(const scope *s, unsigned tile, unsigned n) {
+    if (!STRUCTURED)
+        return from_entry(tile * TILE_UNITS + n < UNITS ? tile * TILE_UNITS + n : MISSING);
+    const unsigned owner = PER_ORIENTATION ? n % TILE_OWNERS : n / OWNED_UNITS;
+    const unsigned owned = PER_ORIENTATION ? n / TILE_OWNERS : n % OWNED_UNITS;
+    const unsigned across = (BOX_X + TILE_I - 1) / TILE_I;
+    const unsigned i = tile % across * TILE_I + owner % TILE_I, j = tile / across * TILE_J + owner / TILE_I;
+    if (i >= BOX_X || j >= BOX_Y)
+        return from_entry(MISSING);
+    return on_torus(s, LAST, (int)(MARGIN + i), (int)(MARGIN + j), owned);
+}
+
+#endif

@@ -1,0 +1,67 @@
+/* What the GPU kernels put under elements.h. TEAM work items share a unit's levels, in packs of PACK. */
+#ifndef XB_ICON_TEAM_H
+#define XB_ICON_TEAM_H
+
+#include "memory.h"
+
+typedef real scalar;
+typedef real value;
+
+#define TEAMS (GROUP_SIZE / TEAM)
+#define LEVEL_STEP (TEAM * PACK)
+
+/* Neighbouring work items go the way that has unit stride. */
+XB_FUNCTION unsigned own_team(void) {
+    return HORIZONTAL ? xb_item() % TEAMS : xb_item() / TEAM;
+}
+
+XB_FUNCTION unsigned first_level(void) {
+    return (HORIZONTAL ? xb_item() / TEAMS : xb_item() % TEAM) * PACK;
+}
+
+XB_FUNCTION value everywhere(scalar number) {
+    return number;
+}
+
+/* A narrow field is stored in fp32, though the arithmetic is fp64. Its packs have 1 or 4 levels. */
+XB_FUNCTION void load_pack(value *to, const XB_GLOBAL void *field, offset_t at, bool narrow) {
+#if PACK == 1
+    *to = narrow ? ((const XB_GLOBAL float *)field)[at] : ((const XB_GLOBAL real *)field)[at];
+#elif NARROW_IN
+    const float4 four = *(const XB_GLOBAL float4 *)((const XB_GLOBAL float *)field + at);
+    to[0] = four.x, to[1] = four.y, to[2] = four.z, to[3] = four.w;
+#elif HINT == 1
+    asm("ld.global.nc.L2::256B.v2.f64 {%0, %1}, [%2];" : "=d"(to[0]), "=d"(to[1]) : "l"((const XB_GLOBAL real *)field + at));
+#else
+    load_reals(to, (const XB_GLOBAL real *)field + at, PACK);
+#endif
+}
+
+XB_FUNCTION void store_pack(XB_GLOBAL void *field, offset_t at, const value *from, bool narrow, bool once) {
+#if PACK == 1
+    if (narrow)
+        ((XB_GLOBAL float *)field)[at] = (float)*from;
+    else
+        ((XB_GLOBAL real *)field)[at] = *from;
+#elif NARROW_OUT
+    float4 four;
+    four.x = (float)from[0], four.y = (float)from[1], four.z = (float)from[2], four.w = (float)from[3];
+    *(XB_GLOBAL float4 *)((XB_GLOBAL float *)field + at) = four;
+#else
+    XB_UNROLL
+    for (int k = 0; k < PACK; k += WIDE)
+        if (once && WIDE == 2)
+            store_pair_once((XB_GLOBAL real *)field + at + k, from + k);
+        else
+            store_reals((XB_GLOBAL real *)field + at + k, from + k, WIDE);
+#endif
+}
+
+#define ICON_ARGUMENTS                                                                                                 \
+    XB_OUT(real) out, XB_IN(real) on_edges, XB_IN(real) on_vertices, XB_IN(real) lengths, XB_IN(real) ab,              \
+        XB_IN(real) c1c2, XB_IN(real) d1d2, XB_IN(unsigned) e2c2v, XB_IN(unsigned) v2e, XB_IN(unsigned) c2v,           \
+        XB_IN(unsigned) recipes
+#define ICON_SCOPE                                                                                                     \
+    { out, on_edges, on_vertices, lengths, {ab, c1c2, d1d2}, {e2c2v, v2e, c2v}, recipes, 0 }
+
+#endif

@@ -1,0 +1,142 @@
+#include "icon/case.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+#include "cpu/kernel.h"
+
+enum {
+    KEY_GRID,
+    KEY_PRECISION,
+    KEY_ADDRESSING,
+    KEY_BOUNDARY,
+    KEY_LEVELS,
+    KEY_SCHEDULE,
+    KEY_LAYOUT,
+    KEY_ORDERING,
+    KEY_FILL,
+    KEY_FUSION,
+    KEY_VERTICAL,
+};
+enum { MIXED = 0, AUTO_LAYOUT = 0, HORIZONTAL, VERTICAL };
+
+/* Fewer levels than this leave too much of a column's loads unused. */
+enum { SHORTEST_AUTO_COLUMN = 8 };
+
+static const xb_choice precisions[] = {
+    {"fp64", 8, "double f64 float64"}, {"mixed", MIXED, NULL}, {"fp32", 4, "single float f32 float32"}, {0}};
+static const xb_choice addressings[] = {{"unstructured", false, NULL}, {"structured", true, NULL}, {0}};
+static const xb_choice boundaries[] = {{"periodic", false, NULL}, {"halo", true, NULL}, {0}};
+static const xb_choice schedules[] = {{"kloop", false, "k-loop k_loop"}, {"naive", true, NULL}, {0}};
+static const xb_choice fills[] = {{"random", false, NULL}, {"formula", true, NULL}, {0}};
+static const xb_choice fusions[] = {{"fused", true, NULL}, {"separate", false, NULL}, {0}};
+/* These two are in the order of their numbers. */
+static const xb_choice layouts[] = {
+    {"auto", AUTO_LAYOUT, NULL}, {"horizontal", HORIZONTAL, NULL}, {"vertical", VERTICAL, NULL}, {0}};
+static const xb_choice orderings[] = {{"auto", XB_AUTO_ORDER, NULL},
+                                      {"per-orientation", XB_PER_ORIENTATION, "per_orientation"},
+                                      {"per-vertex", XB_PER_VERTEX, "per_vertex"},
+                                      {"native", XB_NATIVE_ORDER, NULL},
+                                      {"curve", XB_CURVE_ORDER, NULL},
+                                      {"shuffled", XB_SHUFFLED, NULL},
+                                      {0}};
+
+#define CHOICE(name, fallback, help, table)                                                                            \
+    { name, fallback, help, xb_parse_choice, .choices = (table) }
+
+#define STAGE_KEYS                                                                                                     \
+    {"grid",        "torus:298x257", "torus:XxY with X even, simple, icosahedron:RnBk, or an ICON grid file",          \
+     xb_parse_grid, .least = 2,      .most = 1000000,                                                                  \
+     .names_files = true},                                                                                             \
+        CHOICE("precision", "fp64", "mixed stores nabla4's fields in fp32", precisions),                               \
+        CHOICE("addressing", "unstructured", "through tables, or by arithmetic on a torus", addressings),              \
+        CHOICE("boundary", "periodic", "compute all elements, or a torus's inner box", boundaries),                    \
+        {"levels", "80", "vertical levels", xb_parse_count, .least = 1, .most = 1000000},                              \
+        CHOICE("schedule", "kloop", "a work item loops over levels, or has just one", schedules),                      \
+        CHOICE("layout", "auto", "which index has unit stride", layouts),                                              \
+        CHOICE("ordering", "auto", "of the elements in memory", orderings),                                            \
+        CHOICE("fill", "random", "the inputs; formula adds the observable `probe`", fills)
+
+const xb_key xb_stage_keys[] = {STAGE_KEYS, {0}};
+const xb_key xb_chain_keys[] = {
+    STAGE_KEYS,
+    CHOICE("fusion", "fused", "one kernel, or one for each stage", fusions),
+    CHOICE("vertical", "off", "start with nabla4_vertical", xb_switch_choices),
+    {0},
+};
+
+const xb_value *xb_grid_parameter(const xb_value *parameters) {
+    return &parameters[KEY_GRID];
+}
+
+static void choose(xb_value *value, const xb_choice *choice) {
+    value->number = choice->number;
+    xb_print(value->text, sizeof value->text, "%s", choice->name);
+}
+
+void xb_icon_replace_auto(xb_value *parameters, const xb_device_info *device) {
+    (void)device;
+    const xb_grid_outline grid = xb_outline_of(&parameters[KEY_GRID]);
+    if (parameters[KEY_LAYOUT].number == AUTO_LAYOUT)
+        choose(&parameters[KEY_LAYOUT],
+               &layouts[parameters[KEY_LEVELS].number < SHORTEST_AUTO_COLUMN ? HORIZONTAL : VERTICAL]);
+    if (parameters[KEY_ORDERING].number != XB_AUTO_ORDER)
+        return;
+    xb_ordering ordering = grid.has_curve ? XB_CURVE_ORDER : XB_NATIVE_ORDER;
+    if (grid.x && parameters[KEY_LAYOUT].number == HORIZONTAL)
+        ordering = XB_PER_ORIENTATION;
+    else if (grid.x && parameters[KEY_ADDRESSING].number)
+        ordering = XB_PER_VERTEX;
+    choose(&parameters[KEY_ORDERING], &orderings[ordering]);
+}
+
+xb_icon_case xb_icon_case_of(xb_stages stages, const xb_value *parameters, const xb_device_info *device) {
+    const bool is_chain = stages.first != stages.last, mixed = parameters[KEY_PRECISION].number == MIXED;
+    xb_icon_case c = {
+        .stages = stages,
+        .grid = xb_outline_of(&parameters[KEY_GRID]),
+        .levels = (uint32_t)parameters[KEY_LEVELS].number,
+        .real_size = mixed ? sizeof(double) : parameters[KEY_PRECISION].number,
+        .mixed = mixed && stages.first == EDGES,
+        .structured = parameters[KEY_ADDRESSING].number != 0,
+        .halo = parameters[KEY_BOUNDARY].number != 0,
+        .fused = is_chain && parameters[KEY_FUSION].number,
+        .naive = parameters[KEY_SCHEDULE].number != 0,
+        .horizontal = parameters[KEY_LAYOUT].number == HORIZONTAL,
+        .formula = parameters[KEY_FILL].number != 0,
+        .ordering = (xb_ordering)parameters[KEY_ORDERING].number,
+    };
+    c.stages.by_level |= is_chain && parameters[KEY_VERTICAL].number;
+    const unsigned lanes = c.real_size == sizeof(float) ? xb_cpu_lanes_fp32 : xb_cpu_lanes_fp64;
+    c.column = (uint32_t)xb_round_up(c.levels, device && device->driver->runs_host_kernels ? lanes : 4);
+    return c;
+}
+
+/* Each stage of a chain needs the one before it on a larger box. */
+xb_box xb_box_of(const xb_icon_case *c, unsigned stage) {
+    if (!c->halo)
+        return (xb_box){0, c->grid.x, c->grid.y};
+    const uint32_t margin = stage == c->stages.first && stage != CELLS ? 2 : 3, lost = 2 * margin + (stage == CELLS);
+    return (xb_box){margin, c->grid.x > lost ? c->grid.x - lost : 0, c->grid.y > lost ? c->grid.y - lost : 0};
+}
+
+uint64_t xb_elements_of(const xb_icon_case *c, unsigned stage, unsigned kind) {
+    const xb_box box = xb_box_of(c, stage);
+    return c->halo ? (uint64_t)OWNED_OF(kind) * box.x * box.y : c->grid.count[kind];
+}
+
+const char *xb_icon_obstacle(const xb_icon_case *c) {
+    const bool in_torus_order = c->ordering == XB_PER_VERTEX || c->ordering == XB_PER_ORIENTATION;
+    if (c->structured && !c->grid.x)
+        return "structured addressing needs a torus";
+    if (c->structured && !in_torus_order)
+        return "structured addressing needs the ordering per-vertex or per-orientation";
+    if (in_torus_order && !c->grid.x)
+        return "the orderings per-vertex and per-orientation need a torus";
+    if (c->ordering == XB_CURVE_ORDER && !c->grid.has_curve)
+        return "the ordering curve needs vlon and vlat in the grid file";
+    if (c->halo && !c->grid.x)
+        return "boundary = halo needs a torus";
+    if (xb_elements_of(c, c->stages.last, VERTICES) == 0)
+        return "the halo leaves nothing of so small a torus; 8x8 serves every benchmark";
+    return NULL;
+}

@@ -1,0 +1,143 @@
+#include "icon/stencils.h"
+
+#include "base/text.h"
+#include "icon/recipes.h"
+#include "icon/shapes.h"
+
+#include <stdlib.h>
+
+static xb_status create_arrays(xb_stencils *stencils, const xb_icon_inputs *inputs, xb_error *error) {
+    XB_TRY(xb_allocate(stencils->device, sizeof(double), &stencils->recipes, error));
+    for (unsigned array = 0; array < XB_ARRAYS; array++) {
+        const uint64_t bytes = xb_array_bytes(&stencils->c, array);
+        stencils->arrays[array] = stencils->recipes;
+        if (bytes > 0)
+            XB_TRY(xb_allocate(stencils->device, bytes, &stencils->arrays[array], error));
+        if (bytes > 0 && array < XB_OUTPUTS)
+            XB_TRY(xb_upload_array(stencils->device, stencils->arrays[array], &stencils->c, array, &stencils->numbering,
+                                   inputs, error));
+    }
+    return XB_OK;
+}
+
+static xb_status upload_recipes(xb_stencils *stencils, xb_recipes *recipes, xb_error *error) {
+    XB_TRY(xb_write_recipes(recipes, &stencils->c, &stencils->numbering, error));
+    xb_icon_variant *variant = &stencils->launches[0].variant;
+    variant->ring = recipes->ring;
+    variant->star = recipes->star;
+    variant->units = recipes->units;
+    variant->owned_units = 1;
+    variant->outputs = 2;
+    const size_t bytes = sizeof(uint32_t) * recipes->units * RECIPE_WORDS(variant->last, recipes->ring, recipes->star);
+    XB_TRY(xb_allocate(stencils->device, bytes, &stencils->recipes, error));
+    return xb_write(stencils->device, stencils->recipes, 0, recipes->words, bytes, error);
+}
+
+static xb_icon_variant variant_of(const xb_stencils *stencils, unsigned first, unsigned last) {
+    const xb_icon_case *c = &stencils->c;
+    const xb_torus torus = c->structured ? stencils->numbering.grid->torus : (xb_torus){1, 1, 0};
+    const xb_box box = c->structured ? xb_box_of(c, last) : (xb_box){0, 1, 1};
+    return (xb_icon_variant){
+        .first = first,
+        .last = last,
+        .structured = c->structured,
+        .periodic = !c->halo,
+        .per_orientation = c->structured && c->ordering == XB_PER_ORIENTATION,
+        .horizontal = c->horizontal,
+        .naive = c->naive,
+        .by_level = c->stages.by_level && first == EDGES,
+        .narrow_in = c->mixed && first != CELLS,
+        .narrow_out = c->mixed && last == EDGES,
+        .evict_first = stencils->device->held_bytes > stencils->device->info.cache_bytes / 2,
+        .levels = c->levels,
+        .column = c->column,
+        .edge_rows = xb_rows_of(c, EDGES),
+        .vertex_rows = xb_rows_of(c, VERTICES),
+        .cell_rows = xb_rows_of(c, CELLS),
+        .x = torus.x,
+        .y = torus.y,
+        .twist = torus.twist,
+        .margin = box.margin,
+        .box_x = box.x,
+        .box_y = box.y,
+        .units = (uint32_t)xb_elements_of(c, last, last),
+        .owned_units = OWNED_OF(last),
+        .ring = last == VERTICES ? 0 : SLOTS_OF(last),
+        .star = last == VERTICES ? SLOTS_OF(last) : last == EDGES,
+        .outputs = last == VERTICES ? 2 : 1,
+    };
+}
+
+xb_status xb_stencils_create(xb_stencils *stencils, xb_device *device, const xb_icon_case *c, const xb_icon_grid *grid,
+                             const xb_icon_inputs *inputs, uint64_t seed, xb_error *error) {
+    stencils->device = device;
+    stencils->c = *c;
+    XB_TRY(xb_number_elements(&stencils->numbering, grid, c, seed, error));
+    XB_TRY(create_arrays(stencils, inputs, error));
+    for (unsigned last = c->fused ? c->stages.last : c->stages.first; last <= c->stages.last; last++)
+        stencils->launches[stencils->launch_count++].variant =
+            variant_of(stencils, c->fused ? c->stages.first : last, last);
+    xb_recipes recipes = {0};
+    const xb_status status = xb_uses_recipes(c) ? upload_recipes(stencils, &recipes, error) : XB_OK;
+    free(recipes.words);
+    return status == XB_OK ? xb_poison_intermediates(stencils, error) : status;
+}
+
+void xb_stencils_free(xb_stencils *stencils) {
+    xb_numbering_free(&stencils->numbering);
+}
+
+#define DEFINE(field, name) {#name, variant->field},
+
+static xb_kernel_spec kernel_spec(const xb_icon_variant *variant, const xb_icon_shape *shape, size_t real_size) {
+    const bool direct = xb_is_direct(variant), in_vectors = !variant->naive && !variant->horizontal;
+    return (xb_kernel_spec){
+        .file = direct ? "icon/direct.cl" : "icon/weighted.cl",
+        .name = direct ? "icon_direct" : "icon_weighted",
+        .group_size = shape->group_size,
+        .resident_groups = shape->resident_groups,
+        .defines = {{"REAL_SIZE", (int64_t)real_size}, XB_ICON_VARIANT(DEFINE)},
+        .host = in_vectors ? XB_FOR_PRECISION(xb_cpu_icon_vector, real_size)
+                           : XB_FOR_PRECISION(xb_cpu_icon_scalar, real_size),
+        .host_variant = variant,
+    };
+}
+
+xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t number, xb_shape_name *name, xb_error *error) {
+    const bool on_host = stencils->device->info.driver->runs_host_kernels;
+    xb_shape_name whole = {""};
+    for (size_t i = 0; i < stencils->launch_count; i++) {
+        xb_icon_launch *launch = &stencils->launches[i];
+        xb_icon_shape shape;
+        if (!xb_shape_variant(&launch->variant, stencils->c.real_size, on_host, number, &shape))
+            return XB_OK;
+        xb_list_add(whole.text, sizeof whole.text, "; ", shape.name);
+        launch->groups = shape.groups;
+        const xb_kernel_spec spec = kernel_spec(&launch->variant, &shape, stencils->c.real_size);
+        XB_TRY(xb_build(stencils->device, &spec, &launch->kernel, error));
+    }
+    *name = whole;
+    return XB_OK;
+}
+
+xb_status xb_stencils_run(const xb_stencils *stencils, xb_error *error) {
+    for (size_t i = 0; i < stencils->launch_count; i++) {
+        const xb_icon_launch *launch = &stencils->launches[i];
+        xb_argument arguments[XB_OUTPUTS + 2] = {{.buffer = stencils->arrays[XB_OUTPUTS + launch->variant.last]}};
+        for (unsigned array = 0; array < XB_OUTPUTS; array++)
+            arguments[1 + array].buffer = stencils->arrays[array];
+        arguments[1 + XB_OUTPUTS].buffer = stencils->recipes;
+        if (i > 0)
+            arguments[1 + (launch->variant.last == VERTICES ? XB_EDGE_INPUT : XB_VERTEX_INPUT)].buffer =
+                stencils->arrays[XB_OUTPUTS + launch->variant.last - 1];
+        XB_TRY(xb_launch(launch->kernel, launch->groups, arguments, XB_COUNT(arguments), error));
+    }
+    return XB_OK;
+}
+
+xb_status xb_poison_intermediates(const xb_stencils *stencils, xb_error *error) {
+    for (size_t i = 0; i + 1 < stencils->launch_count; i++)
+        XB_TRY(xb_fill(stencils->device, stencils->arrays[XB_OUTPUTS + stencils->launches[i].variant.last], XB_POISON,
+                       error));
+    return XB_OK;
+}

@@ -1,0 +1,55 @@
+/* What one kernel is made for. GPU kernels get each field as a define, and the cpu backend's kernels get the struct. */
+#ifndef XB_ICON_VARIANT_H
+#define XB_ICON_VARIANT_H
+
+#include "cpu/kernel.h"
+
+#define XB_ICON_VARIANT(X)                                                                                             \
+    X(first, FIRST) /* the stages that it runs */                                                                      \
+    X(last, LAST)                                                                                                      \
+    X(structured, STRUCTURED)                                                                                          \
+    X(periodic, PERIODIC)                                                                                              \
+    X(per_orientation, PER_ORIENTATION)                                                                                \
+    X(horizontal, HORIZONTAL)                                                                                          \
+    X(naive, NAIVE)                                                                                                    \
+    X(by_level, BY_LEVEL)     /* nabla4's coefficients have levels */                                                  \
+    X(narrow_in, NARROW_IN)   /* the input fields are fp32, and the arithmetic fp64 */                                 \
+    X(narrow_out, NARROW_OUT) /* likewise the output */                                                                \
+    X(evict_first, EVICT_FIRST)                                                                                        \
+    X(levels, LEVELS)                                                                                                  \
+    X(column, COLUMN)       /* the levels with their padding, in the vertical layout */                                \
+    X(edge_rows, EDGE_ROWS) /* the elements with their padding */                                                      \
+    X(vertex_rows, VERTEX_ROWS)                                                                                        \
+    X(cell_rows, CELL_ROWS)                                                                                            \
+    X(x, LX) /* structured: the torus, and the box in it whose vertices own the output */                              \
+    X(y, LY)                                                                                                           \
+    X(twist, TWIST)                                                                                                    \
+    X(margin, MARGIN)                                                                                                  \
+    X(box_x, BOX_X)                                                                                                    \
+    X(box_y, BOX_Y)                                                                                                    \
+    X(units, UNITS)             /* unstructured: how many are computed */                                              \
+    X(owned_units, OWNED_UNITS) /* for each vertex of a tile */                                                        \
+    X(ring, RING)               /* the terms of a unit, as in kernels/icon/terms.h */                                  \
+    X(star, STAR)                                                                                                      \
+    X(outputs, OUTPUTS)                                                                                                \
+    X(tile_i, TILE_I)                                                                                                  \
+    X(tile_j, TILE_J)                                                                                                  \
+    X(tiles, TILES)                                                                                                    \
+    X(team, TEAM) /* GPUs: the work items for a unit, and the packs of levels that each has in flight */               \
+    X(pack, PACK)                                                                                                      \
+    X(batch, BATCH) X(order, ORDER) X(prefetch, PREFETCH) X(ahead, AHEAD) X(hint, HINT) X(fold_unroll, FOLD_UNROLL)
+
+#define XB_VARIANT_FIELD(field, define) uint32_t field;
+
+typedef struct {
+    XB_ICON_VARIANT(XB_VARIANT_FIELD)
+} xb_icon_variant;
+
+/* A pair of cells has at most 4 corners, each with 6 edges that bring 3 more vertices each. */
+enum { XB_LARGEST_STAR = 4 * 6, XB_LARGEST_RING = 4 + 3 * XB_LARGEST_STAR };
+
+/* With a SIMD vector of levels, for the kloop schedule in the vertical layout; and with one level, for the rest. */
+XB_DECLARE_HOST_KERNEL(xb_cpu_icon_vector);
+XB_DECLARE_HOST_KERNEL(xb_cpu_icon_scalar);
+
+#endif

@@ -1,0 +1,58 @@
+#include "icon/work.h"
+
+#include "icon/arrays.h"
+
+/* Of an array, for the elements that go with a stage. */
+static uint64_t bytes_of(const xb_icon_case *c, unsigned array, unsigned stage) {
+    const xb_icon_array a = xb_array_of(c, array);
+    return xb_elements_of(c, stage, a.kind) * a.parts * a.slots * (a.has_levels ? c->levels : 1) * a.value_size;
+}
+
+/* A fused chain counts all its stages on the last one's box. */
+static void add_stage(const xb_icon_case *c, unsigned stage, xb_needs *needs) {
+    static const uint64_t flops[KINDS] = {21, 22, 12};
+    const unsigned box = c->fused ? c->stages.last : stage;
+    const uint64_t elements = xb_elements_of(c, box, stage);
+    needs->flops += (flops[stage] + (stage == EDGES && c->stages.by_level ? 2 : 0)) * elements * c->levels;
+    needs->bytes += bytes_of(c, XB_WEIGHTS + stage, box) + bytes_of(c, XB_OUTPUTS + stage, box);
+    needs->bytes += c->structured ? 0 : elements * SLOTS_OF(stage) * sizeof(uint32_t);
+    if (stage == c->stages.first)
+        needs->bytes += bytes_of(c, XB_EDGE_INPUT, box) + bytes_of(c, XB_VERTEX_INPUT, box) + bytes_of(c, XB_LENGTHS, box);
+    else
+        needs->bytes += bytes_of(c, XB_OUTPUTS + stage - 1, box);
+}
+
+/* For a regular grid. Shuffled cells find no partners. */
+static uint64_t recipe_bytes(const xb_icon_case *c) {
+    if (!xb_uses_recipes(c) || c->structured)
+        return 0;
+    const unsigned last = c->stages.last;
+    const uint64_t units = xb_elements_of(c, last, last) / (last == CELLS && c->ordering != XB_SHUFFLED ? 2 : 1);
+    return units * (last == CELLS ? RECIPE_WORDS(CELLS, 14, 19) : RECIPE_WORDS(VERTICES, 7, 6)) * sizeof(uint32_t);
+}
+
+/* The reference holds two stages' outputs at most. The grid, its orders and their keys take the rest. */
+static uint64_t host_bytes(const xb_icon_case *c) {
+    const uint64_t vertices = c->grid.count[VERTICES], outputs[KINDS] = {c->grid.count[EDGES], 2 * vertices,
+                                                                         c->grid.count[CELLS]};
+    const uint64_t columns = outputs[c->stages.first] + (c->stages.first != c->stages.last ? outputs[VERTICES] : 0);
+    return columns * c->levels * sizeof(double) + 110 * (uint64_t)c->grid.count[EDGES] + recipe_bytes(c);
+}
+
+xb_needs xb_icon_needs(const xb_icon_case *c) {
+    xb_needs needs = {
+        .device_bytes = recipe_bytes(c),
+        .largest_buffer_bytes = recipe_bytes(c),
+        .host_bytes = host_bytes(c),
+        .uses_fp64 = c->real_size == sizeof(double),
+        .obstacle = xb_icon_obstacle(c),
+    };
+    for (unsigned stage = c->stages.first; stage <= c->stages.last; stage++)
+        add_stage(c, stage, &needs);
+    for (unsigned array = 0; array < XB_ARRAYS; array++) {
+        needs.device_bytes += xb_array_bytes(c, array);
+        needs.largest_buffer_bytes = xb_max(needs.largest_buffer_bytes, xb_array_bytes(c, array));
+    }
+    needs.host_core_seconds = (double)needs.flops * (c->formula ? 2e-8 : 4e-9) + 3e-7 * c->grid.count[EDGES];
+    return needs;
+}
