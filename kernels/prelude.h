@@ -50,6 +50,13 @@
 #define XB_UNROLL_IF_ROOMY XB_UNROLL
 #endif
 
+/* What is needed from memory after this is loaded again. It costs no instruction. */
+#ifdef XB_NVIDIA_ARCH
+#define xb_forget_loads() asm volatile("" : : : "memory")
+#else
+#define xb_forget_loads()
+#endif
+
 /* 64 bits in OpenCL C, and in CUDA and HIP on Linux. */
 typedef unsigned long offset_t;
 

@@ -1,5 +1,5 @@
-/* Finding elements, their neighbours and their data. This file, formulas.h and terms.h serve the GPU kernels and the
-   cpu backend alike; src/icon/variant.h explains the names in capitals. */
+/* Finding elements, their neighbours and their data. This file, formulas.h, terms.h and patches.h serve the GPU
+   kernels and the cpu backend alike; src/icon/variant.h explains the names in capitals. */
 #ifndef XB_ICON_ELEMENTS_H
 #define XB_ICON_ELEMENTS_H
 
@@ -11,7 +11,7 @@ typedef struct {
     const XB_GLOBAL void *on_edges, *on_vertices; /* z or p; u and w, or pu and pv */
     const XB_GLOBAL scalar *lengths;              /* lv and le */
     const XB_GLOBAL scalar *weights[KINDS];       /* a and b; c1 and c2; d1 and d2 */
-    const XB_GLOBAL unsigned *table[KINDS], *recipes;
+    const XB_GLOBAL unsigned *table[KINDS], *recipes, *patches;
     const void *variant; /* on the cpu backend */
 } scope;
 
@@ -91,22 +91,27 @@ XB_FUNCTION element neighbour(const scope *s, int kind, element from, unsigned s
     return on_torus(s, NEIGHBOURS_OF(kind), from.i + step % 4 - 1, from.j + step / 4 % 4 - 1, (unsigned)step / 16);
 }
 
-/* The work comes in tiles of units. A unit is an element of the last stage, or a pair of cells that share a recipe.
-   A structured tile is what a rectangle of vertices owns. */
+/* The work comes in tiles. A structured tile is what a rectangle of vertices owns. */
 #define TILE_OWNERS (TILE_I * TILE_J)
-#define TILE_UNITS (TILE_OWNERS * OWNED_UNITS)
+#define TILE_ELEMENTS (TILE_OWNERS * OWNED_OF(LAST))
 
-/* It is missing beyond the end of the work. */
-XB_FUNCTION element unit_of(const scope *s, unsigned tile, unsigned n) {
-    if (!STRUCTURED)
-        return from_entry(tile * TILE_UNITS + n < UNITS ? tile * TILE_UNITS + n : MISSING);
-    const unsigned owner = PER_ORIENTATION ? n % TILE_OWNERS : n / OWNED_UNITS;
-    const unsigned owned = PER_ORIENTATION ? n / TILE_OWNERS : n % OWNED_UNITS;
-    const unsigned across = (BOX_X + TILE_I - 1) / TILE_I;
-    const unsigned i = tile % across * TILE_I + owner % TILE_I, j = tile / across * TILE_J + owner / TILE_I;
-    if (i >= BOX_X || j >= BOX_Y)
+/* What the vertex (di, dj) of a tile owns. Tiles start `step_i` by `step_j` apart; `beyond` widens the box. */
+XB_FUNCTION element in_box(const scope *s, int kind, unsigned tile, unsigned step_i, unsigned step_j, unsigned di,
+                           unsigned dj, unsigned owned, unsigned beyond) {
+    const unsigned across = (BOX_X + step_i - 1) / step_i;
+    const unsigned i = tile % across * step_i + di, j = tile / across * step_j + dj;
+    if (i >= BOX_X + beyond || j >= BOX_Y + beyond)
         return from_entry(MISSING);
-    return on_torus(s, LAST, (int)(MARGIN + i), (int)(MARGIN + j), owned);
+    return on_torus(s, kind, (int)(MARGIN + i), (int)(MARGIN + j), owned);
+}
+
+/* An element of the last stage, or a missing one beyond the end of the work. */
+XB_FUNCTION element tile_element(const scope *s, unsigned tile, unsigned n) {
+    if (!STRUCTURED)
+        return from_entry(tile * TILE_ELEMENTS + n < COMPUTED ? tile * TILE_ELEMENTS + n : MISSING);
+    const unsigned owner = PER_ORIENTATION ? n % TILE_OWNERS : n / OWNED_OF(LAST);
+    const unsigned owned = PER_ORIENTATION ? n / TILE_OWNERS : n % OWNED_OF(LAST);
+    return in_box(s, LAST, tile, TILE_I, TILE_J, owner % TILE_I, owner / TILE_I, owned, 0);
 }
 
 #endif

@@ -81,14 +81,14 @@ XB_FUNCTION value verts2cells(const scope *s, element cell, unsigned level) {
     return sum / 2;
 }
 
-XB_FUNCTION void write_output(const scope *s, element unit, unsigned level) {
+XB_FUNCTION void write_output(const scope *s, element target, unsigned level) {
     if (LAST == VERTICES) {
-        const pair wind = interpolate(s, unit, level);
-        store_pack(s->out, field_offset(s, LAST, 0, unit.index, level), &wind.u, false, EVICT_FIRST);
-        store_pack(s->out, field_offset(s, LAST, 1, unit.index, level), &wind.w, false, EVICT_FIRST);
+        const pair wind = interpolate(s, target, level);
+        store_pack(s->out, field_offset(s, LAST, 0, target.index, level), &wind.u, false, STREAM_OUT);
+        store_pack(s->out, field_offset(s, LAST, 1, target.index, level), &wind.w, false, STREAM_OUT);
     } else {
-        const value result = LAST == EDGES ? nabla4(s, unit, level) : verts2cells(s, unit, level);
-        store_pack(s->out, field_offset(s, LAST, 0, unit.index, level), &result, NARROW_OUT, EVICT_FIRST);
+        const value result = LAST == EDGES ? nabla4(s, target, level) : verts2cells(s, target, level);
+        store_pack(s->out, field_offset(s, LAST, 0, target.index, level), &result, NARROW_OUT, STREAM_OUT);
     }
 }
 

@@ -17,17 +17,21 @@ enum { EDGES, VERTICES, CELLS, KINDS };
 /* Marks an entry that adds nothing. On a device its other bits are still the index of something that can be read. */
 #define MISSING 0x80000000U
 
-/* A fused chain has a recipe for each vertex (chain2) or pair of cells (chain3). Its words are:
-     ring      the vertices whose u and w the outputs depend on
-     star      the edges whose z they depend on
-     diamonds  for each edge of the star, a byte for each slot of e2c2v: that vertex's place in the ring
-     spokes    for the vertex, or for each corner of each cell, SPOKE_BITS for each slot of v2e: its place in the star
-     cells     chain3 only: the two cells; the second may be MISSING
+/* A fused chain has a recipe for each vertex. Its words are:
+     ring      the vertices whose u and w its pu and pv depend on
+     diamonds  for each slot of its v2e, a byte for each slot of that edge's e2c2v: the vertex's place in the ring
    Structured kernels have one recipe, that of the vertex (MODEL_CENTRE, MODEL_CENTRE) of a model torus. */
-#define SPOKE_BITS 5U
-#define NO_SPOKE 31U
-#define MODEL_SIZE 8U
-#define MODEL_CENTRE 3U
-#define RECIPE_WORDS(last, ring, star) ((ring) + 2 * (star) + ((last) == CELLS ? 8U : 1U))
+#define RECIPE_WORDS(ring) ((ring) + 6U)
+#define LARGEST_RING 19U
+#define NO_DIAMOND 0xFFFFFFFFU
+#define MODEL_SIZE 4U
+#define MODEL_CENTRE 1U
+
+/* Fused chain3 goes by patches, which are runs of cells with few corners between them. Unstructured, each has:
+     its first cell
+     its vertices, and MISSING after the last
+     for each of at most PATCH_ROOM cells, a byte for each corner: its place among the vertices; then MISSING */
+#define PATCH_ROOM(vertices) ((vertices) / 4 * 7)
+#define PATCH_WORDS(vertices) (1 + (vertices) + PATCH_ROOM(vertices))
 
 #endif

@@ -1,4 +1,4 @@
-/* What the GPU kernels put under elements.h. TEAM work items share a unit's levels, in packs of PACK. */
+/* What the GPU kernels put under elements.h. TEAM work items share an element's levels, in packs of PACK. */
 #ifndef XB_ICON_TEAM_H
 #define XB_ICON_TEAM_H
 
@@ -9,14 +9,23 @@ typedef real value;
 
 #define TEAMS (GROUP_SIZE / TEAM)
 #define LEVEL_STEP (TEAM * PACK)
+#define IN_COLUMN(level) (LEVELS % (BATCH * LEVEL_STEP) == 0 || (level) < LEVELS)
+#define ROOM_FOR_RING (RING > 0 ? RING : 1)
+#define ROOM_FOR_STAR (STAR > 0 ? STAR : 1)
+#define ROOM_FOR_OUTPUTS (FIRST <= VERTICES && LAST >= VERTICES ? 2 : 1)
+#define XB_UNROLL_TERMS XB_UNROLL_IF_ROOMY
+#define XB_NO_UNROLL _Pragma("unroll 1")
+
+/* Shares out `count` jobs among the group. */
+#define FOR_EACH_JOB(job, count) for (unsigned job = xb_item(); (job) < (count); (job) += GROUP_SIZE)
 
 /* Neighbouring work items go the way that has unit stride. */
 XB_FUNCTION unsigned own_team(void) {
     return HORIZONTAL ? xb_item() % TEAMS : xb_item() / TEAM;
 }
 
-XB_FUNCTION unsigned first_level(void) {
-    return (HORIZONTAL ? xb_item() / TEAMS : xb_item() % TEAM) * PACK;
+XB_FUNCTION unsigned place_in_team(void) {
+    return HORIZONTAL ? xb_item() / TEAMS : xb_item() % TEAM;
 }
 
 XB_FUNCTION value everywhere(scalar number) {
@@ -30,14 +39,12 @@ XB_FUNCTION void load_pack(value *to, const XB_GLOBAL void *field, offset_t at, 
 #elif NARROW_IN
     const float4 four = *(const XB_GLOBAL float4 *)((const XB_GLOBAL float *)field + at);
     to[0] = four.x, to[1] = four.y, to[2] = four.z, to[3] = four.w;
-#elif HINT == 1
-    asm("ld.global.nc.L2::256B.v2.f64 {%0, %1}, [%2];" : "=d"(to[0]), "=d"(to[1]) : "l"((const XB_GLOBAL real *)field + at));
 #else
     load_reals(to, (const XB_GLOBAL real *)field + at, PACK);
 #endif
 }
 
-XB_FUNCTION void store_pack(XB_GLOBAL void *field, offset_t at, const value *from, bool narrow, bool once) {
+XB_FUNCTION void store_pack(XB_GLOBAL void *field, offset_t at, const value *from, bool narrow, bool streams) {
 #if PACK == 1
     if (narrow)
         ((XB_GLOBAL float *)field)[at] = (float)*from;
@@ -50,9 +57,6 @@ XB_FUNCTION void store_pack(XB_GLOBAL void *field, offset_t at, const value *fro
 #else
     XB_UNROLL
     for (int k = 0; k < PACK; k += WIDE)
-        if (once && WIDE == 2)
-            store_pair_once((XB_GLOBAL real *)field + at + k, from + k);
-        else
             store_reals((XB_GLOBAL real *)field + at + k, from + k, WIDE);
 #endif
 }
@@ -60,8 +64,8 @@ XB_FUNCTION void store_pack(XB_GLOBAL void *field, offset_t at, const value *fro
 #define ICON_ARGUMENTS                                                                                                 \
     XB_OUT(real) out, XB_IN(real) on_edges, XB_IN(real) on_vertices, XB_IN(real) lengths, XB_IN(real) ab,              \
         XB_IN(real) c1c2, XB_IN(real) d1d2, XB_IN(unsigned) e2c2v, XB_IN(unsigned) v2e, XB_IN(unsigned) c2v,           \
-        XB_IN(unsigned) recipes
+        XB_IN(unsigned) recipes, XB_IN(unsigned) patches
 #define ICON_SCOPE                                                                                                     \
-    { out, on_edges, on_vertices, lengths, {ab, c1c2, d1d2}, {e2c2v, v2e, c2v}, recipes, 0 }
+    { out, on_edges, on_vertices, lengths, {ab, c1c2, d1d2}, {e2c2v, v2e, c2v}, recipes, patches, 0 }
 
 #endif

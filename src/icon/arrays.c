@@ -21,7 +21,7 @@ xb_icon_array xb_array_of(const xb_icon_case *c, unsigned array) {
         found.has_levels = kind == EDGES && stages.by_level;
         found.first_input = first_weights[kind];
     } else if (array < XB_OUTPUTS) {
-        found.parts = !c->structured && (!xb_uses_recipes(c) || kind == CELLS);
+        found.parts = !c->structured && (!xb_uses_recipes(c) || kind == VERTICES);
         found.value_size = sizeof(uint32_t);
     } else if (!c->fused || kind == stages.last) {
         found = (xb_icon_array){kind, kind == VERTICES ? 2 : 1, 1, true, kind == EDGES ? field_size : c->real_size, 0};

@@ -4,13 +4,16 @@
 
 #include "icon/numbering.h"
 
-/* Starts zeroed, and `words` is freed whether or not writing succeeded. */
+/* The caller frees `at`, which is NULL if the host is out of memory. */
 typedef struct {
-    uint32_t ring, star; /* the largest of any unit; smaller ones are padded with terms whose weights stay 0 */
-    uint32_t units;
-    uint32_t *words;
-} xb_recipes;
+    uint32_t *at;
+    size_t rows, width;
+} xb_words;
 
-xb_status xb_write_recipes(xb_recipes *recipes, const xb_icon_case *c, const xb_numbering *numbering, xb_error *error);
+/* All have the largest ring of any; a smaller one is padded with terms whose weights are 0. */
+xb_words xb_write_recipes(const xb_icon_case *c, const xb_numbering *numbering);
+
+/* For the first `cells` rows of a numbering's c2v, with room for so many vertices in each. */
+xb_words xb_write_patches(const uint32_t *c2v, uint32_t cells, uint32_t room);
 
 #endif

@@ -20,17 +20,29 @@ static xb_status create_arrays(xb_stencils *stencils, const xb_icon_inputs *inpu
     return XB_OK;
 }
 
-static xb_status upload_recipes(xb_stencils *stencils, xb_recipes *recipes, xb_error *error) {
-    XB_TRY(xb_write_recipes(recipes, &stencils->c, &stencils->numbering, error));
+/* Frees the words. */
+static xb_status upload_words(xb_device *device, xb_words words, const xb_buffer **buffer, xb_error *error) {
+    const size_t bytes = words.rows * words.width * sizeof *words.at;
+    xb_status status = words.at ? xb_allocate(device, bytes, buffer, error) : XB_OUT_OF_MEMORY(error);
+    if (status == XB_OK)
+        status = xb_write(device, *buffer, 0, words.at, bytes, error);
+    free(words.at);
+    return status;
+}
+
+static xb_status upload_recipes(xb_stencils *stencils, xb_error *error) {
     xb_icon_variant *variant = &stencils->launches[0].variant;
-    variant->ring = recipes->ring;
-    variant->star = recipes->star;
-    variant->units = recipes->units;
-    variant->owned_units = 1;
-    variant->outputs = 2;
-    const size_t bytes = sizeof(uint32_t) * recipes->units * RECIPE_WORDS(variant->last, recipes->ring, recipes->star);
-    XB_TRY(xb_allocate(stencils->device, bytes, &stencils->recipes, error));
-    return xb_write(stencils->device, stencils->recipes, 0, recipes->words, bytes, error);
+    const xb_words recipes = xb_write_recipes(&stencils->c, &stencils->numbering);
+    variant->star = SLOTS_OF(VERTICES);
+    variant->ring = (uint32_t)recipes.width - variant->star;
+    XB_TRY(upload_words(stencils->device, recipes, &stencils->recipes, error));
+    for (unsigned large = 0; large < 2 && variant->last == CELLS && !variant->structured; large++) {
+        const xb_words patches =
+            xb_write_patches(stencils->numbering.table[CELLS], variant->computed, XB_LARGE_PATCH / (2 - large));
+        stencils->patches[large].count = (uint32_t)patches.rows;
+        XB_TRY(upload_words(stencils->device, patches, &stencils->patches[large].words, error));
+    }
+    return XB_OK;
 }
 
 static xb_icon_variant variant_of(const xb_stencils *stencils, unsigned first, unsigned last) {
@@ -48,7 +60,7 @@ static xb_icon_variant variant_of(const xb_stencils *stencils, unsigned first, u
         .by_level = c->stages.by_level && first == EDGES,
         .narrow_in = c->mixed && first != CELLS,
         .narrow_out = c->mixed && last == EDGES,
-        .evict_first = stencils->device->held_bytes > stencils->device->info.cache_bytes / 2,
+        .stream_out = stencils->device->held_bytes > stencils->device->info.cache_bytes,
         .levels = c->levels,
         .column = c->column,
         .edge_rows = xb_rows_of(c, EDGES),
@@ -60,11 +72,9 @@ static xb_icon_variant variant_of(const xb_stencils *stencils, unsigned first, u
         .margin = box.margin,
         .box_x = box.x,
         .box_y = box.y,
-        .units = (uint32_t)xb_elements_of(c, last, last),
-        .owned_units = OWNED_OF(last),
+        .computed = (uint32_t)xb_elements_of(c, last, last),
         .ring = last == VERTICES ? 0 : SLOTS_OF(last),
         .star = last == VERTICES ? SLOTS_OF(last) : last == EDGES,
-        .outputs = last == VERTICES ? 2 : 1,
     };
 }
 
@@ -77,10 +87,7 @@ xb_status xb_stencils_create(xb_stencils *stencils, xb_device *device, const xb_
     for (unsigned last = c->fused ? c->stages.last : c->stages.first; last <= c->stages.last; last++)
         stencils->launches[stencils->launch_count++].variant =
             variant_of(stencils, c->fused ? c->stages.first : last, last);
-    xb_recipes recipes = {0};
-    const xb_status status = xb_uses_recipes(c) ? upload_recipes(stencils, &recipes, error) : XB_OK;
-    free(recipes.words);
-    return status == XB_OK ? xb_poison_intermediates(stencils, error) : status;
+    return xb_uses_recipes(c) ? upload_recipes(stencils, error) : xb_poison_intermediates(stencils, error);
 }
 
 void xb_stencils_free(xb_stencils *stencils) {
@@ -90,10 +97,11 @@ void xb_stencils_free(xb_stencils *stencils) {
 #define DEFINE(field, name) {#name, variant->field},
 
 static xb_kernel_spec kernel_spec(const xb_icon_variant *variant, const xb_icon_shape *shape, size_t real_size) {
-    const bool direct = xb_is_direct(variant), in_vectors = !variant->naive && !variant->horizontal;
+    const bool direct = xb_is_direct(variant), patches = xb_goes_by_patches(variant);
+    const bool in_vectors = !variant->naive && !variant->horizontal;
     return (xb_kernel_spec){
-        .file = direct ? "icon/direct.cl" : "icon/weighted.cl",
-        .name = direct ? "icon_direct" : "icon_weighted",
+        .file = direct ? "icon/direct.cl" : patches ? "icon/patches.cl" : "icon/weighted.cl",
+        .name = direct ? "icon_direct" : patches ? "icon_patches" : "icon_weighted",
         .group_size = shape->group_size,
         .resident_groups = shape->resident_groups,
         .defines = {{"REAL_SIZE", (int64_t)real_size}, XB_ICON_VARIANT(DEFINE)},
@@ -112,7 +120,12 @@ xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t number, xb_shape_n
         if (!xb_shape_variant(&launch->variant, stencils->c.real_size, on_host, number, &shape))
             return XB_OK;
         xb_list_add(whole.text, sizeof whole.text, "; ", shape.name);
-        launch->groups = shape.groups;
+        if (!shape.fits)
+            return XB_FAIL(error, XB_NO_RESOURCE, "%s needs too much shared memory", shape.name);
+        const xb_patch_table *patches = &stencils->patches[launch->variant.tile_i * launch->variant.tile_j == XB_LARGE_PATCH];
+        launch->patches = patches->words ? patches->words : stencils->recipes;
+        launch->variant.tiles = patches->words ? patches->count : launch->variant.tiles;
+        launch->groups = launch->variant.tiles * shape.groups_for_tile;
         const xb_kernel_spec spec = kernel_spec(&launch->variant, &shape, stencils->c.real_size);
         XB_TRY(xb_build(stencils->device, &spec, &launch->kernel, error));
     }
@@ -123,10 +136,11 @@ xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t number, xb_shape_n
 xb_status xb_stencils_run(const xb_stencils *stencils, xb_error *error) {
     for (size_t i = 0; i < stencils->launch_count; i++) {
         const xb_icon_launch *launch = &stencils->launches[i];
-        xb_argument arguments[XB_OUTPUTS + 2] = {{.buffer = stencils->arrays[XB_OUTPUTS + launch->variant.last]}};
+        xb_argument arguments[XB_OUTPUTS + 3] = {{.buffer = stencils->arrays[XB_OUTPUTS + launch->variant.last]}};
         for (unsigned array = 0; array < XB_OUTPUTS; array++)
             arguments[1 + array].buffer = stencils->arrays[array];
         arguments[1 + XB_OUTPUTS].buffer = stencils->recipes;
+        arguments[2 + XB_OUTPUTS].buffer = launch->patches;
         if (i > 0)
             arguments[1 + (launch->variant.last == VERTICES ? XB_EDGE_INPUT : XB_VERTEX_INPUT)].buffer =
                 stencils->arrays[XB_OUTPUTS + launch->variant.last - 1];

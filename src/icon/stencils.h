@@ -10,7 +10,13 @@ typedef struct {
     xb_icon_variant variant;
     xb_kernel *kernel;
     uint64_t groups;
+    const xb_buffer *patches;
 } xb_icon_launch;
+
+typedef struct {
+    const xb_buffer *words;
+    uint32_t count;
+} xb_patch_table;
 
 /* Starts zeroed, must not move, and is freed whether or not creating it succeeded. */
 typedef struct {
@@ -18,6 +24,7 @@ typedef struct {
     xb_icon_case c;
     xb_numbering numbering;
     const xb_buffer *arrays[XB_ARRAYS], *recipes; /* a stand-in where the case does without */
+    xb_patch_table patches[2]; /* small and large */
     xb_icon_launch launches[KINDS];
     size_t launch_count;
 } xb_stencils;

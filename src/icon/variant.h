@@ -3,6 +3,7 @@
 #define XB_ICON_VARIANT_H
 
 #include "cpu/kernel.h"
+#include "icon/tables.h"
 
 #define XB_ICON_VARIANT(X)                                                                                             \
     X(first, FIRST) /* the stages that it runs */                                                                      \
@@ -15,7 +16,7 @@
     X(by_level, BY_LEVEL)     /* nabla4's coefficients have levels */                                                  \
     X(narrow_in, NARROW_IN)   /* the input fields are fp32, and the arithmetic fp64 */                                 \
     X(narrow_out, NARROW_OUT) /* likewise the output */                                                                \
-    X(evict_first, EVICT_FIRST)                                                                                        \
+    X(stream_out, STREAM_OUT) /* cpu: the output is written past the caches */                                                                                        \
     X(levels, LEVELS)                                                                                                  \
     X(column, COLUMN)       /* the levels with their padding, in the vertical layout */                                \
     X(edge_rows, EDGE_ROWS) /* the elements with their padding */                                                      \
@@ -27,17 +28,15 @@
     X(margin, MARGIN)                                                                                                  \
     X(box_x, BOX_X)                                                                                                    \
     X(box_y, BOX_Y)                                                                                                    \
-    X(units, UNITS)             /* unstructured: how many are computed */                                              \
-    X(owned_units, OWNED_UNITS) /* for each vertex of a tile */                                                        \
-    X(ring, RING)               /* the terms of a unit, as in kernels/icon/terms.h */                                  \
-    X(star, STAR)                                                                                                      \
-    X(outputs, OUTPUTS)                                                                                                \
-    X(tile_i, TILE_I)                                                                                                  \
-    X(tile_j, TILE_J)                                                                                                  \
-    X(tiles, TILES)                                                                                                    \
-    X(team, TEAM) /* GPUs: the work items for a unit, and the packs of levels that each has in flight */               \
-    X(pack, PACK)                                                                                                      \
-    X(batch, BATCH) X(order, ORDER) X(prefetch, PREFETCH) X(ahead, AHEAD) X(hint, HINT) X(fold_unroll, FOLD_UNROLL)
+    X(computed, COMPUTED) /* unstructured: the elements of the output */ \
+    X(ring, RING) /* the terms of an element, as in kernels/icon/terms.h */ \
+    X(star, STAR) \
+    X(tile_i, TILE_I) /* the vertices of a tile or a patch */ \
+    X(tile_j, TILE_J) \
+    X(tiles, TILES) \
+    X(team, TEAM) /* GPUs: the work items for an element, and the packs of levels that each has in flight */ \
+    X(pack, PACK) \
+    X(batch, BATCH)
 
 #define XB_VARIANT_FIELD(field, define) uint32_t field;
 
@@ -45,8 +44,17 @@ typedef struct {
     XB_ICON_VARIANT(XB_VARIANT_FIELD)
 } xb_icon_variant;
 
-/* A pair of cells has at most 4 corners, each with 6 edges that bring 3 more vertices each. */
-enum { XB_LARGEST_STAR = 4 * 6, XB_LARGEST_RING = 4 + 3 * XB_LARGEST_STAR };
+/* Whether it evaluates kernels/icon/formulas.h, and not terms.h. */
+static inline bool xb_is_direct(const xb_icon_variant *variant) {
+    return variant->naive || variant->by_level;
+}
+
+static inline bool xb_goes_by_patches(const xb_icon_variant *variant) {
+    return variant->first == EDGES && variant->last == CELLS && !xb_is_direct(variant);
+}
+
+/* A patch has this many vertices, or on a GPU half as many. */
+enum { XB_LARGE_PATCH = 64 };
 
 /* With a SIMD vector of levels, for the kloop schedule in the vertical layout; and with one level, for the rest. */
 XB_DECLARE_HOST_KERNEL(xb_cpu_icon_vector);

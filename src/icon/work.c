@@ -22,13 +22,12 @@ static void add_stage(const xb_icon_case *c, unsigned stage, xb_needs *needs) {
         needs->bytes += bytes_of(c, XB_OUTPUTS + stage - 1, box);
 }
 
-/* For a regular grid. Shuffled cells find no partners. */
+/* Recipes and patches, roughly. A patch of shuffled cells holds few. */
 static uint64_t recipe_bytes(const xb_icon_case *c) {
     if (!xb_uses_recipes(c) || c->structured)
         return 0;
-    const unsigned last = c->stages.last;
-    const uint64_t units = xb_elements_of(c, last, last) / (last == CELLS && c->ordering != XB_SHUFFLED ? 2 : 1);
-    return units * (last == CELLS ? RECIPE_WORDS(CELLS, 14, 19) : RECIPE_WORDS(VERTICES, 7, 6)) * sizeof(uint32_t);
+    const uint64_t words_for_cell = c->stages.last != CELLS ? 0 : c->ordering == XB_SHUFFLED ? 17 : 5;
+    return (c->grid.count[VERTICES] * (uint64_t)RECIPE_WORDS(7) + c->grid.count[CELLS] * words_for_cell) * sizeof(uint32_t);
 }
 
 /* The reference holds two stages' outputs at most. The grid, its orders and their keys take the rest. */

@@ -30,7 +30,7 @@ typedef struct {
 } xb_output;
 
 typedef struct {
-    char text[96];
+    char text[192];
 } xb_shape_name;
 
 typedef struct xb_benchmark {

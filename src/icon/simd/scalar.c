@@ -12,8 +12,8 @@ XB_FUNCTION void load_pack(value *to, const void *field, uint64_t at, bool narro
     *to = narrow ? ((const float *)field)[at] : ((const scalar *)field)[at];
 }
 
-XB_FUNCTION void store_pack(void *field, uint64_t at, const value *from, bool narrow, bool once) {
-    (void)once;
+XB_FUNCTION void store_pack(void *field, uint64_t at, const value *from, bool narrow, bool streams) {
+    (void)streams;
     if (narrow)
         ((float *)field)[at] = (float)*from;
     else

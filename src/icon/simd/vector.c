@@ -14,10 +14,10 @@ XB_FUNCTION void load_pack(value *to, const void *field, uint64_t at, bool narro
                  : *(const value *)((const scalar *)field + at);
 }
 
-XB_FUNCTION void store_pack(void *field, uint64_t at, const value *from, bool narrow, bool once) {
+XB_FUNCTION void store_pack(void *field, uint64_t at, const value *from, bool narrow, bool streams) {
     if (narrow)
         *(narrow_value *)((float *)field + at) = __builtin_convertvector(*from, narrow_value);
-    else if (once)
+    else if (streams)
         store_streaming((value *)((scalar *)field + at), *from);
     else
         *(value *)((scalar *)field + at) = *from;
