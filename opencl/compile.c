@@ -8,9 +8,10 @@
 #include <string.h>
 
 static xb_status build(const xb_opencl_context *context, cl_program program, xb_error *error) {
-    char options[64] = "-cl-std=CL1.2";
+    /* Without -w, PoCL counts its warnings on the standard error. */
+    char options[64] = "-cl-std=CL1.2 -w";
     if (context->nvidia_architecture)
-        xb_print(options, sizeof options, "-cl-std=CL1.2 -DXB_NVIDIA_ARCH=%u", context->nvidia_architecture);
+        xb_print(options, sizeof options, "-cl-std=CL1.2 -w -DXB_NVIDIA_ARCH=%u", context->nvidia_architecture);
     const cl_int result = xb_opencl.build_program(program, 1, &context->device, options, NULL, NULL);
     if (result != CL_BUILD_PROGRAM_FAILURE)
         return xb_opencl_checked(result, "clBuildProgram", error);

@@ -5,7 +5,12 @@
 #include "measure/benchmark.h"
 
 #define HPCG_OPERATORS "[hpcg.spmv]\nsize = 24x8x8\n[hpcg.symgs]\nsize = 24x8x8\n[hpcg.mg]\nsize = 24x8x8\n"
-#define EVERY_BENCHMARK BEFORE_HPCG "[hpcg.cg]\nsize = 8^3\ntime = 0\n" HPCG_OPERATORS
+#define ICON                                                                                                           \
+    "[icon.nabla4]\ngrid = simple\nlevels = 9\nprecision = mixed\n[icon.nabla4_vertical]\ngrid = simple\nlevels = 3\n" \
+    "[icon.interpolate]\ngrid = icosahedron:R1B0\nlevels = 3\n[icon.verts2cells]\ngrid = simple\nlevels = 9\n"         \
+    "[icon.chain2]\ngrid = icosahedron:R2B0\nlevels = 9\n"                                                             \
+    "[icon.chain3]\ngrid = torus:10x9\nlevels = 19\nboundary = halo\naddressing = structured\n"
+#define EVERY_BENCHMARK BEFORE_HPCG "[hpcg.cg]\nsize = 8^3\ntime = 0\n" HPCG_OPERATORS ICON
 #define BEFORE_HPCG                                                                                                    \
     "[stream.copy]\nsize = 80008\nprecision = fp32\n[stream.triad]\nsize = 80008\n[stream.dot]\nsize = "               \
     "80008\nprecision = fp32\n"                                                                                        \
@@ -95,9 +100,11 @@ TEST(oclgrind_finds_no_race_and_no_bad_access) {
     if (!strstr(out, "oclgrind") || !strstr(out, "opencl"))
         skip_without("Oclgrind", "it is not installed, or OpenCL was not built");
     write_file("deck.ini", BRIEF_RUN
-               "ceiling = off\n" BEFORE_HPCG HPCG_OPERATORS
+               "ceiling = off\n" BEFORE_HPCG HPCG_OPERATORS ICON
+               "[icon.chain3 sphere]\ngrid = icosahedron:R1B0\nlevels = 5\n"
                "[staggered.dslash small]\nlattice = 6x2x6x2\nlinks = 18\nvectors = 1, 5\ntemporal_gauge = on\n");
-    expect_exit(0, "oclgrind --data-races --check-api --log found " XBENCH " deck.ini --backend opencl");
+    expect_exit(0, "oclgrind --data-races --check-api --local-mem-size 49152 --log found " XBENCH
+                   " deck.ini --backend opencl");
     assert_contains(out, "opencl: Oclgrind");
     assert_string_equal(read_file("found"), "");
 }

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "measure/case.h"
 
+#define ICON_VARIANTS "\ngrid = torus:20x12\naddressing = structured, unstructured\nprecision = fp32, fp64\n"
+
 /* Small, since nothing runs. The stand-in has no cache, so the kernels are those of a large problem. */
 static const char variants[] =
     "[run]\nceiling = off\n"
@@ -16,7 +18,10 @@ static const char variants[] =
     "[staggered.dslash]\nlattice = 12x8x6x10\nprecision = fp32, fp64\nvectors = 1, 2, 3, 4, 8, 16\n"
     "[staggered.dslash other]\nlattice = 8^4\nprecision = fp32, fp64\nlinks = 12, 18\nvectors = 1, 4\ntemporal_gauge = "
     "off, on\n"
-    "[hpcg.cg]\nsize = 24^3\n[hpcg.spmv]\nsize = 8^3\n[hpcg.symgs]\nsize = 8^3\n[hpcg.mg]\nsize = 8^3\n";
+    "[hpcg.cg]\nsize = 24^3\n[hpcg.spmv]\nsize = 8^3\n[hpcg.symgs]\nsize = 8^3\n[hpcg.mg]\nsize = 8^3\n"
+    "[icon.nabla4]" ICON_VARIANTS "[icon.nabla4_vertical]\ngrid = torus:20x12\n[icon.interpolate]" ICON_VARIANTS
+    "[icon.verts2cells]" ICON_VARIANTS "[icon.chain2]" ICON_VARIANTS "[icon.chain3]" ICON_VARIANTS
+    "[icon.chain3 other]\ngrid = torus:20x12\nlayout = horizontal, vertical\nprecision = mixed\nvertical = off, on\n";
 
 static const xb_driver *compiler;
 static const char *architecture;
@@ -77,6 +82,8 @@ static void compile_job(xb_job *job) {
     if (status == XB_OK && benchmark->use_shape)
         status = benchmark->use_shape(state, 0, &(xb_shape_name){0}, &last_error);
     xb_device_clear(job->device);
+    if (benchmark->free_state)
+        benchmark->free_state(state);
     if (problem)
         benchmark->free_problem(problem);
     free(state);

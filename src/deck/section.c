@@ -87,7 +87,8 @@ static xb_status refuse_decimal_comma(const xb_key *key, const char *list, xb_er
 /* "16^4, 32^4" is a list in quotes. Free text and file names keep their quotes, which protect their commas. */
 static char *unquote_list(const xb_key *key, char *list) {
     const size_t length = strlen(list);
-    if (key->parse == xb_parse_text || key->names_files || !is_quote(list[0]) || strchr(list + 1, list[0]) != list + length - 1)
+    if (key->parse == xb_parse_text || key->names_files || !is_quote(list[0]) ||
+        strchr(list + 1, list[0]) != list + length - 1)
         return list;
     list[length - 1] = '\0';
     return list + 1;

@@ -18,7 +18,7 @@ typedef struct {
 } icon_state;
 
 static xb_needs plan(xb_stages stages, xb_value *parameters, const xb_device_info *device) {
-    xb_icon_replace_auto(parameters, device);
+    xb_icon_replace_auto(parameters);
     const xb_icon_case c = xb_icon_case_of(stages, parameters, device);
     return xb_icon_needs(&c);
 }

@@ -44,8 +44,12 @@ static const xb_choice orderings[] = {{"auto", XB_AUTO_ORDER, NULL},
     { name, fallback, help, xb_parse_choice, .choices = (table) }
 
 #define STAGE_KEYS                                                                                                     \
-    {"grid",        "torus:298x257", "torus:XxY with X even, simple, icosahedron:RnBk, or an ICON grid file",          \
-     xb_parse_grid, .least = 2,      .most = 1000000,                                                                  \
+    {"grid",                                                                                                           \
+     "torus:298x257",                                                                                                  \
+     "torus:XxY with X even, simple, icosahedron:RnBk, or an ICON grid file",                                          \
+     xb_parse_grid,                                                                                                    \
+     .least = 2,                                                                                                       \
+     .most = 1000000,                                                                                                  \
      .names_files = true},                                                                                             \
         CHOICE("precision", "fp64", "mixed stores nabla4's fields in fp32", precisions),                               \
         CHOICE("addressing", "unstructured", "through tables, or by arithmetic on a torus", addressings),              \
@@ -73,8 +77,7 @@ static void choose(xb_value *value, const xb_choice *choice) {
     xb_print(value->text, sizeof value->text, "%s", choice->name);
 }
 
-void xb_icon_replace_auto(xb_value *parameters, const xb_device_info *device) {
-    (void)device;
+void xb_icon_replace_auto(xb_value *parameters) {
     const xb_grid_outline grid = xb_outline_of(&parameters[KEY_GRID]);
     if (parameters[KEY_LAYOUT].number == AUTO_LAYOUT)
         choose(&parameters[KEY_LAYOUT],

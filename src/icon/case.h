@@ -35,7 +35,9 @@ typedef struct {
 extern const xb_key xb_stage_keys[], xb_chain_keys[];
 
 /* The parameters are those of one of the tables above. */
-void xb_icon_replace_auto(xb_value *parameters, const xb_device_info *device);
+void xb_icon_replace_auto(xb_value *parameters);
+
+/* Without a device, the padding of the columns is that of a GPU. */
 xb_icon_case xb_icon_case_of(xb_stages stages, const xb_value *parameters, const xb_device_info *device);
 const xb_value *xb_grid_parameter(const xb_value *parameters);
 

@@ -27,9 +27,7 @@
     X(get_integers, nc_get_vara_longlong)                                                                              \
     X(get_reals, nc_get_vara_double)
 
-static struct {
-    FUNCTIONS(XB_DECLARE_FUNCTION)
-} api;
+static struct { FUNCTIONS(XB_DECLARE_FUNCTION) } api;
 
 enum { PIECE = 8192 };
 enum { E2V, E2C, C2V, V2E, TABLES };

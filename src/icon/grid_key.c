@@ -16,7 +16,8 @@ enum { TORUS, SIMPLE, ICOSAHEDRON, FILE_WITH_CURVE, FILE_WITHOUT_CURVE };
 
 static xb_status set_counts(xb_value *value, double vertices, uint32_t more_vertices, xb_error *error) {
     if (3 * vertices >= MISSING)
-        return XB_FAIL(error, XB_BAD_INPUT, "%s has 2^31 edges or more, which 32-bit tables cannot number", value->text);
+        return XB_FAIL(error, XB_BAD_INPUT, "%s has 2^31 edges or more, which 32-bit tables cannot number",
+                       value->text);
     for (unsigned kind = 0; kind < KINDS; kind++)
         value->extents[kind] = OWNED_OF(kind) * (uint32_t)vertices;
     value->extents[VERTICES] += more_vertices;
@@ -28,7 +29,8 @@ static xb_status parse_torus(const xb_key *key, const char *text, xb_value *valu
     XB_TRY(xb_parse_extents(key, text, 2, &size, error));
     const uint32_t x = size.extents[0], y = size.extents[1];
     if (x % 2 != 0)
-        return XB_FAIL(error, XB_BAD_INPUT, "the twist needs an even first extent: the nearest is torus:%ux%u", x + 1, y);
+        return XB_FAIL(error, XB_BAD_INPUT, "the twist needs an even first extent: the nearest is torus:%ux%u", x + 1,
+                       y);
     value->number = TORUS;
     value->extents[KINDS] = x;
     xb_print(value->text, sizeof value->text, "torus:%s", size.text);

@@ -44,8 +44,9 @@ static double verts2cells(const stage_inputs *in, uint32_t cell, uint32_t k) {
     for (unsigned m = 0; m < 2; m++)
         for (unsigned s = 0; s < 3; s++) {
             const uint32_t vertex = xb_icon_row(in->grid, CELLS, cell)[s];
-            sum += input(in, XB_D1 + m, cell, s, 0) * (in->before.values ? xb_reference_column(&in->before, vertex, m)[k]
-                                                                         : input(in, XB_U + m, vertex, 0, k));
+            sum +=
+                input(in, XB_D1 + m, cell, s, 0) * (in->before.values ? xb_reference_column(&in->before, vertex, m)[k]
+                                                                      : input(in, XB_U + m, vertex, 0, k));
         }
     return sum / 2;
 }

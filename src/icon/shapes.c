@@ -3,7 +3,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 
-enum { CHOICES = 5, WHOLE_COLUMN = 64, SHARED_BYTES = 48 << 10, LEAST_GROUP = 96, REGISTERS_ON_UNIT = 1 << 16 };
+enum { CHOICES = 4, WHOLE_COLUMN = 64, SHARED_BYTES = 48 << 10, LEAST_GROUP = 96, REGISTERS_ON_UNIT = 1 << 16 };
 
 /* The team and the batch are the most that a column may take. A team has `repeat` of the tile's elements. */
 typedef struct {
@@ -15,11 +15,11 @@ typedef struct {
 enum { CHAIN2 = KINDS, CHAIN3, FAMILIES };
 
 static const choice vertical_choices[FAMILIES][CHOICES] = {
-    [EDGES] = {{4, 4, 2, 8, 5, 80}, {2, 8, 6, WHOLE_COLUMN, 1, 48}, {4, 8, 2, 4, 5, 80}, {2, 4, 3, WHOLE_COLUMN, 1, 32}, {4, 4, 2, 8, 1, 48}},
-    [VERTICES] = {{8, 4, 1, 8, 5, 128}, {4, 4, 2, WHOLE_COLUMN, 1, 48}, {8, 4, 1, 4, 5, 128}, {4, 8, 4, WHOLE_COLUMN, 1, 40}, {8, 4, 1, 8, 1, 48}},
-    [CELLS] = {{8, 4, 2, 8, 5, 80}, {4, 4, 4, WHOLE_COLUMN, 1, 40}, {8, 4, 1, 4, 5, 80}, {4, 8, 8, WHOLE_COLUMN, 1, 32}, {8, 4, 2, 8, 1, 48}},
-    [CHAIN2] = {{8, 4, 1, 8, 5, 128}, {8, 4, 1, 8, 1, 64}, {8, 4, 4, WHOLE_COLUMN, 1, 64}, {8, 4, 1, 4, 5, 128}, {8, 8, 1, 4, 1, 64}},
-    [CHAIN3] = {{8, 4, 1, 8, 5, 128}, {8, 8, 1, 8, 1, 64}, {8, 4, 1, 8, 1, 64}, {8, 8, 1, 4, 5, 128}, {8, 8, 1, 4, 1, 64}},
+    [EDGES] = {{2, 8, 6, WHOLE_COLUMN, 1, 48}, {4, 4, 2, 8, 5, 80}, {2, 4, 3, WHOLE_COLUMN, 1, 32}},
+    [VERTICES] = {{4, 4, 2, WHOLE_COLUMN, 1, 48}, {8, 4, 1, 8, 5, 128}, {8, 4, 1, 4, 5, 128}},
+    [CELLS] = {{4, 4, 4, WHOLE_COLUMN, 1, 40}, {8, 4, 2, 8, 5, 80}, {4, 8, 8, WHOLE_COLUMN, 1, 32}},
+    [CHAIN2] = {{8, 4, 1, 8, 1, 64}, {8, 4, 1, 8, 5, 128}, {8, 4, 4, WHOLE_COLUMN, 1, 64}},
+    [CHAIN3] = {{8, 4, 1, 8, 5, 128}, {8, 8, 1, 8, 1, 64}, {8, 8, 1, 4, 5, 128}, {8, 8, 1, 4, 1, 64}},
 };
 
 static const choice horizontal_choices[FAMILIES][CHOICES] = {
@@ -88,7 +88,7 @@ static void count_tiles(xb_icon_variant *v) {
 }
 
 static bool shape_for_host(xb_icon_variant *v, size_t number, xb_icon_shape *shape) {
-    static const unsigned widths[] = {32, 8, 256};
+    static const unsigned widths[] = {256, 64};
     if (number >= (xb_goes_by_patches(v) ? 1 : XB_COUNT(widths)))
         return false;
     v->tile_i = xb_goes_by_patches(v) ? 8 : widths[number];
@@ -110,8 +110,11 @@ bool xb_shape_variant(xb_icon_variant *v, size_t real_size, bool on_host, size_t
     *shape = (xb_icon_shape){.group_size = group_size(v, c),
                              .groups_for_tile = v->naive ? xb_ceil_div(v->levels, v->team) : 1,
                              .fits = shared_bytes(v, real_size) <= SHARED_BYTES};
-    if (c->registers)
-        shape->resident_groups = (unsigned)xb_min(REGISTERS_ON_UNIT / (c->registers * xb_round_up(shape->group_size, 32)), 16);
+    const uint64_t registers =
+        v->narrow_in && v->first != v->last && c->batch == 1 ? c->registers * 3 / 2 : c->registers;
+    if (registers)
+        shape->resident_groups =
+            (unsigned)xb_min(REGISTERS_ON_UNIT / (registers * xb_round_up(shape->group_size, 32)), 16);
     xb_print(shape->name, sizeof shape->name, "group=%u resident=%u tile=%ux%u team=%u batch=%u", shape->group_size,
              shape->resident_groups, v->tile_i, v->tile_j, v->team, v->batch);
     return true;

@@ -100,8 +100,12 @@ static xb_kernel_spec kernel_spec(const xb_icon_variant *variant, const xb_icon_
     const bool direct = xb_is_direct(variant), patches = xb_goes_by_patches(variant);
     const bool in_vectors = !variant->naive && !variant->horizontal;
     return (xb_kernel_spec){
-        .file = direct ? "icon/direct.cl" : patches ? "icon/patches.cl" : "icon/weighted.cl",
-        .name = direct ? "icon_direct" : patches ? "icon_patches" : "icon_weighted",
+        .file = direct    ? "icon/direct.cl"
+                : patches ? "icon/patches.cl"
+                          : "icon/weighted.cl",
+        .name = direct    ? "icon_direct"
+                : patches ? "icon_patches"
+                          : "icon_weighted",
         .group_size = shape->group_size,
         .resident_groups = shape->resident_groups,
         .defines = {{"REAL_SIZE", (int64_t)real_size}, XB_ICON_VARIANT(DEFINE)},
@@ -122,7 +126,8 @@ xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t number, xb_shape_n
         xb_list_add(whole.text, sizeof whole.text, "; ", shape.name);
         if (!shape.fits)
             return XB_FAIL(error, XB_NO_RESOURCE, "%s needs too much shared memory", shape.name);
-        const xb_patch_table *patches = &stencils->patches[launch->variant.tile_i * launch->variant.tile_j == XB_LARGE_PATCH];
+        const xb_patch_table *patches =
+            &stencils->patches[launch->variant.tile_i * launch->variant.tile_j == XB_LARGE_PATCH];
         launch->patches = patches->words ? patches->words : stencils->recipes;
         launch->variant.tiles = patches->words ? patches->count : launch->variant.tiles;
         launch->groups = launch->variant.tiles * shape.groups_for_tile;

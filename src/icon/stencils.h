@@ -24,7 +24,7 @@ typedef struct {
     xb_icon_case c;
     xb_numbering numbering;
     const xb_buffer *arrays[XB_ARRAYS], *recipes; /* a stand-in where the case does without */
-    xb_patch_table patches[2]; /* small and large */
+    xb_patch_table patches[2];                    /* small and large */
     xb_icon_launch launches[KINDS];
     size_t launch_count;
 } xb_stencils;
@@ -35,7 +35,7 @@ xb_status xb_stencils_create(xb_stencils *stencils, xb_device *device, const xb_
 void xb_stencils_free(xb_stencils *stencils);
 
 /* As a benchmark's use_shape. */
-xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t shape, xb_shape_name *name, xb_error *error);
+xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t number, xb_shape_name *name, xb_error *error);
 
 xb_status xb_stencils_run(const xb_stencils *stencils, xb_error *error);
 

@@ -16,7 +16,7 @@
     X(by_level, BY_LEVEL)     /* nabla4's coefficients have levels */                                                  \
     X(narrow_in, NARROW_IN)   /* the input fields are fp32, and the arithmetic fp64 */                                 \
     X(narrow_out, NARROW_OUT) /* likewise the output */                                                                \
-    X(stream_out, STREAM_OUT) /* cpu: the output is written past the caches */                                                                                        \
+    X(stream_out, STREAM_OUT) /* cpu: the output is written past the caches */                                         \
     X(levels, LEVELS)                                                                                                  \
     X(column, COLUMN)       /* the levels with their padding, in the vertical layout */                                \
     X(edge_rows, EDGE_ROWS) /* the elements with their padding */                                                      \
@@ -28,14 +28,14 @@
     X(margin, MARGIN)                                                                                                  \
     X(box_x, BOX_X)                                                                                                    \
     X(box_y, BOX_Y)                                                                                                    \
-    X(computed, COMPUTED) /* unstructured: the elements of the output */ \
-    X(ring, RING) /* the terms of an element, as in kernels/icon/terms.h */ \
-    X(star, STAR) \
-    X(tile_i, TILE_I) /* the vertices of a tile or a patch */ \
-    X(tile_j, TILE_J) \
-    X(tiles, TILES) \
-    X(team, TEAM) /* GPUs: the work items for an element, and the packs of levels that each has in flight */ \
-    X(pack, PACK) \
+    X(computed, COMPUTED) /* unstructured: the elements of the output */                                               \
+    X(ring, RING)         /* the terms of an element, as in kernels/icon/terms.h */                                    \
+    X(star, STAR)                                                                                                      \
+    X(tile_i, TILE_I) /* the vertices of a tile or a patch */                                                          \
+    X(tile_j, TILE_J)                                                                                                  \
+    X(tiles, TILES)                                                                                                    \
+    X(team, TEAM) /* GPUs: the work items for an element, and the packs of levels that each has in flight */           \
+    X(pack, PACK)                                                                                                      \
     X(batch, BATCH)
 
 #define XB_VARIANT_FIELD(field, define) uint32_t field;

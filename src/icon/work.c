@@ -17,7 +17,8 @@ static void add_stage(const xb_icon_case *c, unsigned stage, xb_needs *needs) {
     needs->bytes += bytes_of(c, XB_WEIGHTS + stage, box) + bytes_of(c, XB_OUTPUTS + stage, box);
     needs->bytes += c->structured ? 0 : elements * SLOTS_OF(stage) * sizeof(uint32_t);
     if (stage == c->stages.first)
-        needs->bytes += bytes_of(c, XB_EDGE_INPUT, box) + bytes_of(c, XB_VERTEX_INPUT, box) + bytes_of(c, XB_LENGTHS, box);
+        needs->bytes +=
+            bytes_of(c, XB_EDGE_INPUT, box) + bytes_of(c, XB_VERTEX_INPUT, box) + bytes_of(c, XB_LENGTHS, box);
     else
         needs->bytes += bytes_of(c, XB_OUTPUTS + stage - 1, box);
 }
@@ -27,13 +28,14 @@ static uint64_t recipe_bytes(const xb_icon_case *c) {
     if (!xb_uses_recipes(c) || c->structured)
         return 0;
     const uint64_t words_for_cell = c->stages.last != CELLS ? 0 : c->ordering == XB_SHUFFLED ? 17 : 5;
-    return (c->grid.count[VERTICES] * (uint64_t)RECIPE_WORDS(7) + c->grid.count[CELLS] * words_for_cell) * sizeof(uint32_t);
+    return (c->grid.count[VERTICES] * (uint64_t)RECIPE_WORDS(7) + c->grid.count[CELLS] * words_for_cell) *
+           sizeof(uint32_t);
 }
 
 /* The reference holds two stages' outputs at most. The grid, its orders and their keys take the rest. */
 static uint64_t host_bytes(const xb_icon_case *c) {
-    const uint64_t vertices = c->grid.count[VERTICES], outputs[KINDS] = {c->grid.count[EDGES], 2 * vertices,
-                                                                         c->grid.count[CELLS]};
+    const uint64_t vertices = c->grid.count[VERTICES],
+                   outputs[KINDS] = {c->grid.count[EDGES], 2 * vertices, c->grid.count[CELLS]};
     const uint64_t columns = outputs[c->stages.first] + (c->stages.first != c->stages.last ? outputs[VERTICES] : 0);
     return columns * c->levels * sizeof(double) + 110 * (uint64_t)c->grid.count[EDGES] + recipe_bytes(c);
 }

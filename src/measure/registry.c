@@ -13,12 +13,12 @@
     X(xb_hpcg_cg_benchmark)                                                                                            \
     X(xb_hpcg_spmv_benchmark)                                                                                          \
     X(xb_hpcg_symgs_benchmark)                                                                                         \
-    X(xb_hpcg_mg_benchmark) \
-    X(xb_icon_nabla4) \
-    X(xb_icon_nabla4_vertical) \
-    X(xb_icon_interpolate) \
-    X(xb_icon_verts2cells) \
-    X(xb_icon_chain2) \
+    X(xb_hpcg_mg_benchmark)                                                                                            \
+    X(xb_icon_nabla4)                                                                                                  \
+    X(xb_icon_nabla4_vertical)                                                                                         \
+    X(xb_icon_interpolate)                                                                                             \
+    X(xb_icon_verts2cells)                                                                                             \
+    X(xb_icon_chain2)                                                                                                  \
     X(xb_icon_chain3)
 
 #define DECLARE(benchmark) extern const xb_benchmark benchmark;

@@ -1,6 +1,7 @@
 #include "program.h"
 
 #include "base/text.h"
+#include "icon/grid_file.h"
 
 #include <ftw.h>
 #include <limits.h>
@@ -84,6 +85,13 @@ const char *data_or_skip(const char *name) {
     if (!exists(path))
         skip_without("public data", "XBENCH_DATA names no folder that holds it");
     return path;
+}
+
+void netcdf_or_skip(void) {
+    xb_icon_grid grid = {0};
+    xb_read_grid_file(&grid, BUILD_FOLDER "/xbench", &last_error);
+    if (strstr(last_error.message, "netCDF-C"))
+        skip_without("netCDF", last_error.message);
 }
 
 const cJSON *parse_file(const char *path) {

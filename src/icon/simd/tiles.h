@@ -3,50 +3,7 @@
 #ifndef XB_ICON_SIMD_TILES_H
 #define XB_ICON_SIMD_TILES_H
 
-#include "icon/variant.h"
-
-#define XB_GLOBAL
-#define XB_SHARED_POINTER
-#define XB_UNROLL_TERMS
-#define XB_UNROLL_SPOKES _Pragma("GCC unroll 1")
-#define XB_UNROLL_CORNERS _Pragma("GCC unroll 1")
-typedef uint64_t offset_t;
-
-/* Every function that uses these has the scope `s`. */
-#define VARIANT ((const xb_icon_variant *)s->variant)
-#define FIRST ((int)VARIANT->first)
-#define LAST ((int)VARIANT->last)
-#define STRUCTURED VARIANT->structured
-#define PERIODIC VARIANT->periodic
-#define PER_ORIENTATION VARIANT->per_orientation
-#define BY_LEVEL VARIANT->by_level
-#define NARROW_IN (REAL_SIZE == 8 && VARIANT->narrow_in)
-#define NARROW_OUT (REAL_SIZE == 8 && VARIANT->narrow_out)
-#define STREAM_OUT VARIANT->stream_out
-#define LEVELS VARIANT->levels
-#define COLUMN VARIANT->column
-#define EDGE_ROWS VARIANT->edge_rows
-#define VERTEX_ROWS VARIANT->vertex_rows
-#define CELL_ROWS VARIANT->cell_rows
-#define LX ((int)VARIANT->x)
-#define LY ((int)VARIANT->y)
-#define TWIST ((int)VARIANT->twist)
-#define MARGIN VARIANT->margin
-#define BOX_X VARIANT->box_x
-#define BOX_Y VARIANT->box_y
-#define COMPUTED VARIANT->computed
-#define RING VARIANT->ring
-#define STAR VARIANT->star
-#define TILE_I VARIANT->tile_i
-#define TILE_J VARIANT->tile_j
-
-#define HORIZONTAL (LEVEL_STEP == 1 && VARIANT->horizontal)
-#define PACK 1U
-#define BATCH 4U
-#define IN_COLUMN(level) true
-#define ROOM_FOR_RING LARGEST_RING
-#define ROOM_FOR_STAR 6U
-#define ROOM_FOR_OUTPUTS 2U
+#include "icon/simd/names.h"
 
 #include "icon/formulas.h"
 #include "icon/patches.h"
@@ -59,27 +16,68 @@ XB_FUNCTION void write_column(const scope *s, const terms *t, unsigned outputs) 
         write_sums(s, t, level, 1, outputs);
 }
 
-static void fold_all(const scope *s, element vertex, terms *t) {
+XB_FUNCTION void fold_all(const scope *s, element vertex, terms *t) {
     for (unsigned place = 0; place < RING; place++)
         fold_ring(s, vertex, place, t);
     for (unsigned slot = 0; slot < STAR; slot++)
         fold_star(s, vertex, slot, t);
 }
 
-static void run_weighted(const scope *s, element target) {
-    terms t;
+/* A processor finds the way along a long column by itself, but not from one column to the next. So terms are
+   prepared AHEAD elements early, and the start of each new column is prefetched. */
+enum { AHEAD = 4, LONGEST_PREFETCH = 1024, REMEMBERED = 256 };
+
+/* The columns that a thread has asked for lately, by kind and by their lowest bits. */
+typedef struct {
+    unsigned index[2][REMEMBERED];
+} recent_columns;
+
+XB_FUNCTION void prefetch_column(const scope *s, recent_columns *recent, int kind, unsigned index) {
+    unsigned *known = &recent->index[kind][index % REMEMBERED];
+    if (LEVEL_STEP == 1 || *known == index)
+        return;
+    *known = index;
+    const size_t size = NARROW_IN ? sizeof(float) : sizeof(scalar);
+    for (unsigned part = 0; part < (kind == EDGES ? 1 : 2); part++) {
+        const char *column =
+            (const char *)(kind == EDGES ? s->on_edges : s->on_vertices) + field_offset(s, kind, part, index, 0) * size;
+        for (size_t at = 0; at < COLUMN * size && at < LONGEST_PREFETCH; at += 64)
+            __builtin_prefetch(column + at);
+    }
+}
+
+XB_FUNCTION void prepare_terms(const scope *s, element target, terms *t, recent_columns *recent) {
     if (FIRST != LAST)
-        fold_all(s, target, &t);
-    for (unsigned slot = 0; FIRST == LAST && slot < SLOTS_OF(LAST); slot++)
-        weigh_slot(s, target, slot, &t);
-    if (LAST == VERTICES)
-        write_column(s, &t, 2);
-    else
-        write_column(s, &t, 1);
+        fold_all(s, target, t);
+    const unsigned slots = FIRST == LAST ? SLOTS_OF(LAST) : 0;
+    XB_UNROLL
+    for (unsigned slot = 0; slot < slots; slot++)
+        weigh_slot(s, target, slot, t);
+    for (unsigned place = 0; !target.missing && place < RING + STAR; place++)
+        prefetch_column(s, recent, place < RING ? VERTICES : EDGES, t->source[place]);
+}
+
+/* With `first` and `last` constants, the compiler makes a loop for each stencil. */
+XB_FUNCTION void run_weighted(const scope *any, unsigned first, unsigned last, unsigned tile, recent_columns *recent) {
+    xb_icon_variant variant = *(const xb_icon_variant *)any->variant;
+    variant.first = first, variant.last = last;
+    variant.star = last == VERTICES ? 6 : last == EDGES;
+    variant.ring = first != last ? variant.ring : last == VERTICES ? 0 : SLOTS_OF(last);
+    scope known = *any;
+    known.variant = &variant;
+    const scope *s = &known;
+    terms queue[AHEAD];
+    for (unsigned n = 0; n < TILE_ELEMENTS + AHEAD; n++) {
+        terms *t = &queue[n % AHEAD];
+        if (n >= AHEAD && t->target != MISSING)
+            write_column(s, t, LAST == VERTICES ? 2 : 1);
+        if (n < TILE_ELEMENTS)
+            prepare_terms(s, tile_element(s, tile, n), t, recent);
+    }
 }
 
 /* A patch keeps pu and pv for this many values of each column. */
-enum { SLAB = 4 * BATCH };
+enum { SLAB = 16 };
 
 XB_FUNCTION void keep_sums(const scope *s, const terms *t, unsigned level, unsigned packs, value (*kept)[2]) {
     const sums total = sum_terms(s, t, level, packs, 2);
@@ -87,11 +85,11 @@ XB_FUNCTION void keep_sums(const scope *s, const terms *t, unsigned level, unsig
         kept[b][0] = total.sum[0][b][0], kept[b][1] = total.sum[1][b][0];
 }
 
-static void run_patch(const scope *s, unsigned patch) {
+static void run_patch(const scope *s, unsigned patch, recent_columns *recent) {
     terms of_vertex[XB_LARGE_PATCH];
     value wind[XB_LARGE_PATCH][SLAB][2];
     for (unsigned n = 0; n < XB_LARGE_PATCH; n++)
-        fold_all(s, patch_vertex(s, patch, n), &of_vertex[n]);
+        prepare_terms(s, patch_vertex(s, patch, n), &of_vertex[n], recent);
     for (unsigned first = 0; first < LEVELS; first += SLAB * LEVEL_STEP) {
         const unsigned left = (LEVELS - first + LEVEL_STEP - 1) / LEVEL_STEP, count = left < SLAB ? left : SLAB;
         for (unsigned n = 0; n < XB_LARGE_PATCH; n++) {
@@ -110,17 +108,25 @@ static void run_patch(const scope *s, unsigned patch) {
     }
 }
 
-static void run_tile(const scope *s, unsigned tile, unsigned first_level, unsigned end) {
+static void run_direct(const scope *s, unsigned tile, unsigned first_level, unsigned end) {
     for (unsigned n = 0; n < TILE_ELEMENTS; n++) {
         const element target = tile_element(s, tile, n);
-        if (target.missing)
-            continue;
-        if (xb_is_direct(VARIANT))
-            for (unsigned level = first_level; level < end; level += LEVEL_STEP)
-                write_output(s, target, level);
-        else
-            run_weighted(s, target);
+        for (unsigned level = first_level; !target.missing && level < end; level += LEVEL_STEP)
+            write_output(s, target, level);
     }
+}
+
+static void run_kloop(const scope *s, unsigned tile, recent_columns *recent) {
+    if (FIRST != LAST && LAST == CELLS)
+        run_patch(s, tile, recent);
+    else if (FIRST != LAST)
+        run_weighted(s, EDGES, VERTICES, tile, recent);
+    else if (LAST == EDGES)
+        run_weighted(s, EDGES, EDGES, tile, recent);
+    else if (LAST == VERTICES)
+        run_weighted(s, VERTICES, VERTICES, tile, recent);
+    else
+        run_weighted(s, CELLS, CELLS, tile, recent);
 }
 
 /* The naive schedule follows memory, so in the horizontal layout it goes over the tiles once for each level. */
@@ -133,13 +139,14 @@ static void run_tiles(const void *variant, const xb_argument *arguments) {
     const uint64_t tiles = VARIANT->tiles, sweeps = VARIANT->naive && HORIZONTAL ? LEVELS : 1;
 #pragma omp parallel
     {
+        recent_columns recent = {0};
 #pragma omp for schedule(static) nowait
         for (uint64_t job = 0; job < sweeps * tiles; job++) {
             const unsigned tile = (unsigned)(job % tiles), level = (unsigned)(job / tiles);
-            if (xb_goes_by_patches(VARIANT))
-                run_patch(s, tile);
+            if (xb_is_direct(VARIANT))
+                run_direct(s, tile, level, sweeps > 1 ? level + 1 : LEVELS);
             else
-                run_tile(s, tile, level, sweeps > 1 ? level + 1 : LEVELS);
+                run_kloop(s, tile, &recent);
         }
         fence_streaming();
     }
