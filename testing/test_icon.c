@@ -37,27 +37,41 @@ static int assert_probes(const cJSON *result, const cJSON *expected) {
     return valid;
 }
 
-#define EVERY_VARIANT                                                                                                  \
-    "addressing = structured, unstructured\nschedule = kloop, naive\nlayout = horizontal, vertical\n"                  \
-    "ordering = per-vertex, per-orientation, native, curve, shuffled"
+/* In several runs, because a long result is slow to keep current. */
+static int assert_probes_of_every_variant(const char *grid_keys, bool is_torus, const char *chain_keys,
+                                          const cJSON *expected) {
+    int valid = 0;
+    for (int run = 0; run < 8; run++) {
+        char keys[1500];
+        xb_print(keys, sizeof keys,
+                 "%s\naddressing = %s\nschedule = %s\nlayout = %s\nordering = per-vertex, per-orientation%s", grid_keys,
+                 run & 1 ? "structured" : "unstructured", run & 2 ? "naive" : "kloop",
+                 run & 4 ? "horizontal" : "vertical", run & 1 ? "" : ", native, curve, shuffled");
+        if (run % 2 == 0 || is_torus)
+            valid += assert_probes(run_all("cpu", keys, chain_keys), expected);
+    }
+    return valid;
+}
 
-/* Among them are a limited area and a sphere with pentagons. Other backends compile each variant, so take fewer. */
+/* Among them are a limited area and a sphere with pentagons. Other backends compile each variant, so take one. */
 static void real_grids_give_the_published_probes(void **state) {
     device_or_skip(*state);
     netcdf_or_skip();
-    const bool every_variant = strcmp(*state, "cpu") == 0;
     const cJSON *grids = parse_file(data_or_skip("grids/reference.json")), *grid;
     assert_int_equal(cJSON_GetArraySize(grids), 4);
     cJSON_ArrayForEach (grid, grids) {
+        const cJSON *probes = xb_json_get(grid, "probe");
         const bool is_torus = strstr(xb_json_text(grid, "grid"), "torus") != NULL;
         char keys[1400];
-        xb_print(keys, sizeof keys, "grid = \"%s/%s\"\nlevels = 5\nfill = formula\n%s", data_or_skip("grids"),
-                 xb_json_text(grid, "grid"),
-                 every_variant ? EVERY_VARIANT
-                 : is_torus    ? "addressing = structured"
-                               : "layout = vertical");
-        const cJSON *result = run_all(*state, keys, every_variant ? "fusion = fused, separate" : "");
-        assert_int_equal(assert_probes(result, xb_json_get(grid, "probe")), !every_variant ? 5 : is_torus ? 196 : 84);
+        xb_print(keys, sizeof keys, "grid = \"%s/%s\"\nlevels = 5\nfill = formula", data_or_skip("grids"),
+                 xb_json_text(grid, "grid"));
+        if (strcmp(*state, "cpu") == 0) {
+            assert_int_equal(assert_probes_of_every_variant(keys, is_torus, "fusion = fused, separate", probes),
+                             is_torus ? 196 : 84);
+        } else {
+            xb_list_add(keys, sizeof keys, "\n", is_torus ? "addressing = structured" : "layout = vertical");
+            assert_int_equal(assert_probes(run_all(*state, keys, ""), probes), 5);
+        }
     }
 }
 
@@ -65,15 +79,15 @@ TEST(every_variant_gives_the_same_probe) {
     static const char *const grids[] = {"simple", "torus:10x9\nboundary = halo", "icosahedron:R3B0"};
     for (size_t g = 0; g < XB_COUNT(grids); g++) {
         char keys[512];
-        xb_print(keys, sizeof keys, "grid = %s\nlevels = 3\nfill = formula\n" EVERY_VARIANT, grids[g]);
-        const cJSON *result = run_all("cpu", keys, "fusion = fused, separate\nvertical = off, on");
-        cJSON *first = cJSON_CreateObject();
-        for (int i = 0; i < case_count(result); i++)
-            if (!isnan(probe_of(case_at(result, i))))
-                cJSON_AddNumberToObject(first, xb_json_text(case_at(result, i), "benchmark"),
-                                        probe_of(case_at(result, i)));
-        assert_int_equal(assert_probes(result, first), g < 2 ? 308 : 132);
-        cJSON_Delete(first);
+        xb_print(keys, sizeof keys, "grid = %s\nlevels = 3\nfill = formula", grids[g]);
+        const cJSON *plain = run_all("cpu", keys, "");
+        cJSON *probes = cJSON_CreateObject();
+        for (int i = 0; i < case_count(plain); i++)
+            cJSON_AddNumberToObject(probes, benchmarks[i], probe_of(case_at(plain, i)));
+        assert_int_equal(
+            assert_probes_of_every_variant(keys, g < 2, "fusion = fused, separate\nvertical = off, on", probes),
+            g < 2 ? 308 : 132);
+        cJSON_Delete(probes);
     }
 }
 
