@@ -14,6 +14,7 @@ typedef real value;
 #define ROOM_FOR_STAR (STAR > 0 ? STAR : 1)
 #define ROOM_FOR_OUTPUTS (FIRST <= VERTICES && LAST >= VERTICES ? 2 : 1)
 #define XB_UNROLL_TERMS XB_UNROLL_IF_ROOMY
+#define SKIPS_ZEROS false
 #define XB_NO_UNROLL _Pragma("unroll 1")
 
 /* Shares out `count` jobs among the group. */

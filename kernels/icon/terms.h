@@ -65,7 +65,7 @@ XB_FUNCTION unsigned slot_holding(unsigned diamond, unsigned place) {
     return found;
 }
 
-/* chain2: a vertex of the ring, whose weights are sums over the diamonds that hold it. The other diamonds add zeros,
+/* chain2: a vertex of the ring, whose weights are sums over the diamonds that hold it. On a GPU the others add zeros,
    so that no load waits for a branch. */
 XB_FUNCTION void fold_ring(const scope *s, element vertex, unsigned place, XB_SHARED_POINTER terms *t) {
     if (vertex.missing)
@@ -79,6 +79,8 @@ XB_FUNCTION void fold_ring(const scope *s, element vertex, unsigned place, XB_SH
     for (unsigned spoke = 0; spoke < 6; spoke++) {
         const unsigned edge = neighbour(s, VERTICES, vertex, spoke).index;
         const unsigned slot = slot_holding(recipe[RING + spoke], place);
+        if (slot == 4 && SKIPS_ZEROS)
+            continue;
         const scalar length = length_of(s, slot < 2 ? LE : LV, edge);
         const scalar factor = (slot < 4 ? (scalar)4 : 0) * length * length;
         XB_UNROLL

@@ -40,6 +40,7 @@ typedef uint64_t offset_t;
 #define TILE_J VARIANT->tile_j
 
 #define HORIZONTAL (LEVEL_STEP == 1 && VARIANT->horizontal)
+#define SKIPS_ZEROS true
 #define PACK 1U
 #define BATCH 2U
 #define IN_COLUMN(level) true

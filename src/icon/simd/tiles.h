@@ -57,15 +57,7 @@ XB_FUNCTION void prepare_terms(const scope *s, element target, terms *t, recent_
         prefetch_column(s, recent, place < RING ? VERTICES : EDGES, t->source[place]);
 }
 
-/* With `first` and `last` constants, the compiler makes a loop for each stencil. */
-XB_FUNCTION void run_weighted(const scope *any, unsigned first, unsigned last, unsigned tile, recent_columns *recent) {
-    xb_icon_variant variant = *(const xb_icon_variant *)any->variant;
-    variant.first = first, variant.last = last;
-    variant.star = last == VERTICES ? 6 : last == EDGES;
-    variant.ring = first != last ? variant.ring : last == VERTICES ? 0 : SLOTS_OF(last);
-    scope known = *any;
-    known.variant = &variant;
-    const scope *s = &known;
+XB_FUNCTION void run_weighted(const scope *s, unsigned tile, recent_columns *recent) {
     terms queue[AHEAD];
     for (unsigned n = 0; n < TILE_ELEMENTS + AHEAD; n++) {
         terms *t = &queue[n % AHEAD];
@@ -85,14 +77,16 @@ XB_FUNCTION void keep_sums(const scope *s, const terms *t, unsigned level, unsig
         kept[b][0] = total.sum[0][b][0], kept[b][1] = total.sum[1][b][0];
 }
 
-static void run_patch(const scope *s, unsigned patch, recent_columns *recent) {
+XB_FUNCTION void run_patch(const scope *s, unsigned patch, recent_columns *recent) {
     terms of_vertex[XB_LARGE_PATCH];
     value wind[XB_LARGE_PATCH][SLAB][2];
-    for (unsigned n = 0; n < XB_LARGE_PATCH; n++)
+    for (unsigned n = 0; n < AHEAD; n++)
         prepare_terms(s, patch_vertex(s, patch, n), &of_vertex[n], recent);
     for (unsigned first = 0; first < LEVELS; first += SLAB * LEVEL_STEP) {
         const unsigned left = (LEVELS - first + LEVEL_STEP - 1) / LEVEL_STEP, count = left < SLAB ? left : SLAB;
         for (unsigned n = 0; n < XB_LARGE_PATCH; n++) {
+            if (first == 0 && n + AHEAD < XB_LARGE_PATCH)
+                prepare_terms(s, patch_vertex(s, patch, n + AHEAD), &of_vertex[n + AHEAD], recent);
             unsigned k = of_vertex[n].target == MISSING ? count : 0;
             for (; k + BATCH <= count; k += BATCH)
                 keep_sums(s, &of_vertex[n], first + k * LEVEL_STEP, BATCH, wind[n] + k);
@@ -116,17 +110,31 @@ static void run_direct(const scope *s, unsigned tile, unsigned first_level, unsi
     }
 }
 
+/* With `first` and `last` constants, the compiler makes a loop for each stencil. */
+XB_FUNCTION void run_stages(const scope *any, unsigned first, unsigned last, unsigned tile, recent_columns *recent) {
+    xb_icon_variant variant = *(const xb_icon_variant *)any->variant;
+    variant.first = first, variant.last = last;
+    variant.star = first != last || last == VERTICES ? 6 : last == EDGES;
+    variant.ring = first != last ? variant.ring : last == VERTICES ? 0 : SLOTS_OF(last);
+    scope known = *any;
+    known.variant = &variant;
+    if (first != last && last == CELLS)
+        run_patch(&known, tile, recent);
+    else
+        run_weighted(&known, tile, recent);
+}
+
 static void run_kloop(const scope *s, unsigned tile, recent_columns *recent) {
     if (FIRST != LAST && LAST == CELLS)
-        run_patch(s, tile, recent);
+        run_stages(s, EDGES, CELLS, tile, recent);
     else if (FIRST != LAST)
-        run_weighted(s, EDGES, VERTICES, tile, recent);
+        run_stages(s, EDGES, VERTICES, tile, recent);
     else if (LAST == EDGES)
-        run_weighted(s, EDGES, EDGES, tile, recent);
+        run_stages(s, EDGES, EDGES, tile, recent);
     else if (LAST == VERTICES)
-        run_weighted(s, VERTICES, VERTICES, tile, recent);
+        run_stages(s, VERTICES, VERTICES, tile, recent);
     else
-        run_weighted(s, CELLS, CELLS, tile, recent);
+        run_stages(s, CELLS, CELLS, tile, recent);
 }
 
 /* The naive schedule follows memory, so in the horizontal layout it goes over the tiles once for each level. */
