@@ -117,7 +117,7 @@ TEST(bytes_are_the_compulsory_ones) {
     const cJSON *vertical = take_result("r.json");
     assert_near(bytes_of(vertical, 0), 9 * 24320, 0);
     assert_near(bytes_of(vertical, 1), 9 * 12160, 0);
-    assert_near(bytes_of(vertical, 2), 9 * 80 * (4 * 8 + 8 * 30), 0);
+    assert_near(bytes_of(vertical, 2), 9 * 80 * (4 * (2 + 3) + 8 * (3 + 30)), 0);
 }
 
 TEST(keys_that_do_not_go_together_are_skipped_with_the_reason) {
@@ -158,7 +158,7 @@ TEST(a_bad_grid_is_refused_with_the_cause) {
 }
 
 TEST(spellings_and_auto_are_resolved) {
-    const cJSON *result = run_all("cpu", "grid = Icosahedron : r02b00, TORUS:4 x 3\nlevels = 2, 8", "");
+    const cJSON *result = run_all("cpu", "grid = 'Icosahedron : r02b00, TORUS:4 x 3'\nlevels = 2, 8", "");
     static const char *const expected[][3] = {{"icosahedron:R2B0", "horizontal", "curve"},
                                               {"icosahedron:R2B0", "vertical", "curve"},
                                               {"torus:4x3", "horizontal", "per-orientation"},

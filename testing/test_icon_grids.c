@@ -122,6 +122,20 @@ TEST(every_format_reads_alike) {
     }
 }
 
+TEST(coordinates_count_only_in_radians) {
+    static const char *const latitudes[] = {"1.5", "47", "NaN", "_"};
+    ncgen_or_skip();
+    for (size_t i = 0; i < XB_COUNT(latitudes); i++) {
+        char edit[256];
+        xb_print(edit, sizeof edit,
+                 "s/data:/double vlon(vertex), vlat(vertex); & vlon = 0, 1, 0, 6; vlat = 0, 0, 1, %s;/", latitudes[i]);
+        write_square(edit, "nc4");
+        xb_icon_grid grid = read_grid("square.nc");
+        assert_int_equal(grid.direction != NULL, i == 0);
+        xb_icon_grid_free(&grid);
+    }
+}
+
 static void assert_refused(const char *file, const char *cause) {
     expect_exit(2, "printf '[icon.nabla4]\\ngrid = \"%s\"' | " XBENCH " - --backend cpu", file);
     assert_contains(err, cause);
@@ -139,7 +153,10 @@ TEST(an_inconsistent_file_is_refused_by_variable_and_element) {
         {"s/_edge = 1, 2/_edge = 1, 1/", "adjacent_cell_of_edge: edge 2 has cell 1 on both sides"},
         {"s/_edge = 1, 2/_edge = 3, 2/", "adjacent_cell_of_edge: slot 1 of edge 1 is 3"},
         {"s/_vertex = 0/_vertex = 5/", "edges_of_vertex: vertex 1 has edge 5"},
-        {"s/int /int64 /g; s/_vertex = 0/_vertex = 4294967297L/", "edges_of_vertex: slot 1 of vertex 1 is 4294967297"},
+        {"s/int /int64 /g; s/_vertex = 0/_vertex = 4294967297LL/", "edges_of_vertex: slot 1 of vertex 1 is 4294967297"},
+        {"s/_vertex = 0, 1/_vertex = 0, 0/", "edges_of_vertex: vertex 2 lacks edge 1"},
+        {"s/_edge = 1, 2/_edge = 1, -1/", "adjacent_cell_of_edge: cell 2 is next to 2 edges"},
+        {"/^adjacent/d", "adjacent_cell_of_edge: cell 1 is next to 0 edges"},
         {"s/edges_of_vertex/spokes/g", "no variable edges_of_vertex"},
         {"s/(nv, cell)/(cell, nv)/", "vertex_of_cell must have the dimensions (3, cell)"},
         {"s/int vertex_of/double vertex_of/", "vertex_of_cell must hold integers"},
@@ -220,6 +237,7 @@ int main(void) {
         cmocka_unit_test(the_curve_keeps_neighbours_together_and_the_shuffle_does_not),
         cmocka_unit_test(a_torus_is_recognised_whatever_the_order_of_its_slots),
         IN_FOLDER(every_format_reads_alike),
+        IN_FOLDER(coordinates_count_only_in_radians),
         IN_FOLDER(an_inconsistent_file_is_refused_by_variable_and_element),
         IN_FOLDER(a_truncated_file_is_refused),
         IN_FOLDER(zero_based_tables_are_refused),

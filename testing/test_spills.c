@@ -21,6 +21,7 @@ static const char variants[] =
     "[hpcg.cg]\nsize = 24^3\n[hpcg.spmv]\nsize = 8^3\n[hpcg.symgs]\nsize = 8^3\n[hpcg.mg]\nsize = 8^3\n"
     "[icon.nabla4]" ICON_VARIANTS "[icon.nabla4_vertical]\ngrid = torus:20x12\n[icon.interpolate]" ICON_VARIANTS
     "[icon.verts2cells]" ICON_VARIANTS "[icon.chain2]" ICON_VARIANTS "[icon.chain3]" ICON_VARIANTS
+    "[icon.chain2 mixed]\ngrid = torus:20x12\nprecision = mixed\nfusion = fused, separate\n"
     "[icon.chain3 other]\ngrid = torus:20x12\nlayout = horizontal, vertical\nprecision = mixed\nvertical = off, on\n";
 
 static const xb_driver *compiler;

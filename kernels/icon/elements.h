@@ -23,6 +23,8 @@ typedef struct {
     bool missing;
 } element;
 
+#define IS_NARROW(kind) ((kind) == EDGES ? NARROW_EDGES : NARROW_VERTICES)
+
 XB_FUNCTION offset_t rows_of(const scope *s, int kind) {
     return kind == EDGES ? EDGE_ROWS : kind == VERTICES ? VERTEX_ROWS : CELL_ROWS;
 }

@@ -17,8 +17,8 @@ XB_FUNCTION value load_value(const scope *s, const XB_GLOBAL void *field, bool n
 }
 
 XB_FUNCTION pair load_pair(const scope *s, element vertex, unsigned level) {
-    const pair loaded = {load_value(s, s->on_vertices, NARROW_IN, VERTICES, 0, vertex.index, level),
-                         load_value(s, s->on_vertices, NARROW_IN, VERTICES, 1, vertex.index, level)};
+    const pair loaded = {load_value(s, s->on_vertices, NARROW_VERTICES, VERTICES, 0, vertex.index, level),
+                         load_value(s, s->on_vertices, NARROW_VERTICES, VERTICES, 1, vertex.index, level)};
     return loaded;
 }
 
@@ -47,7 +47,7 @@ XB_FUNCTION value nabla4(const scope *s, element edge, unsigned level) {
             across += term;
         lacks_cell = vertex.missing;
     }
-    const value z = load_value(s, s->on_edges, NARROW_IN, EDGES, 0, edge.index, level);
+    const value z = load_value(s, s->on_edges, NARROW_EDGES, EDGES, 0, edge.index, level);
     const value lv = length_at(s, LV, edge, level), le = length_at(s, LE, edge, level);
     const value result = 4 * ((across - 2 * z) * (lv * lv) + (along - 2 * z) * (le * le));
     return lacks_cell ? everywhere(0) : result;
@@ -56,7 +56,7 @@ XB_FUNCTION value nabla4(const scope *s, element edge, unsigned level) {
 XB_FUNCTION void add_spoke(const scope *s, pair *sum, element vertex, unsigned slot, unsigned level) {
     const element edge = neighbour(s, VERTICES, vertex, slot);
     const value loaded =
-        FIRST == EDGES ? nabla4(s, edge, level) : load_value(s, s->on_edges, NARROW_IN, EDGES, 0, edge.index, level);
+        FIRST == EDGES ? nabla4(s, edge, level) : load_value(s, s->on_edges, NARROW_EDGES, EDGES, 0, edge.index, level);
     const value p = edge.missing ? everywhere(0) : loaded;
     sum->u += weight_of(s, VERTICES, 0, vertex.index, slot) * p;
     sum->w += weight_of(s, VERTICES, 1, vertex.index, slot) * p;

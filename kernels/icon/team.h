@@ -33,15 +33,17 @@ XB_FUNCTION value everywhere(scalar number) {
     return number;
 }
 
-/* A narrow field is stored in fp32, though the arithmetic is fp64. Its packs have 1 or 4 levels. */
+/* A pack is 1 or WIDE levels. A narrow field is stored in fp32, though the arithmetic is fp64. */
 XB_FUNCTION void load_pack(value *to, const XB_GLOBAL void *field, offset_t at, bool narrow) {
 #if PACK == 1
     *to = narrow ? ((const XB_GLOBAL float *)field)[at] : ((const XB_GLOBAL real *)field)[at];
-#elif NARROW_IN
-    const float4 four = *(const XB_GLOBAL float4 *)((const XB_GLOBAL float *)field + at);
-    to[0] = four.x, to[1] = four.y, to[2] = four.z, to[3] = four.w;
 #else
-    load_reals(to, (const XB_GLOBAL real *)field + at, PACK);
+    if (narrow) {
+        const float2 two = *(const XB_GLOBAL float2 *)((const XB_GLOBAL float *)field + at);
+        to[0] = two.x, to[1] = two.y;
+    } else {
+        load_reals(to, (const XB_GLOBAL real *)field + at, PACK);
+    }
 #endif
 }
 
@@ -51,14 +53,14 @@ XB_FUNCTION void store_pack(XB_GLOBAL void *field, offset_t at, const value *fro
         ((XB_GLOBAL float *)field)[at] = (float)*from;
     else
         ((XB_GLOBAL real *)field)[at] = *from;
-#elif NARROW_OUT
-    float4 four;
-    four.x = (float)from[0], four.y = (float)from[1], four.z = (float)from[2], four.w = (float)from[3];
-    *(XB_GLOBAL float4 *)((XB_GLOBAL float *)field + at) = four;
 #else
-    XB_UNROLL
-    for (int k = 0; k < PACK; k += WIDE)
-        store_reals((XB_GLOBAL real *)field + at + k, from + k, WIDE);
+    if (narrow) {
+        float2 two;
+        two.x = (float)from[0], two.y = (float)from[1];
+        *(XB_GLOBAL float2 *)((XB_GLOBAL float *)field + at) = two;
+    } else {
+        store_reals((XB_GLOBAL real *)field + at, from, PACK);
+    }
 #endif
 }
 

@@ -122,7 +122,7 @@ XB_FUNCTION void add_term(const scope *s, sums *to, int kind, unsigned plane, un
         const unsigned level = to->first + b * LEVEL_STEP;
         value loaded[PACK];
         load_pack(loaded, kind == EDGES ? s->on_edges : s->on_vertices,
-                  field_offset(s, kind, plane, index, IN_COLUMN(level) ? level : 0), NARROW_IN);
+                  field_offset(s, kind, plane, index, IN_COLUMN(level) ? level : 0), IS_NARROW(kind));
         XB_UNROLL
         for (unsigned k = 0; k < ROOM_FOR_OUTPUTS * PACK; k++)
             if (k / PACK < to->outputs)

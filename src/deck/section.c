@@ -84,14 +84,16 @@ static xb_status refuse_decimal_comma(const xb_key *key, const char *list, xb_er
     return XB_OK;
 }
 
-/* "16^4, 32^4" is a list in quotes. Free text and file names keep their quotes, which protect their commas. */
+/* "16^4, 32^4" is a list in quotes. Free text and a file's name keep their quotes, which protect commas. */
 static char *unquote_list(const xb_key *key, char *list) {
     const size_t length = strlen(list);
-    if (key->parse == xb_parse_text || key->names_files || !is_quote(list[0]) ||
-        strchr(list + 1, list[0]) != list + length - 1)
+    if (key->parse == xb_parse_text || !is_quote(list[0]) || strchr(list + 1, list[0]) != list + length - 1)
         return list;
     list[length - 1] = '\0';
-    return list + 1;
+    if (!key->names_files || xb_parse_path(key, list + 1, &(xb_value){0}, &(xb_error){""}) != XB_OK)
+        return list + 1;
+    list[length - 1] = list[0];
+    return list;
 }
 
 static xb_status add_value(const xb_key *key, const char *item, xb_setting *setting, xb_error *error) {

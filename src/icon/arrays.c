@@ -7,7 +7,7 @@ xb_icon_array xb_array_of(const xb_icon_case *c, unsigned array) {
     const xb_stages stages = c->stages;
     const size_t field_size = c->mixed ? sizeof(float) : c->real_size;
     if (array == XB_EDGE_INPUT)
-        return (xb_icon_array){EDGES, stages.first != CELLS, 1, true, field_size, XB_Z};
+        return (xb_icon_array){EDGES, stages.first != CELLS, 1, true, c->real_size, XB_Z};
     if (array == XB_VERTEX_INPUT)
         return (xb_icon_array){VERTICES, stages.first != VERTICES ? 2 : 0, 1, true, field_size, XB_U};
     if (array == XB_LENGTHS)

@@ -51,7 +51,7 @@ static const xb_choice orderings[] = {{"auto", XB_AUTO_ORDER, NULL},
      .least = 2,                                                                                                       \
      .most = 1000000,                                                                                                  \
      .names_files = true},                                                                                             \
-        CHOICE("precision", "fp64", "mixed stores nabla4's fields in fp32", precisions),                               \
+        CHOICE("precision", "fp64", "mixed stores nabla4's u, w and output in fp32", precisions),                      \
         CHOICE("addressing", "unstructured", "through tables, or by arithmetic on a torus", addressings),              \
         CHOICE("boundary", "periodic", "compute all elements, or a torus's inner box", boundaries),                    \
         {"levels", "80", "vertical levels", xb_parse_count, .least = 1, .most = 1000000},                              \
@@ -136,7 +136,7 @@ const char *xb_icon_obstacle(const xb_icon_case *c) {
     if (in_torus_order && !c->grid.x)
         return "the orderings per-vertex and per-orientation need a torus";
     if (c->ordering == XB_CURVE_ORDER && !c->grid.has_curve)
-        return "the ordering curve needs vlon and vlat in the grid file";
+        return "the ordering curve needs vlon and vlat, in radians, in the grid file";
     if (c->halo && !c->grid.x)
         return "boundary = halo needs a torus";
     if (xb_elements_of(c, c->stages.last, VERTICES) == 0)

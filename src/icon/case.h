@@ -26,7 +26,7 @@ typedef struct {
     uint32_t levels;
     uint32_t column; /* the levels with their padding, in the vertical layout */
     size_t real_size;
-    bool mixed; /* nabla4's fields are fp32, and everything else fp64 */
+    bool mixed; /* nabla4's u, w and output are fp32, and everything else fp64 */
     bool structured, halo, fused, naive, horizontal, formula;
     xb_ordering ordering;
 } xb_icon_case;

@@ -119,7 +119,7 @@ static xb_status read_table(int file, int variable, const table_format *format, 
     return XB_OK;
 }
 
-/* They serve only the space-filling curve, so a file may lack them. */
+/* They serve only the space-filling curve, so a file may lack them, or have them in other units than radians. */
 static xb_status read_directions(int file, xb_icon_grid *grid, xb_error *error) {
     static const char *const names[] = {"vlon", "vlat"};
     const size_t vertices = grid->count[VERTICES];
@@ -140,6 +140,11 @@ static xb_status read_directions(int file, xb_icon_grid *grid, xb_error *error) 
                                api.describe(code));
         }
         for (size_t i = 0; i < count; i++) {
+            if (!(fabs(angles[0][i]) < 2.01 * M_PI && fabs(angles[1][i]) < 0.51 * M_PI)) {
+                free(grid->direction);
+                grid->direction = NULL;
+                return XB_OK;
+            }
             float *direction = grid->direction[first + i];
             direction[0] = (float)(cos(angles[1][i]) * cos(angles[0][i]));
             direction[1] = (float)(cos(angles[1][i]) * sin(angles[0][i]));

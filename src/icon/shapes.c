@@ -18,7 +18,7 @@ static const choice vertical_choices[FAMILIES][CHOICES] = {
     [EDGES] = {{2, 8, 6, WHOLE_COLUMN, 1, 48}, {4, 4, 2, 8, 5, 80}, {2, 4, 3, WHOLE_COLUMN, 1, 32}},
     [VERTICES] = {{4, 4, 2, WHOLE_COLUMN, 1, 48}, {8, 4, 1, 8, 5, 128}, {8, 4, 1, 4, 5, 128}},
     [CELLS] = {{4, 4, 4, WHOLE_COLUMN, 1, 40}, {8, 4, 2, 8, 5, 80}, {4, 8, 8, WHOLE_COLUMN, 1, 32}},
-    [CHAIN2] = {{8, 4, 1, 8, 1, 64}, {8, 4, 1, 8, 5, 128}, {8, 4, 4, WHOLE_COLUMN, 1, 64}},
+    [CHAIN2] = {{8, 4, 4, WHOLE_COLUMN, 1, 64}, {8, 4, 1, 8, 5, 128}, {8, 4, 1, 8, 1, 64}},
     [CHAIN3] = {{8, 4, 1, 8, 5, 128}, {8, 8, 1, 8, 1, 64}, {8, 8, 1, 4, 5, 128}, {8, 8, 1, 4, 1, 64}},
 };
 
@@ -67,12 +67,10 @@ static unsigned group_size(const xb_icon_variant *v, const choice *c) {
 }
 
 static void fit_to_column(xb_icon_variant *v, const choice *c, size_t real_size) {
-    const bool by_packs = !xb_is_direct(v) && !v->horizontal;
-    v->pack = by_packs ? 16 / (uint32_t)(v->narrow_in ? sizeof(float) : real_size) : 1;
+    v->pack = xb_is_direct(v) || v->horizontal ? 1 : 16 / (uint32_t)real_size;
     const uint64_t packs = xb_ceil_div(v->levels, v->pack);
     v->team = c->team == WHOLE_COLUMN ? even_share(packs, c->team) : (uint32_t)xb_min(packs, c->team);
-    /* Narrow packs take twice the registers once they are widened. */
-    v->batch = even_share(xb_ceil_div(packs, v->team), by_packs && v->narrow_in ? (c->batch + 1) / 2 : c->batch);
+    v->batch = even_share(xb_ceil_div(packs, v->team), c->batch);
     v->tile_i = c->tile_i;
     v->tile_j = c->tile_j;
     while (!xb_goes_by_patches(v) && group_size(v, c) < LEAST_GROUP && shared_bytes(v, real_size) <= SHARED_BYTES / 4)
@@ -110,11 +108,9 @@ bool xb_shape_variant(xb_icon_variant *v, size_t real_size, bool on_host, size_t
     *shape = (xb_icon_shape){.group_size = group_size(v, c),
                              .groups_for_tile = v->naive ? xb_ceil_div(v->levels, v->team) : 1,
                              .fits = shared_bytes(v, real_size) <= SHARED_BYTES};
-    const uint64_t registers =
-        v->narrow_in && v->first != v->last && c->batch == 1 ? c->registers * 3 / 2 : c->registers;
-    if (registers)
+    if (c->registers)
         shape->resident_groups =
-            (unsigned)xb_min(REGISTERS_ON_UNIT / (registers * xb_round_up(shape->group_size, 32)), 16);
+            (unsigned)xb_min(REGISTERS_ON_UNIT / (c->registers * xb_round_up(shape->group_size, 32)), 16);
     xb_print(shape->name, sizeof shape->name, "group=%u resident=%u tile=%ux%u team=%u batch=%u", shape->group_size,
              shape->resident_groups, v->tile_i, v->tile_j, v->team, v->batch);
     return true;

@@ -1,5 +1,7 @@
 #include "icon/topology.h"
 
+#include <stdlib.h>
+
 static bool holds(const uint32_t *row, unsigned slots, uint32_t entry) {
     for (unsigned slot = 0; slot < slots; slot++)
         if (row[slot] == entry)
@@ -46,6 +48,36 @@ static xb_status check_vertex(xb_icon_grid *grid, const xb_edge_tables *edges, u
     return XB_OK;
 }
 
+static xb_status check_ends_have_edge(const xb_icon_grid *grid, const xb_edge_tables *edges, uint32_t edge,
+                                      xb_error *error) {
+    for (unsigned end = 0; end < 2; end++) {
+        const uint32_t vertex = edges->e2v[2 * (size_t)edge + end];
+        if (!holds(xb_icon_row(grid, VERTICES, vertex), SLOTS_OF(VERTICES), edge))
+            return XB_FAIL(error, XB_BAD_INPUT,
+                           "edges_of_vertex: vertex %u lacks edge %u, which in edge_vertices ends there", vertex + 1,
+                           edge + 1);
+    }
+    return XB_OK;
+}
+
+static xb_status check_cells_have_sides(const xb_icon_grid *grid, const xb_edge_tables *edges, xb_error *error) {
+    uint32_t *sides = calloc(grid->count[CELLS], sizeof *sides), cell = 0;
+    if (!sides)
+        return XB_OUT_OF_MEMORY(error);
+    for (size_t entry = 0; entry < 2 * (size_t)grid->count[EDGES]; entry++)
+        if (edges->e2c[entry] != MISSING)
+            sides[edges->e2c[entry]]++;
+    while (cell < grid->count[CELLS] && sides[cell] == 3)
+        cell++;
+    const xb_status status =
+        cell == grid->count[CELLS]
+            ? XB_OK
+            : XB_FAIL(error, XB_BAD_INPUT, "adjacent_cell_of_edge: cell %u is next to %u edges, not 3", cell + 1,
+                      sides[cell]);
+    free(sides);
+    return status;
+}
+
 xb_status xb_check_topology(xb_icon_grid *grid, const xb_edge_tables *edges, xb_error *error) {
     for (uint32_t cell = 0; cell < grid->count[CELLS]; cell++)
         XB_TRY(check_cell(grid, cell, error));
@@ -53,5 +85,7 @@ xb_status xb_check_topology(xb_icon_grid *grid, const xb_edge_tables *edges, xb_
         XB_TRY(check_edge(grid, edges, edge, error));
     for (uint32_t vertex = 0; vertex < grid->count[VERTICES]; vertex++)
         XB_TRY(check_vertex(grid, edges, vertex, error));
-    return XB_OK;
+    for (uint32_t edge = 0; edge < grid->count[EDGES]; edge++)
+        XB_TRY(check_ends_have_edge(grid, edges, edge, error));
+    return check_cells_have_sides(grid, edges, error);
 }

@@ -13,9 +13,10 @@
     X(per_orientation, PER_ORIENTATION)                                                                                \
     X(horizontal, HORIZONTAL)                                                                                          \
     X(naive, NAIVE)                                                                                                    \
-    X(by_level, BY_LEVEL)     /* nabla4's coefficients have levels */                                                  \
-    X(narrow_in, NARROW_IN)   /* the input fields are fp32, and the arithmetic fp64 */                                 \
-    X(narrow_out, NARROW_OUT) /* likewise the output */                                                                \
+    X(by_level, BY_LEVEL)               /* nabla4's coefficients have levels */                                        \
+    X(narrow_vertices, NARROW_VERTICES) /* the input on vertices is fp32, and the arithmetic fp64 */                   \
+    X(narrow_edges, NARROW_EDGES)       /* likewise that on edges, and the output */                                   \
+    X(narrow_out, NARROW_OUT)                                                                                          \
     X(stream_out, STREAM_OUT) /* cpu: the output is written past the caches */                                         \
     X(levels, LEVELS)                                                                                                  \
     X(column, COLUMN)       /* the levels with their padding, in the vertical layout */                                \

@@ -19,7 +19,8 @@ typedef uint64_t offset_t;
 #define PERIODIC VARIANT->periodic
 #define PER_ORIENTATION VARIANT->per_orientation
 #define BY_LEVEL VARIANT->by_level
-#define NARROW_IN (REAL_SIZE == 8 && VARIANT->narrow_in)
+#define NARROW_VERTICES (REAL_SIZE == 8 && VARIANT->narrow_vertices)
+#define NARROW_EDGES (REAL_SIZE == 8 && VARIANT->narrow_edges)
 #define NARROW_OUT (REAL_SIZE == 8 && VARIANT->narrow_out)
 #define STREAM_OUT VARIANT->stream_out
 #define LEVELS VARIANT->levels

@@ -37,7 +37,7 @@ XB_FUNCTION void prefetch_column(const scope *s, recent_columns *recent, int kin
     if (LEVEL_STEP == 1 || *known == index)
         return;
     *known = index;
-    const size_t size = NARROW_IN ? sizeof(float) : sizeof(scalar);
+    const size_t size = IS_NARROW(kind) ? sizeof(float) : sizeof(scalar);
     for (unsigned part = 0; part < (kind == EDGES ? 1 : 2); part++) {
         const char *column =
             (const char *)(kind == EDGES ? s->on_edges : s->on_vertices) + field_offset(s, kind, part, index, 0) * size;
