@@ -19,7 +19,7 @@ static const choice vertical_choices[FAMILIES][CHOICES] = {
     [VERTICES] = {{4, 4, 2, WHOLE_COLUMN, 1, 48}, {8, 4, 1, 8, 5, 128}, {8, 4, 1, 4, 5, 128}},
     [CELLS] = {{4, 4, 4, WHOLE_COLUMN, 1, 40}, {8, 4, 2, 8, 5, 80}, {4, 8, 8, WHOLE_COLUMN, 1, 32}},
     [CHAIN2] = {{8, 4, 4, WHOLE_COLUMN, 1, 64}, {8, 4, 1, 8, 5, 128}, {8, 4, 1, 8, 1, 64}},
-    [CHAIN3] = {{8, 4, 1, 8, 5, 128}, {8, 8, 1, 8, 1, 64}, {8, 8, 1, 4, 5, 128}, {8, 8, 1, 4, 1, 64}},
+    [CHAIN3] = {{8, 4, 1, 8, 1, 64}, {8, 8, 1, 8, 1, 64}, {8, 4, 1, 8, 5, 128}, {8, 8, 1, 4, 1, 64}},
 };
 
 static const choice horizontal_choices[FAMILIES][CHOICES] = {
