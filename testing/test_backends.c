@@ -1,20 +1,9 @@
 /* Every benchmark, end to end, on each backend that has a device. */
 #include "support/backends.h"
+#include "support/decks.h"
 #include "support/program.h"
 
 #include "measure/benchmark.h"
-
-#define HPCG_OPERATORS "[hpcg.spmv]\nsize = 24x8x8\n[hpcg.symgs]\nsize = 24x8x8\n[hpcg.mg]\nsize = 24x8x8\n"
-#define ICON                                                                                                           \
-    "[icon.nabla4]\ngrid = simple\nlevels = 9\nprecision = mixed\n[icon.nabla4_vertical]\ngrid = simple\nlevels = 3\n" \
-    "[icon.interpolate]\ngrid = icosahedron:R1B0\nlevels = 3\n[icon.verts2cells]\ngrid = simple\nlevels = 9\n"         \
-    "[icon.chain2]\ngrid = icosahedron:R2B0\nlevels = 9\n"                                                             \
-    "[icon.chain3]\ngrid = torus:10x9\nlevels = 19\nboundary = halo\naddressing = structured\n"
-#define EVERY_BENCHMARK BEFORE_HPCG "[hpcg.cg]\nsize = 8^3\ntime = 0\n" HPCG_OPERATORS ICON
-#define BEFORE_HPCG                                                                                                    \
-    "[stream.copy]\nsize = 80008\nprecision = fp32\n[stream.triad]\nsize = 80008\n[stream.dot]\nsize = "               \
-    "80008\nprecision = fp32\n"                                                                                        \
-    "[stream.launch]\n[staggered.dslash]\nlattice = 6x10x2x4\nprecision = fp32\nvectors = 3\n"
 
 static const cJSON *run_deck(const char *backend, const char *deck, const char *options, int status) {
     device_or_skip(backend);
@@ -94,28 +83,12 @@ static void every_injection_fails_every_benchmark(void **state) {
     }
 }
 
-/* With tuning, so that every launch shape runs. Solvers take too long here, and have tests of their own. */
-TEST(oclgrind_finds_no_race_and_no_bad_access) {
-    expect_exit(0, "command -v oclgrind; " XBENCH " --version");
-    if (!strstr(out, "oclgrind") || !strstr(out, "opencl"))
-        skip_without("Oclgrind", "it is not installed, or OpenCL was not built");
-    write_file("deck.ini", BRIEF_RUN
-               "ceiling = off\n" BEFORE_HPCG HPCG_OPERATORS ICON
-               "[icon.chain3 sphere]\ngrid = icosahedron:R1B0\nlevels = 5\n"
-               "[staggered.dslash small]\nlattice = 6x2x6x2\nlinks = 18\nvectors = 1, 5\ntemporal_gauge = on\n");
-    expect_exit(0, "oclgrind --data-races --check-api --local-mem-size 49152 --log found " XBENCH
-                   " deck.ini --backend opencl");
-    assert_contains(out, "opencl: Oclgrind");
-    assert_string_equal(read_file("found"), "");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_EACH_BACKEND(streams_are_valid_at_ragged_sizes, enter_empty_folder, leave_folder),
         ON_EACH_BACKEND(unit_field_probes_match_the_published_values, enter_empty_folder, leave_folder),
         ON_EACH_BACKEND(the_probe_is_the_same_with_tuning_and_in_temporal_gauge, enter_empty_folder, leave_folder),
         ON_EACH_BACKEND(every_injection_fails_every_benchmark, enter_empty_folder, leave_folder),
-        IN_FOLDER(oclgrind_finds_no_race_and_no_bad_access),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

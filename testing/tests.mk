@@ -1,7 +1,8 @@
 # make test, and make lint.
 
 TEST_SOURCES := $(sort $(wildcard testing/test_*.c))
-TESTS = $(TEST_SOURCES:testing/test_%.c=%)
+TESTS = $(filter-out $(EXCEPT),$(TEST_SOURCES:testing/test_%.c=%))
+EXCEPT =
 TEST_PROGRAMS = $(TESTS:%=$(BUILD)/testing/test_%)
 SUPPORT_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard testing/support/*.c))
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(OBJ)/%.o) $(SUPPORT_OBJECTS)

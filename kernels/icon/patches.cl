@@ -12,9 +12,9 @@ XB_KERNEL icon_patches(ICON_ARGUMENTS) {
     XB_SHARED spaced_terms vertices[TILE_OWNERS];
     XB_SHARED cell_terms cells[PATCH_CELLS];
     XB_SHARED value wind[2 * PART_STEP] __attribute__((aligned(16)));
-    FOR_EACH_JOB (job, TILE_OWNERS * RING)
+    FOR_EACH_JOB (TILE_OWNERS *RING)
         fold_ring(&s, patch_vertex(&s, xb_group(), job / RING), job % RING, &vertices[job / RING].of);
-    FOR_EACH_JOB (job, TILE_OWNERS * STAR)
+    FOR_EACH_JOB (TILE_OWNERS *STAR)
         fold_star(&s, patch_vertex(&s, xb_group(), job / STAR), job % STAR, &vertices[job / STAR].of);
     /* From the end, where work items had no job above. */
     for (unsigned n = GROUP_SIZE - 1 - xb_item(); n < PATCH_CELLS; n += GROUP_SIZE)

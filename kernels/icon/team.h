@@ -17,8 +17,8 @@ typedef real value;
 #define SKIPS_ZEROS false
 #define XB_NO_UNROLL _Pragma("unroll 1")
 
-/* Shares out `count` jobs among the group. */
-#define FOR_EACH_JOB(job, count) for (unsigned job = xb_item(); (job) < (count); (job) += GROUP_SIZE)
+/* Shares out the values of `job` below `count` among the group. */
+#define FOR_EACH_JOB(count) for (unsigned job = xb_item(); job < (count); job += GROUP_SIZE)
 
 /* Neighbouring work items go the way that has unit stride. */
 XB_FUNCTION unsigned own_team(void) {

@@ -8,14 +8,14 @@ XB_KERNEL icon_weighted(ICON_ARGUMENTS) {
     XB_SHARED spaced_terms tile[TILE_ELEMENTS];
 #if FIRST == LAST
     XB_UNROLL
-    FOR_EACH_JOB (job, TILE_ELEMENTS * SLOTS_OF(LAST)) {
+    FOR_EACH_JOB (TILE_ELEMENTS *SLOTS_OF(LAST)) {
         const unsigned n = job / SLOTS_OF(LAST);
         weigh_slot(&s, tile_element(&s, xb_group(), n), job % SLOTS_OF(LAST), &tile[n].of);
     }
 #else
-    FOR_EACH_JOB (job, TILE_ELEMENTS * RING)
+    FOR_EACH_JOB (TILE_ELEMENTS *RING)
         fold_ring(&s, tile_element(&s, xb_group(), job / RING), job % RING, &tile[job / RING].of);
-    FOR_EACH_JOB (job, TILE_ELEMENTS * STAR)
+    FOR_EACH_JOB (TILE_ELEMENTS *STAR)
         fold_star(&s, tile_element(&s, xb_group(), job / STAR), job % STAR, &tile[job / STAR].of);
 #endif
     xb_barrier();

@@ -22,8 +22,14 @@
 #define SIMD_BYTES 16
 #endif
 
+/* With a check at every access, unrolled kernels take minutes to compile. */
+#ifdef __SANITIZE_ADDRESS__
+#define XB_FUNCTION static inline
+#define XB_UNROLL
+#else
 #define XB_FUNCTION static inline __attribute__((always_inline))
 #define XB_UNROLL _Pragma("GCC unroll 16")
+#endif
 
 #if REAL_SIZE == 8
 #define XB_PER_PRECISION(name) name##_fp64

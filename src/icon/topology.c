@@ -1,5 +1,7 @@
 #include "icon/topology.h"
 
+#include "base/integer.h"
+
 #include <stdlib.h>
 
 static bool holds(const uint32_t *row, unsigned slots, uint32_t entry) {
@@ -61,7 +63,7 @@ static xb_status check_ends_have_edge(const xb_icon_grid *grid, const xb_edge_ta
 }
 
 static xb_status check_cells_have_sides(const xb_icon_grid *grid, const xb_edge_tables *edges, xb_error *error) {
-    uint32_t *sides = calloc(grid->count[CELLS], sizeof *sides), cell = 0;
+    uint32_t *sides = calloc(xb_max(grid->count[CELLS], 1), sizeof *sides), cell = 0;
     if (!sides)
         return XB_OUT_OF_MEMORY(error);
     for (size_t entry = 0; entry < 2 * (size_t)grid->count[EDGES]; entry++)

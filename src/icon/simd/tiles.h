@@ -34,7 +34,7 @@ typedef struct {
 
 XB_FUNCTION void prefetch_column(const scope *s, recent_columns *recent, int kind, unsigned index) {
     unsigned *known = &recent->index[kind][index % REMEMBERED];
-    if (LEVEL_STEP == 1 || *known == index)
+    if (*known == index || HORIZONTAL)
         return;
     *known = index;
     const size_t size = IS_NARROW(kind) ? sizeof(float) : sizeof(scalar);

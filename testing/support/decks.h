@@ -1,0 +1,17 @@
+/* Small cases of every benchmark, in the order of the registry. */
+#ifndef XB_TESTING_DECKS_H
+#define XB_TESTING_DECKS_H
+
+#define HPCG_OPERATORS "[hpcg.spmv]\nsize = 24x8x8\n[hpcg.symgs]\nsize = 24x8x8\n[hpcg.mg]\nsize = 24x8x8\n"
+#define ICON                                                                                                           \
+    "[icon.nabla4]\ngrid = simple\nlevels = 9\nprecision = mixed\n[icon.nabla4_vertical]\ngrid = simple\nlevels = 3\n" \
+    "[icon.interpolate]\ngrid = icosahedron:R1B0\nlevels = 3\n[icon.verts2cells]\ngrid = simple\nlevels = 9\n"         \
+    "[icon.chain2]\ngrid = icosahedron:R2B0\nlevels = 9\n"                                                             \
+    "[icon.chain3]\ngrid = torus:10x9\nlevels = 19\nboundary = halo\naddressing = structured\n"
+#define EVERY_BENCHMARK BEFORE_HPCG "[hpcg.cg]\nsize = 8^3\ntime = 0\n" HPCG_OPERATORS ICON
+#define BEFORE_HPCG                                                                                                    \
+    "[stream.copy]\nsize = 80008\nprecision = fp32\n[stream.triad]\nsize = 80008\n[stream.dot]\nsize = "               \
+    "80008\nprecision = fp32\n"                                                                                        \
+    "[stream.launch]\n[staggered.dslash]\nlattice = 6x10x2x4\nprecision = fp32\nvectors = 3\n"
+
+#endif
