@@ -74,11 +74,16 @@ XB_FUNCTION uint2 load_indices_once(const XB_GLOBAL unsigned *from) {
     return two;
 }
 
-XB_FUNCTION void store_pair_once(XB_GLOBAL real *to, const real *from) {
+XB_FUNCTION void store_reals_once(XB_GLOBAL real *to, const real *from, int count) {
 #if REAL_SIZE == 8
     asm volatile("st.global.cs.v2.f64 [%0], {%1, %2};" : : "l"(to), "d"(from[0]), "d"(from[1]));
 #else
-    asm volatile("st.global.cs.v2.f32 [%0], {%1, %2};" : : "l"(to), "f"(from[0]), "f"(from[1]));
+    if (count == 4)
+        asm volatile("st.global.cs.v4.f32 [%0], {%1, %2, %3, %4};"
+                     :
+                     : "l"(to), "f"(from[0]), "f"(from[1]), "f"(from[2]), "f"(from[3]));
+    else
+        asm volatile("st.global.cs.v2.f32 [%0], {%1, %2};" : : "l"(to), "f"(from[0]), "f"(from[1]));
 #endif
 }
 
@@ -108,9 +113,14 @@ XB_FUNCTION uint2 load_indices_once(const XB_GLOBAL unsigned *from) {
     return two;
 }
 
-XB_FUNCTION void store_pair_once(XB_GLOBAL real *to, const real *from) {
-    const native2 two = {from[0], from[1]};
-    __builtin_nontemporal_store(two, (XB_GLOBAL native2 *)to);
+XB_FUNCTION void store_reals_once(XB_GLOBAL real *to, const real *from, int count) {
+    if (count == 4) {
+        const native4 four = {from[0], from[1], from[2], from[3]};
+        __builtin_nontemporal_store(four, (XB_GLOBAL native4 *)to);
+    } else {
+        const native2 two = {from[0], from[1]};
+        __builtin_nontemporal_store(two, (XB_GLOBAL native2 *)to);
+    }
 }
 
 #else
@@ -127,8 +137,8 @@ XB_FUNCTION uint2 load_indices_once(const XB_GLOBAL unsigned *from) {
     return *(const XB_GLOBAL uint2 *)from;
 }
 
-XB_FUNCTION void store_pair_once(XB_GLOBAL real *to, const real *from) {
-    store_reals(to, from, 2);
+XB_FUNCTION void store_reals_once(XB_GLOBAL real *to, const real *from, int count) {
+    store_reals(to, from, count);
 }
 
 #endif

@@ -1,60 +1,56 @@
-/* Accessors that hide how links and vectors are stored; src/qcd/layout.h describes it for the host.
-   The host defines LINK_REALS, LINK_PACK, TEMPORAL_GAUGE and VECTORS. */
+/* Accessors that hide how links and spinors are stored; src/qcd/layout.h describes it for the host.
+   The host defines LANES, SPINS, VECTORS and FIXED_POINT. */
 #ifndef XB_QCD_ACCESSORS_H
 #define XB_QCD_ACCESSORS_H
 
+#include "bits.h"
 #include "memory.h"
-#include "qcd/sites.h"
-#include "qcd/su3.h"
+#include "qcd/formats.h"
 
-#define STORED_HOPS (TEMPORAL_GAUGE ? 6 : 8)
+/* The words in one access: as many as make 16 bytes, if they divide the count. */
+#define PACK_OF(words) ((words) % WIDE == 0 ? WIDE : (words) % 2 == 0 ? 2 : 1)
 
-/* Where a site's first pack lies in a field with this many reals a site. Its later packs are LANES packs apart. */
-XB_FUNCTION offset_t site_offset(unsigned site, unsigned reals, unsigned pack) {
-    return (offset_t)(site / LANES) * (LANES * reals) + site % LANES * pack;
+/* In fixed point a Wilson spinor is three packs and its scale. */
+#define SPINOR_PACK(fixed) ((fixed) ? 4 : PACK_OF(6 * SPINS))
+
+/* Where the block of a site starts, in a field with this many words a site. */
+XB_FUNCTION offset_t block_offset(unsigned site, unsigned words) {
+    return (offset_t)(site / LANES) * (LANES * words);
 }
 
-/* In temporal gauge the links along t are 1, except across the boundary. */
-XB_FUNCTION int link_is_stored(const site_t *site, int hop) {
-    return hop < STORED_HOPS || wraps(site, hop);
+XB_FUNCTION offset_t spinor_offset(unsigned site, unsigned vector, int fixed) {
+    return block_offset(site, SPINOR_WORDS_OF(SPINS, fixed) * VECTORS) + vector * SPINOR_WORDS_OF(SPINS, fixed) * LANES;
 }
 
-XB_FUNCTION offset_t link_offset(const site_t *site, int hop) {
-    if (hop < STORED_HOPS)
-        return site_offset(site->index, STORED_HOPS * LINK_REALS, LINK_PACK) + hop * LINK_REALS * LANES;
-    return (offset_t)PADDED_SLICE * LT * STORED_HOPS * LINK_REALS +
-           site_offset(hop % 2 * PADDED_SLICE + site->in_slice, LINK_REALS, LINK_PACK);
-}
-
-/* The link that carries a vector from the neighbour to the site: U_mu(n), or U_mu(n - mu)^+. */
-XB_FUNCTION su3 load_link(XB_IN(real) links, const site_t *site, int hop) {
-    const XB_GLOBAL real *first = links + link_offset(site, hop);
-    real stored[LINK_REALS];
+XB_FUNCTION void load_spinor(colour_vector *f, const XB_GLOBAL real *field, unsigned site, unsigned vector, int fixed) {
+    const int count = SPINOR_WORDS_OF(SPINS, fixed), pack = SPINOR_PACK(fixed);
+    const XB_GLOBAL real *block = field + spinor_offset(site, vector, fixed);
+    real words[6 * SPINS];
     XB_UNROLL
-    for (int i = 0; i < LINK_REALS; i += LINK_PACK)
-        load_reals_once(stored + i, first + i * LANES, LINK_PACK);
-    return link_from_reals(stored, LINK_REALS);
+    for (int i = 0; i < 6 * SPINS; i += 2)
+        if (i % pack == 0 && i + pack <= count)
+            load_reals(words + i, block + site % LANES * pack + i * LANES, pack);
+    if (count % pack != 0)
+        words[count - 1] = block[(count - 1) * LANES + site % LANES];
+    spinor_from_words(f, words, SPINS, fixed);
 }
 
-XB_FUNCTION colour_vector load_vector(XB_IN(real) field, unsigned site, unsigned vector) {
-    const XB_GLOBAL real *first = field + site_offset(site, 6 * VECTORS, 2) + vector * 6 * LANES;
-    colour_vector v;
+XB_FUNCTION void store_spinor(XB_GLOBAL real *field, unsigned site, unsigned vector, const colour_vector *f,
+                              int fixed) {
+    const int count = SPINOR_WORDS_OF(SPINS, fixed), pack = SPINOR_PACK(fixed);
+    XB_GLOBAL real *block = field + spinor_offset(site, vector, fixed);
+    real words[6 * SPINS];
+    spinor_to_words(words, f, SPINS, fixed);
     XB_UNROLL
-    for (int i = 0; i < 3; i++) {
-        real pair[2];
-        load_reals(pair, first + 2 * i * LANES, 2);
-        v.colour[i].re = pair[0], v.colour[i].im = pair[1];
-    }
-    return v;
-}
-
-XB_FUNCTION void store_vector(XB_OUT(real) field, unsigned site, unsigned vector, const colour_vector *v) {
-    XB_GLOBAL real *first = field + site_offset(site, 6 * VECTORS, 2) + vector * 6 * LANES;
-    XB_UNROLL
-    for (int i = 0; i < 3; i++) {
-        const real pair[2] = {v->colour[i].re, v->colour[i].im};
-        store_pair_once(first + 2 * i * LANES, pair);
-    }
+    for (int i = 0; i < 6 * SPINS; i += 2)
+        if (i % pack == 0 && i + pack <= count) {
+            if (STREAM_OUT)
+                store_reals_once(block + site % LANES * pack + i * LANES, words + i, pack);
+            else
+                store_reals(block + site % LANES * pack + i * LANES, words + i, pack);
+        }
+    if (count % pack != 0)
+        block[(count - 1) * LANES + site % LANES] = words[count - 1];
 }
 
 #endif

@@ -9,22 +9,23 @@
 #define PLANE_SITES (ROW_SITES * LY)
 #define SLICE_SITES (PLANE_SITES * LZ)
 #define PADDED_SLICE ((SLICE_SITES + LANES - 1) / LANES * LANES)
-
-/* Hop 2 mu leads forward along direction mu, and hop 2 mu + 1 backward. */
-#define HOPS 8
+#define T_TILES ((LT + TILE_T - 1) / TILE_T)
+#define GROUPS (PLANE_RUNS * SLAB_TILES * T_TILES * SLABS)
 
 typedef struct {
     unsigned x, y, z, t;
     unsigned in_slice, index;
-    unsigned first_vector;
+    unsigned in_group, first_vector;
 } site_t;
 
 /* Finds this work item's site; returns 0 if it lies outside the lattice. */
 XB_FUNCTION int locate_site(site_t *site) {
     const unsigned item = xb_item(), group = xb_group();
     const unsigned run = group % PLANE_RUNS, tile = group / PLANE_RUNS;
-    const unsigned plane = tile % Z_TILES * TILE_Z + item / (RUN * TEAM) % TILE_Z;
-    site->t = tile / Z_TILES * TILE_T + item / (RUN * TEAM * TILE_Z);
+    const unsigned slab = SLABS > 1 ? tile / (SLAB_TILES * T_TILES) : 0;
+    const unsigned plane = (slab * SLAB_TILES + tile % SLAB_TILES) * TILE_Z + item / (RUN * TEAM) % TILE_Z;
+    site->t = (tile / SLAB_TILES - slab * T_TILES) * TILE_T + item / (RUN * TEAM * TILE_Z);
+    site->in_group = item / (RUN * TEAM) * RUN + item % RUN;
     site->in_slice = (plane * PLANE_RUNS + run) * RUN + item % RUN;
     site->index = site->t * PADDED_SLICE + site->in_slice;
     site->first_vector = item / RUN % TEAM * BATCH;

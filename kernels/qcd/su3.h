@@ -1,4 +1,5 @@
-/* Colour algebra. `real` is a scalar in GPU kernels, and a SIMD vector of sites in the cpu backend. */
+/* Colour algebra. `real` is a scalar in GPU kernels, and a SIMD vector of sites in the cpu backend.
+   A spinor is an array of colour vectors: one for staggered fermions, and four for Wilson's. */
 #ifndef XB_QCD_SU3_H
 #define XB_QCD_SU3_H
 
@@ -14,30 +15,23 @@ typedef struct {
     colour_vector row[3];
 } su3;
 
-/* conj(a b - c d) */
-XB_FUNCTION complex_t conjugate_minor(complex_t a, complex_t b, complex_t c, complex_t d) {
-    complex_t minor;
-    minor.re = a.re * b.re - a.im * b.im - c.re * d.re + c.im * d.im;
-    minor.im = c.re * d.im + c.im * d.re - a.re * b.im - a.im * b.re;
-    return minor;
+XB_FUNCTION complex_t complex_of(real re, real im) {
+    const complex_t z = {re, im};
+    return z;
 }
 
-/* A link from its 12 or 18 stored reals. With 12, row 2 is conj(row 0 x row 1). */
-XB_FUNCTION su3 link_from_reals(const real *stored, int count) {
-    su3 u;
-    XB_UNROLL
-    for (int i = 0; i < 18; i += 2)
-        if (i < count) {
-            u.row[i / 6].colour[i / 2 % 3].re = stored[i];
-            u.row[i / 6].colour[i / 2 % 3].im = stored[i + 1];
-        }
-    if (count == 12) {
-        const complex_t *a = u.row[0].colour, *b = u.row[1].colour;
-        u.row[2].colour[0] = conjugate_minor(a[1], b[2], a[2], b[1]);
-        u.row[2].colour[1] = conjugate_minor(a[2], b[0], a[0], b[2]);
-        u.row[2].colour[2] = conjugate_minor(a[0], b[1], a[1], b[0]);
-    }
-    return u;
+/* conj(a b - c d) */
+XB_FUNCTION complex_t conjugate_minor(complex_t a, complex_t b, complex_t c, complex_t d) {
+    return complex_of(a.re * b.re - a.im * b.im - c.re * d.re + c.im * d.im,
+                      c.re * d.im + c.im * d.re - a.re * b.im - a.im * b.re);
+}
+
+/* Row 2 is conj(row 0 x row 1). */
+XB_FUNCTION void rebuild_last_row(su3 *u) {
+    const complex_t *a = u->row[0].colour, *b = u->row[1].colour;
+    u->row[2].colour[0] = conjugate_minor(a[1], b[2], a[2], b[1]);
+    u->row[2].colour[1] = conjugate_minor(a[2], b[0], a[0], b[2]);
+    u->row[2].colour[2] = conjugate_minor(a[0], b[1], a[1], b[0]);
 }
 
 /* u v */
@@ -54,13 +48,35 @@ XB_FUNCTION colour_vector link_times(const su3 *u, const colour_vector *v) {
     return product;
 }
 
-/* sum += factor v */
-XB_FUNCTION void add_scaled(colour_vector *sum, real factor, colour_vector v) {
+/* x in every lane. */
+XB_FUNCTION real spread(scalar x) {
+    const real zero = {0};
+    return x - zero;
+}
+
+XB_FUNCTION void clear_spinor(colour_vector *f, int spins) {
     XB_UNROLL
-    for (int i = 0; i < 3; i++) {
-        sum->colour[i].re += factor * v.colour[i].re;
-        sum->colour[i].im += factor * v.colour[i].im;
+    for (int i = 0; i < 3 * spins; i++)
+        f[i / 3].colour[i % 3] = complex_of(spread(0), spread(0));
+}
+
+/* sum += factor f */
+XB_FUNCTION void add_scaled(colour_vector *sum, real factor, const colour_vector *f, int spins) {
+    XB_UNROLL
+    for (int i = 0; i < 3 * spins; i++) {
+        sum[i / 3].colour[i % 3].re += factor * f[i / 3].colour[i % 3].re;
+        sum[i / 3].colour[i % 3].im += factor * f[i / 3].colour[i % 3].im;
     }
+}
+
+XB_FUNCTION real squared_norm(const colour_vector *f, int spins) {
+    real re = spread(0), im = spread(0);
+    XB_UNROLL
+    for (int i = 0; i < 3 * spins; i++) {
+        re += f[i / 3].colour[i % 3].re * f[i / 3].colour[i % 3].re;
+        im += f[i / 3].colour[i % 3].im * f[i / 3].colour[i % 3].im;
+    }
+    return re + im;
 }
 
 #endif

@@ -28,17 +28,19 @@
 #define XB_UNROLL
 #else
 #define XB_FUNCTION static inline __attribute__((always_inline))
-#define XB_UNROLL _Pragma("GCC unroll 16")
+#define XB_UNROLL _Pragma("GCC unroll 24")
 #endif
 
 #if REAL_SIZE == 8
 #define XB_PER_PRECISION(name) name##_fp64
 typedef double scalar;
 typedef int64_t scalar_integer;
+typedef uint64_t scalar_bits;
 #else
 #define XB_PER_PRECISION(name) name##_fp32
 typedef float scalar;
 typedef int32_t scalar_integer;
+typedef uint32_t scalar_bits;
 #endif
 
 #define LANES (SIMD_BYTES / REAL_SIZE)
@@ -50,6 +52,20 @@ typedef scalar_integer integers __attribute__((vector_size(SIMD_BYTES)));
 /* The lanes of `yes` where the comparison held, and of `no` elsewhere. */
 XB_FUNCTION real blend(integers held, real yes, real no) {
     return (real)(((integers)yes & held) | ((integers)no & ~held));
+}
+
+/* As in kernels/bits.h. */
+typedef scalar_bits real_bits __attribute__((vector_size(SIMD_BYTES)));
+#define bits_of(x) ((real_bits)(x))
+#define real_of(bits) ((real)(bits))
+
+XB_FUNCTION real larger_magnitude(real magnitude, real x) {
+    const real other = real_of(bits_of(x) << 1 >> 1);
+    return blend(other > magnitude, other, magnitude);
+}
+
+XB_FUNCTION real reciprocal(real x) {
+    return 1 / x;
 }
 
 XB_FUNCTION bool any_lane(integers held) {

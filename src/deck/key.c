@@ -16,8 +16,7 @@
 #define BLANKS " \t"
 
 const xb_choice xb_switch_choices[] = {{"off", 0, "no false 0"}, {"on", 1, "yes true 1"}, {0}};
-const xb_choice xb_precision_choices[] = {
-    {"fp64", 8, "double f64 float64"}, {"fp32", 4, "single float f32 float32"}, {0}};
+const xb_choice xb_precision_choices[] = {XB_FP64_CHOICE, XB_FP32_CHOICE, {0}};
 
 typedef struct {
     const char *name;
@@ -35,11 +34,26 @@ void xb_describe_values(const xb_key *key, char *text, size_t size) {
     text[0] = '\0';
     if (key->parse == xb_parse_count)
         xb_print(text, size, "%" PRIu64 " to %" PRIu64, key->least, key->most);
+    if (key->parse == xb_parse_real) {
+        xb_value least, most;
+        xb_set_real(&least, key->least_real);
+        xb_set_real(&most, key->most_real);
+        xb_print(text, size, "%s to %s", least.text, most.text);
+    }
     for (const xb_choice *choice = key->choices; choice && choice->name; choice++)
         xb_list_add(text, size, ", ", choice->name);
 }
 
+bool xb_take_auto(const xb_key *key, const char *text, xb_value *value) {
+    if (strcasecmp(text, "auto") != 0 || !key->fallback || strcmp(key->fallback, "auto") != 0)
+        return false;
+    *value = (xb_value){.text = "auto"};
+    return true;
+}
+
 xb_status xb_parse_count(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
+    if (xb_take_auto(key, text, value))
+        return XB_OK;
     const char *digits = text + (text[0] == '+' || text[0] == '-');
     if (!digits[0] || digits[strspn(digits, DIGITS)])
         return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a whole number%s", text,
@@ -98,6 +112,36 @@ static const char *read_decimal(const char *text, double *number) {
     return *end ? NULL : text + length;
 }
 
+/* In the fewest digits that give it back, as in 0.05, 100 or 1e-5. */
+void xb_set_real(xb_value *value, double real) {
+    value->real = real;
+    for (int digits = 15; digits <= 17; digits++) {
+        xb_print(value->text, sizeof value->text, "%.*g", digits, real);
+        if (strtod(value->text, NULL) == real)
+            break;
+    }
+    char *padded = strstr(value->text, "e-0");
+    if (padded)
+        memmove(padded + 2, padded + 3, strlen(padded + 2));
+}
+
+xb_status xb_parse_real(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
+    if (xb_take_auto(key, text, value))
+        return XB_OK;
+    double real;
+    const char *rest = read_decimal(text + (text[0] == '+' || text[0] == '-'), &real);
+    if (!rest || *rest)
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a number%s", text,
+                       rest && strchr(BLANKS, *rest) ? "; a list needs commas" : "");
+    if (text[0] == '-' || real < key->least_real || real > key->most_real) {
+        char range[96];
+        xb_describe_values(key, range, sizeof range);
+        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %s", text, range);
+    }
+    xb_set_real(value, real);
+    return XB_OK;
+}
+
 static bool read_quantity(const char *text, const unit *units, double *amount) {
     const char *rest = read_decimal(text, amount);
     for (; rest && units->name; units++)
@@ -125,10 +169,8 @@ static bool is_whole(double amount) {
 }
 
 xb_status xb_parse_bytes(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
-    if (strcasecmp(text, "auto") == 0) {
-        *value = (xb_value){.text = "auto"};
+    if (xb_take_auto(key, text, value))
         return XB_OK;
-    }
     double bytes;
     if (!read_quantity(text, byte_units, &bytes))
         return XB_FAIL(error, XB_BAD_INPUT,

@@ -12,8 +12,8 @@ enum { XB_MAX_KEYS = 16, XB_MAX_EXTENTS = 4 };
 
 typedef struct {
     char text[256];  /* the standard spelling, which results and resolved decks hold */
-    uint64_t number; /* a count, bytes (0 for auto), or a choice's number */
-    double seconds;
+    uint64_t number; /* a count, bytes, or a choice's number; like `real`, it is 0 for auto */
+    double seconds, real;
     uint32_t extents[XB_MAX_EXTENTS];
 } xb_value;
 
@@ -34,13 +34,14 @@ struct xb_key {
     xb_parser *parse;
     /* Of a count, an extent, a duration in microseconds, or bytes, which must also be a multiple of the least. */
     uint64_t least, most;
+    double least_real, most_real;
     const xb_choice *choices;
     bool single;      /* takes no list */
     bool names_files; /* then the parser is given a copy of the key that has the deck's folder, or NULL */
     const char *folder;
 };
 
-xb_parser xb_parse_count, xb_parse_choice, xb_parse_bytes, xb_parse_duration, xb_parse_text;
+xb_parser xb_parse_count, xb_parse_real, xb_parse_choice, xb_parse_bytes, xb_parse_duration, xb_parse_text;
 
 /* A file that exists, relative to the key's folder. Its standard spelling is the absolute path. */
 xb_parser xb_parse_path;
@@ -48,12 +49,20 @@ xb_parser xb_parse_path;
 /* Exactly `count` extents, written as 32^4, 48^3x96, 8x8x8x16 or 8 8 8 16. */
 xb_status xb_parse_extents(const xb_key *key, const char *text, size_t count, xb_value *value, xb_error *error);
 
+/* For parsers: takes `auto` if that is the key's default. */
+bool xb_take_auto(const xb_key *key, const char *text, xb_value *value);
+
 void xb_set_bytes(xb_value *value, uint64_t bytes);
+void xb_set_real(xb_value *value, double real);
 
 /* The values that a key takes, for help and messages; empty if its own help must say. */
 void xb_describe_values(const xb_key *key, char *text, size_t size);
 
 /* off and on; fp64 and fp32, whose numbers are the bytes in a real. */
 extern const xb_choice xb_switch_choices[], xb_precision_choices[];
+#define XB_FP64_CHOICE                                                                                                 \
+    { "fp64", 8, "double f64 float64" }
+#define XB_FP32_CHOICE                                                                                                 \
+    { "fp32", 4, "single float f32 float32" }
 
 #endif

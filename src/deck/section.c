@@ -71,12 +71,19 @@ static xb_status next_item(char **rest, char **item, xb_error *error) {
                   : XB_FAIL(error, XB_BAD_INPUT, "a value is missing; a list ends with its line, and not with a comma");
 }
 
-/* Only for keys that take fractions: 1,2,4 is plainly a list of counts. */
+static bool follows_whole_number(const char *list, const char *comma) {
+    const char *start = comma;
+    while (start > list && isdigit((unsigned char)start[-1]))
+        start--;
+    return start < comma && (start == list || !strchr(".-eEdD", start[-1]));
+}
+
+/* Only for keys that take fractions: 1,2,4 is plainly a list of counts, and so is 0.1,0.2 of masses. */
 static xb_status refuse_decimal_comma(const xb_key *key, const char *list, xb_error *error) {
-    if (key->parse != xb_parse_bytes && key->parse != xb_parse_duration)
+    if (key->parse != xb_parse_bytes && key->parse != xb_parse_duration && key->parse != xb_parse_real)
         return XB_OK;
     for (const char *comma = strchr(list, ','); comma; comma = strchr(comma + 1, ','))
-        if (comma > list && isdigit((unsigned char)comma[-1]) && isdigit((unsigned char)comma[1]))
+        if (follows_whole_number(list, comma) && isdigit((unsigned char)comma[1]))
             return XB_FAIL(error, XB_BAD_INPUT,
                            "'%.60s' could hold a decimal comma or be a list: write a point for a fraction, or a space "
                            "after a list's comma",

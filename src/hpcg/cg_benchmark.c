@@ -163,8 +163,9 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
 }
 
 /* The timed sets never wait between phases, so their time is shared out as the calibration's was. */
-static xb_status rate(const void *state, double seconds, xb_findings *findings, xb_error *error) {
+static xb_status rate(const void *state, xb_run_seconds times, xb_findings *findings, xb_error *error) {
     const cg_state *s = state;
+    const double seconds = times.sum;
     const double overhead = s->solver.setup_seconds + s->solver.optimize_seconds;
     const uint64_t flops = xb_hpcg_count_set(s->solver.system.layout.box, s->iterations).total_flops;
     const double charged = xb_hpcg_charged_seconds(seconds, s->set_count, s->iterations, overhead);

@@ -1,7 +1,7 @@
 /* What a benchmark implements. The harness calls, for each case:
-     plan                                   on each device, before any work
+     plan, admit                            on each device, before any work
      create_problem                         once for all devices whose parameters are the same
-     set_up, use_shape, qualify, run, check, run..., check, rate      on each device */
+     set_up, use_shape, qualify, run, count_work, check, run..., check, rate      on each device */
 #ifndef XB_MEASURE_BENCHMARK_H
 #define XB_MEASURE_BENCHMARK_H
 
@@ -25,9 +25,16 @@ typedef struct {
 typedef struct {
     const xb_buffer *buffer;
     size_t real_size;
-    uint64_t element; /* one that is no padding */
-    double magnitude; /* of a typical element */
+    uint64_t element;               /* one that is no padding */
+    double magnitude;               /* of a typical element */
+    const xb_buffer *const *others; /* which are poisoned too */
+    size_t other_count;
 } xb_output;
+
+/* Of the timed samples. */
+typedef struct {
+    double sum, median;
+} xb_run_seconds;
 
 typedef struct {
     char text[192];
@@ -38,6 +45,9 @@ typedef struct xb_benchmark {
     const xb_key *keys;
     /* Replaces any `auto` among the parameters, which are in the order of the keys. */
     xb_needs (*plan)(xb_value *parameters, const xb_device_info *device);
+    /* Optional: examines the files that a planned case names, and stops the run if they are bad. It is spared a case
+       that has an obstacle, unless that is so for the whole section: then it may say what is wrong with the input. */
+    xb_status (*admit)(const xb_value *parameters, xb_error *error);
     /* Optional: host data and references that all backends share. A problem is freed even if creating it failed. */
     xb_status (*create_problem)(const xb_value *parameters, uint64_t seed, void **problem, xb_error *error);
     void (*free_problem)(void *problem);
@@ -50,13 +60,17 @@ typedef struct xb_benchmark {
     /* Optional: builds the kernels for a launch shape from 0 up, in order of preference, and names it. Leaves the name
        empty when there are no more. XB_NO_RESOURCE passes over a shape that the device cannot run. */
     xb_status (*use_shape)(void *state, size_t shape, xb_shape_name *name, xb_error *error);
+    /* Optional: a short stand-in for a run, by which the shapes are compared. */
+    xb_status (*rehearse)(void *state, xb_error *error);
     /* Optional: tests that are made once. It may correct the work of a run. */
     xb_status (*qualify)(void *state, xb_needs *needs, xb_findings *findings, xb_error *error);
     /* Enqueues one run. Every run does the same work and writes the same output. */
     xb_status (*run)(void *state, xb_error *error);
+    /* Optional: corrects the work, where only a run can tell it. */
+    void (*count_work)(const void *state, xb_needs *needs);
     xb_status (*check)(void *state, xb_findings *findings, xb_error *error);
-    /* Optional: observes what follows from the sum of the samples. An invalid case never gets here. */
-    xb_status (*rate)(const void *state, double seconds, xb_findings *findings, xb_error *error);
+    /* Optional: observes what follows from the times. An invalid case never gets here. */
+    xb_status (*rate)(const void *state, xb_run_seconds seconds, xb_findings *findings, xb_error *error);
 } xb_benchmark;
 
 /* Ends with NULL. */

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/integer.h"
 #include "base/interrupt.h"
+#include "measure/statistics.h"
 
 #include <stdlib.h>
 
@@ -52,9 +53,11 @@ static xb_status check_and_rate(xb_trial *trial, xb_error *error) {
     XB_TRY(xb_check_after_timing(trial, error));
     if (trial->status != XB_CASE_PENDING || !trial->job.benchmark->rate)
         return XB_OK;
-    double seconds = 0;
+    xb_statistics statistics;
+    XB_TRY(xb_summarise(trial->samples, trial->rounds, trial->samples_per_round, &statistics, error));
+    xb_run_seconds seconds = {.median = statistics.median};
     for (size_t i = 0; i < trial->rounds * trial->samples_per_round; i++)
-        seconds += trial->samples[i];
+        seconds.sum += trial->samples[i];
     return trial->job.benchmark->rate(trial->state, seconds, &trial->findings, error);
 }
 

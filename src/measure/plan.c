@@ -146,10 +146,37 @@ static xb_status check_cases(xb_plan *plan, xb_error *error) {
     return any_runs ? XB_OK : XB_FAIL(error, XB_NO_RESOURCE, "no case of the deck can run: %s", obstacle);
 }
 
+static xb_status admit_section(xb_plan *plan, size_t first, size_t end, xb_error *error) {
+    const xb_benchmark *benchmark = plan->cases[first].section->benchmark;
+    xb_job job;
+    bool any_runs = false;
+    for (size_t c = first; c < end; c++)
+        for (size_t d = 0; d < plan->device_count; d++) {
+            xb_plan_job(plan, c, d, &job);
+            if (!job.needs.obstacle)
+                XB_TRY(benchmark->admit(job.parameters, error));
+            any_runs |= !job.needs.obstacle;
+        }
+    return any_runs ? XB_OK : benchmark->admit(job.parameters, error);
+}
+
+static xb_status admit_cases(xb_plan *plan, const xb_deck *deck, xb_error *error) {
+    for (size_t first = 0, end = 0; first < plan->case_count; first = end) {
+        const xb_section *section = plan->cases[first].section;
+        while (end < plan->case_count && plan->cases[end].section == section)
+            end++;
+        const xb_status status = section->benchmark->admit ? admit_section(plan, first, end, error) : XB_OK;
+        if (status != XB_OK)
+            return XB_WRAP(error, status, "%s:%u", deck->name, section->line);
+    }
+    return XB_OK;
+}
+
 xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *selection, xb_error *error) {
     plan->method = method_of(deck);
     XB_TRY(list_cases(plan, deck, error));
     XB_TRY(open_devices(plan, selection, error));
+    XB_TRY(admit_cases(plan, deck, error));
     return check_cases(plan, error);
 }
 
@@ -167,7 +194,8 @@ static double estimate_job(const xb_method *method, const xb_job *job) {
     const double bandwidth = info->peak_bytes_per_second > 0 ? 0.85 * info->peak_bytes_per_second : guess;
     const double run = (double)job->needs.bytes / bandwidth, rounds = (double)method->rounds;
     const double samples = 6 + rounds * (double)(method->warmup + method->samples);
-    const double tuning = method->tuning && !info->driver->runs_host_kernels ? 10 * run : 0;
+    const double tuning =
+        method->tuning && !info->driver->runs_host_kernels && !job->benchmark->rehearse ? 10 * run : 0;
     const double timing = job->needs.runs_in_sets     ? job->needs.timed_seconds + 4 * run
                           : run > XB_LONG_RUN_SECONDS ? run * (rounds + 2)
                                                       : samples * fmax(run, 1.2 * method->sample_seconds);

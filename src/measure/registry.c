@@ -10,6 +10,10 @@
     X(xb_stream_dot)                                                                                                   \
     X(xb_stream_launch)                                                                                                \
     X(xb_staggered_dslash)                                                                                             \
+    X(xb_staggered_cg)                                                                                                 \
+    X(xb_staggered_update)                                                                                             \
+    X(xb_wilson_dslash)                                                                                                \
+    X(xb_wilson_cg)                                                                                                    \
     X(xb_hpcg_cg_benchmark)                                                                                            \
     X(xb_hpcg_spmv_benchmark)                                                                                          \
     X(xb_hpcg_symgs_benchmark)                                                                                         \

@@ -10,11 +10,12 @@
 #define SAMPLE_MARGIN 1.1
 
 xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error) {
+    const xb_benchmark *benchmark = trial->job.benchmark;
     XB_TRY(xb_check_interrupt(error));
     XB_TRY(xb_wait(trial->job.device, error));
     const double start = xb_now();
     for (uint64_t i = 0; i < runs; i++) {
-        XB_TRY(trial->job.benchmark->run(trial->state, error));
+        XB_TRY((trial->is_rehearsing ? benchmark->rehearse : benchmark->run)(trial->state, error));
         XB_TRY(xb_check_interrupt(error));
     }
     XB_TRY(xb_wait(trial->job.device, error));

@@ -26,6 +26,7 @@ typedef struct {
 
     xb_shape_timing shapes[XB_MAX_SHAPES];
     size_t shape_count, chosen_shape;
+    bool is_rehearsing; /* then the runs are the benchmark's stand-in */
 
     double quickest_run; /* in seconds, of all so far; 0 before the first */
     uint64_t runs_per_sample;

@@ -53,9 +53,13 @@ static xb_status time_shapes(xb_trial *trial, xb_error *error) {
 xb_status xb_choose_shape(xb_trial *trial, bool search, xb_error *error) {
     if (!trial->job.benchmark->use_shape)
         return XB_OK;
+    trial->is_rehearsing = trial->job.benchmark->rehearse != NULL;
     XB_TRY(list_shapes(trial, search ? XB_MAX_SHAPES : 1, error));
     if (trial->shape_count > 1)
         XB_TRY(time_shapes(trial, error));
+    if (trial->is_rehearsing)
+        trial->quickest_run = 0;
+    trial->is_rehearsing = false;
     size_t fastest = 0;
     for (size_t i = 1; i < trial->shape_count; i++)
         if (trial->shapes[i].seconds < trial->shapes[fastest].seconds)

@@ -4,6 +4,8 @@
 #include "base/clock.h"
 
 static xb_status poison(xb_trial *trial, xb_error *error) {
+    for (size_t i = 0; i < trial->output.other_count; i++)
+        XB_TRY(xb_fill(trial->job.device, trial->output.others[i], XB_POISON, error));
     return xb_fill(trial->job.device, trial->output.buffer, XB_POISON, error);
 }
 
@@ -49,6 +51,8 @@ xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_err
     XB_TRY(qualify(trial, error));
     XB_TRY(poison(trial, error));
     XB_TRY(xb_time_runs(trial, 1, &seconds, error));
+    if (trial->job.benchmark->count_work)
+        trial->job.benchmark->count_work(trial->state, &trial->job.needs);
     if (injection != XB_INJECT_NOTHING)
         XB_TRY(damage(trial, injection, error));
     XB_TRY(check(trial, error));

@@ -56,6 +56,18 @@ static inline void xb_normalise(double complex row[3]) {
         row[j] *= scale;
 }
 
+static inline double xb_largest_part(double complex z) {
+    return fmax(fabs(creal(z)), fabs(cimag(z)));
+}
+
+/* Makes row 2 conj(row 0 x row 1). */
+static inline xb_su3 xb_with_last_row(xb_su3 u) {
+    u.m[2][0] = conj(u.m[0][1] * u.m[1][2] - u.m[0][2] * u.m[1][1]);
+    u.m[2][1] = conj(u.m[0][2] * u.m[1][0] - u.m[0][0] * u.m[1][2]);
+    u.m[2][2] = conj(u.m[0][0] * u.m[1][1] - u.m[0][1] * u.m[1][0]);
+    return u;
+}
+
 /* Normalises row 0, makes row 1 orthonormal to it, and rebuilds row 2. */
 static inline xb_su3 xb_reunitarise(xb_su3 u) {
     xb_normalise(u.m[0]);
@@ -63,10 +75,18 @@ static inline xb_su3 xb_reunitarise(xb_su3 u) {
     for (int j = 0; j < 3; j++)
         u.m[1][j] -= overlap * u.m[0][j];
     xb_normalise(u.m[1]);
-    u.m[2][0] = conj(u.m[0][1] * u.m[1][2] - u.m[0][2] * u.m[1][1]);
-    u.m[2][1] = conj(u.m[0][2] * u.m[1][0] - u.m[0][0] * u.m[1][2]);
-    u.m[2][2] = conj(u.m[0][0] * u.m[1][1] - u.m[0][1] * u.m[1][0]);
-    return u;
+    return xb_with_last_row(u);
+}
+
+/* The norm of what reunitarising changes. It is NaN if an entry is. */
+static inline double xb_distance_from_su3(xb_su3 u) {
+    const xb_su3 nearby = xb_reunitarise(u);
+    double sum = 0;
+    for (int i = 0; i < 9; i++) {
+        const double complex change = nearby.m[i / 3][i % 3] - u.m[i / 3][i % 3];
+        sum += creal(change) * creal(change) + cimag(change) * cimag(change);
+    }
+    return sqrt(sum);
 }
 
 #endif

@@ -42,6 +42,21 @@ static xb_colour formula_value(const xb_vector_field *field, uint64_t site, unsi
     return v;
 }
 
+enum { SPIN_COUNTS = 8 };
+
+static xb_colour point_value(const xb_vector_field *field, uint64_t site, unsigned vector) {
+    const uint64_t spins = field->key % SPIN_COUNTS, column = field->key / SPIN_COUNTS + vector / spins;
+    xb_colour v = {{0}};
+    if (site == 0 && column / 3 == vector % spins)
+        v.c[column % 3] = 1;
+    return v;
+}
+
+static xb_colour swapped_value(const xb_vector_field *field, uint64_t site, unsigned vector) {
+    const xb_vector_field *original = field->context;
+    return original->value(original, site, vector ^ 2);
+}
+
 xb_gauge_field xb_random_gauge(uint64_t seed) {
     return (xb_gauge_field){.link = random_link, .key = xb_random_key(seed, GAUGE_STREAM)};
 }
@@ -53,6 +68,12 @@ xb_vector_field xb_random_vectors(uint64_t seed) {
 }
 xb_vector_field xb_formula_vectors(void) {
     return (xb_vector_field){.value = formula_value};
+}
+xb_vector_field xb_point_vectors(unsigned spins, unsigned first_column) {
+    return (xb_vector_field){.value = point_value, .key = first_column * SPIN_COUNTS + spins};
+}
+xb_vector_field xb_times_gamma5(const xb_vector_field *field) {
+    return (xb_vector_field){.value = swapped_value, .context = field};
 }
 
 xb_colour xb_probe_vector(uint64_t site) {

@@ -11,6 +11,7 @@ typedef struct xb_gauge_field {
     const void *context;
 } xb_gauge_field;
 
+/* Spin s of Wilson vector v counts as colour vector 4 v + s. */
 typedef struct xb_vector_field {
     xb_colour (*value)(const struct xb_vector_field *field, uint64_t site, unsigned vector);
     uint64_t key;
@@ -23,6 +24,13 @@ xb_vector_field xb_random_vectors(uint64_t seed);
 
 /* psi_c(n) = sin(0.37 n + 0.11 c + v) + i cos(0.23 n + 0.05 c + v) for vector v. */
 xb_vector_field xb_formula_vectors(void);
+
+/* Vector v is column first_column + v of the unit matrix at the origin, in which colour runs faster than spin. Past the
+   last column it is zero. */
+xb_vector_field xb_point_vectors(unsigned spins, unsigned first_column);
+
+/* Swaps the upper and lower spins. It refers to the field, which must outlive it. */
+xb_vector_field xb_times_gamma5(const xb_vector_field *field);
 
 /* What the probe is taken against: chi_c(n) = cos(0.13 n + 0.7 c) + i sin(0.29 n + 0.3 c). */
 xb_colour xb_probe_vector(uint64_t site);

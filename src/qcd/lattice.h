@@ -10,7 +10,17 @@ typedef struct {
     uint32_t extent[4];
 } xb_lattice;
 
+/* `auto` gives zeros. */
 xb_parser xb_parse_lattice;
+
+typedef struct {
+    char text[48];
+} xb_lattice_text;
+
+xb_lattice_text xb_show_lattice(const xb_lattice *lattice);
+
+/* Whether copies of the tile fill the lattice, and the lattice's extents are even. */
+bool xb_tiles(const xb_lattice *tile, const xb_lattice *lattice);
 
 static inline xb_lattice xb_lattice_of(const xb_value *value) {
     return (xb_lattice){{value->extents[0], value->extents[1], value->extents[2], value->extents[3]}};

@@ -1,8 +1,8 @@
-/* How the fields of one parity lie in device memory; kernels/qcd/accessors.h is the other side of this.
+/* How the fields of one parity lie in device memory; kernels/qcd/accessors.h and links.h are the other side of this.
 
-   A field is a row of blocks, each of `lanes` sites. A block holds the first `pack` reals of all its sites, then the
-   next `pack`, and so on, so that neighbouring work items or SIMD lanes read neighbouring memory. Each time slice
-   starts on a new block.
+   A field is a row of blocks, each of `lanes` sites. A block holds the first pack of words of all its sites, then the
+   next pack, and so on, so that neighbouring work items or SIMD lanes read neighbouring memory. Each time slice
+   starts on a new block. A block has one such run for each vector, or for each link.
 
    Each output site has its own eight links, in the order of the hops +x, -x, +y ... -t, the backward ones already
    daggered. In temporal gauge a site has six, and two more slices follow,
@@ -12,22 +12,32 @@
 
 #include "base/integer.h"
 #include "device/device.h"
-#include "measure/findings.h"
-#include "qcd/fields.h"
+#include "qcd/lattice.h"
+#include "qcd/tables.h"
 
-enum { XB_MOST_VECTORS = 16, XB_HOPS = 8 };
+enum { XB_MOST_VECTORS = 16, XB_HOPS = 8, XB_STAGGERED_SPINS = 1, XB_WILSON_SPINS = 4 };
+enum { XB_MOST_COLOUR_VECTORS = XB_MOST_VECTORS * XB_WILSON_SPINS };
 
 typedef struct {
     xb_lattice lattice;
-    size_t real_size;
-    unsigned link_reals, vectors;
+    size_t real_size; /* of the arithmetic, and of a word */
+    bool fixed_point; /* `half`: 16 bits a number */
+    unsigned spins, link_reals, vectors;
     bool temporal_gauge;
-    unsigned lanes, link_pack, vector_pack;
-    bool exceeds_cache; /* then links and output should not displace the input, which is read eight times */
+    unsigned lanes, widest_pack;
+    unsigned slice_step; /* slices are padded to this, which is the same in every precision */
+    uint64_t cache_bytes;
+    bool exceeds_cache; /* then links should not displace the input, which is read eight times */
 } xb_qcd_layout;
 
-/* Sets the last four members to suit the device. */
+/* Sets the last five members to suit the device, for one Dslash. */
 void xb_fit_layout(xb_qcd_layout *layout, const xb_device_info *device);
+
+/* The same fields in floating point. */
+static inline xb_qcd_layout xb_floating_layout(xb_qcd_layout layout) {
+    layout.fixed_point = false;
+    return layout;
+}
 
 static inline uint64_t xb_half_volume(const xb_qcd_layout *layout) {
     return xb_volume(&layout->lattice) / 2;
@@ -35,35 +45,39 @@ static inline uint64_t xb_half_volume(const xb_qcd_layout *layout) {
 static inline uint64_t xb_half_slice(const xb_qcd_layout *layout) {
     return xb_stride(&layout->lattice, XB_T) / 2;
 }
+static inline uint64_t xb_slice_blocks(const xb_qcd_layout *layout) {
+    return xb_round_up(xb_half_slice(layout), layout->slice_step) / layout->lanes;
+}
+static inline uint64_t xb_blocks(const xb_qcd_layout *layout) {
+    return xb_slice_blocks(layout) * layout->lattice.extent[XB_T];
+}
 static inline unsigned xb_stored_hops(const xb_qcd_layout *layout) {
     return layout->temporal_gauge ? 6 : XB_HOPS;
 }
-
-static inline uint64_t xb_slice_blocks(const xb_qcd_layout *layout) {
-    return xb_ceil_div(xb_half_slice(layout), layout->lanes);
+static inline unsigned xb_link_words(const xb_qcd_layout *layout) {
+    return LINK_WORDS_OF(layout->link_reals, layout->fixed_point);
 }
-
-/* The place, in reals, of one of the 6 v components of the vectors at the site for which n / 2 is `index`. */
-uint64_t xb_vector_offset(const xb_qcd_layout *layout, uint64_t index, unsigned component);
+static inline unsigned xb_spinor_words(const xb_qcd_layout *layout) {
+    return SPINOR_WORDS_OF(layout->spins, layout->fixed_point);
+}
 
 /* Kernels number sites in 32 bits; only offsets into fields take 64. */
 static inline bool xb_sites_can_be_numbered(const xb_qcd_layout *layout) {
-    return xb_slice_blocks(layout) * layout->lanes * layout->lattice.extent[XB_T] <= INT32_MAX;
+    return xb_blocks(layout) * layout->lanes <= INT32_MAX;
 }
+
+/* The place of a lane's word in a block's run for one link, or for one vector. */
+unsigned xb_link_word_offset(const xb_qcd_layout *layout, unsigned lane, unsigned word);
+unsigned xb_spinor_word_offset(const xb_qcd_layout *layout, unsigned lane, unsigned word);
+
+/* The place, in words, of the last word of this vector at the last site. */
+uint64_t xb_last_word(const xb_qcd_layout *layout, unsigned vector);
 
 uint64_t xb_link_bytes(const xb_qcd_layout *layout);
 uint64_t xb_vector_bytes(const xb_qcd_layout *layout);
 
-/* The links that lead to the sites of `parity`. With temporal_gauge, the field must be in that gauge. */
-xb_status xb_upload_links(xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_gauge_field *gauge,
-                          const xb_buffer *to, xb_error *error);
-xb_status xb_upload_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity,
-                            const xb_vector_field *field, const xb_buffer *to, xb_error *error);
-
-/* Is given each site's n and its vectors. Poison and NaN have been counted in the tally. */
-typedef void xb_site_reader(const void *context, uint64_t site, const xb_colour *vectors, xb_tally *tally);
-
-xb_status xb_inspect_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_buffer *from,
-                             xb_site_reader *read, const void *context, xb_tally *tally, xb_error *error);
+/* Without padding: the links that one Dslash needs, and one vector. */
+uint64_t xb_needed_link_bytes(const xb_qcd_layout *layout);
+uint64_t xb_needed_vector_bytes(const xb_qcd_layout *layout);
 
 #endif

@@ -4,8 +4,14 @@
 
 #include "qcd/fields.h"
 
-/* result[v] = (D f_v)(site), for v below `vectors`. */
-void xb_staggered_reference(const xb_lattice *lattice, const xb_gauge_field *gauge, const xb_vector_field *f,
-                            uint64_t site, unsigned vectors, xb_colour *result);
+typedef struct {
+    const xb_lattice *lattice;
+    const xb_gauge_field *gauge;
+    unsigned spins, vectors; /* one spin gives the staggered D, and four Wilson's H */
+    bool is_adjoint;         /* H^+; for Wilson fermions only */
+} xb_reference;
+
+/* Gives all colour vectors of the operator times f at the site. */
+void xb_apply_reference(const xb_reference *reference, const xb_vector_field *f, uint64_t site, xb_colour *result);
 
 #endif

@@ -34,13 +34,15 @@ static xb_colour transformed_value(const xb_vector_field *field, uint64_t site, 
 }
 
 xb_gauge_field xb_transformed_gauge(const xb_transformation *transformation) {
-    return (xb_gauge_field){.link = transformed_link, .context = transformation};
+    return transformation->g ? (xb_gauge_field){.link = transformed_link, .context = transformation}
+                             : transformation->gauge;
 }
 
 xb_vector_field xb_transformed_vectors(const xb_transformation *transformation) {
-    return (xb_vector_field){.value = transformed_value, .context = transformation};
+    return transformation->g ? (xb_vector_field){.value = transformed_value, .context = transformation}
+                             : transformation->vectors;
 }
 
 xb_colour xb_transform_back(const xb_transformation *transformation, uint64_t site, xb_colour value) {
-    return xb_su3_apply(xb_su3_dagger(transformation->g[site]), value);
+    return transformation->g ? xb_su3_apply(xb_su3_dagger(transformation->g[site]), value) : value;
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     xb_lattice lattice;
-    xb_su3 *g;            /* one for each site; the caller frees it */
+    xb_su3 *g;            /* one for each site, or NULL to change nothing; the caller frees it */
     xb_gauge_field gauge; /* the fields before the transformation */
     xb_vector_field vectors;
 } xb_transformation;

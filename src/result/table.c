@@ -82,6 +82,10 @@ static void add_figures(xb_grid *grid, const cJSON *entry) {
         xb_print(notes, sizeof notes, "rating %.*f GFLOP/s, %.0f iterations",
                  decimals_for(xb_json_number(observables, "rating_gflops")),
                  xb_json_number(observables, "rating_gflops"), xb_json_number(observables, "iterations"));
+    if (!reason[0] && xb_json_get(observables, "seconds_per_iteration")) {
+        const double each = xb_json_number(observables, "seconds_per_iteration");
+        xb_print(notes, sizeof notes, "%.0f iterations of %s", median / each, xb_show_seconds(each).text);
+    }
     const cJSON *flags = reason[0] ? NULL : xb_json_get(entry, "flags");
     cJSON_ArrayForEach (flag, flags) {
         xb_list_add(notes, sizeof notes, ", ", cJSON_IsString(flag) ? flag->valuestring : "");

@@ -1,0 +1,50 @@
+/* A real as its bits, and the few functions of reals that src/cpu/simd.h has under the same names. */
+#ifndef XB_BITS_H
+#define XB_BITS_H
+
+#include "prelude.h"
+
+typedef real scalar;
+
+#if REAL_SIZE == 8
+typedef unsigned long real_bits;
+#else
+typedef unsigned real_bits;
+#endif
+
+#if defined(__OPENCL_C_VERSION__) && REAL_SIZE == 8
+#define bits_of(x) as_ulong(x)
+#define real_of(bits) as_double(bits)
+#elif defined(__OPENCL_C_VERSION__)
+#define bits_of(x) as_uint(x)
+#define real_of(bits) as_float(bits)
+#elif REAL_SIZE == 8
+#define bits_of(x) ((real_bits)__double_as_longlong(x))
+#define real_of(bits) __longlong_as_double((long long)(bits))
+#else
+#define bits_of(x) __float_as_uint(x)
+#define real_of(bits) __uint_as_float(bits)
+#endif
+
+XB_FUNCTION real larger_magnitude(real magnitude, real x) {
+    return fmax(magnitude, fabs(x));
+}
+
+/* 1 / x to the last bit or so, for a normal x. NVIDIA's division is these same steps and a branch for other x, and
+   no load moves across a branch. */
+XB_FUNCTION real reciprocal(real x) {
+#ifdef XB_NVIDIA_ARCH
+    real y;
+#if REAL_SIZE == 8
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+    y = fma(y, fma(-x, y, (real)1), y);
+#else
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+#endif
+    return fma(y, fma(-x, y, (real)1), y);
+#else
+    return 1 / x;
+#endif
+}
+
+#endif

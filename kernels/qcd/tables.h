@@ -1,0 +1,29 @@
+/* Numbers that the host and the kernels share. */
+#ifndef XB_QCD_TABLES_H
+#define XB_QCD_TABLES_H
+
+/* What a Dslash kernel does with its sum; qcd/epilogue.h has the formulas. */
+#define THEN_STORE 0
+#define THEN_MEASURE 1
+#define THEN_SUBTRACT 2
+
+/* The reals that CG keeps for each vector. The host sets the goal for r . r and the limit of the iterations. */
+#define CG_RR 0
+#define CG_GOAL 1
+#define CG_ITERATIONS 2
+#define CG_LIMIT 3
+#define CG_MOVES 4
+#define CG_ALPHA 5
+#define CG_BETA 6
+#define CG_SCALARS 8
+
+/* What a finished sum is. */
+#define SUM_FIRST_RR 0
+#define SUM_PAP 1
+#define SUM_NEXT_RR 2
+
+/* A word has the size of a real. In fixed point it holds two numbers, and a spinor ends with a word for its scale. */
+#define LINK_WORDS_OF(reals, fixed) ((fixed) ? (reals) / 2 : (reals))
+#define SPINOR_WORDS_OF(spins, fixed) ((fixed) ? 3 * (spins) + 1 : 6 * (spins))
+
+#endif

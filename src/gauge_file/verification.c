@@ -1,0 +1,135 @@
+#include "gauge_file/verification.h"
+
+#include "base/integer.h"
+#include "base/interrupt.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define SU3_LIMIT 1e-4
+#define PLAQUETTE_LIMIT 1e-5
+enum { SITES_BETWEEN_INTERRUPTS = 1 << 18, REMEMBERED_FILES = 256 };
+
+/* CRC-32 as in zlib, a word at a time: table k is for a byte that k more follow. */
+typedef struct {
+    uint32_t of[4][256];
+} crc_tables;
+
+static void fill_crc_tables(crc_tables *tables) {
+    for (uint32_t byte = 0; byte < 256; byte++) {
+        uint32_t remainder = byte;
+        for (int k = 0; k < 4; k++) {
+            for (int bit = 0; bit < 8; bit++)
+                remainder = remainder >> 1 ^ (remainder & 1 ? 0xedb88320 : 0);
+            tables->of[k][byte] = remainder;
+        }
+    }
+}
+
+static uint32_t crc_of(const crc_tables *t, const unsigned char *bytes, size_t count) {
+    uint32_t crc = UINT32_MAX;
+    for (size_t i = 0; i < count; i += 4) {
+        crc ^= xb_word_at(bytes + i, XB_LITTLE_ENDIAN);
+        crc = t->of[3][crc & 255] ^ t->of[2][crc >> 8 & 255] ^ t->of[1][crc >> 16 & 255] ^ t->of[0][crc >> 24];
+    }
+    return ~crc;
+}
+
+static uint32_t rotated(uint32_t word, uint64_t left) {
+    return word << left | word >> (-left & 31);
+}
+
+typedef struct {
+    uint32_t sum, xor29, xor31;
+    uint64_t first_bad_site;
+} survey;
+
+static survey survey_site(const xb_gauge_file *file, const crc_tables *tables, uint64_t site) {
+    const xb_gauge_header *header = &file->header;
+    const unsigned char *bytes = xb_stored_site(file, site);
+    const size_t words = xb_site_bytes(header) / 4;
+    survey s = {.first_bad_site = UINT64_MAX};
+    if (header->checksum_kind == XB_ROTATED_CRCS) {
+        const uint32_t crc = crc_of(tables, bytes, 4 * words);
+        s.xor29 = rotated(crc, site % 29), s.xor31 = rotated(crc, site % 31);
+    } else {
+        for (size_t i = 0; i < words; i++) {
+            const uint32_t word = xb_word_at(bytes + 4 * i, header->order);
+            s.sum += word;
+            s.xor29 ^= rotated(word, (site * words + i) % 29), s.xor31 ^= rotated(word, (site * words + i) % 31);
+        }
+    }
+    for (int mu = 0; mu < 4; mu++)
+        if (!(xb_distance_from_su3(xb_stored_link(header, bytes, mu)) <= SU3_LIMIT))
+            s.first_bad_site = site;
+    return s;
+}
+
+static xb_status survey_file(const xb_gauge_file *file, survey *all, xb_error *error) {
+    crc_tables tables;
+    fill_crc_tables(&tables);
+    const uint64_t volume = xb_volume(&file->header.lattice);
+    uint32_t sum = 0, xor29 = 0, xor31 = 0;
+    uint64_t first_bad = UINT64_MAX;
+    for (uint64_t first = 0; first < volume; first += SITES_BETWEEN_INTERRUPTS) {
+        XB_TRY(xb_check_interrupt(error));
+        const uint64_t end = xb_min(first + SITES_BETWEEN_INTERRUPTS, volume);
+#pragma omp parallel for schedule(static) reduction(+ : sum) reduction(^ : xor29, xor31) reduction(min : first_bad)
+        for (uint64_t site = first; site < end; site++) {
+            const survey s = survey_site(file, &tables, site);
+            sum += s.sum, xor29 ^= s.xor29, xor31 ^= s.xor31;
+            first_bad = xb_min(first_bad, s.first_bad_site);
+        }
+    }
+    *all = (survey){sum, xor29, xor31, first_bad};
+    return xb_check_gauge_reads(file, error);
+}
+
+static xb_status verify(const xb_gauge_file *file, double *plaquette, xb_error *error) {
+    const xb_gauge_header *header = &file->header;
+    const uint32_t *claimed = header->checksum;
+    survey s;
+    XB_TRY(survey_file(file, &s, error));
+    if (header->checksum_kind == XB_WORD_SUM && s.sum != claimed[0])
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "%s is damaged: the checksum of its links is %08" PRIx32 ", and it claims %08" PRIx32,
+                       file->path, s.sum, claimed[0]);
+    if (header->checksum_kind >= XB_ROTATED_WORDS && (s.xor29 != claimed[0] || s.xor31 != claimed[1]))
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "%s is damaged: the checksum of its links is %08" PRIx32 " %08" PRIx32
+                       ", and it claims %08" PRIx32 " %08" PRIx32,
+                       file->path, s.xor29, s.xor31, claimed[0], claimed[1]);
+    if (s.first_bad_site != UINT64_MAX)
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "%s is damaged, or holds other matrices: a link of site %" PRIu64
+                       " is further than %g from SU(3)",
+                       file->path, s.first_bad_site, SU3_LIMIT);
+    const xb_gauge_field stored = xb_stored_gauge(file);
+    XB_TRY(xb_plaquette(&header->lattice, &stored, plaquette, error));
+    XB_TRY(xb_check_gauge_reads(file, error));
+    if (header->has_plaquette && !(fabs(*plaquette - header->plaquette) <= PLAQUETTE_LIMIT))
+        return XB_FAIL(error, XB_BAD_INPUT, "%s is damaged: the plaquette of its links is %.8f, and it claims %.8f",
+                       file->path, *plaquette, header->plaquette);
+    return XB_OK;
+}
+
+xb_status xb_verify_gauge_file(const xb_gauge_file *file, double *plaquette, xb_error *error) {
+    static struct {
+        struct stat identity;
+        xb_lattice lattice;
+        double plaquette;
+    } passed[REMEMBERED_FILES];
+    static size_t count;
+    for (size_t i = 0; i < xb_min(count, REMEMBERED_FILES); i++)
+        if (xb_is_same_file(&passed[i].identity, &file->identity) &&
+            memcmp(&passed[i].lattice, &file->header.lattice, sizeof passed[i].lattice) == 0) {
+            *plaquette = passed[i].plaquette;
+            return XB_OK;
+        }
+    XB_TRY(verify(file, plaquette, error));
+    const size_t slot = count++ % REMEMBERED_FILES;
+    passed[slot].identity = file->identity;
+    passed[slot].lattice = file->header.lattice;
+    passed[slot].plaquette = *plaquette;
+    return XB_OK;
+}

@@ -1,0 +1,10 @@
+#ifndef XB_GAUGE_FILE_VERIFICATION_H
+#define XB_GAUGE_FILE_VERIFICATION_H
+
+#include "gauge_file/reader.h"
+
+/* Checks any checksum, that the links are in SU(3), and any plaquette in the header. Gives the plaquette of the links
+   as stored. A file that has passed is not read again for this while it stays the same. */
+xb_status xb_verify_gauge_file(const xb_gauge_file *file, double *plaquette, xb_error *error);
+
+#endif

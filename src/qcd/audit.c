@@ -1,0 +1,187 @@
+#include "qcd/audit.h"
+
+#include "base/interrupt.h"
+#include "measure/staging.h"
+#include "qcd/comparison.h"
+#include "qcd/reference.h"
+#include "qcd/transfer.h"
+
+#include <stdlib.h>
+
+/* All colour vectors on the sites of one parity, by n / 2. */
+typedef struct {
+    xb_colour *values;
+    unsigned per_site, parity;
+} host_field;
+
+static xb_colour *values_at(const host_field *field, uint64_t site) {
+    return field->values + site / 2 * field->per_site;
+}
+
+static xb_colour stored_value(const xb_vector_field *view, uint64_t site, unsigned vector) {
+    return values_at(view->context, site)[vector];
+}
+
+static xb_vector_field view_of(const host_field *field) {
+    return (xb_vector_field){.value = stored_value, .context = field};
+}
+
+typedef struct {
+    const xb_audit *audit;
+    host_field even, odd;
+    double scales[XB_MOST_VECTORS];
+} workspace;
+
+/* out = keep out + source b + hopping D in, with H or H^+ for D if the fermions are Wilson's */
+typedef struct {
+    double keep, source, hopping;
+    bool is_adjoint;
+} combination;
+
+static void combine_site(const xb_audit *audit, const host_field *out, const host_field *in, combination c,
+                         uint64_t site) {
+    const xb_transformation *fields = audit->fields;
+    const xb_reference reference = {&fields->lattice, &fields->gauge, audit->layout->spins, audit->layout->vectors,
+                                    c.is_adjoint};
+    const xb_vector_field neighbours = view_of(in), *b = &fields->vectors;
+    xb_colour hopped[XB_MOST_COLOUR_VECTORS], *values = values_at(out, site);
+    if (c.hopping != 0)
+        xb_apply_reference(&reference, &neighbours, site, hopped);
+    for (unsigned v = 0; v < out->per_site; v++) {
+        const xb_colour source = c.source != 0 ? b->value(b, site, v) : (xb_colour){{0}};
+        for (int i = 0; i < 3; i++)
+            values[v].c[i] = (c.keep != 0 ? c.keep * values[v].c[i] : 0) + c.source * source.c[i] +
+                             (c.hopping != 0 ? c.hopping * hopped[v].c[i] : 0);
+    }
+}
+
+static xb_status combine(const workspace *w, const host_field *out, combination c, xb_error *error) {
+    const xb_qcd_layout *layout = w->audit->layout;
+    const host_field *in = out == &w->even ? &w->odd : &w->even;
+    const uint64_t count = xb_half_volume(layout), step = XB_MIB / out->per_site;
+    for (uint64_t first = 0; first < count; first += step) {
+        XB_TRY(xb_check_interrupt(error));
+#pragma omp parallel for schedule(static)
+        for (uint64_t index = first; index < xb_min(first + step, count); index++)
+            combine_site(w->audit, out, in, c, xb_site_of_parity(&layout->lattice, index, out->parity));
+    }
+    return XB_OK;
+}
+
+typedef struct {
+    const host_field *field;
+    uint64_t first_index;
+    unsigned first, count; /* of a site's colour vectors */
+} field_part;
+
+static void add_squares(const void *context, uint64_t item, xb_tally *tally) {
+    const field_part *part = context;
+    const xb_colour *values = values_at(part->field, 2 * (part->first_index + item)) + part->first;
+    for (unsigned v = 0; v < part->count; v++) {
+        tally->sums[0] += creal(xb_inner_product(values[v].c, values[v].c));
+        xb_tally_difference(tally, values[v], (xb_colour){{0}}, 1);
+    }
+}
+
+typedef struct {
+    double norm, largest;
+} size;
+
+static size size_of(field_part part, uint64_t sites) {
+    xb_tally tally = {0};
+    xb_tally_items(sites, add_squares, &part, &tally);
+    return (size){sqrt(tally.sums[0]), tally.largest_error};
+}
+
+static size size_of_vector(const workspace *w, unsigned vector) {
+    const xb_qcd_layout *layout = w->audit->layout;
+    return size_of((field_part){&w->even, 0, vector * layout->spins, layout->spins}, xb_half_volume(layout));
+}
+
+/* Staggered: G_e = m y and G_o = -D_oe y / 2.  Wilson: G_e = x and G_o = kappa H_oe x. */
+static void add_to_correlator(const workspace *w) {
+    const xb_audit *audit = w->audit;
+    const bool wilson = audit->layout->spins == XB_WILSON_SPINS;
+    const uint64_t slice = xb_half_slice(audit->layout);
+    for (uint64_t t = 0; t < audit->layout->lattice.extent[XB_T]; t++) {
+        const double even = size_of((field_part){&w->even, t * slice, 0, w->even.per_site}, slice).norm;
+        const double odd = size_of((field_part){&w->odd, t * slice, 0, w->odd.per_site}, slice).norm;
+        audit->correlator[t] +=
+            pow(even * (wilson ? 1 : audit->coupling), 2) + pow(odd * (wilson ? audit->coupling : 0.5), 2);
+    }
+}
+
+/* Multiplies the even field by S^+ = 1 - kappa^2 H^+ H^+, if the fermions are Wilson's. */
+static xb_status apply_adjoint(const workspace *w, xb_error *error) {
+    if (w->audit->layout->spins != XB_WILSON_SPINS)
+        return XB_OK;
+    XB_TRY(combine(w, &w->odd, (combination){.hopping = 1, .is_adjoint = true}, error));
+    return combine(w, &w->even, (combination){1, 0, -pow(w->audit->coupling, 2), true}, error);
+}
+
+/* From x to b - (m^2 - D D / 4) x, or to S^+ (b - S x). */
+static xb_status turn_into_residual(const workspace *w, xb_error *error) {
+    const double square = pow(w->audit->coupling, 2);
+    const bool wilson = w->audit->layout->spins == XB_WILSON_SPINS;
+    XB_TRY(combine(w, &w->odd, (combination){.hopping = 1}, error));
+    if (w->audit->correlator)
+        add_to_correlator(w);
+    XB_TRY(combine(w, &w->even, (combination){wilson ? -1 : -square, 1, wilson ? square : 0.25, false}, error));
+    return apply_adjoint(w, error);
+}
+
+static void keep_site(const void *context, uint64_t site, const xb_colour *found, xb_tally *tally) {
+    (void)tally;
+    const workspace *w = context;
+    for (unsigned v = 0; v < w->even.per_site; v++)
+        values_at(&w->even, site)[v] = xb_transform_back(w->audit->fields, site, found[v]);
+}
+
+static void compare_site(const void *context, uint64_t site, const xb_colour *found, xb_tally *tally) {
+    const workspace *w = context;
+    for (unsigned v = 0; v < w->even.per_site; v++)
+        xb_tally_difference(tally, xb_transform_back(w->audit->fields, site, found[v]), values_at(&w->even, site)[v],
+                            w->scales[v / w->audit->layout->spins]);
+}
+
+static xb_status audit_in(workspace *w, const xb_linear_system *system, xb_vector_audit *vectors, xb_tally *tally,
+                          xb_error *error) {
+    const xb_audit *audit = w->audit;
+    const xb_qcd_layout *layout = audit->layout;
+    const double square = pow(audit->coupling, 2); /* |D| and |H| are at most 8 */
+    const double matrix_norm = layout->spins == XB_WILSON_SPINS ? pow(1 + 64 * square, 2) : square + 16;
+    double rhs_norms[XB_MOST_VECTORS] = {0};
+    XB_TRY(combine(w, &w->even, (combination){.source = 1}, error));
+    XB_TRY(apply_adjoint(w, error));
+    for (unsigned v = 0; v < layout->vectors; v++)
+        rhs_norms[v] = size_of_vector(w, v).norm;
+
+    XB_TRY(xb_inspect_vectors(audit->device, layout, XB_EVEN, system->solution, keep_site, w, tally, error));
+    for (unsigned v = 0; v < layout->vectors; v++) {
+        const size x = size_of_vector(w, v);
+        vectors[v].magnification = matrix_norm * x.norm / rhs_norms[v];
+        w->scales[v] = x.largest > 0 ? matrix_norm * x.largest : 1;
+    }
+    XB_TRY(turn_into_residual(w, error));
+    for (unsigned v = 0; v < layout->vectors; v++)
+        vectors[v].true_residual = size_of_vector(w, v).norm / rhs_norms[v];
+    return xb_inspect_vectors(audit->device, layout, XB_EVEN, system->residual, compare_site, w, tally, error);
+}
+
+uint64_t xb_audit_bytes(const xb_qcd_layout *layout) {
+    return 2 * xb_half_volume(layout) * layout->vectors * layout->spins * sizeof(xb_colour);
+}
+
+xb_status xb_audit_solution(const xb_audit *audit, const xb_linear_system *system, xb_vector_audit *vectors,
+                            xb_tally *tally, xb_error *error) {
+    const unsigned per_site = audit->layout->vectors * audit->layout->spins;
+    xb_colour *values = malloc(xb_audit_bytes(audit->layout));
+    if (!values)
+        return XB_OUT_OF_MEMORY(error);
+    workspace w = {.audit = audit,
+                   .even = {values, per_site, XB_EVEN},
+                   .odd = {values + xb_half_volume(audit->layout) * per_site, per_site, XB_ODD}};
+    const xb_status status = audit_in(&w, system, vectors, tally, error);
+    free(values);
+    return status;
+}

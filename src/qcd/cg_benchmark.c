@@ -1,0 +1,196 @@
+/* staggered.cg and wilson.cg: one run solves for every column of the source. */
+#include "qcd/audit.h"
+#include "qcd/cg_case.h"
+#include "qcd/comparison.h"
+#include "qcd/problem.h"
+#include "qcd/transfer.h"
+
+#include <stdlib.h>
+
+enum { TUNING_ITERATIONS = 16 };
+
+typedef struct {
+    const xb_qcd_problem *problem;
+    xb_cg_case c;
+    xb_solver solver;
+    xb_linear_system systems[XB_MOST_BATCHES];
+    const xb_buffer *outputs[2 * XB_MOST_BATCHES];
+    xb_vector_outcome outcomes[XB_MOST_VECTORS]; /* by column, of the latest run */
+    uint64_t sweeps, column_iterations, reliable_updates;
+    bool was_checked;
+    uint64_t differing_solves;
+} cg_state;
+
+static xb_transformation fields_of_batch(const cg_state *s, unsigned batch) {
+    const xb_qcd_layout *layout = &s->c.layouts.outer;
+    xb_transformation fields = s->problem->fields;
+    if (s->c.has_point_source)
+        fields.vectors = xb_point_vectors(layout->spins, batch * layout->vectors);
+    return fields;
+}
+
+static xb_status create_system(cg_state *s, unsigned batch, xb_device *device, xb_error *error) {
+    const xb_qcd_layout *layout = &s->c.layouts.outer;
+    const xb_transformation fields = fields_of_batch(s, batch);
+    const xb_vector_field b = xb_transformed_vectors(&fields);
+    const xb_vector_field source = layout->spins == XB_WILSON_SPINS ? xb_times_gamma5(&b) : b;
+    xb_linear_system *system = &s->systems[batch];
+    XB_TRY(xb_allocate(device, xb_vector_bytes(layout), &system->source, error));
+    XB_TRY(xb_allocate(device, xb_vector_bytes(layout), &system->solution, error));
+    XB_TRY(xb_allocate(device, xb_vector_bytes(layout), &system->residual, error));
+    s->outputs[2 * (size_t)batch] = system->solution;
+    s->outputs[2 * (size_t)batch + 1] = system->residual;
+    return xb_upload_vectors(device, layout, XB_EVEN, &source, system->source, error);
+}
+
+static xb_status set_up(cg_state *s, const xb_value *parameters, unsigned spins, const xb_qcd_problem *problem,
+                        xb_device *device, xb_output *output, xb_error *error) {
+    const xb_gauge_field gauge = xb_transformed_gauge(&problem->fields);
+    s->problem = problem;
+    s->c = xb_cg_case_of(parameters, spins, &device->info);
+    XB_TRY(xb_solver_create(&s->solver, device, &s->c.layouts, s->c.coupling, &gauge, error));
+    for (unsigned batch = 0; batch < s->c.batches; batch++)
+        XB_TRY(create_system(s, batch, device, error));
+    /* The solution is not known yet, so its magnitude is an upper estimate. */
+    *output =
+        xb_vector_output(&s->c.layouts.outer, s->outputs[0], spins == XB_WILSON_SPINS ? 100 : pow(s->c.coupling, -2));
+    output->others = s->outputs + 1;
+    output->other_count = 2 * (size_t)s->c.batches - 1;
+    return XB_OK;
+}
+
+static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_error *error) {
+    return xb_solver_use_shape(&((cg_state *)state)->solver, shape, name, error);
+}
+
+static xb_status rehearse(void *state, xb_error *error) {
+    const cg_state *s = state;
+    xb_solve_outcome outcome;
+    return xb_solve(&s->solver, &s->systems[0], (xb_solve_request){0, TUNING_ITERATIONS}, &outcome, error);
+}
+
+static xb_status run(void *state, xb_error *error) {
+    cg_state *s = state;
+    const unsigned vectors = s->c.layouts.outer.vectors;
+    s->sweeps = s->column_iterations = s->reliable_updates = 0;
+    for (unsigned batch = 0; batch < s->c.batches; batch++) {
+        xb_solve_outcome outcome;
+        XB_TRY(xb_solve(&s->solver, &s->systems[batch], s->c.request, &outcome, error));
+        uint64_t longest = 0;
+        for (unsigned v = 0, column = batch * vectors; v < vectors && column < s->c.columns; v++, column++) {
+            const xb_vector_outcome *now = &outcome.of[v], *before = &s->outcomes[column];
+            s->differing_solves += s->was_checked && (now->iterations != before->iterations ||
+                                                      now->recursive_residual != before->recursive_residual);
+            s->outcomes[column] = *now;
+            s->column_iterations += now->iterations;
+            longest = xb_max(longest, now->iterations);
+        }
+        s->sweeps += longest;
+        s->reliable_updates += outcome.reliable_updates;
+    }
+    return XB_OK;
+}
+
+static xb_status audit_batches(const cg_state *s, xb_vector_audit *audits, xb_tally *tally, xb_findings *findings,
+                               xb_error *error) {
+    const xb_qcd_layout *layout = &s->c.layouts.outer;
+    double *correlator = calloc(layout->lattice.extent[XB_T], sizeof *correlator);
+    xb_status status = correlator ? XB_OK : XB_OUT_OF_MEMORY(error);
+    for (unsigned batch = 0; batch < s->c.batches && status == XB_OK; batch++) {
+        const xb_transformation fields = fields_of_batch(s, batch);
+        const xb_audit audit = {s->solver.kernels.device, layout, &fields, s->c.coupling,
+                                s->c.has_point_source ? correlator : NULL};
+        status = xb_audit_solution(&audit, &s->systems[batch], audits + (size_t)batch * layout->vectors, tally, error);
+    }
+    if (status == XB_OK && s->c.has_point_source)
+        status = xb_observe_list(findings, "correlator", correlator, layout->lattice.extent[XB_T], error);
+    free(correlator);
+    return status;
+}
+
+/* How far the recursive residual may be from the true one: a share of it that depends on the iterations' precision,
+   and what rounding the solution does. */
+static double allowed_drift(const xb_solver_layouts *layouts, const xb_vector_audit *audit) {
+    const double share = layouts->inner.fixed_point ? 0.5 : xb_updates_reliably(layouts) ? 0.01 : 0;
+    return share * audit->true_residual + 0.01 * xb_rounding_limit(layouts->outer.real_size) * audit->magnification;
+}
+
+static xb_status check_residuals(const cg_state *s, const xb_vector_audit *audits, xb_findings *findings,
+                                 xb_error *error) {
+    double iterations[XB_MOST_VECTORS], residuals[XB_MOST_VECTORS], unconverged = 0;
+    xb_tally residual = {0}, drift = {0};
+    for (unsigned column = 0; column < s->c.columns; column++) {
+        const xb_vector_outcome *outcome = &s->outcomes[column];
+        iterations[column] = outcome->iterations;
+        residuals[column] = audits[column].true_residual;
+        unconverged += !outcome->converged;
+        xb_tally_error(&residual, residuals[column]);
+        xb_tally_error(&drift, fabs(residuals[column] - outcome->recursive_residual) /
+                                   allowed_drift(&s->c.layouts, &audits[column]));
+    }
+    XB_TRY(xb_observe_list(findings, "iterations", iterations, s->c.columns, error));
+    XB_TRY(xb_observe_list(findings, "true_residual", residuals, s->c.columns, error));
+    XB_TRY(xb_observe(findings, "reliable_updates", (double)s->reliable_updates, error));
+    const double tolerance = s->c.request.tolerance;
+    if (tolerance == 0) {
+        XB_TRY(xb_add_check(findings, "residual_drift", drift.largest_error, 1, error));
+        return xb_add_check(findings, "true_residual", residual.largest_error, 0.999, error);
+    }
+    XB_TRY(xb_add_check(findings, "unconverged_columns", unconverged, 0, error));
+    const double slack = s->c.layouts.outer.real_size == sizeof(double) ? 2 : 10;
+    return xb_add_check(findings, "true_residual", residual.largest_error, slack * tolerance, error);
+}
+
+static xb_status check(void *state, xb_findings *findings, xb_error *error) {
+    cg_state *s = state;
+    xb_vector_audit audits[2 * XB_MOST_VECTORS];
+    xb_tally tally = {0};
+    XB_TRY(audit_batches(s, audits, &tally, findings, error));
+    XB_TRY(xb_observe_gauge(s->problem, findings, error));
+    XB_TRY(xb_add_tally(findings, &tally, xb_rounding_limit(s->c.layouts.outer.real_size), error));
+    XB_TRY(check_residuals(s, audits, findings, error));
+    if (s->was_checked)
+        return xb_add_check(findings, "differing_solves", (double)s->differing_solves, 0, error);
+    s->was_checked = true;
+    return XB_OK;
+}
+
+static void count_work(const void *state, xb_needs *needs) {
+    const cg_state *s = state;
+    xb_count_cg_work(&s->c, s->sweeps, s->column_iterations, needs);
+}
+
+static xb_status rate(const void *state, xb_run_seconds seconds, xb_findings *findings, xb_error *error) {
+    return xb_observe(findings, "seconds_per_iteration", seconds.median / (double)((const cg_state *)state)->sweeps,
+                      error);
+}
+
+#define CG_BENCHMARK(fermion, spins, description)                                                                      \
+    static xb_needs plan_##fermion(xb_value *parameters, const xb_device_info *device) {                               \
+        return xb_plan_cg(parameters, spins, device);                                                                  \
+    }                                                                                                                  \
+    static xb_status set_up_##fermion(void *state, const xb_value *parameters, uint64_t seed, const void *problem,     \
+                                      xb_device *device, xb_output *output, xb_error *error) {                         \
+        (void)seed;                                                                                                    \
+        return set_up(state, parameters, spins, problem, device, output, error);                                       \
+    }                                                                                                                  \
+    const xb_benchmark xb_##fermion##_cg = {                                                                           \
+        .name = #fermion ".cg",                                                                                        \
+        .summary = (description),                                                                                      \
+        .keys = xb_##fermion##_cg_keys,                                                                                \
+        .plan = plan_##fermion,                                                                                        \
+        .admit = xb_admit_qcd_case,                                                                                    \
+        .create_problem = xb_create_qcd_problem,                                                                       \
+        .free_problem = xb_free_qcd_problem,                                                                           \
+        .state_size = sizeof(cg_state),                                                                                \
+        .set_up = set_up_##fermion,                                                                                    \
+        .use_shape = use_shape,                                                                                        \
+        .rehearse = rehearse,                                                                                          \
+        .run = run,                                                                                                    \
+        .count_work = count_work,                                                                                      \
+        .check = check,                                                                                                \
+        .rate = rate,                                                                                                  \
+    }
+
+CG_BENCHMARK(staggered, XB_STAGGERED_SPINS, "lattice QCD: even-odd CG for staggered fermions");
+CG_BENCHMARK(wilson, XB_WILSON_SPINS, "lattice QCD: even-odd CG on the normal equations for Wilson fermions");

@@ -1,0 +1,49 @@
+/* The staggered or Wilson Dslash on a device, from the sites of one parity to those of the other. */
+#ifndef XB_QCD_DSLASH_H
+#define XB_QCD_DSLASH_H
+
+#include "cpu/kernel.h"
+#include "measure/benchmark.h"
+#include "qcd/tiling.h"
+
+/* On the cpu backend this many blocks give a partial sum, whatever the number of threads. */
+enum { XB_CPU_GROUP_BLOCKS = 8 };
+
+/* The caller sets all but the last two members. Must not move once it has a shape. */
+typedef struct {
+    xb_device *device;
+    xb_qcd_layout layout;
+    unsigned parity; /* of the output */
+    const xb_buffer *links;
+    unsigned then;   /* THEN_STORE, or a step of CG */
+    bool stream_out; /* the output would leave the cache before it is read */
+    xb_kernel *kernel;
+    uint64_t groups; /* each gives a partial sum for each vector */
+} xb_dslash;
+
+/* What the steps of CG need besides; see kernels/qcd/epilogue.h. */
+typedef struct {
+    const xb_buffer *own, *scalars, *partials;
+    double diagonal, hopping;
+} xb_dslash_step;
+
+/* As a benchmark's use_shape. */
+xb_status xb_dslash_use_shape(xb_dslash *dslash, size_t shape, xb_shape_name *name, xb_error *error);
+xb_status xb_dslash_use_tiling(xb_dslash *dslash, const xb_tiling *tiling, xb_error *error);
+
+/* The most groups that any shape has. */
+uint64_t xb_most_dslash_groups(const xb_qcd_layout *layout);
+
+/* `step` is NULL for THEN_STORE. */
+xb_status xb_dslash_apply(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,
+                          const xb_dslash_step *step, xb_error *error);
+
+/* For one vector. */
+static inline uint64_t xb_dslash_flops(const xb_qcd_layout *layout) {
+    return xb_half_volume(layout) * (layout->spins == XB_WILSON_SPINS ? 1320 : 570);
+}
+
+/* Its variant is the xb_dslash. */
+XB_DECLARE_HOST_KERNEL(xb_cpu_dslash);
+
+#endif
