@@ -28,6 +28,15 @@ XB_FUNCTION real group_sum(XB_SHARED_POINTER real *scratch, real value) {
     return value;
 }
 
+/* As group_sum, but for every work item. */
+XB_FUNCTION real sum_for_all(XB_SHARED_POINTER real *scratch, real value) {
+    const real sum = group_sum(scratch, value);
+    if (xb_item() == 0)
+        scratch[0] = sum;
+    xb_barrier();
+    return scratch[0];
+}
+
 XB_FUNCTION void store_partial_sum(XB_GLOBAL real *to, XB_SHARED_POINTER real *scratch, real value) {
     const real sum = group_sum(scratch, value);
     if (xb_item() == 0)

@@ -67,8 +67,7 @@ XB_FUNCTION su3 link_from_words(const real *words, int reals, int fixed) {
 }
 
 XB_FUNCTION void spinor_from_words(colour_vector *f, const real *words, int spins, int fixed) {
-    XB_UNROLL
-    for (int i = 0; i < 3 * spins; i++) {
+    FOR_COMPONENTS (i, spins) {
         const complex_t z = stored_pair(words, i, fixed);
         f[i / 3].colour[i % 3] = fixed ? complex_of(z.re * words[3 * spins], z.im * words[3 * spins]) : z;
     }
@@ -76,11 +75,9 @@ XB_FUNCTION void spinor_from_words(colour_vector *f, const real *words, int spin
 
 XB_FUNCTION void spinor_to_words(real *words, const colour_vector *f, int spins, int fixed) {
     real largest = spread(1e-30F);
-    XB_UNROLL
-    for (int i = 0; i < 3 * spins; i++)
+    FOR_COMPONENTS (i, spins)
         largest = larger_magnitude(larger_magnitude(largest, f[i / 3].colour[i % 3].re), f[i / 3].colour[i % 3].im);
-    XB_UNROLL
-    for (int i = 0; i < 3 * spins; i++) {
+    FOR_COMPONENTS (i, spins) {
         const complex_t z = f[i / 3].colour[i % 3];
         if (fixed)
             words[i] = fixed_word(z, 32767 * reciprocal(largest));

@@ -15,6 +15,13 @@ typedef struct {
     colour_vector row[3];
 } su3;
 
+/* Over the complex components of up to four colour vectors. Some compilers unroll before they inline, and would leave
+   arrays in memory if the bound were not a constant. */
+#define FOR_COMPONENTS(i, spins)                                                                                       \
+    XB_UNROLL                                                                                                          \
+    for (int i = 0; i < 12; i++)                                                                                       \
+        if (i < 3 * (spins))
+
 XB_FUNCTION complex_t complex_of(real re, real im) {
     const complex_t z = {re, im};
     return z;
@@ -55,15 +62,13 @@ XB_FUNCTION real spread(scalar x) {
 }
 
 XB_FUNCTION void clear_spinor(colour_vector *f, int spins) {
-    XB_UNROLL
-    for (int i = 0; i < 3 * spins; i++)
+    FOR_COMPONENTS (i, spins)
         f[i / 3].colour[i % 3] = complex_of(spread(0), spread(0));
 }
 
 /* sum += factor f */
 XB_FUNCTION void add_scaled(colour_vector *sum, real factor, const colour_vector *f, int spins) {
-    XB_UNROLL
-    for (int i = 0; i < 3 * spins; i++) {
+    FOR_COMPONENTS (i, spins) {
         sum[i / 3].colour[i % 3].re += factor * f[i / 3].colour[i % 3].re;
         sum[i / 3].colour[i % 3].im += factor * f[i / 3].colour[i % 3].im;
     }
@@ -71,8 +76,7 @@ XB_FUNCTION void add_scaled(colour_vector *sum, real factor, const colour_vector
 
 XB_FUNCTION real squared_norm(const colour_vector *f, int spins) {
     real re = spread(0), im = spread(0);
-    XB_UNROLL
-    for (int i = 0; i < 3 * spins; i++) {
+    FOR_COMPONENTS (i, spins) {
         re += f[i / 3].colour[i % 3].re * f[i / 3].colour[i % 3].re;
         im += f[i / 3].colour[i % 3].im * f[i / 3].colour[i % 3].im;
     }

@@ -15,6 +15,7 @@
 #define CG_MOVES 4
 #define CG_ALPHA 5
 #define CG_BETA 6
+#define CG_OLD_RR 7
 #define CG_SCALARS 8
 
 /* What a finished sum is. */

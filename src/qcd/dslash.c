@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+enum { MOST_INLINE_PARTIALS = 1024 };
+
 static bool is_on_host(const xb_dslash *dslash) {
     return dslash->device->info.driver->runs_host_kernels;
 }
@@ -13,6 +15,8 @@ static uint64_t host_groups(const xb_qcd_layout *layout) {
 xb_status xb_dslash_use_tiling(xb_dslash *dslash, const xb_tiling *tiling, xb_error *error) {
     const xb_qcd_layout *layout = &dslash->layout;
     const uint32_t *extent = layout->lattice.extent;
+    dslash->groups = is_on_host(dslash) ? host_groups(layout) : tiling->groups;
+    dslash->sums_inline = !is_on_host(dslash) && layout->vectors == 1 && tiling->groups <= MOST_INLINE_PARTIALS;
     const xb_kernel_spec spec = {
         .file = "qcd/dslash.cl",
         .name = "qcd_dslash",
@@ -27,6 +31,7 @@ xb_status xb_dslash_use_tiling(xb_dslash *dslash, const xb_tiling *tiling, xb_er
                     {"LT", extent[3]},
                     {"PARITY", dslash->parity},
                     {"THEN", dslash->then},
+                    {"SUMS_INLINE", dslash->sums_inline},
                     {"LANES", layout->lanes},
                     {"LINK_REALS", layout->link_reals},
                     {"TEMPORAL_GAUGE", layout->temporal_gauge},
@@ -44,7 +49,6 @@ xb_status xb_dslash_use_tiling(xb_dslash *dslash, const xb_tiling *tiling, xb_er
         .host = XB_FOR_PRECISION(xb_cpu_dslash, layout->real_size),
         .host_variant = dslash,
     };
-    dslash->groups = is_on_host(dslash) ? host_groups(layout) : tiling->groups;
     return xb_build(dslash->device, &spec, &dslash->kernel, error);
 }
 
@@ -71,7 +75,7 @@ uint64_t xb_most_dslash_groups(const xb_qcd_layout *layout) {
 
 xb_status xb_dslash_apply(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,
                           const xb_dslash_step *step, xb_error *error) {
-    xb_argument arguments[8] = {{.buffer = out}, {.buffer = dslash->links}, {.buffer = in}};
+    xb_argument arguments[9] = {{.buffer = out}, {.buffer = dslash->links}, {.buffer = in}};
     if (!step)
         return xb_launch(dslash->kernel, dslash->groups, arguments, 3, error);
     const size_t size = dslash->layout.real_size;
@@ -79,9 +83,10 @@ xb_status xb_dslash_apply(const xb_dslash *dslash, const xb_buffer *out, const x
     xb_store_real(&diagonal, size, 0, step->diagonal);
     xb_store_real(&hopping, size, 0, step->hopping);
     arguments[3].buffer = step->own;
-    arguments[4].buffer = step->scalars;
-    arguments[5].buffer = step->partials;
-    arguments[6] = (xb_argument){.value = &diagonal, .size = size};
-    arguments[7] = (xb_argument){.value = &hopping, .size = size};
-    return xb_launch(dslash->kernel, dslash->groups, arguments, XB_COUNT(arguments), error);
+    arguments[4].buffer = step->partials;
+    arguments[5] = (xb_argument){.value = &diagonal, .size = size};
+    arguments[6] = (xb_argument){.value = &hopping, .size = size};
+    arguments[7].buffer = step->scalars;
+    arguments[8] = (xb_argument)XB_BY_VALUE(step->finds_alpha);
+    return xb_launch(dslash->kernel, dslash->groups, arguments, dslash->then == THEN_SUBTRACT ? 9 : 7, error);
 }

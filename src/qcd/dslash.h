@@ -9,7 +9,7 @@
 /* On the cpu backend this many blocks give a partial sum, whatever the number of threads. */
 enum { XB_CPU_GROUP_BLOCKS = 8 };
 
-/* The caller sets all but the last two members. Must not move once it has a shape. */
+/* The caller sets all but the last three members. Must not move once it has a shape. */
 typedef struct {
     xb_device *device;
     xb_qcd_layout layout;
@@ -18,13 +18,16 @@ typedef struct {
     unsigned then;   /* THEN_STORE, or a step of CG */
     bool stream_out; /* the output would leave the cache before it is read */
     xb_kernel *kernel;
-    uint64_t groups; /* each gives a partial sum for each vector */
+    uint64_t groups;  /* each gives a partial sum for each vector */
+    bool sums_inline; /* they are so few that every group of the next kernel adds them up, which saves a launch */
 } xb_dslash;
 
 /* What the steps of CG need besides; see kernels/qcd/epilogue.h. */
 typedef struct {
-    const xb_buffer *own, *scalars, *partials;
+    const xb_buffer *own, *partials;
     double diagonal, hopping;
+    const xb_buffer *scalars; /* for THEN_SUBTRACT */
+    uint32_t finds_alpha;     /* only with sums_inline */
 } xb_dslash_step;
 
 /* As a benchmark's use_shape. */

@@ -34,7 +34,8 @@ static xb_status prepare_reliable_updates(xb_solver *solver, xb_device *device, 
 xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver_layouts *layouts, double coupling,
                            const xb_gauge_field *gauge, xb_error *error) {
     const xb_qcd_layout *inner = &layouts->inner, *outer = &layouts->outer;
-    *solver = (xb_solver){.layouts = *layouts, .kernels = {device, *inner, outer->real_size, {0}}};
+    *solver = (xb_solver){.layouts = *layouts,
+                          .kernels = {.device = device, .layout = *inner, .outer_size = outer->real_size}};
     XB_TRY(xb_matrix_create(&solver->inner, device, inner, coupling, gauge, error));
     if (xb_is_mixed(layouts)) {
         XB_TRY(xb_matrix_create(&solver->outer, device, outer, coupling, gauge, error));
@@ -47,13 +48,14 @@ xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver
     XB_TRY(xb_create_vectors(device, inner, &solver->vectors.p, error));
     XB_TRY(xb_allocate(device, xb_scalar_bytes(inner), &solver->scalars, error));
     XB_TRY(xb_allocate(device, partial_bytes(inner, &device->info), &solver->partials, error));
-    XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_UPDATE, error));
     XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_RESTART, error));
     return xb_build_vector_kernel(&solver->kernels, XB_CG_SCALARS, error);
 }
 
 xb_status xb_solver_use_shape(xb_solver *solver, size_t shape, xb_shape_name *name, xb_error *error) {
-    return xb_matrix_use_shape(&solver->inner, shape, name, error);
+    XB_TRY(xb_matrix_use_shape(&solver->inner, shape, name, error));
+    solver->kernels.sums_inline = solver->inner.subtracting.sums_inline;
+    return xb_build_vector_kernel(&solver->kernels, XB_CG_UPDATE, error);
 }
 
 /* What the host knows of a vector. Norms are squared. */
@@ -78,12 +80,16 @@ typedef struct {
 static xb_status iterate(const solve *s, xb_error *error) {
     const xb_solver *solver = s->solver;
     const xb_qcd_matrix *a = &solver->inner;
+    const bool sums_inline = solver->kernels.sums_inline;
+    const uint32_t groups = (uint32_t)a->measuring.groups;
+    const xb_partials pap = {a->partials, 0, groups}, rr = {a->partials, groups * s->count, groups};
     XB_TRY(xb_matrix_measure(a, s->vectors.p, error));
-    XB_TRY(xb_launch_scalars(&solver->kernels, solver->scalars, a->partials, a->measuring.groups, SUM_PAP, error));
-    XB_TRY(xb_matrix_subtract(a, s->vectors.r, s->vectors.p, solver->scalars, error));
-    XB_TRY(
-        xb_launch_scalars(&solver->kernels, solver->scalars, a->partials, a->subtracting.groups, SUM_NEXT_RR, error));
-    XB_TRY(xb_launch_update(&solver->kernels, &s->vectors, &s->vectors, solver->scalars, error));
+    if (!sums_inline)
+        XB_TRY(xb_launch_scalars(&solver->kernels, solver->scalars, pap, SUM_PAP, error));
+    XB_TRY(xb_matrix_subtract(a, s->vectors.r, s->vectors.p, solver->scalars, sums_inline, error));
+    if (!sums_inline)
+        XB_TRY(xb_launch_scalars(&solver->kernels, solver->scalars, rr, SUM_NEXT_RR, error));
+    XB_TRY(xb_launch_update(&solver->kernels, &s->vectors, &s->vectors, solver->scalars, rr, error));
     return xb_check_interrupt(error);
 }
 
@@ -122,7 +128,8 @@ static xb_status restart(solve *s, const xb_buffer *residual, bool is_first, xb_
     const xb_solver *solver = s->solver;
     const uint64_t count = xb_restart_partials(&solver->layouts.inner, &solver->kernels.device->info);
     XB_TRY(xb_launch_restart(&solver->kernels, &s->vectors, solver->partials, residual, is_first, error));
-    XB_TRY(xb_launch_scalars(&solver->kernels, solver->scalars, solver->partials, count, SUM_FIRST_RR, error));
+    XB_TRY(xb_launch_scalars(&solver->kernels, solver->scalars, (xb_partials){solver->partials, 0, (uint32_t)count},
+                             SUM_FIRST_RR, error));
     return xb_read_scalars(&solver->kernels, solver->scalars, &s->scalars, error);
 }
 
@@ -131,7 +138,7 @@ static xb_status update_reliably(solve *s, bool is_first, xb_error *error) {
     XB_TRY(xb_launch_gather(&s->solver->kernels, system->solution, system->residual, s->rhs, s->vectors.x, is_first,
                             error));
     XB_TRY(xb_matrix_measure(s->outer, system->solution, error));
-    XB_TRY(xb_matrix_subtract(s->outer, system->residual, system->solution, s->solver->unit_alpha, error));
+    XB_TRY(xb_matrix_subtract(s->outer, system->residual, system->solution, s->solver->unit_alpha, false, error));
     return restart(s, system->residual, false, error);
 }
 
