@@ -1,5 +1,5 @@
 /* Sites of one parity, numbered (x + LX (y + LY z)) / 2 + PADDED_SLICE t, and which work item takes which.
-   The host defines the extents, LANES, the output's PARITY, and the launch shape that src/qcd/tiling.h describes. */
+   The host defines the extents, LANES, and the launch shape that src/qcd/tiling.h describes. */
 #ifndef XB_QCD_SITES_H
 #define XB_QCD_SITES_H
 
@@ -19,8 +19,8 @@ typedef struct {
 } site_t;
 
 /* Finds this work item's site; returns 0 if it lies outside the lattice. */
-XB_FUNCTION int locate_site(site_t *site) {
-    const unsigned item = xb_item(), group = xb_group();
+XB_FUNCTION int locate_site(site_t *site, unsigned group, unsigned parity) {
+    const unsigned item = xb_item();
     const unsigned run = group % PLANE_RUNS, tile = group / PLANE_RUNS;
     const unsigned slab = SLABS > 1 ? tile / (SLAB_TILES * T_TILES) : 0;
     const unsigned plane = (slab * SLAB_TILES + tile % SLAB_TILES) * TILE_Z + item / (RUN * TEAM) % TILE_Z;
@@ -31,7 +31,7 @@ XB_FUNCTION int locate_site(site_t *site) {
     site->first_vector = item / RUN % TEAM * BATCH;
     site->z = site->in_slice / PLANE_SITES;
     site->y = site->in_slice / ROW_SITES % LY;
-    site->x = 2 * (site->in_slice % ROW_SITES) + ((site->y + site->z + site->t + PARITY) & 1);
+    site->x = 2 * (site->in_slice % ROW_SITES) + ((site->y + site->z + site->t + parity) & 1);
     return site->in_slice < SLICE_SITES && site->t < LT;
 }
 

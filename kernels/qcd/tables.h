@@ -23,6 +23,10 @@
 #define SUM_PAP 1
 #define SUM_NEXT_RR 2
 
+/* A chain's iteration has a step for each Dslash and one for the update. Its two counters have a cache line each. */
+#define CHAIN_STEPS_OF(spins) ((spins) == 1 ? 3U : 5U)
+#define CHAIN_COUNTER_STRIDE 32U
+
 /* A word has the size of a real. In fixed point it holds two numbers, and a spinor ends with a word for its scale. */
 #define LINK_WORDS_OF(reals, fixed) ((fixed) ? (reals) / 2 : (reals))
 #define SPINOR_WORDS_OF(spins, fixed) ((fixed) ? 3 * (spins) + 1 : 6 * (spins))

@@ -20,4 +20,8 @@ static inline void xb_store_real(void *array, size_t real_size, size_t index, do
         ((double *)array)[index] = value;
 }
 
+static inline xb_one_real xb_real_of_size(double value, size_t real_size) {
+    return real_size == sizeof(float) ? (xb_one_real){.fp32 = (float)value} : (xb_one_real){.fp64 = value};
+}
+
 #endif

@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-enum { MOST_INLINE_PARTIALS = 1024 };
-
 static bool is_on_host(const xb_dslash *dslash) {
     return dslash->device->info.driver->runs_host_kernels;
 }
@@ -12,12 +10,11 @@ static uint64_t host_groups(const xb_qcd_layout *layout) {
     return xb_ceil_div(xb_blocks(layout), XB_CPU_GROUP_BLOCKS);
 }
 
-xb_status xb_dslash_use_tiling(xb_dslash *dslash, const xb_tiling *tiling, xb_error *error) {
+xb_kernel_spec xb_dslash_spec(const xb_dslash *dslash) {
     const xb_qcd_layout *layout = &dslash->layout;
+    const xb_tiling *tiling = &dslash->tiling;
     const uint32_t *extent = layout->lattice.extent;
-    dslash->groups = is_on_host(dslash) ? host_groups(layout) : tiling->groups;
-    dslash->sums_inline = !is_on_host(dslash) && layout->vectors == 1 && tiling->groups <= MOST_INLINE_PARTIALS;
-    const xb_kernel_spec spec = {
+    return (xb_kernel_spec){
         .file = "qcd/dslash.cl",
         .name = "qcd_dslash",
         .group_size = tiling->group_size,
@@ -31,7 +28,6 @@ xb_status xb_dslash_use_tiling(xb_dslash *dslash, const xb_tiling *tiling, xb_er
                     {"LT", extent[3]},
                     {"PARITY", dslash->parity},
                     {"THEN", dslash->then},
-                    {"SUMS_INLINE", dslash->sums_inline},
                     {"LANES", layout->lanes},
                     {"LINK_REALS", layout->link_reals},
                     {"TEMPORAL_GAUGE", layout->temporal_gauge},
@@ -49,20 +45,26 @@ xb_status xb_dslash_use_tiling(xb_dslash *dslash, const xb_tiling *tiling, xb_er
         .host = XB_FOR_PRECISION(xb_cpu_dslash, layout->real_size),
         .host_variant = dslash,
     };
-    return xb_build(dslash->device, &spec, &dslash->kernel, error);
 }
 
-xb_status xb_dslash_use_shape(xb_dslash *dslash, size_t shape, xb_shape_name *name, xb_error *error) {
-    xb_tiling tiling;
-    if ((is_on_host(dslash) && shape > 0) || !xb_candidate_tiling(&dslash->layout, shape, &tiling))
-        return XB_OK;
+bool xb_dslash_choose_shape(xb_dslash *dslash, size_t shape, xb_shape_name *name) {
+    const xb_tiling *t = &dslash->tiling;
+    if ((is_on_host(dslash) && shape > 0) || !xb_candidate_tiling(&dslash->layout, shape, &dslash->tiling))
+        return false;
+    dslash->groups = is_on_host(dslash) ? host_groups(&dslash->layout) : t->groups;
     if (is_on_host(dslash))
         xb_print(name->text, sizeof name->text, "static schedule, lanes=%u", dslash->layout.lanes);
     else
-        xb_print(name->text, sizeof name->text, "group=%u resident=%u tile=%ux%ux%u batch=%u slabs=%u",
-                 tiling.group_size, tiling.resident_groups, tiling.run, tiling.tile_z, tiling.tile_t, tiling.batch,
-                 (unsigned)tiling.slabs);
-    return xb_dslash_use_tiling(dslash, &tiling, error);
+        xb_print(name->text, sizeof name->text, "group=%u resident=%u tile=%ux%ux%u batch=%u slabs=%u", t->group_size,
+                 t->resident_groups, t->run, t->tile_z, t->tile_t, t->batch, (unsigned)t->slabs);
+    return true;
+}
+
+xb_status xb_dslash_use_shape(xb_dslash *dslash, size_t shape, xb_shape_name *name, xb_error *error) {
+    if (!xb_dslash_choose_shape(dslash, shape, name))
+        return XB_OK;
+    const xb_kernel_spec spec = xb_dslash_spec(dslash);
+    return xb_build(dslash->device, &spec, &dslash->kernel, error);
 }
 
 uint64_t xb_most_dslash_groups(const xb_qcd_layout *layout) {
@@ -75,18 +77,15 @@ uint64_t xb_most_dslash_groups(const xb_qcd_layout *layout) {
 
 xb_status xb_dslash_apply(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,
                           const xb_dslash_step *step, xb_error *error) {
-    xb_argument arguments[9] = {{.buffer = out}, {.buffer = dslash->links}, {.buffer = in}};
+    xb_argument arguments[8] = {{.buffer = out}, {.buffer = dslash->links}, {.buffer = in}};
     if (!step)
         return xb_launch(dslash->kernel, dslash->groups, arguments, 3, error);
     const size_t size = dslash->layout.real_size;
-    xb_one_real diagonal, hopping;
-    xb_store_real(&diagonal, size, 0, step->diagonal);
-    xb_store_real(&hopping, size, 0, step->hopping);
+    const xb_one_real diagonal = xb_real_of_size(step->diagonal, size), hopping = xb_real_of_size(step->hopping, size);
     arguments[3].buffer = step->own;
     arguments[4].buffer = step->partials;
-    arguments[5] = (xb_argument){.value = &diagonal, .size = size};
-    arguments[6] = (xb_argument){.value = &hopping, .size = size};
-    arguments[7].buffer = step->scalars;
-    arguments[8] = (xb_argument)XB_BY_VALUE(step->finds_alpha);
-    return xb_launch(dslash->kernel, dslash->groups, arguments, dslash->then == THEN_SUBTRACT ? 9 : 7, error);
+    arguments[5].buffer = step->scalars;
+    arguments[6] = (xb_argument){.value = &diagonal, .size = size};
+    arguments[7] = (xb_argument){.value = &hopping, .size = size};
+    return xb_launch(dslash->kernel, dslash->groups, arguments, XB_COUNT(arguments), error);
 }

@@ -17,22 +17,23 @@ typedef struct {
     const xb_buffer *links;
     unsigned then;   /* THEN_STORE, or a step of CG */
     bool stream_out; /* the output would leave the cache before it is read */
+    xb_tiling tiling;
     xb_kernel *kernel;
-    uint64_t groups;  /* each gives a partial sum for each vector */
-    bool sums_inline; /* they are so few that every group of the next kernel adds them up, which saves a launch */
+    uint64_t groups; /* each gives a partial sum for each vector */
 } xb_dslash;
 
 /* What the steps of CG need besides; see kernels/qcd/epilogue.h. */
 typedef struct {
-    const xb_buffer *own, *partials;
+    const xb_buffer *own, *partials, *scalars;
     double diagonal, hopping;
-    const xb_buffer *scalars; /* for THEN_SUBTRACT */
-    uint32_t finds_alpha;     /* only with sums_inline */
 } xb_dslash_step;
 
 /* As a benchmark's use_shape. */
 xb_status xb_dslash_use_shape(xb_dslash *dslash, size_t shape, xb_shape_name *name, xb_error *error);
-xb_status xb_dslash_use_tiling(xb_dslash *dslash, const xb_tiling *tiling, xb_error *error);
+
+/* The two halves of that, for a kernel that has a Dslash inside. The first is false when there are no more shapes. */
+bool xb_dslash_choose_shape(xb_dslash *dslash, size_t shape, xb_shape_name *name);
+xb_kernel_spec xb_dslash_spec(const xb_dslash *dslash);
 
 /* The most groups that any shape has. */
 uint64_t xb_most_dslash_groups(const xb_qcd_layout *layout);

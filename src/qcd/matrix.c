@@ -6,8 +6,9 @@ static bool is_wilson(const xb_qcd_layout *layout) {
     return layout->spins == XB_WILSON_SPINS;
 }
 
+/* A chain has one vector, and two sums at a time. */
 static uint64_t partial_bytes(const xb_qcd_layout *layout) {
-    return 2 * xb_most_dslash_groups(layout) * layout->vectors * layout->real_size;
+    return xb_most_dslash_groups(layout) * xb_max(layout->vectors, 2) * layout->real_size;
 }
 
 uint64_t xb_matrix_bytes(const xb_qcd_layout *layout) {
@@ -42,29 +43,27 @@ xb_status xb_matrix_use_shape(xb_qcd_matrix *matrix, size_t shape, xb_shape_name
     return xb_dslash_use_shape(&matrix->subtracting, shape, name, error);
 }
 
-static xb_dslash_step step_of(const xb_qcd_matrix *matrix, const xb_buffer *own) {
-    return (xb_dslash_step){
-        .own = own, .partials = matrix->partials, .diagonal = matrix->diagonal, .hopping = matrix->hopping};
+static xb_dslash_step step_of(const xb_qcd_matrix *matrix, const xb_buffer *own, const xb_buffer *scalars) {
+    return (xb_dslash_step){own, matrix->partials, scalars, matrix->diagonal, matrix->hopping};
 }
 
+/* Measuring reads no scalars, so any buffer stands in for them. */
 xb_status xb_matrix_apply_root(const xb_qcd_matrix *matrix, const xb_buffer *out, const xb_buffer *in,
                                xb_error *error) {
-    const xb_dslash_step step = step_of(matrix, in);
+    const xb_dslash_step step = step_of(matrix, in, in);
     XB_TRY(xb_dslash_apply(&matrix->to_odd, matrix->odd, in, NULL, error));
     return xb_dslash_apply(&matrix->measuring, out, matrix->odd, &step, error);
 }
 
 xb_status xb_matrix_measure(const xb_qcd_matrix *matrix, const xb_buffer *p, xb_error *error) {
-    const xb_dslash_step step = step_of(matrix, p);
+    const xb_dslash_step step = step_of(matrix, p, p);
     return matrix->even ? xb_matrix_apply_root(matrix, matrix->even, p, error)
                         : xb_dslash_apply(&matrix->measuring, matrix->odd, p, &step, error);
 }
 
 xb_status xb_matrix_subtract(const xb_qcd_matrix *matrix, const xb_buffer *r, const xb_buffer *p,
-                             const xb_buffer *scalars, bool finds_alpha, xb_error *error) {
-    xb_dslash_step step = step_of(matrix, matrix->even ? matrix->even : p);
-    step.scalars = scalars;
-    step.finds_alpha = finds_alpha;
+                             const xb_buffer *scalars, xb_error *error) {
+    const xb_dslash_step step = step_of(matrix, matrix->even ? matrix->even : p, scalars);
     if (matrix->even)
         XB_TRY(xb_dslash_apply(&matrix->to_odd, matrix->odd, matrix->even, NULL, error));
     return xb_dslash_apply(&matrix->subtracting, r, matrix->odd, &step, error);

@@ -26,9 +26,9 @@ xb_status xb_matrix_use_shape(xb_qcd_matrix *matrix, size_t shape, xb_shape_name
 /* Leaves the partial sums of p . A p. */
 xb_status xb_matrix_measure(const xb_qcd_matrix *matrix, const xb_buffer *p, xb_error *error);
 
-/* Goes on to r -= alpha A p, and leaves the partial sums of r . r after those of p . A p. */
+/* Goes on to r -= alpha A p, and leaves the partial sums of r . r. */
 xb_status xb_matrix_subtract(const xb_qcd_matrix *matrix, const xb_buffer *r, const xb_buffer *p,
-                             const xb_buffer *scalars, bool finds_alpha, xb_error *error);
+                             const xb_buffer *scalars, xb_error *error);
 
 /* out = Q in, for Wilson fermions. */
 xb_status xb_matrix_apply_root(const xb_qcd_matrix *matrix, const xb_buffer *out, const xb_buffer *in, xb_error *error);

@@ -27,20 +27,31 @@ static xb_status prepare_reliable_updates(xb_solver *solver, xb_device *device, 
     for (unsigned v = 0; v < outer->vectors; v++)
         ones.of[v][CG_ALPHA] = 1;
     XB_TRY(xb_allocate(device, xb_scalar_bytes(outer), &solver->unit_alpha, error));
-    XB_TRY(xb_write_scalars(device, outer, solver->unit_alpha, &ones, error));
-    return xb_build_vector_kernel(&solver->kernels, XB_CG_GATHER, error);
+    return xb_write_scalars(device, outer, solver->unit_alpha, &ones, error);
+}
+
+/* Those that are not tuned. Beside a chain, the inner matrix is applied only where it serves as the outer one. */
+static xb_status build_fixed_kernels(xb_solver *solver, xb_error *error) {
+    const bool reliable = xb_updates_reliably(&solver->layouts);
+    if (xb_is_mixed(&solver->layouts))
+        XB_TRY(xb_matrix_use_shape(&solver->outer, 0, &(xb_shape_name){0}, error));
+    else if (solver->chain.matrix && (reliable || solver->rhs))
+        XB_TRY(xb_matrix_use_shape(&solver->inner, 0, &(xb_shape_name){0}, error));
+    if (reliable)
+        XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_GATHER, error));
+    if (!solver->chain.matrix)
+        XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_UPDATE, error));
+    XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_RESTART, error));
+    return xb_build_vector_kernel(&solver->kernels, XB_CG_SCALARS, error);
 }
 
 xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver_layouts *layouts, double coupling,
                            const xb_gauge_field *gauge, xb_error *error) {
     const xb_qcd_layout *inner = &layouts->inner, *outer = &layouts->outer;
-    *solver = (xb_solver){.layouts = *layouts,
-                          .kernels = {.device = device, .layout = *inner, .outer_size = outer->real_size}};
+    *solver = (xb_solver){.layouts = *layouts, .kernels = {device, *inner, outer->real_size, {0}}};
     XB_TRY(xb_matrix_create(&solver->inner, device, inner, coupling, gauge, error));
-    if (xb_is_mixed(layouts)) {
+    if (xb_is_mixed(layouts))
         XB_TRY(xb_matrix_create(&solver->outer, device, outer, coupling, gauge, error));
-        XB_TRY(xb_matrix_use_shape(&solver->outer, 0, &(xb_shape_name){0}, error));
-    }
     if (xb_updates_reliably(layouts))
         XB_TRY(prepare_reliable_updates(solver, device, error));
     if (inner->spins == XB_WILSON_SPINS)
@@ -48,14 +59,13 @@ xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver
     XB_TRY(xb_create_vectors(device, inner, &solver->vectors.p, error));
     XB_TRY(xb_allocate(device, xb_scalar_bytes(inner), &solver->scalars, error));
     XB_TRY(xb_allocate(device, partial_bytes(inner, &device->info), &solver->partials, error));
-    XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_RESTART, error));
-    return xb_build_vector_kernel(&solver->kernels, XB_CG_SCALARS, error);
+    XB_TRY(xb_cg_chain_create(&solver->chain, &solver->inner, error));
+    return build_fixed_kernels(solver, error);
 }
 
 xb_status xb_solver_use_shape(xb_solver *solver, size_t shape, xb_shape_name *name, xb_error *error) {
-    XB_TRY(xb_matrix_use_shape(&solver->inner, shape, name, error));
-    solver->kernels.sums_inline = solver->inner.subtracting.sums_inline;
-    return xb_build_vector_kernel(&solver->kernels, XB_CG_UPDATE, error);
+    return solver->chain.matrix ? xb_cg_chain_use_shape(&solver->chain, shape, name, error)
+                                : xb_matrix_use_shape(&solver->inner, shape, name, error);
 }
 
 /* What the host knows of a vector. Norms are squared. */
@@ -77,20 +87,24 @@ typedef struct {
     progress of[XB_MOST_VECTORS];
 } solve;
 
-static xb_status iterate(const solve *s, xb_error *error) {
+static xb_status iterate_once(const solve *s, xb_error *error) {
     const xb_solver *solver = s->solver;
     const xb_qcd_matrix *a = &solver->inner;
-    const bool sums_inline = solver->kernels.sums_inline;
-    const uint32_t groups = (uint32_t)a->measuring.groups;
-    const xb_partials pap = {a->partials, 0, groups}, rr = {a->partials, groups * s->count, groups};
     XB_TRY(xb_matrix_measure(a, s->vectors.p, error));
-    if (!sums_inline)
-        XB_TRY(xb_launch_scalars(&solver->kernels, solver->scalars, pap, SUM_PAP, error));
-    XB_TRY(xb_matrix_subtract(a, s->vectors.r, s->vectors.p, solver->scalars, sums_inline, error));
-    if (!sums_inline)
-        XB_TRY(xb_launch_scalars(&solver->kernels, solver->scalars, rr, SUM_NEXT_RR, error));
-    XB_TRY(xb_launch_update(&solver->kernels, &s->vectors, &s->vectors, solver->scalars, rr, error));
+    XB_TRY(xb_launch_scalars(&solver->kernels, solver->scalars, a->partials, a->measuring.groups, SUM_PAP, error));
+    XB_TRY(xb_matrix_subtract(a, s->vectors.r, s->vectors.p, solver->scalars, error));
+    XB_TRY(
+        xb_launch_scalars(&solver->kernels, solver->scalars, a->partials, a->subtracting.groups, SUM_NEXT_RR, error));
+    XB_TRY(xb_launch_update(&solver->kernels, &s->vectors, &s->vectors, solver->scalars, error));
     return xb_check_interrupt(error);
+}
+
+static xb_status iterate(const solve *s, unsigned iterations, xb_error *error) {
+    if (s->solver->chain.matrix)
+        return xb_cg_chain_iterate(&s->solver->chain, &s->vectors, s->solver->scalars, iterations, error);
+    for (unsigned i = 0; i < iterations; i++)
+        XB_TRY(iterate_once(s, error));
+    return XB_OK;
 }
 
 /* How many iterations to launch before looking again; 0 when all vectors stand still. Looking drains the device, and
@@ -115,8 +129,7 @@ static xb_status iterate_to_goals(solve *s, xb_error *error) {
     XB_TRY(xb_write_scalars(solver->kernels.device, &solver->layouts.inner, solver->scalars, &s->scalars, error));
     for (unsigned stretch; (stretch = next_stretch(s)) > 0;) {
         const xb_cg_scalars before = s->scalars;
-        for (unsigned i = 0; i < stretch; i++)
-            XB_TRY(iterate(s, error));
+        XB_TRY(iterate(s, stretch, error));
         XB_TRY(xb_read_scalars(&solver->kernels, solver->scalars, &s->scalars, error));
         for (unsigned v = 0; v < s->count; v++)
             s->of[v].fall = log(before.of[v][CG_RR] / s->scalars.of[v][CG_RR]) / stretch;
@@ -128,8 +141,7 @@ static xb_status restart(solve *s, const xb_buffer *residual, bool is_first, xb_
     const xb_solver *solver = s->solver;
     const uint64_t count = xb_restart_partials(&solver->layouts.inner, &solver->kernels.device->info);
     XB_TRY(xb_launch_restart(&solver->kernels, &s->vectors, solver->partials, residual, is_first, error));
-    XB_TRY(xb_launch_scalars(&solver->kernels, solver->scalars, (xb_partials){solver->partials, 0, (uint32_t)count},
-                             SUM_FIRST_RR, error));
+    XB_TRY(xb_launch_scalars(&solver->kernels, solver->scalars, solver->partials, count, SUM_FIRST_RR, error));
     return xb_read_scalars(&solver->kernels, solver->scalars, &s->scalars, error);
 }
 
@@ -138,7 +150,7 @@ static xb_status update_reliably(solve *s, bool is_first, xb_error *error) {
     XB_TRY(xb_launch_gather(&s->solver->kernels, system->solution, system->residual, s->rhs, s->vectors.x, is_first,
                             error));
     XB_TRY(xb_matrix_measure(s->outer, system->solution, error));
-    XB_TRY(xb_matrix_subtract(s->outer, system->residual, system->solution, s->solver->unit_alpha, false, error));
+    XB_TRY(xb_matrix_subtract(s->outer, system->residual, system->solution, s->solver->unit_alpha, error));
     return restart(s, system->residual, false, error);
 }
 
@@ -150,11 +162,9 @@ static xb_status begin(solve *s, xb_solve_request request, xb_error *error) {
     XB_TRY(restart(s, s->rhs, true, error));
     for (unsigned v = 0; v < s->count; v++) {
         const double norm = s->scalars.of[v][CG_RR];
-        xb_one_real target;
-        xb_store_real(&target, solver->layouts.inner.real_size, 0,
-                      request.tolerance > 0 ? request.tolerance * request.tolerance * norm : -1);
-        s->of[v] = (progress){
-            .rhs_norm = norm, .least_norm = norm, .target = xb_load_real(&target, solver->layouts.inner.real_size, 0)};
+        const size_t size = solver->layouts.inner.real_size; /* the device compares with the rounded target */
+        const xb_one_real target = xb_real_of_size(request.tolerance > 0 ? pow(request.tolerance, 2) * norm : -1, size);
+        s->of[v] = (progress){.rhs_norm = norm, .least_norm = norm, .target = xb_load_real(&target, size, 0)};
         s->scalars.of[v][CG_LIMIT] = request.most_iterations;
     }
     return XB_OK;

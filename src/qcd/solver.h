@@ -5,8 +5,7 @@
 #ifndef XB_QCD_SOLVER_H
 #define XB_QCD_SOLVER_H
 
-#include "qcd/matrix.h"
-#include "qcd/vector_kernels.h"
+#include "qcd/chain.h"
 
 typedef struct {
     xb_qcd_layout inner, outer; /* the same, unless the precision is mixed */
@@ -24,6 +23,7 @@ typedef struct {
     xb_solver_layouts layouts;
     xb_qcd_matrix inner, outer; /* the outer one only in mixed precision */
     xb_vector_kernels kernels;
+    xb_cg_chain chain;
     xb_cg_vectors vectors; /* x and r only with reliable updates */
     const xb_buffer *scalars, *unit_alpha, *partials;
     const xb_buffer *rhs; /* S^+ b, for Wilson fermions */

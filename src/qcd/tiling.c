@@ -3,11 +3,14 @@
 enum { LARGEST_GROUP = 256, SHORTEST_RUN = 8, MOST_CANDIDATES = 6 };
 
 /* One staggered vector is bound by streaming its links; otherwise reuse of neighbours counts. */
-static const xb_tiling_choice for_one_vector[MOST_CANDIDATES] = {
-    {64, 1, 1, 1, 256, 0}, {128, 1, 1, 1, 512, 0}, {32, 1, 1, 1, 256, 0}, {32, 2, 2, 1, 256, 0}};
-static const xb_tiling_choice for_several[MOST_CANDIDATES] = {
-    {32, 2, 2, 4, 512, 0}, {16, 2, 2, 4, 512, 0}, {32, 2, 1, 4, 512, 0}, {32, 1, 1, 4, 512, 0}, {32, 2, 2, 4, 256, 0}};
-static const xb_tiling_choice for_wilson[MOST_CANDIDATES] = {{32, 2, 2, 1, 256, 8}, {32, 2, 1, 1, 256, 16}};
+static const xb_tiling_choice for_one_vector[MOST_CANDIDATES] = {{64, 1, 1, 1, 256, 0},   {128, 1, 1, 1, 512, 0},
+                                                                 {32, 1, 1, 1, 256, 0},   {32, 2, 2, 1, 256, 0},
+                                                                 {128, 1, 1, 1, 1024, 0}, {256, 1, 1, 1, 256, 0}};
+static const xb_tiling_choice for_several[MOST_CANDIDATES] = {{16, 2, 1, 4, 512, 8}, {32, 2, 2, 4, 512, 0},
+                                                              {16, 2, 2, 4, 512, 0}, {32, 2, 1, 4, 512, 0},
+                                                              {32, 1, 1, 4, 512, 0}, {16, 1, 1, 4, 512, 8}};
+static const xb_tiling_choice for_wilson[MOST_CANDIDATES] = {
+    {64, 2, 1, 1, 256, 8}, {64, 4, 1, 1, 512, 8}, {32, 1, 1, 1, 640, 8}, {16, 2, 1, 1, 512, 8}};
 
 static unsigned group_size_of(const xb_tiling *t) {
     return t->run * t->team * t->tile_z * t->tile_t;
@@ -23,6 +26,13 @@ static void cut_into_slabs(const xb_qcd_layout *layout, unsigned cache_share, xb
     t->slab_tiles = xb_ceil_div(z_tiles, t->slabs);
 }
 
+/* With more, and so with fewer registers each, they would spill in earnest. */
+static unsigned most_resident_items(const xb_qcd_layout *layout, unsigned batch) {
+    if (layout->real_size == sizeof(float))
+        return 1024;
+    return layout->spins == XB_WILSON_SPINS ? 384 : batch > 2 ? 256 : 512;
+}
+
 xb_tiling xb_tile(const xb_qcd_layout *layout, xb_tiling_choice choice) {
     xb_tiling t = {.run = choice.run, .tile_z = choice.tile_z, .tile_t = choice.tile_t};
     t.team = (unsigned)xb_ceil_div(layout->vectors, choice.largest_batch);
@@ -33,10 +43,8 @@ xb_tiling xb_tile(const xb_qcd_layout *layout, xb_tiling_choice choice) {
         t.tile_t /= 2;
     t.group_size = group_size_of(&t);
 
-    /* A large batch would spill from the registers of a fully occupied unit. */
-    const bool needs_registers = t.batch * layout->real_size > 16;
-    t.resident_groups = (unsigned)xb_max((needs_registers ? 256 : choice.resident_items) / t.group_size, 1);
-
+    t.resident_groups =
+        (unsigned)xb_max(xb_min(choice.resident_items, most_resident_items(layout, t.batch)) / t.group_size, 1);
     t.plane_runs = xb_ceil_div(xb_stride(&layout->lattice, 2) / 2, t.run);
     cut_into_slabs(layout, choice.cache_share, &t);
     t.groups = t.plane_runs * t.slab_tiles * t.slabs * xb_ceil_div(layout->lattice.extent[XB_T], t.tile_t);

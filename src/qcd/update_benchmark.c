@@ -79,7 +79,7 @@ static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, 
 
 static xb_status run(void *state, xb_error *error) {
     const update_state *s = state;
-    return xb_launch_update(&s->kernels, &s->to, &s->from, s->scalars, (xb_partials){0}, error);
+    return xb_launch_update(&s->kernels, &s->to, &s->from, s->scalars, error);
 }
 
 /* An output that should be an input plus a scalar times p. */

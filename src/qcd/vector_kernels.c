@@ -22,7 +22,6 @@ xb_status xb_build_vector_kernel(xb_vector_kernels *kernels, xb_cg_kernel which,
                                  {"SPINS", layout->spins},
                                  {"VECTORS", layout->vectors},
                                  {"LANES", layout->lanes},
-                                 {"SUMS_INLINE", kernels->sums_inline},
                                  {"EVICT_FIRST", 0},
                                  {"STREAM_OUT", 0}};
     xb_kernel_spec spec = named[which];
@@ -47,13 +46,11 @@ static xb_status launch_over_sites(const xb_vector_kernels *kernels, xb_cg_kerne
 }
 
 xb_status xb_launch_update(const xb_vector_kernels *kernels, const xb_cg_vectors *to, const xb_cg_vectors *from,
-                           const xb_buffer *scalars, xb_partials partials, xb_error *error) {
+                           const xb_buffer *scalars, xb_error *error) {
     const uint32_t sites = padded_sites(kernels);
-    const xb_argument arguments[] = {{.buffer = to->x},   {.buffer = to->p},           {.buffer = from->x},
-                                     {.buffer = from->p}, {.buffer = from->r},         {.buffer = scalars},
-                                     XB_BY_VALUE(sites),  {.buffer = partials.buffer}, XB_BY_VALUE(partials.count)};
-    return launch_over_sites(kernels, XB_CG_UPDATE, arguments, XB_COUNT(arguments) - (kernels->sums_inline ? 0 : 2),
-                             error);
+    const xb_argument arguments[] = {{.buffer = to->x},   {.buffer = to->p},   {.buffer = from->x}, {.buffer = from->p},
+                                     {.buffer = from->r}, {.buffer = scalars}, XB_BY_VALUE(sites)};
+    return launch_over_sites(kernels, XB_CG_UPDATE, arguments, XB_COUNT(arguments), error);
 }
 
 xb_status xb_launch_restart(const xb_vector_kernels *kernels, const xb_cg_vectors *vectors, const xb_buffer *partials,
@@ -73,13 +70,11 @@ xb_status xb_launch_gather(const xb_vector_kernels *kernels, const xb_buffer *so
     return launch_over_sites(kernels, XB_CG_GATHER, arguments, XB_COUNT(arguments), error);
 }
 
-xb_status xb_launch_scalars(const xb_vector_kernels *kernels, const xb_buffer *scalars, xb_partials partials,
-                            uint32_t meaning, xb_error *error) {
-    const xb_argument arguments[] = {{.buffer = scalars},
-                                     {.buffer = partials.buffer},
-                                     XB_BY_VALUE(partials.first),
-                                     XB_BY_VALUE(partials.count),
-                                     XB_BY_VALUE(meaning)};
+xb_status xb_launch_scalars(const xb_vector_kernels *kernels, const xb_buffer *scalars, const xb_buffer *partials,
+                            uint64_t count, uint32_t meaning, xb_error *error) {
+    const uint32_t narrow_count = (uint32_t)count;
+    const xb_argument arguments[] = {
+        {.buffer = scalars}, {.buffer = partials}, XB_BY_VALUE(narrow_count), XB_BY_VALUE(meaning)};
     return xb_launch(kernels->built[XB_CG_SCALARS], kernels->layout.vectors, arguments, XB_COUNT(arguments), error);
 }
 

@@ -7,12 +7,11 @@
 
 typedef enum { XB_CG_UPDATE, XB_CG_RESTART, XB_CG_GATHER, XB_CG_SCALARS, XB_CG_KERNELS } xb_cg_kernel;
 
-/* The caller sets the first four members. Must not move once a kernel is built. */
+/* The caller sets the first three members. Must not move once a kernel is built. */
 typedef struct {
     xb_device *device;
     xb_qcd_layout layout; /* of p; x and r are in floating point */
     size_t outer_size;    /* of the reals in the solution */
-    bool sums_inline;     /* as for the Dslash before the update */
     xb_kernel *built[XB_CG_KERNELS];
 } xb_vector_kernels;
 
@@ -25,21 +24,15 @@ typedef struct {
     const xb_buffer *x, *p, *r;
 } xb_cg_vectors;
 
-/* `count` for each vector, from `first` on. */
-typedef struct {
-    const xb_buffer *buffer;
-    uint32_t first, count;
-} xb_partials;
-
-/* Writes x and p of `to`, which may be `from`. The partial sums of r . r matter only with sums_inline. */
+/* Writes x and p of `to`, which may be `from`. */
 xb_status xb_launch_update(const xb_vector_kernels *kernels, const xb_cg_vectors *to, const xb_cg_vectors *from,
-                           const xb_buffer *scalars, xb_partials partials, xb_error *error);
+                           const xb_buffer *scalars, xb_error *error);
 xb_status xb_launch_restart(const xb_vector_kernels *kernels, const xb_cg_vectors *vectors, const xb_buffer *partials,
                             const xb_buffer *residual, uint32_t is_first, xb_error *error);
 xb_status xb_launch_gather(const xb_vector_kernels *kernels, const xb_buffer *solution, const xb_buffer *residual,
                            const xb_buffer *rhs, const xb_buffer *x, uint32_t is_first, xb_error *error);
-xb_status xb_launch_scalars(const xb_vector_kernels *kernels, const xb_buffer *scalars, xb_partials partials,
-                            uint32_t meaning, xb_error *error);
+xb_status xb_launch_scalars(const xb_vector_kernels *kernels, const xb_buffer *scalars, const xb_buffer *partials,
+                            uint64_t count, uint32_t meaning, xb_error *error);
 
 /* The scalars of all vectors, on the host. */
 typedef struct {

@@ -182,12 +182,9 @@ void XB_PER_PRECISION(xb_cpu_dslash)(const void *variant, const xb_argument *arg
     if (o.then != THEN_STORE) {
         o.own = arguments[3].buffer->handle;
         o.partials = arguments[4].buffer->handle;
-        o.diagonal = *(const scalar *)arguments[5].value;
-        o.hopping = *(const scalar *)arguments[6].value;
-    }
-    if (o.then == THEN_SUBTRACT) {
-        o.scalars = arguments[7].buffer->handle;
-        o.partials += dslash->groups * layout.vectors;
+        o.scalars = arguments[5].buffer->handle;
+        o.diagonal = *(const scalar *)arguments[6].value;
+        o.hopping = *(const scalar *)arguments[7].value;
     }
 #pragma omp parallel if (is_worth_threads(&layout))
     choose_form(o);

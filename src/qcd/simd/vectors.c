@@ -122,12 +122,12 @@ void XB_PER_PRECISION(xb_cpu_cg_gather)(const void *variant, const xb_argument *
 
 void XB_PER_PRECISION(xb_cpu_cg_scalars)(const void *variant, const xb_argument *arguments) {
     scalar *scalars = arguments[0].buffer->handle;
-    const scalar *partials = (const scalar *)arguments[1].buffer->handle + xb_unsigned_argument(arguments[2]);
-    const uint64_t count = xb_unsigned_argument(arguments[3]);
+    const scalar *partials = arguments[1].buffer->handle;
+    const uint64_t count = xb_unsigned_argument(arguments[2]);
     for (uint64_t v = 0; v < ((const xb_vector_kernels *)variant)->layout.vectors; v++) {
         double sum = 0;
         for (uint64_t i = 0; i < count; i++)
             sum += (double)partials[v * count + i];
-        take_sum(scalars + v * CG_SCALARS, xb_unsigned_argument(arguments[4]), (scalar)sum);
+        take_sum(scalars + v * CG_SCALARS, xb_unsigned_argument(arguments[3]), (scalar)sum);
     }
 }
