@@ -54,6 +54,11 @@ TEST(decks_are_read_as_people_type_them) {
     }
 }
 
+TEST(fractions_get_a_standard_spelling) {
+    assert_ok(parse("[staggered.cg]\nmass = .10,2D-2, +1E1\ntolerance = 0.00001,1d-10, Auto\niterations = AUTO"));
+    assert_contains(resolved().text, "mass = 0.1, 0.02, 10\ntolerance = 1e-5, 1e-10, auto\n");
+}
+
 TEST(utf16_is_read_in_either_order_with_or_without_a_mark) {
     assert_ok(parse(plain));
     const resolved_text expected = resolved();
@@ -116,6 +121,17 @@ TEST(errors_give_the_line_the_cause_and_a_way_out) {
         {"[staggered.dslash]\nlattice = 4294967298^4", "out of range"},
         {"[staggered.dslash]\nlattice = 65536^4", "more than 2^48 sites"},
         {"[staggered.dslash]\nlattice = 16^4; 32^4", "separate values with commas"},
+        {"[staggered.cg]\nmass = 0,1", "could hold a decimal comma or be a list"},
+        {"[staggered.cg]\nmass = 0.1 0.2", "a list needs commas"},
+        {"[staggered.cg]\nmass = -0.1", "-0.1 is out of range: use 1e-6 to 100"},
+        {"[staggered.cg]\nmass = nan", "'nan' is not a number"},
+        {"[staggered.cg]\nmass = auto", "'auto' is not a number"},
+        {"[staggered.cg]\ntolerance = 1e10", "use 1e-15 to 0.1"},
+        {"[staggered.cg]\nmass = 0.1, 1d-1", "the list holds 0.1 twice"},
+        {"[staggered.cg]\nprecision = half", "fp64+half"},
+        {"[staggered.cg]\niterations = 0", "use 1 to 10000000"},
+        {"[wilson.cg]\nmass = 0.1", "unknown key 'mass' in [wilson.cg]"},
+        {"[wilson.dslash]\ngauge = randm", "did you mean 'random'?"},
         {"[staggered.dslash]\nvectors = 17", "use 1 to 16"},
         {"[staggered.dslash]\nvectors = 1 2 4", "a list needs commas"},
         {"[staggered.dslash]\n\n\x1b[0m", "line 3 holds the control character 0x1b"},
@@ -225,6 +241,7 @@ TEST(damaged_decks_are_refused_or_read_back_alike) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(decks_are_read_as_people_type_them),
+        cmocka_unit_test(fractions_get_a_standard_spelling),
         cmocka_unit_test(utf16_is_read_in_either_order_with_or_without_a_mark),
         cmocka_unit_test(errors_give_the_line_the_cause_and_a_way_out),
         cmocka_unit_test(sizes_have_one_standard_spelling),

@@ -1,6 +1,10 @@
 /* Selection, planning, flags and faults, with the mock GPU of mock/drivers.c: 64 MiB of memory, 1 MiB of cache. */
 #include "support/program.h"
 
+#include "base/text.h"
+
+#include <inttypes.h>
+
 #define RUN_MOCK MOCK_XBENCH " deck.ini --out r.json"
 #define THREE_CASES "[stream.launch]\n[stream.copy]\nsize = 80kB\n[stream.dot]\nsize = 80kB\n"
 
@@ -63,6 +67,20 @@ TEST(a_dry_run_counts_in_64_bits) {
     expect_exit(0, "MOCK_FAULT=vast " RUN_MOCK
                    " --dry-run --set staggered.dslash.lattice=4^4,256^4 --set staggered.dslash.vectors=1");
     assert_contains(out, "skipped: one device takes fewer than 2^32 sites");
+}
+
+TEST(a_dry_run_counts_solvers_and_wilson_fermions_in_64_bits) {
+    write_file("deck.ini", "[run]\nceiling = off\n[wilson.dslash]\nlattice = 64^4\nvectors = 16\n"
+                           "[staggered.cg]\nlattice = 64^4\nvectors = 16\niterations = 100\n"
+                           "[wilson.cg]\nlattice = 64^4\nvectors = 16\niterations = 100\n");
+    expect_exit(0, "MOCK_FAULT=vast " RUN_MOCK " --dry-run");
+    const uint64_t sites = UINT64_C(1) << 23, v = 16, links = 96;
+    const uint64_t reals[] = {links + 48 * v, 100 * (2 * links + 66 * v), 100 * (4 * links + 384 * v)};
+    for (size_t i = 0; i < XB_COUNT(reals); i++) {
+        char bytes[32];
+        xb_print(bytes, sizeof bytes, " %" PRIu64 "\n", sites * reals[i] * sizeof(double));
+        assert_contains(out, bytes);
+    }
 }
 
 TEST(a_cache_resident_triad_is_flagged_and_is_never_the_ceiling) {
@@ -190,6 +208,7 @@ int main(void) {
         IN_FOLDER(a_missing_device_exits_3_and_nothing_takes_its_place),
         IN_FOLDER(what_does_not_fit_exits_3_before_any_work),
         IN_FOLDER(a_dry_run_counts_in_64_bits),
+        IN_FOLDER(a_dry_run_counts_solvers_and_wilson_fermions_in_64_bits),
         IN_FOLDER(a_cache_resident_triad_is_flagged_and_is_never_the_ceiling),
         IN_FOLDER(a_decks_own_default_triad_is_the_ceiling),
         IN_FOLDER(backends_take_turns_where_they_fit_together),

@@ -2,22 +2,34 @@
 #include "support/decks.h"
 #include "support/program.h"
 
-/* With tuning, so that every launch shape runs. Solvers take too long here, and have tests of their own. */
-TEST(oclgrind_finds_no_race_and_no_bad_access) {
+static void simulate(const char *deck) {
     expect_exit(0, "command -v oclgrind; " XBENCH " --version");
     if (!strstr(out, "oclgrind") || !strstr(out, "opencl"))
         skip_without("Oclgrind", "it is not installed, or OpenCL was not built");
-    write_file("deck.ini", BRIEF_RUN
-               "ceiling = off\n" BEFORE_HPCG HPCG_OPERATORS ICON
-               "[icon.chain3 sphere]\ngrid = icosahedron:R1B0\nlevels = 5\n"
-               "[staggered.dslash small]\nlattice = 6x2x6x2\nlinks = 18\nvectors = 1, 5\ntemporal_gauge = on\n");
+    write_file("deck.ini", deck);
     expect_exit(0, "oclgrind --data-races --check-api --local-mem-size 49152 --log found " XBENCH
                    " deck.ini --backend opencl");
     assert_contains(out, "opencl: Oclgrind");
     assert_string_equal(read_file("found"), "");
 }
 
+/* With tuning, so that every launch shape runs. HPCG's solver takes too long here, and has a test of its own. */
+TEST(oclgrind_finds_no_race_and_no_bad_access) {
+    simulate(BRIEF_RUN
+             "ceiling = off\n" FIRST_BENCHMARKS HPCG_OPERATORS ICON
+             "[icon.chain3 sphere]\ngrid = icosahedron:R1B0\nlevels = 5\n"
+             "[staggered.dslash small]\nlattice = 6x2x6x2\nlinks = 18\nvectors = 1, 5\ntemporal_gauge = on\n");
+}
+
+TEST(oclgrind_finds_none_in_the_qcd_solvers) {
+    simulate("[run]\nrounds = 1\nsamples = 1\nwarmup = 0\nsample_time = 1us\nceiling = off\ntuning = off\n"
+             "[staggered.cg]\nlattice = 2x6x2x2\nprecision = fp32\nlinks = 8\nvectors = 5\nmass = 2\niterations = 2\n"
+             "[wilson.cg]\nlattice = 2^4\nprecision = fp64+half\nlinks = 18\ntemporal_gauge = on\nkappa = "
+             "0.05\niterations = 2\n");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {IN_FOLDER(oclgrind_finds_no_race_and_no_bad_access)};
+    const struct CMUnitTest tests[] = {IN_FOLDER(oclgrind_finds_no_race_and_no_bad_access),
+                                       IN_FOLDER(oclgrind_finds_none_in_the_qcd_solvers)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,9 +15,13 @@ static const char variants[] =
     "[stream.triad]\nsize = 1MiB\nprecision = fp32, fp64\n"
     "[stream.dot]\nsize = 1MiB\nprecision = fp32, fp64\n"
     "[stream.launch]\n"
-    "[staggered.dslash]\nlattice = 12x8x6x10\nprecision = fp32, fp64\nvectors = 1, 2, 3, 4, 8, 16\n"
-    "[staggered.dslash other]\nlattice = 8^4\nprecision = fp32, fp64\nlinks = 12, 18\nvectors = 1, 4\ntemporal_gauge = "
-    "off, on\n"
+    "[staggered.dslash]\nlattice = 12x8x6x10\nprecision = fp32, fp64\nvectors = 1, 2, 3, 4, 16\n"
+    "[staggered.dslash other]\nlattice = 8^4\nprecision = half, fp64\nlinks = 8, 18\nvectors = 1, 4\ntemporal_gauge = "
+    "on\n"
+    "[staggered.cg]\nlattice = 8^4\nvectors = 1, 4\n[staggered.cg mixed]\nlattice = 8^4\nvectors = 2\nprecision = "
+    "fp64+half\nlinks = 8\n"
+    "[staggered.update]\nlattice = 8^4\n[wilson.dslash]\nlattice = 8^4\nprecision = half, fp32\n"
+    "[wilson.cg]\nlattice = 8^4\n"
     "[hpcg.cg]\nsize = 24^3\n[hpcg.spmv]\nsize = 8^3\n[hpcg.symgs]\nsize = 8^3\n[hpcg.mg]\nsize = 8^3\n"
     "[icon.nabla4]" ICON_VARIANTS "[icon.nabla4_vertical]\ngrid = torus:20x12\n[icon.interpolate]" ICON_VARIANTS
     "[icon.verts2cells]" ICON_VARIANTS "[icon.chain2]" ICON_VARIANTS "[icon.chain3]" ICON_VARIANTS

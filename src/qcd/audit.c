@@ -26,10 +26,14 @@ static xb_vector_field view_of(const host_field *field) {
     return (xb_vector_field){.value = stored_value, .context = field};
 }
 
+/* The host holds only a few of the vectors at a time. */
+enum { HELD_COLOUR_VECTORS = 4 };
+
 typedef struct {
     const xb_audit *audit;
+    unsigned first, vectors;
     host_field even, odd;
-    double scales[XB_MOST_VECTORS];
+    double scales[HELD_COLOUR_VECTORS];
 } workspace;
 
 /* out = keep out + source b + hopping D in, with H or H^+ for D if the fermions are Wilson's */
@@ -38,17 +42,17 @@ typedef struct {
     bool is_adjoint;
 } combination;
 
-static void combine_site(const xb_audit *audit, const host_field *out, const host_field *in, combination c,
+static void combine_site(const workspace *w, const host_field *out, const host_field *in, combination c,
                          uint64_t site) {
-    const xb_transformation *fields = audit->fields;
-    const xb_reference reference = {&fields->lattice, &fields->gauge, audit->layout->spins, audit->layout->vectors,
-                                    c.is_adjoint};
+    const xb_transformation *fields = w->audit->fields;
+    const unsigned spins = w->audit->layout->spins;
+    const xb_reference reference = {&fields->lattice, &fields->gauge, spins, w->vectors, c.is_adjoint};
     const xb_vector_field neighbours = view_of(in), *b = &fields->vectors;
     xb_colour hopped[XB_MOST_COLOUR_VECTORS], *values = values_at(out, site);
     if (c.hopping != 0)
         xb_apply_reference(&reference, &neighbours, site, hopped);
     for (unsigned v = 0; v < out->per_site; v++) {
-        const xb_colour source = c.source != 0 ? b->value(b, site, v) : (xb_colour){{0}};
+        const xb_colour source = c.source != 0 ? b->value(b, site, w->first * spins + v) : (xb_colour){{0}};
         for (int i = 0; i < 3; i++)
             values[v].c[i] = (c.keep != 0 ? c.keep * values[v].c[i] : 0) + c.source * source.c[i] +
                              (c.hopping != 0 ? c.hopping * hopped[v].c[i] : 0);
@@ -63,7 +67,7 @@ static xb_status combine(const workspace *w, const host_field *out, combination 
         XB_TRY(xb_check_interrupt(error));
 #pragma omp parallel for schedule(static)
         for (uint64_t index = first; index < xb_min(first + step, count); index++)
-            combine_site(w->audit, out, in, c, xb_site_of_parity(&layout->lattice, index, out->parity));
+            combine_site(w, out, in, c, xb_site_of_parity(&layout->lattice, index, out->parity));
     }
     return XB_OK;
 }
@@ -134,14 +138,16 @@ static void keep_site(const void *context, uint64_t site, const xb_colour *found
     (void)tally;
     const workspace *w = context;
     for (unsigned v = 0; v < w->even.per_site; v++)
-        values_at(&w->even, site)[v] = xb_transform_back(w->audit->fields, site, found[v]);
+        values_at(&w->even, site)[v] =
+            xb_transform_back(w->audit->fields, site, found[w->first * w->audit->layout->spins + v]);
 }
 
 static void compare_site(const void *context, uint64_t site, const xb_colour *found, xb_tally *tally) {
     const workspace *w = context;
     for (unsigned v = 0; v < w->even.per_site; v++)
-        xb_tally_difference(tally, xb_transform_back(w->audit->fields, site, found[v]), values_at(&w->even, site)[v],
-                            w->scales[v / w->audit->layout->spins]);
+        xb_tally_difference(tally,
+                            xb_transform_back(w->audit->fields, site, found[w->first * w->audit->layout->spins + v]),
+                            values_at(&w->even, site)[v], w->scales[v / w->audit->layout->spins]);
 }
 
 static xb_status audit_in(workspace *w, const xb_linear_system *system, xb_vector_audit *vectors, xb_tally *tally,
@@ -150,38 +156,49 @@ static xb_status audit_in(workspace *w, const xb_linear_system *system, xb_vecto
     const xb_qcd_layout *layout = audit->layout;
     const double square = pow(audit->coupling, 2); /* |D| and |H| are at most 8 */
     const double matrix_norm = layout->spins == XB_WILSON_SPINS ? pow(1 + 64 * square, 2) : square + 16;
-    double rhs_norms[XB_MOST_VECTORS] = {0};
+    double rhs_norms[HELD_COLOUR_VECTORS] = {0};
     XB_TRY(combine(w, &w->even, (combination){.source = 1}, error));
     XB_TRY(apply_adjoint(w, error));
-    for (unsigned v = 0; v < layout->vectors; v++)
+    for (unsigned v = 0; v < w->vectors; v++)
         rhs_norms[v] = size_of_vector(w, v).norm;
 
     XB_TRY(xb_inspect_vectors(audit->device, layout, XB_EVEN, system->solution, keep_site, w, tally, error));
-    for (unsigned v = 0; v < layout->vectors; v++) {
+    for (unsigned v = 0; v < w->vectors; v++) {
         const size x = size_of_vector(w, v);
         vectors[v].magnification = matrix_norm * x.norm / rhs_norms[v];
         w->scales[v] = x.largest > 0 ? matrix_norm * x.largest : 1;
     }
     XB_TRY(turn_into_residual(w, error));
-    for (unsigned v = 0; v < layout->vectors; v++)
+    for (unsigned v = 0; v < w->vectors; v++)
         vectors[v].true_residual = size_of_vector(w, v).norm / rhs_norms[v];
     return xb_inspect_vectors(audit->device, layout, XB_EVEN, system->residual, compare_site, w, tally, error);
 }
 
+static unsigned held_vectors(const xb_qcd_layout *layout) {
+    return (unsigned)xb_min(layout->vectors, HELD_COLOUR_VECTORS / layout->spins);
+}
+
 uint64_t xb_audit_bytes(const xb_qcd_layout *layout) {
-    return 2 * xb_half_volume(layout) * layout->vectors * layout->spins * sizeof(xb_colour);
+    return 2 * xb_half_volume(layout) * held_vectors(layout) * layout->spins * sizeof(xb_colour);
 }
 
 xb_status xb_audit_solution(const xb_audit *audit, const xb_linear_system *system, xb_vector_audit *vectors,
                             xb_tally *tally, xb_error *error) {
-    const unsigned per_site = audit->layout->vectors * audit->layout->spins;
-    xb_colour *values = malloc(xb_audit_bytes(audit->layout));
-    if (!values)
-        return XB_OUT_OF_MEMORY(error);
-    workspace w = {.audit = audit,
-                   .even = {values, per_site, XB_EVEN},
-                   .odd = {values + xb_half_volume(audit->layout) * per_site, per_site, XB_ODD}};
-    const xb_status status = audit_in(&w, system, vectors, tally, error);
+    const xb_qcd_layout *layout = audit->layout;
+    xb_colour *values = malloc(xb_audit_bytes(layout));
+    xb_status status = values ? XB_OK : XB_OUT_OF_MEMORY(error);
+    for (unsigned first = 0; first < layout->vectors && status == XB_OK; first += held_vectors(layout)) {
+        const unsigned count = (unsigned)xb_min(held_vectors(layout), layout->vectors - first),
+                       per_site = count * layout->spins;
+        workspace w = {.audit = audit,
+                       .first = first,
+                       .vectors = count,
+                       .even = {values, per_site, XB_EVEN},
+                       .odd = {values + xb_half_volume(layout) * per_site, per_site, XB_ODD}};
+        xb_tally again = {0}; /* every pass sees the poison and NaN of all vectors */
+        status = audit_in(&w, system, vectors + first, first == 0 ? tally : &again, error);
+        xb_tally_error(tally, again.largest_error);
+    }
     free(values);
     return status;
 }

@@ -107,7 +107,7 @@ xb_needs xb_plan_cg(xb_value *parameters, unsigned spins, const xb_device_info *
         .largest_buffer_bytes = xb_max(xb_max(xb_link_bytes(inner), xb_link_bytes(outer)), xb_vector_bytes(outer)),
         .host_bytes = xb_audit_bytes(outer),
         .host_core_seconds =
-            sites * (4e-6 + c.batches * reference_dslashes * (0.6e-6 + 0.2e-6 * outer->vectors * spins)),
+            sites * (4e-6 + c.batches * reference_dslashes * (0.4e-6 + 0.4e-6 * outer->vectors * spins)),
         .uses_fp64 = outer->real_size == sizeof(double),
         .obstacle = obstacle,
     };

@@ -30,7 +30,7 @@ static void cut_into_slabs(const xb_qcd_layout *layout, unsigned cache_share, xb
 static unsigned most_resident_items(const xb_qcd_layout *layout, unsigned batch) {
     if (layout->real_size == sizeof(float))
         return 1024;
-    return layout->spins == XB_WILSON_SPINS ? 384 : batch > 2 ? 256 : 512;
+    return layout->spins == XB_WILSON_SPINS || batch == 2 ? 384 : batch > 2 ? 256 : 512;
 }
 
 xb_tiling xb_tile(const xb_qcd_layout *layout, xb_tiling_choice choice) {

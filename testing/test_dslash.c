@@ -1,0 +1,273 @@
+/* Properties of the staggered and Wilson operators as each backend computes them, on seeded random shapes. */
+#include "support/backends.h"
+#include "support/checks.h"
+
+#include "base/random.h"
+#include "qcd/comparison.h"
+#include "qcd/dslash.h"
+#include "qcd/keys.h"
+#include "qcd/reference.h"
+#include "qcd/transfer.h"
+#include "qcd/transformation.h"
+
+static xb_device device;
+
+static int close_device(void **state) {
+    (void)state;
+    xb_device_close(&device);
+    return 0;
+}
+
+static void open_backend(const char *backend) {
+    assert_ok(xb_device_open(&device, device_or_skip(backend), &last_error));
+}
+
+/* Extents from 2 to 10. The variants cycle with different periods, so that few trials meet many pairs. */
+static xb_qcd_layout random_layout(uint64_t trial) {
+    static const unsigned vectors[] = {1, 4, 16, 7, 2, 1, 9, 3, 13, 5, 1};
+    static const unsigned precisions[] = {8, 4, XB_HALF, 8, 4}, links[] = {12, 8, 18};
+    xb_qcd_layout layout = {
+        .spins = trial % 2 ? XB_WILSON_SPINS : XB_STAGGERED_SPINS,
+        .link_reals = links[trial % XB_COUNT(links)],
+        .vectors = vectors[trial % XB_COUNT(vectors)],
+        .temporal_gauge = trial % 7 % 2 == 1,
+    };
+    xb_set_precision(&layout, precisions[trial % XB_COUNT(precisions)]);
+    for (uint64_t mu = 0; mu < 4; mu++)
+        layout.lattice.extent[mu] = 2 + 2 * (uint32_t)(xb_random_bits(trial, mu) % 5);
+    return layout;
+}
+
+static unsigned colour_vectors(const xb_qcd_layout *layout) {
+    return layout->vectors * layout->spins;
+}
+
+/* The colour vectors of all sites; only those of one parity are filled. */
+typedef struct {
+    xb_colour (*at)[XB_MOST_COLOUR_VECTORS];
+} whole_field;
+
+static whole_field new_field(const xb_lattice *lattice) {
+    const whole_field field = {calloc(xb_volume(lattice), sizeof *field.at)};
+    EXPECT(field.at, "out of memory");
+    return field;
+}
+
+typedef struct {
+    whole_field field;
+    unsigned vectors;
+} collector;
+
+static void collect(const void *context, uint64_t site, const xb_colour *vectors, xb_tally *tally) {
+    (void)tally;
+    const collector *into = context;
+    memcpy(into->field.at[site], vectors, into->vectors * sizeof *vectors);
+}
+
+/* D f at the sites of `parity`. The shape counts modulo the number that the device has. */
+static whole_field apply(xb_qcd_layout layout, size_t shape, unsigned parity, xb_gauge_field gauge, xb_vector_field f) {
+    xb_fit_layout(&layout, &device.info);
+    layout.exceeds_cache = shape % 2 == 0;       /* small lattices would never take the streaming loads and stores */
+    layout.cache_bytes = shape % 3 ? 1 : XB_GIB; /* nor be cut into slabs */
+    xb_dslash dslash = {.device = &device, .layout = layout, .parity = parity, .stream_out = true};
+    const xb_buffer *in, *out;
+    assert_ok(xb_allocate(&device, xb_vector_bytes(&layout), &in, &last_error));
+    assert_ok(xb_allocate(&device, xb_vector_bytes(&layout), &out, &last_error));
+    assert_ok(xb_create_links(&device, &layout, parity, &gauge, &dslash.links, &last_error));
+    assert_ok(xb_upload_vectors(&device, &layout, 1 - parity, &f, in, &last_error));
+    assert_ok(xb_fill(&device, out, XB_POISON, &last_error));
+    size_t shapes = 1;
+    while (!device.info.driver->runs_host_kernels && xb_candidate_tiling(&layout, shapes, &(xb_tiling){0}))
+        shapes++;
+    assert_ok(xb_dslash_use_shape(&dslash, shape % shapes, &(xb_shape_name){0}, &last_error));
+    assert_ok(xb_dslash_apply(&dslash, out, in, NULL, &last_error));
+    const collector result = {new_field(&layout.lattice), colour_vectors(&layout)};
+    xb_tally tally = {0};
+    assert_ok(xb_inspect_vectors(&device, &layout, parity, out, collect, &result, &tally, &last_error));
+    assert_int_equal(tally.unwritten + tally.not_finite, 0);
+    xb_device_clear(&device);
+    return result.field;
+}
+
+static void assert_same_colour(xb_colour a, xb_colour b, const xb_qcd_layout *layout) {
+    for (int c = 0; c < 3; c++)
+        assert_near(cabs(a.c[c] - b.c[c]), 0, 2 * xb_storage_error(layout));
+}
+
+static void assert_as_the_reference(whole_field found, const xb_qcd_layout *layout, unsigned parity,
+                                    xb_gauge_field gauge, xb_vector_field f) {
+    const xb_reference reference = {&layout->lattice, &gauge, layout->spins, layout->vectors, false};
+    for (uint64_t i = 0; i < xb_half_volume(layout); i++) {
+        const uint64_t site = xb_site_of_parity(&layout->lattice, i, parity);
+        xb_colour expected[XB_MOST_COLOUR_VECTORS];
+        xb_apply_reference(&reference, &f, site, expected);
+        for (unsigned v = 0; v < colour_vectors(layout); v++)
+            assert_same_colour(found.at[site][v], expected[v], layout);
+    }
+    free(found.at);
+}
+
+static void agrees_with_the_reference(void **state) {
+    open_backend(*state);
+    for (uint64_t trial = 0; trial < (device.info.driver->runs_host_kernels ? 120 : 18); trial++) {
+        xb_qcd_layout layout = random_layout(trial);
+        if (trial % 4 == 1) /* enough planes for several slabs */
+            layout.lattice.extent[1] = 2, layout.lattice.extent[2] = 150, layout.lattice.extent[3] = 4;
+        const unsigned parity = trial / 2 % 2;
+        xb_transformation t = {layout.lattice, NULL, xb_random_gauge(trial), xb_random_vectors(trial)};
+        if (layout.temporal_gauge)
+            assert_ok(xb_fix_temporal_gauge(&t, &last_error));
+        const xb_gauge_field gauge = xb_transformed_gauge(&t);
+        assert_as_the_reference(apply(layout, trial / 3, parity, gauge, t.vectors), &layout, parity, gauge, t.vectors);
+        free(t.g);
+    }
+}
+
+/* Permutations with phases, on which other parametrisations are singular, and matrices at every distance from them. */
+static xb_su3 awkward_link(const xb_gauge_field *field, uint64_t site, int mu) {
+    static const double complex phases[] = {1, -1, I, -I, -0.5 + 0.8660254037844386 * I};
+    const uint64_t bits = xb_random_bits(field->key, 4 * site + (unsigned)mu), first = bits % 3;
+    const xb_gauge_field random = xb_random_gauge(1);
+    const double distance = bits / 150 % 2 ? 0 : pow(10, -(double)(bits / 300 % 16) - 1);
+    xb_su3 u = random.link(&random, site, mu);
+    for (int i = 0; i < 9; i++)
+        u.m[i / 3][i % 3] *= distance;
+    u.m[0][first] += phases[bits / 6 % 5];
+    u.m[1][(first + 1 + bits / 3 % 2) % 3] += phases[bits / 30 % 5];
+    return xb_reunitarise(u);
+}
+
+static void eight_reals_hold_every_link(void **state) {
+    static const unsigned precisions[] = {8, 4, XB_HALF};
+    open_backend(*state);
+    const xb_gauge_field gauges[] = {xb_unit_gauge(), {.link = awkward_link}};
+    for (size_t i = 0; i < 2 * XB_COUNT(precisions); i++) {
+        xb_qcd_layout layout = {.lattice = {{6, 10, 2, 8}}, .spins = 1, .link_reals = 8, .vectors = 1};
+        xb_set_precision(&layout, precisions[i / 2]);
+        const xb_vector_field f = xb_random_vectors(i);
+        assert_as_the_reference(apply(layout, 0, XB_EVEN, gauges[i % 2], f), &layout, XB_EVEN, gauges[i % 2], f);
+    }
+}
+
+static double complex dot_over_sites(const xb_qcd_layout *layout, xb_vector_field f, whole_field g) {
+    double complex sum = 0;
+    for (uint64_t site = 0; site < xb_volume(&layout->lattice); site++)
+        for (unsigned v = 0; v < colour_vectors(layout); v++)
+            sum += xb_inner_product(f.value(&f, site, v).c, g.at[site][v].c);
+    return sum;
+}
+
+/* <a, D_eo b> = -conj <b, D_oe a>, and <g5 a, H_eo b> = conj <g5 b, H_oe a> */
+static void has_its_hermiticity(void **state) {
+    open_backend(*state);
+    for (uint64_t trial = 200; trial < 202; trial++) {
+        xb_qcd_layout layout = random_layout(trial);
+        layout.temporal_gauge = false;
+        const bool wilson = layout.spins == XB_WILSON_SPINS;
+        const xb_vector_field a = xb_random_vectors(trial), b = xb_random_vectors(trial + 1000);
+        const whole_field d_b = apply(layout, trial, XB_EVEN, xb_random_gauge(trial), b);
+        const whole_field d_a = apply(layout, trial, XB_ODD, xb_random_gauge(trial), a);
+        const double complex left = dot_over_sites(&layout, wilson ? xb_times_gamma5(&a) : a, d_b);
+        const double complex right = dot_over_sites(&layout, wilson ? xb_times_gamma5(&b) : b, d_a);
+        assert_true(cabs(left) > 1);
+        assert_near(cabs(left - (wilson ? 1 : -1) * conj(right)), 0,
+                    xb_storage_error(&layout) * sqrt((double)xb_volume(&layout.lattice) * colour_vectors(&layout)));
+        free(d_a.at), free(d_b.at);
+    }
+}
+
+/* D[g U g^+] g f = g D[U] f, for a random g */
+static void is_gauge_covariant(void **state) {
+    open_backend(*state);
+    for (uint64_t trial = 300; trial < 302; trial++) {
+        xb_qcd_layout layout = random_layout(trial);
+        layout.temporal_gauge = false;
+        const uint64_t volume = xb_volume(&layout.lattice);
+        const xb_transformation t = {layout.lattice, calloc(volume, sizeof *t.g), xb_random_gauge(trial),
+                                     xb_random_vectors(trial)};
+        const xb_gauge_field rotations = xb_random_gauge(trial + 1000);
+        EXPECT(t.g, "out of memory");
+        for (uint64_t site = 0; site < volume; site++)
+            t.g[site] = rotations.link(&rotations, site, 0);
+        const whole_field plain = apply(layout, trial, XB_EVEN, t.gauge, t.vectors);
+        const whole_field rotated = apply(layout, trial, XB_EVEN, xb_transformed_gauge(&t), xb_transformed_vectors(&t));
+        for (uint64_t site = 0; site < volume; site++)
+            for (unsigned v = 0; v < colour_vectors(&layout); v++)
+                assert_same_colour(rotated.at[site][v], xb_su3_apply(t.g[site], plain.at[site][v]), &layout);
+        free(plain.at), free(rotated.at), free(t.g);
+    }
+}
+
+static void assert_unit(xb_su3 u) {
+    for (int i = 0; i < 9; i++)
+        assert_near(cabs(u.m[i / 3][i % 3] - (i / 3 == i % 3)), 0, 1e-13);
+}
+
+TEST(random_links_are_in_su3_and_disordered) {
+    const xb_gauge_field gauge = xb_random_gauge(1), unit = xb_unit_gauge();
+    for (uint64_t site = 0; site < 1000; site++) {
+        const xb_su3 u = gauge.link(&gauge, site << 30, (int)(site % 4));
+        assert_unit(xb_su3_product(u, xb_su3_dagger(u)));
+        double complex determinant = 0;
+        for (int j = 0; j < 3; j++)
+            determinant +=
+                u.m[0][j] * (u.m[1][(j + 1) % 3] * u.m[2][(j + 2) % 3] - u.m[1][(j + 2) % 3] * u.m[2][(j + 1) % 3]);
+        assert_near(cabs(determinant - 1), 0, 1e-13);
+    }
+    double plaquette;
+    assert_ok(xb_plaquette(&(xb_lattice){{8, 6, 4, 10}}, &gauge, &plaquette, &last_error));
+    assert_near(plaquette, 0, 0.01);
+    assert_ok(xb_plaquette(&(xb_lattice){{8, 6, 4, 10}}, &unit, &plaquette, &last_error));
+    assert_near(plaquette, 1, 1e-15);
+}
+
+TEST(temporal_gauge_has_unit_links_and_the_same_plaquette) {
+    xb_transformation t = {.lattice = {{4, 2, 6, 8}}, .gauge = xb_random_gauge(5)};
+    assert_ok(xb_fix_temporal_gauge(&t, &last_error));
+    const xb_gauge_field fixed = xb_transformed_gauge(&t);
+    for (uint64_t site = 0; xb_coordinate(&t.lattice, site, XB_T) < 7; site++)
+        assert_unit(fixed.link(&fixed, site, XB_T));
+    double before, after;
+    assert_ok(xb_plaquette(&t.lattice, &t.gauge, &before, &last_error));
+    assert_ok(xb_plaquette(&t.lattice, &fixed, &after, &last_error));
+    assert_near(after, before, 1e-14);
+    free(t.g);
+}
+
+static xb_colour site_number(const xb_vector_field *field, uint64_t site, unsigned vector) {
+    (void)field, (void)vector;
+    return (xb_colour){{(double)site, 0, 0}};
+}
+
+TEST(indices_hold_beyond_32_bits) {
+    const uint64_t last = (UINT64_C(1) << 36) - 1;
+    const xb_lattice huge = {{512, 512, 512, 512}};
+    const xb_gauge_field unit = xb_unit_gauge();
+    xb_colour result;
+    xb_apply_reference(&(xb_reference){&huge, &unit, 1, 1, false}, &(xb_vector_field){.value = site_number}, last,
+                       &result);
+    /* At the far corner eta is +, -, +, -, and the hop forward in t crosses the boundary. */
+    const double slice = 0x1p27, spatial = -510.0 * (1 - 512 + 512 * 512);
+    assert_near(creal(result.c[0]), spatial + 2 * (double)last - 512 * slice, 0);
+    assert_int_equal(xb_forward(&huge, last, XB_T), (UINT64_C(1) << 27) - 1);
+    assert_int_equal(xb_site_of_parity(&huge, last / 2, XB_EVEN), last);
+
+    xb_qcd_layout layout = {
+        .lattice = {{128, 128, 128, 128}}, .real_size = 8, .spins = 1, .link_reals = 12, .vectors = 16};
+    xb_fit_layout(&layout, &(xb_device_info){.driver = &(xb_driver){0}});
+    assert_int_equal(xb_vector_bytes(&layout), UINT64_C(768) << 27);
+    assert_int_equal(xb_last_word(&layout, 15), (UINT64_C(96) << 27) - 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_links_are_in_su3_and_disordered),
+        cmocka_unit_test(temporal_gauge_has_unit_links_and_the_same_plaquette),
+        cmocka_unit_test(indices_hold_beyond_32_bits),
+        ON_EACH_BACKEND(agrees_with_the_reference, NULL, close_device),
+        ON_EACH_BACKEND(eight_reals_hold_every_link, NULL, close_device),
+        ON_EACH_BACKEND(has_its_hermiticity, NULL, close_device),
+        ON_EACH_BACKEND(is_gauge_covariant, NULL, close_device),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,69 @@
+/* CG's iterations in one launch give what separate launches give. OpenCL on a CPU is made to take that path too. */
+#include "support/backends.h"
+#include "support/checks.h"
+
+#include "qcd/audit.h"
+#include "qcd/keys.h"
+#include "qcd/transfer.h"
+
+static xb_device device;
+
+static int close_device(void **state) {
+    (void)state;
+    xb_device_close(&device);
+    return 0;
+}
+
+/* Returns the true residual after a few iterations, and solves twice to see that the counters were reset. */
+static double residual_after(unsigned spins, unsigned precision) {
+    xb_solver_layouts layouts = {.inner = {.lattice = {{6, 10, 4, 6}}, .spins = spins, .link_reals = 12, .vectors = 1}};
+    layouts.outer = layouts.inner;
+    xb_set_precision(&layouts.inner, precision);
+    xb_set_precision(&layouts.outer, sizeof(double));
+    xb_fit_layout(&layouts.inner, &device.info);
+    xb_fit_layout(&layouts.outer, &device.info);
+    const xb_transformation fields = {layouts.outer.lattice, NULL, xb_random_gauge(3), xb_random_vectors(3)};
+    const xb_vector_field source = spins == XB_WILSON_SPINS ? xb_times_gamma5(&fields.vectors) : fields.vectors;
+    const xb_audit audit = {&device, &layouts.outer, &fields, 0.2, NULL};
+    xb_solver solver;
+    xb_linear_system system;
+    assert_ok(xb_solver_create(&solver, &device, &layouts, audit.coupling, &fields.gauge, &last_error));
+    assert_ok(xb_solver_use_shape(&solver, 0, &(xb_shape_name){0}, &last_error));
+    assert_int_equal(solver.chain.matrix != NULL, device.info.groups_hand_over);
+    assert_ok(xb_create_vectors(&device, &layouts.outer, &system.source, &last_error));
+    assert_ok(xb_create_vectors(&device, &layouts.outer, &system.solution, &last_error));
+    assert_ok(xb_create_vectors(&device, &layouts.outer, &system.residual, &last_error));
+    assert_ok(xb_upload_vectors(&device, &layouts.outer, XB_EVEN, &source, system.source, &last_error));
+    xb_solve_outcome outcomes[2];
+    for (int turn = 0; turn < 2; turn++)
+        assert_ok(xb_solve(&solver, &system, (xb_solve_request){0, 40}, &outcomes[turn], &last_error));
+    assert_near(outcomes[1].of[0].recursive_residual, outcomes[0].of[0].recursive_residual, 0);
+    assert_int_equal(outcomes[1].of[0].iterations, 40);
+    xb_vector_audit found;
+    assert_ok(xb_audit_solution(&audit, &system, &found, &(xb_tally){0}, &last_error));
+    xb_device_clear(&device);
+    return found.true_residual;
+}
+
+static void a_chain_iterates_as_separate_launches_do(void **state) {
+    static const unsigned cases[][2] = {{XB_STAGGERED_SPINS, XB_HALF}, {XB_WILSON_SPINS, sizeof(double)}};
+    for (size_t i = 0; i < XB_COUNT(cases); i++) {
+        assert_ok(xb_device_open(&device, device_or_skip("cpu"), &last_error));
+        const double expected = residual_after(cases[i][0], cases[i][1]);
+        xb_device_close(&device);
+        assert_ok(xb_device_open(&device, device_or_skip(*state), &last_error));
+        device.info.groups_hand_over |= !device.info.is_gpu;
+        assert_true(expected < 0.1);
+        assert_near(residual_after(cases[i][0], cases[i][1]) / expected, 1, cases[i][1] == XB_HALF ? 1e-3 : 1e-8);
+        xb_device_close(&device);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_BACKEND(a_chain_iterates_as_separate_launches_do, "opencl", NULL, close_device),
+        ON_BACKEND(a_chain_iterates_as_separate_launches_do, "cuda", NULL, close_device),
+        ON_BACKEND(a_chain_iterates_as_separate_launches_do, "hip", NULL, close_device),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
