@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* A site and its neighbours lie in at most nine pieces. */
-enum { PIECE_SITES = 64, PIECES = 16, LARGEST_SITE_BYTES = 4 * 18 * sizeof(double) };
+enum { PIECE_SITES = 64, PIECES = 16, LARGEST_SITE_BYTES = 4 * sizeof(xb_su3) };
 
 struct xb_piece_cache {
     uint64_t end_site[PIECES], last_use[PIECES], uses;

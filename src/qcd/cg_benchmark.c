@@ -143,7 +143,7 @@ static xb_status check_residuals(const cg_state *s, const xb_vector_audit *audit
 
 static xb_status check(void *state, xb_findings *findings, xb_error *error) {
     cg_state *s = state;
-    xb_vector_audit audits[2 * XB_MOST_VECTORS];
+    xb_vector_audit audits[2 * XB_MOST_VECTORS] = {0};
     xb_tally tally = {0};
     XB_TRY(audit_batches(s, audits, &tally, findings, error));
     XB_TRY(xb_observe_gauge(s->problem, findings, error));
