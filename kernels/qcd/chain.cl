@@ -8,10 +8,10 @@
 #include "qcd/recurrence.h"
 #include "reduce.h"
 
-#define STEPS CHAIN_STEPS_OF(SPINS)
+#define CHAIN_STEPS CHAIN_STEPS_OF(SPINS)
 #define MEASURING (SPINS == 1 ? 0 : 1)
-#define SUBTRACTING (STEPS - 2)
-#define UPDATING (STEPS - 1)
+#define SUBTRACTING (CHAIN_STEPS - 2)
+#define UPDATING (CHAIN_STEPS - 1)
 
 typedef struct {
     XB_GLOBAL real *x, *p, *r, *odd, *even; /* `even` is p for staggered fermions */
@@ -57,7 +57,7 @@ XB_KERNEL qcd_chain(XB_GLOBAL real *x, XB_GLOBAL real *p, XB_GLOBAL real *r, XB_
         drawn = xb_count_up(counters);
     xb_barrier();
     /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): work item 0 has drawn it */
-    const unsigned group = drawn % GROUPS, earlier_tickets = drawn - group, step = drawn / GROUPS % STEPS;
+    const unsigned group = drawn % GROUPS, earlier_tickets = drawn - group, step = drawn / GROUPS % CHAIN_STEPS;
     const unsigned to_odd = step % 2 == 0;
     const XB_GLOBAL real *links = to_odd ? links_to_odd : links_to_even;
     site_t site;

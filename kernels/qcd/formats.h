@@ -5,6 +5,8 @@
 #include "qcd/su3.h"
 #include "qcd/tables.h"
 
+/* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): a site has at most 24 words */
+
 /* Put under the exponent of 256, a code c reads as 256 + c / 32768. That is cheaper than converting an integer. */
 XB_FUNCTION complex_t fixed_pair(real word) {
     return complex_of(real_of((bits_of(word) & 0xffffU) | 0x43800000U) - 257,
@@ -87,5 +89,7 @@ XB_FUNCTION void spinor_to_words(real *words, const colour_vector *f, int spins,
     if (fixed)
         words[3 * spins] = largest * (32768.0F / 32767);
 }
+
+/* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */
 
 #endif

@@ -19,8 +19,8 @@ typedef struct {
    arrays in memory if the bound were not a constant. */
 #define FOR_COMPONENTS(i, spins)                                                                                       \
     XB_UNROLL                                                                                                          \
-    for (int i = 0; i < 12; i++)                                                                                       \
-        if (i < 3 * (spins))
+    for (int i = 0; (i) < 12; (i)++) /* NOLINT(bugprone-macro-parentheses): it is declared */                          \
+        if ((i) < 3 * (spins))
 
 XB_FUNCTION complex_t complex_of(real re, real im) {
     const complex_t z = {re, im};
