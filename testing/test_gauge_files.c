@@ -82,6 +82,11 @@ TEST(one_changed_bit_or_a_cut_is_refused) {
     copy_public_file("lat.sample.l4448.foreign");
     flip_bits(40000, 0x10);
     expect_refusal("field", "", "from SU(3)");
+    copy_public_file("lat.sample.l4444.ildg");
+    assert_int_equal(truncate("field", 76057), 0);
+    expect_refusal("field", "", "1 bytes after its last whole record");
+    assert_int_equal(truncate("field", 76056), 0);
+    expect_refusal("field", "", "before the checksum");
 }
 
 TEST(headers_that_claim_too_much_are_refused) {

@@ -94,18 +94,25 @@ TEST(free_correlators_need_no_data) {
 
 TEST(a_solve_that_does_not_converge_fails_its_case) {
     static const char *const table[][2] = {
-        {"[staggered.cg]\nmax_iterations = 20", "unconverged_columns_before_timing is 1,"},
+        {"[staggered.cg]\nmax_iterations = 20", "is 1, and the limit is 0: it needs more than `max_iterations`"},
         {"[wilson.cg]\nmax_iterations = 5\nprecision = fp64+half\nvectors = 3",
          "unconverged_columns_before_timing is 3,"},
         {"[staggered.cg]\nprecision = fp32\nmass = 0.2\ntolerance = 1e-10", "unconverged_columns"},
-        {"[staggered.cg]\nmass = 0.01\ntolerance = 1e-15", "true_residual"},
+        {"[staggered.cg]\nmass = 0.01\ntolerance = 1e-15", "the residual stopped falling"},
     };
     for (size_t i = 0; i < XB_COUNT(table); i++) {
         const cJSON *entry = case_at(solve("cpu", 4, "%s\nlattice = 4^4", table[i][0]), 0);
         assert_contains(xb_json_text(entry, "reason"), table[i][1]);
         assert_no_rates(entry);
-        assert_true(element_of(xb_json_get(entry, "observables"), "iterations", 0) < 2000);
+        assert_true(element_of(xb_json_get(entry, "observables"), "iterations", 0) < 5000);
     }
+}
+
+/* Here the recursive residual reaches the tolerance while the true one is several times as large. */
+TEST(fp64_goes_on_until_the_true_residual_is_small) {
+    const cJSON *found = observed(solve("cpu", 0, "[staggered.cg]\nlattice = 8^4\nmass = 0.01\ntolerance = 1e-12"), 0);
+    assert_true(xb_json_number(found, "reliable_updates") > 1);
+    assert_true(element_of(found, "true_residual", 0) < 1.1e-12);
 }
 
 TEST(a_fixed_count_is_kept_and_sets_the_work) {
@@ -169,6 +176,7 @@ int main(void) {
         ON_EACH_BACKEND(tuning_does_not_change_the_answer, enter_empty_folder, leave_folder),
         IN_FOLDER(free_correlators_need_no_data),
         IN_FOLDER(a_solve_that_does_not_converge_fails_its_case),
+        IN_FOLDER(fp64_goes_on_until_the_true_residual_is_small),
         IN_FOLDER(a_fixed_count_is_kept_and_sets_the_work),
         IN_FOLDER(a_residual_that_has_not_fallen_fails),
         IN_FOLDER(sixteen_bits_cost_few_iterations),

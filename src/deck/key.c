@@ -51,6 +51,11 @@ bool xb_take_auto(const xb_key *key, const char *text, xb_value *value) {
     return true;
 }
 
+void xb_set_count(xb_value *value, uint64_t count) {
+    value->number = count;
+    xb_print(value->text, sizeof value->text, "%" PRIu64, count);
+}
+
 xb_status xb_parse_count(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
     if (xb_take_auto(key, text, value))
         return XB_OK;
@@ -63,7 +68,7 @@ xb_status xb_parse_count(const xb_key *key, const char *text, xb_value *value, x
     if (errno || text[0] == '-' || value->number < key->least || value->number > key->most)
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %" PRIu64 " to %" PRIu64, text, key->least,
                        key->most);
-    xb_print(value->text, sizeof value->text, "%" PRIu64, value->number);
+    xb_set_count(value, value->number);
     return XB_OK;
 }
 

@@ -52,6 +52,7 @@ xb_status xb_parse_extents(const xb_key *key, const char *text, size_t count, xb
 /* For parsers: takes `auto` if that is the key's default. */
 bool xb_take_auto(const xb_key *key, const char *text, xb_value *value);
 
+void xb_set_count(xb_value *value, uint64_t count);
 void xb_set_bytes(xb_value *value, uint64_t bytes);
 void xb_set_real(xb_value *value, double real);
 

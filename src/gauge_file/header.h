@@ -20,6 +20,7 @@ typedef struct {
     xb_lattice lattice;
     uint64_t offset, bytes; /* of the links */
     size_t real_size;
+    bool has_given_extents; /* they are the deck's */
     unsigned rows;
     xb_byte_order order;
     xb_checksum_kind checksum_kind;

@@ -7,7 +7,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { RECORD_HEADER_BYTES = 144, TYPE_AT = 16, LONGEST_XML = 16384, MOST_RECORDS = 10000 };
+enum {
+    RECORD_HEADER_BYTES = 144,
+    FLAGS_AT = 6,
+    ENDS_MESSAGE = 0x40,
+    TYPE_AT = 16,
+    LONGEST_XML = 16384,
+    MOST_RECORDS = 10000
+};
 enum { MAGIC = 0x456789ab };
 
 static const char *after_tag(const char *xml, const char *tag) {
@@ -86,8 +93,14 @@ static xb_status read_record(xb_open_file file, const char *type, uint64_t offse
 xb_status xb_read_lime_header(xb_open_file file, xb_gauge_header *header, xb_error *error) {
     *header = (xb_gauge_header){.format = "LIME", .rows = 3, .order = XB_BIG_ENDIAN};
     uint64_t at = 0;
+    bool checksum_is_due = false;
     for (int records = 0; at < file.bytes; records++) {
         unsigned char record[RECORD_HEADER_BYTES + 1] = {0};
+        if (header->offset && file.bytes - at < RECORD_HEADER_BYTES)
+            return XB_FAIL(error, XB_BAD_INPUT,
+                           "it is truncated or too long: its length leaves %" PRIu64
+                           " bytes after its last whole record",
+                           file.bytes - at);
         XB_TRY(xb_read_exactly(file, at, record, RECORD_HEADER_BYTES, error));
         if (records == MOST_RECORDS)
             return XB_FAIL(error, XB_BAD_INPUT, "it has more than %d records", MOST_RECORDS);
@@ -103,8 +116,13 @@ xb_status xb_read_lime_header(xb_open_file file, xb_gauge_header *header, xb_err
                            "it is truncated: a record's length is %" PRIu64 " bytes, and %" PRIu64 " are left", bytes,
                            file.bytes - at);
         XB_TRY(read_record(file, (const char *)record + TYPE_AT, at, bytes, header, error));
+        checksum_is_due |= strcmp((const char *)record + TYPE_AT, "scidac-private-record-xml") == 0;
+        checksum_is_due &= !(record[FLAGS_AT] & ENDS_MESSAGE);
         at += xb_round_up(bytes, 8);
     }
+    if (header->offset && checksum_is_due && header->checksum_kind == XB_NO_CHECKSUM)
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "it is truncated: its length ends within a SciDAC message, before the checksum");
     return header->offset ? XB_OK
                           : XB_FAIL(error, XB_BAD_INPUT,
                                     "it is truncated, or holds no gauge field: its length is %" PRIu64

@@ -122,7 +122,8 @@ static xb_status check_tiling(const xb_lattice *own, const xb_lattice *lattice, 
 
 xb_status xb_fit_gauge_file(xb_gauge_file *file, const xb_lattice *lattice, xb_error *error) {
     xb_gauge_header *header = &file->header;
-    if (header->lattice.extent[0] == 0)
+    header->has_given_extents |= header->lattice.extent[0] == 0;
+    if (header->has_given_extents)
         header->lattice = *lattice;
     if (xb_check_gauge_length(header, error) != XB_OK || check_tiling(&header->lattice, lattice, error) != XB_OK)
         return XB_WRAP(error, XB_BAD_INPUT, "%s", file->path);

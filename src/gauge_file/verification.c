@@ -88,6 +88,7 @@ static xb_status survey_file(const xb_gauge_file *file, survey *all, xb_error *e
 static xb_status verify(const xb_gauge_file *file, double *plaquette, xb_error *error) {
     const xb_gauge_header *header = &file->header;
     const uint32_t *claimed = header->checksum;
+    const char *fault = header->has_given_extents ? "is damaged, or `lattice` is not its extents" : "is damaged";
     survey s;
     XB_TRY(survey_file(file, &s, error));
     if (header->checksum_kind == XB_WORD_SUM && s.sum != claimed[0])
@@ -96,9 +97,9 @@ static xb_status verify(const xb_gauge_file *file, double *plaquette, xb_error *
                        file->path, s.sum, claimed[0]);
     if (header->checksum_kind >= XB_ROTATED_WORDS && (s.xor29 != claimed[0] || s.xor31 != claimed[1]))
         return XB_FAIL(error, XB_BAD_INPUT,
-                       "%s is damaged: the checksum of its links is %08" PRIx32 " %08" PRIx32
-                       ", and it claims %08" PRIx32 " %08" PRIx32,
-                       file->path, s.xor29, s.xor31, claimed[0], claimed[1]);
+                       "%s %s: the checksum of its links is %08" PRIx32 " %08" PRIx32 ", and it claims %08" PRIx32
+                       " %08" PRIx32,
+                       file->path, fault, s.xor29, s.xor31, claimed[0], claimed[1]);
     if (s.first_bad_site != UINT64_MAX)
         return XB_FAIL(error, XB_BAD_INPUT,
                        "%s is damaged, or holds other matrices: a link of site %" PRIu64

@@ -18,6 +18,7 @@ typedef struct {
     char name[64];
     double value, limit;
     bool passed;
+    const char *advice; /* for when it fails, or NULL */
 } xb_check;
 
 typedef struct {
@@ -37,6 +38,11 @@ typedef struct {
 
 /* Passes if value <= limit, so NaN fails. */
 xb_status xb_add_check(xb_findings *findings, const char *name, double value, double limit, xb_error *error);
+
+/* Gives the latest check its advice. */
+static inline void xb_advise(xb_findings *findings, const char *advice) {
+    findings->checks[findings->check_count - 1].advice = advice;
+}
 
 /* A later value replaces an earlier one of the same name. */
 xb_status xb_observe(xb_findings *findings, const char *name, double value, xb_error *error);

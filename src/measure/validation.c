@@ -39,8 +39,8 @@ static xb_status check(xb_trial *trial, xb_error *error) {
     const xb_check *failure = xb_first_failure(&trial->findings);
     if (failure) {
         trial->status = XB_CASE_INVALID;
-        xb_error_set(&trial->reason, "%s is %.3g, and the limit is %.3g", failure->name, failure->value,
-                     failure->limit);
+        xb_error_set(&trial->reason, "%s is %.3g, and the limit is %.3g%s%s", failure->name, failure->value,
+                     failure->limit, failure->advice ? ": " : "", failure->advice ? failure->advice : "");
     }
     return XB_OK;
 }

@@ -111,7 +111,7 @@ static xb_status audit_batches(const cg_state *s, xb_vector_audit *audits, xb_ta
 /* How far the recursive residual may be from the true one: a share of it that depends on the iterations' precision,
    and what rounding the solution does. */
 static double allowed_drift(const xb_solver_layouts *layouts, const xb_vector_audit *audit) {
-    const double share = layouts->inner.fixed_point ? 0.5 : xb_updates_reliably(layouts) ? 0.01 : 0;
+    const double share = layouts->inner.fixed_point ? 0.5 : xb_updates_often(layouts) ? 0.01 : 0;
     return share * audit->true_residual + 0.01 * xb_rounding_limit(layouts->outer.real_size) * audit->magnification;
 }
 
@@ -119,11 +119,13 @@ static xb_status check_residuals(const cg_state *s, const xb_vector_audit *audit
                                  xb_error *error) {
     double iterations[XB_MOST_VECTORS], residuals[XB_MOST_VECTORS], unconverged = 0;
     xb_tally residual = {0}, drift = {0};
+    bool has_stalled = false;
     for (unsigned column = 0; column < s->c.columns; column++) {
         const xb_vector_outcome *outcome = &s->outcomes[column];
         iterations[column] = outcome->iterations;
         residuals[column] = audits[column].true_residual;
         unconverged += !outcome->converged;
+        has_stalled |= !outcome->converged && outcome->iterations < s->c.request.most_iterations;
         xb_tally_error(&residual, residuals[column]);
         xb_tally_error(&drift, fabs(residuals[column] - outcome->recursive_residual) /
                                    allowed_drift(&s->c.layouts, &audits[column]));
@@ -134,9 +136,13 @@ static xb_status check_residuals(const cg_state *s, const xb_vector_audit *audit
     const double tolerance = s->c.request.tolerance;
     if (tolerance == 0) {
         XB_TRY(xb_add_check(findings, "residual_drift", drift.largest_error, 1, error));
-        return xb_add_check(findings, "true_residual", residual.largest_error, 0.999, error);
+        XB_TRY(xb_add_check(findings, "true_residual", residual.largest_error, 0.999, error));
+        xb_advise(findings, "CG's residual rises before it falls, so raise `iterations`");
+        return XB_OK;
     }
     XB_TRY(xb_add_check(findings, "unconverged_columns", unconverged, 0, error));
+    xb_advise(findings, has_stalled ? "the residual stopped falling, so raise `tolerance` or the precision"
+                                    : "it needs more than `max_iterations`");
     const double slack = s->c.layouts.outer.real_size == sizeof(double) ? 2 : 10;
     return xb_add_check(findings, "true_residual", residual.largest_error, slack * tolerance, error);
 }

@@ -101,6 +101,7 @@ xb_needs xb_plan_cg(xb_value *parameters, unsigned spins, const xb_device_info *
         xb_set_real(&parameters[KEY_TOLERANCE], parameters[XB_KEY_PRECISION].number == sizeof(float) ? 1e-5 : 1e-10);
     const xb_cg_case c = xb_cg_case_of(parameters, spins, device);
     const xb_qcd_layout *inner = &c.layouts.inner, *outer = &c.layouts.outer;
+    xb_set_count(&parameters[XB_KEY_VECTORS], inner->vectors); /* a point source may have fewer columns */
     const double sites = (double)xb_half_volume(outer), reference_dslashes = spins == XB_WILSON_SPINS ? 12 : 4;
     xb_needs needs = {
         .device_bytes = xb_solver_bytes(&c.layouts, device) + 3 * xb_vector_bytes(outer) * c.batches,

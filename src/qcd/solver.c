@@ -14,7 +14,7 @@ static uint64_t partial_bytes(const xb_qcd_layout *layout, const xb_device_info 
 uint64_t xb_solver_bytes(const xb_solver_layouts *layouts, const xb_device_info *device) {
     const xb_qcd_layout *inner = &layouts->inner, *outer = &layouts->outer, floating = xb_floating_layout(*inner);
     return xb_matrix_bytes(inner) + xb_vector_bytes(inner) + xb_scalar_bytes(inner) + partial_bytes(inner, device) +
-           (xb_updates_reliably(layouts) ? 2 * xb_vector_bytes(&floating) + xb_scalar_bytes(outer) : 0) +
+           2 * xb_vector_bytes(&floating) + xb_scalar_bytes(outer) +
            (xb_is_mixed(layouts) ? xb_matrix_bytes(outer) : 0) +
            (inner->spins == XB_WILSON_SPINS ? xb_vector_bytes(outer) : 0);
 }
@@ -32,13 +32,11 @@ static xb_status prepare_reliable_updates(xb_solver *solver, xb_device *device, 
 
 /* Those that are not tuned. Beside a chain, the inner matrix is applied only where it serves as the outer one. */
 static xb_status build_fixed_kernels(xb_solver *solver, xb_error *error) {
-    const bool reliable = xb_updates_reliably(&solver->layouts);
     if (xb_is_mixed(&solver->layouts))
         XB_TRY(xb_matrix_use_shape(&solver->outer, 0, &(xb_shape_name){0}, error));
-    else if (solver->chain.matrix && (reliable || solver->rhs))
+    else if (solver->chain.matrix)
         XB_TRY(xb_matrix_use_shape(&solver->inner, 0, &(xb_shape_name){0}, error));
-    if (reliable)
-        XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_GATHER, error));
+    XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_GATHER, error));
     if (!solver->chain.matrix)
         XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_UPDATE, error));
     XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_RESTART, error));
@@ -52,8 +50,7 @@ xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver
     XB_TRY(xb_matrix_create(&solver->inner, device, inner, coupling, gauge, error));
     if (xb_is_mixed(layouts))
         XB_TRY(xb_matrix_create(&solver->outer, device, outer, coupling, gauge, error));
-    if (xb_updates_reliably(layouts))
-        XB_TRY(prepare_reliable_updates(solver, device, error));
+    XB_TRY(prepare_reliable_updates(solver, device, error));
     if (inner->spins == XB_WILSON_SPINS)
         XB_TRY(xb_create_vectors(device, outer, &solver->rhs, error));
     XB_TRY(xb_create_vectors(device, inner, &solver->vectors.p, error));
@@ -175,7 +172,7 @@ static bool set_goals(solve *s) {
     bool any = false;
     for (unsigned v = 0; v < s->count; v++) {
         double *cg = s->scalars.of[v];
-        const bool stops_short = xb_updates_reliably(&s->solver->layouts) && cg[CG_RR] > 0;
+        const bool stops_short = xb_updates_often(&s->solver->layouts) && cg[CG_RR] > 0;
         cg[CG_GOAL] = s->of[v].is_finished ? INFINITY
                       : stops_short        ? fmax(s->of[v].target, RELIABLE_FALL * cg[CG_RR])
                                            : s->of[v].target;
@@ -184,13 +181,13 @@ static bool set_goals(solve *s) {
     return any;
 }
 
-/* Only in mixed precision is the recomputed residual exact enough to overrule the recursive one. A vector whose
+/* Only in fp64 is the recomputed residual exact enough to overrule the recursive one. A vector whose
    residual keeps failing to fall has reached what its precision can give. */
-static void judge(progress *p, const double *cg, double recursive, bool is_mixed, xb_vector_outcome *outcome) {
+static void judge(progress *p, const double *cg, double recursive, bool in_fp64, xb_vector_outcome *outcome) {
     const bool has_target = p->target >= 0, at_limit = cg[CG_ITERATIONS] >= cg[CG_LIMIT];
     outcome->iterations = (uint32_t)cg[CG_ITERATIONS];
     outcome->recursive_residual = p->rhs_norm > 0 ? sqrt(recursive / p->rhs_norm) : 0;
-    outcome->converged = has_target ? cg[CG_RR] <= p->target || (!is_mixed && recursive <= p->target) : at_limit;
+    outcome->converged = has_target ? cg[CG_RR] <= p->target || (!in_fp64 && recursive <= p->target) : at_limit;
     p->setbacks += has_target && cg[CG_RR] >= p->least_norm;
     p->least_norm = fmin(p->least_norm, cg[CG_RR]);
     p->is_finished = outcome->converged || at_limit || !isfinite(cg[CG_RR]) || p->setbacks == MOST_SETBACKS;
@@ -198,11 +195,11 @@ static void judge(progress *p, const double *cg, double recursive, bool is_mixed
 
 xb_status xb_solve(const xb_solver *solver, const xb_linear_system *system, xb_solve_request request,
                    xb_solve_outcome *outcome, xb_error *error) {
-    const bool reliable = xb_updates_reliably(&solver->layouts), mixed = xb_is_mixed(&solver->layouts);
+    const bool reliable = xb_updates_often(&solver->layouts) || request.tolerance > 0;
     solve s = {
         .solver = solver,
         .system = system,
-        .outer = mixed ? &solver->outer : &solver->inner,
+        .outer = xb_is_mixed(&solver->layouts) ? &solver->outer : &solver->inner,
         .rhs = solver->rhs ? solver->rhs : system->source,
         .vectors = reliable ? solver->vectors : (xb_cg_vectors){system->solution, solver->vectors.p, system->residual},
         .count = solver->layouts.inner.vectors,
@@ -216,7 +213,8 @@ xb_status xb_solve(const xb_solver *solver, const xb_linear_system *system, xb_s
             XB_TRY(update_reliably(&s, outcome->reliable_updates++ == 0, error));
         for (unsigned v = 0; v < s.count; v++)
             if (!s.of[v].is_finished)
-                judge(&s.of[v], s.scalars.of[v], recursive.of[v][CG_RR], mixed, &outcome->of[v]);
+                judge(&s.of[v], s.scalars.of[v], recursive.of[v][CG_RR],
+                      solver->layouts.outer.real_size == sizeof(double), &outcome->of[v]);
     }
     return XB_OK;
 }

@@ -1,7 +1,7 @@
 /* Even-odd CG for either kind of fermion, on several vectors at once.
 
-   Unless it iterates in fp64 it makes reliable updates: each time the residual has fallen tenfold, the change so far is
-   added to the solution and the residual is computed afresh, both in the outer precision. */
+   In a reliable update the change so far is added to the solution and the residual is computed afresh, both in the
+   outer precision. One follows each tenfold fall of the residual or, in fp64, its fall to the tolerance. */
 #ifndef XB_QCD_SOLVER_H
 #define XB_QCD_SOLVER_H
 
@@ -14,7 +14,7 @@ typedef struct {
 static inline bool xb_is_mixed(const xb_solver_layouts *layouts) {
     return layouts->inner.real_size != layouts->outer.real_size;
 }
-static inline bool xb_updates_reliably(const xb_solver_layouts *layouts) {
+static inline bool xb_updates_often(const xb_solver_layouts *layouts) {
     return layouts->inner.real_size != sizeof(double);
 }
 
@@ -24,7 +24,7 @@ typedef struct {
     xb_qcd_matrix inner, outer; /* the outer one only in mixed precision */
     xb_vector_kernels kernels;
     xb_cg_chain chain;
-    xb_cg_vectors vectors; /* x and r only with reliable updates */
+    xb_cg_vectors vectors;
     const xb_buffer *scalars, *unit_alpha, *partials;
     const xb_buffer *rhs; /* S^+ b, for Wilson fermions */
 } xb_solver;
