@@ -1,4 +1,4 @@
-# make [run | test | info | lint | clean] [CUDA=0|1] [HIP=0|1] [OPENCL=0|1] [NETCDF=0|1] [arch=NAME]
+# make [run | test | info | lint | clean] [CUDA=0|1] [HIP=0|1] [OPENCL=0|1] [NETCDF=0|1] [MPI=0|1] [arch=NAME]
 # docs/building.md lists the variables.
 
 .DEFAULT_GOAL := all
@@ -50,7 +50,7 @@ run: $(BUILD)/xbench
 	$(BUILD)/xbench run $(DECK)
 
 $(BUILD)/xbench: $(OBJECTS) $(OBJ)/link.setting
-	echo "link $@ (backends: $(strip $(BACKENDS)))"
+	echo "link $@ (backends: $(strip $(BACKENDS))$(if $(MPI_FOUND),; with MPI))"
 	$(LINK) -o $@ $(OBJECTS) $(XB_LDLIBS)
 
 $(BUILD)/xhpcg: | $(BUILD)/xbench
@@ -106,6 +106,8 @@ $(OBJ)/src/device/registry.o: OWN_FLAGS = $(SETTING_backends)
 $(OBJ)/src/device/registry.o: $(OBJ)/backends.setting
 $(OBJ)/src/icon/grid_file.o: OWN_FLAGS = $(SETTING_netcdf)
 $(OBJ)/src/icon/grid_file.o: $(OBJ)/netcdf.setting
+$(OBJ)/src/comm/mpi.o: OWN_FLAGS = $(SETTING_mpi)
+$(OBJ)/src/comm/mpi.o: $(OBJ)/mpi.setting
 $(foreach source,$(BACKEND_SOURCES),$(eval $(OBJ)/$(source:.c=.o): $(OBJ)/$(patsubst %/,%,$(dir $(source))).setting))
 
 info:
@@ -115,7 +117,7 @@ info:
 	echo "cuda      "$(call quoted,$(CUDA_REPORT))
 	echo "hip       "$(call quoted,$(HIP_REPORT))
 	echo "opencl    "$(call quoted,$(OPENCL_REPORT))
-	echo "mpi       no: this version runs on one rank"
+	echo "mpi       "$(call quoted,$(MPI_REPORT))
 	echo "netCDF    "$(call quoted,$(NETCDF_REPORT))
 	echo "cJSON     "$(call quoted,$(CJSON_REPORT))
 	echo "cmocka    "$(call quoted,$(CMOCKA_REPORT))

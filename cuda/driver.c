@@ -28,7 +28,19 @@
     X(unload_module, cuModuleUnload)                                                                                   \
     X(get_function, cuModuleGetFunction)                                                                               \
     X(launch, cuLaunchKernel)                                                                                          \
-    X(synchronize, cuCtxSynchronize)
+    X(synchronize, cuCtxSynchronize)                                                                                   \
+    X(allocate_pinned, cuMemHostAlloc)                                                                                 \
+    X(free_pinned, cuMemFreeHost)                                                                                      \
+    X(create_stream, cuStreamCreate)                                                                                   \
+    X(destroy_stream, cuStreamDestroy)                                                                                 \
+    X(query_stream, cuStreamQuery)                                                                                     \
+    X(create_event, cuEventCreate)                                                                                     \
+    X(destroy_event, cuEventDestroy)                                                                                   \
+    X(record_event, cuEventRecord)                                                                                     \
+    X(await_event, cuStreamWaitEvent)                                                                                  \
+    X(query_event, cuEventQuery)                                                                                       \
+    X(start_copy_to_host, cuMemcpyDtoHAsync)                                                                           \
+    X(start_copy_to_device, cuMemcpyHtoDAsync)
 
 #define COMPILER_FUNCTIONS(X)                                                                                          \
     X(compiler_version, nvrtcVersion)                                                                                  \
@@ -52,6 +64,8 @@ typedef CUuuid gpu_uuid;
 typedef CUdeviceptr gpu_pointer;
 typedef CUmodule gpu_module;
 typedef CUfunction gpu_function;
+typedef CUstream gpu_stream;
+typedef CUevent gpu_event;
 typedef nvrtcProgram gpu_program;
 
 #define DRIVER xb_cuda_driver
@@ -62,6 +76,9 @@ typedef nvrtcProgram gpu_program;
 #define ATTRIBUTE_LARGEST_GROUP CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK
 #define ATTRIBUTE_MEMORY_CLOCK CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE
 #define ATTRIBUTE_BUS_WIDTH CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH
+#define GPU_STREAM_NON_BLOCKING CU_STREAM_NON_BLOCKING
+#define GPU_EVENT_UNTIMED CU_EVENT_DISABLE_TIMING
+#define GPU_NOT_READY CUDA_ERROR_NOT_READY
 
 #include "device/module_driver.h"
 

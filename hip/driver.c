@@ -31,7 +31,19 @@
     X(unload_module, hipModuleUnload)                                                                                  \
     X(get_function, hipModuleGetFunction)                                                                              \
     X(launch, hipModuleLaunchKernel)                                                                                   \
-    X(synchronize, hipDeviceSynchronize)
+    X(synchronize, hipDeviceSynchronize)                                                                               \
+    X(allocate_pinned, hipHostMalloc)                                                                                  \
+    X(free_pinned, hipHostFree)                                                                                        \
+    X(create_stream, hipStreamCreateWithFlags)                                                                         \
+    X(destroy_stream, hipStreamDestroy)                                                                                \
+    X(query_stream, hipStreamQuery)                                                                                    \
+    X(create_event, hipEventCreateWithFlags)                                                                           \
+    X(destroy_event, hipEventDestroy)                                                                                  \
+    X(record_event, hipEventRecord)                                                                                    \
+    X(await_event, hipStreamWaitEvent)                                                                                 \
+    X(query_event, hipEventQuery)                                                                                      \
+    X(start_copy_to_host, hipMemcpyDtoHAsync)                                                                          \
+    X(start_copy_to_device, hipMemcpyHtoDAsync)
 
 #define COMPILER_FUNCTIONS(X)                                                                                          \
     X(compiler_version, hiprtcVersion)                                                                                 \
@@ -55,6 +67,8 @@ typedef hipUUID gpu_uuid;
 typedef hipDeviceptr_t gpu_pointer;
 typedef hipModule_t gpu_module;
 typedef hipFunction_t gpu_function;
+typedef hipStream_t gpu_stream;
+typedef hipEvent_t gpu_event;
 typedef hiprtcProgram gpu_program;
 
 #define DRIVER xb_hip_driver
@@ -65,6 +79,9 @@ typedef hiprtcProgram gpu_program;
 #define ATTRIBUTE_LARGEST_GROUP hipDeviceAttributeMaxThreadsPerBlock
 #define ATTRIBUTE_MEMORY_CLOCK hipDeviceAttributeMemoryClockRate
 #define ATTRIBUTE_BUS_WIDTH hipDeviceAttributeMemoryBusWidth
+#define GPU_STREAM_NON_BLOCKING hipStreamNonBlocking
+#define GPU_EVENT_UNTIMED hipEventDisableTiming
+#define GPU_NOT_READY hipErrorNotReady
 
 #include "device/module_driver.h"
 

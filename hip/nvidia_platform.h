@@ -16,6 +16,8 @@
     X(get_total_memory, cuDeviceTotalMem)                                                                              \
     X(copy_to_device, cuMemcpyHtoD)                                                                                    \
     X(copy_to_host, cuMemcpyDtoH)                                                                                      \
+    X(start_copy_to_device, cuMemcpyHtoDAsync)                                                                         \
+    X(start_copy_to_host, cuMemcpyDtoHAsync)                                                                           \
     X(fill, cuMemsetD8)                                                                                                \
     X(load_module, cuModuleLoadData)                                                                                   \
     X(unload_module, cuModuleUnload)                                                                                   \
@@ -37,6 +39,8 @@ static xb_status load_libcuda(xb_error *error) {
 #define cuDeviceTotalMem_v2 libcuda.get_total_memory
 #define cuMemcpyHtoD_v2 libcuda.copy_to_device
 #define cuMemcpyDtoH_v2 libcuda.copy_to_host
+#define cuMemcpyHtoDAsync_v2 libcuda.start_copy_to_device
+#define cuMemcpyDtoHAsync_v2 libcuda.start_copy_to_host
 #define cuMemsetD8_v2 libcuda.fill
 #define cuModuleLoadData libcuda.load_module
 #define cuModuleUnload libcuda.unload_module

@@ -32,7 +32,14 @@
     X(release_kernel, clReleaseKernel)                                                                                 \
     X(set_argument, clSetKernelArg)                                                                                    \
     X(launch, clEnqueueNDRangeKernel)                                                                                  \
-    X(finish, clFinish)
+    X(finish, clFinish)                                                                                                \
+    X(flush, clFlush)                                                                                                  \
+    X(map, clEnqueueMapBuffer)                                                                                         \
+    X(unmap, clEnqueueUnmapMemObject)                                                                                  \
+    X(mark, clEnqueueMarkerWithWaitList)                                                                               \
+    X(get_event_info, clGetEventInfo)                                                                                  \
+    X(await_events, clWaitForEvents)                                                                                   \
+    X(release_event, clReleaseEvent)
 
 typedef struct {
     XB_OPENCL_FUNCTIONS(XB_DECLARE_FUNCTION)
@@ -54,7 +61,19 @@ typedef struct {
     cl_context context;
     cl_command_queue queue;
     unsigned nvidia_architecture; /* as __CUDA_ARCH__, or 0 */
+    /* For halos: a second queue, and the end of each queue's work, or NULL if that has been seen. */
+    cl_command_queue copies;
+    cl_event copied, computed;
+    bool has_unmarked_work;
 } xb_opencl_context;
+
+/* The driver's functions for halos, and the end of what they have made. */
+xb_status xb_opencl_pin(void *context, xb_pinned *pinned, xb_error *error);
+void xb_opencl_unpin(void *context, const xb_pinned *pinned);
+xb_status xb_opencl_start_copy(void *context, const xb_buffer *buffer, void *pinned, size_t bytes,
+                               xb_direction direction, xb_error *error);
+xb_status xb_opencl_poll(void *context, xb_activity *activity, xb_error *error);
+void xb_opencl_close_copies(xb_opencl_context *context);
 
 xb_status xb_opencl_compile(const xb_opencl_context *context, const xb_kernel_spec *spec, cl_kernel *kernel,
                             xb_error *error);

@@ -46,6 +46,7 @@ static cl_command_queue queue_of(void *context) {
 
 static void close_device(void *handle) {
     xb_opencl_context *context = handle;
+    xb_opencl_close_copies(context);
     if (context->queue)
         xb_opencl.release_queue(context->queue);
     if (context->context)
@@ -137,6 +138,7 @@ static xb_status launch_kernel(void *context, void *handle, uint64_t groups, con
                                      : xb_opencl.set_argument(kernel->kernel, i, arguments[i].size, arguments[i].value);
         XB_TRY(xb_opencl_checked(result, "clSetKernelArg", error));
     }
+    ((xb_opencl_context *)context)->has_unmarked_work = true;
     const size_t items = groups * kernel->group_size;
     return xb_opencl_checked(
         xb_opencl.launch(queue_of(context), kernel->kernel, 1, NULL, &items, &kernel->group_size, 0, NULL, NULL),
@@ -144,6 +146,9 @@ static xb_status launch_kernel(void *context, void *handle, uint64_t groups, con
 }
 
 static xb_status wait_for_device(void *context, xb_error *error) {
+    cl_command_queue copies = ((xb_opencl_context *)context)->copies;
+    if (copies)
+        XB_TRY(xb_opencl_checked(xb_opencl.finish(copies), "clFinish", error));
     return xb_opencl_checked(xb_opencl.finish(queue_of(context)), "clFinish", error);
 }
 
@@ -161,4 +166,8 @@ const xb_driver xb_opencl_driver = {
     .unload = unload_kernel,
     .launch = launch_kernel,
     .wait = wait_for_device,
+    .pin = xb_opencl_pin,
+    .unpin = xb_opencl_unpin,
+    .start_copy = xb_opencl_start_copy,
+    .poll = xb_opencl_poll,
 };

@@ -1,4 +1,5 @@
-# Finds the backends and netCDF. CUDA, HIP, OPENCL and NETCDF are 1 to require one, 0 to leave it out, and unset to detect it.
+# Finds the backends, netCDF and MPI. Each of CUDA, HIP, OPENCL, NETCDF and MPI is 1 to require it, 0 to leave it out,
+# and unset to detect it.
 
 $(foreach name,CUDA HIP OPENCL NETCDF MPI,$(if $(filter environment,$(origin $(name))),$(eval $(name) := $(filter 0 1,$($(name))))))
 
@@ -66,6 +67,15 @@ NETCDF_WHERE := $(NETCDF_HOME)
 NETCDF_ADVICE := for ICON grid files, install netCDF-C (Debian: libnetcdf-dev; dnf: netcdf-devel) or load its module, \
                  or set NETCDF_HOME (now $(NETCDF_HOME))
 
+# Open MPI's and MPICH's wrappers show their flags. Where CC is itself a wrapper, as on a Cray, none are needed.
+MPICC ?= mpicc
+MPI_SHOWN := $(if $(filter 0,$(MPI)),,$(shell $(MPICC) -show 2>/dev/null))
+SETTING_mpi := $(call include_if_present,$(patsubst -I%,%,$(filter -I%,$(MPI_SHOWN))))
+MPI_LDLIBS := $(filter -L% -l% -Wl$(comma)% -pthread,$(MPI_SHOWN))
+MPI_HEADERS := mpi.h
+MPI_WHERE := $(or $(if $(MPI_SHOWN),$(shell command -v $(MPICC))),the compiler's own)
+MPI_ADVICE := install MPI (Debian: libopenmpi-dev) or load its module, or set MPICC (now $(MPICC))
+
 BUILDS_SOMETHING := $(filter-out info clean,$(or $(MAKECMDGOALS),all))
 
 # $(call detect,VARIABLE,name) sets VARIABLE_FOUND and VARIABLE_REPORT.
@@ -94,16 +104,14 @@ SETTING_backends += -DXB_WITH_$(1)
 endif
 endef
 
-$(foreach name,CUDA HIP OPENCL NETCDF,$(eval $(name)_FOUND :=))
+$(foreach name,CUDA HIP OPENCL NETCDF MPI,$(eval $(name)_FOUND :=))
 $(eval $(call detect,NETCDF,netcdf))
 SETTING_netcdf := $(if $(NETCDF_FOUND),$(SETTING_netcdf) -DXB_WITH_NETCDF)
+$(eval $(call detect,MPI,mpi))
+SETTING_mpi := $(if $(MPI_FOUND),$(SETTING_mpi) -DXB_WITH_MPI)
 
 BACKENDS :=
 $(eval $(call select_backend,CUDA,cuda))
 $(eval $(call select_backend,HIP,hip))
 $(eval $(call select_backend,OPENCL,opencl))
 BACKENDS += cpu
-
-ifneq ($(and $(filter-out 0,$(MPI)),$(BUILDS_SOMETHING)),)
-$(error MPI=$(MPI), but this version runs on one rank and has no use for MPI: build with MPI=0)
-endif

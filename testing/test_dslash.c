@@ -114,7 +114,7 @@ static void agrees_with_the_reference(void **state) {
         if (trial % 4 == 1) /* enough planes for several slabs */
             layout.lattice.extent[1] = 2, layout.lattice.extent[2] = 150, layout.lattice.extent[3] = 4;
         const unsigned parity = trial / 2 % 2;
-        xb_transformation t = {layout.lattice, NULL, xb_random_gauge(trial), xb_random_vectors(trial)};
+        xb_transformation t = {layout.lattice, NULL, xb_random_gauge(trial), .vectors = xb_random_vectors(trial)};
         if (layout.temporal_gauge)
             assert_ok(xb_fix_temporal_gauge(&t, &last_error));
         const xb_gauge_field gauge = xb_transformed_gauge(&t);
@@ -184,7 +184,7 @@ static void is_gauge_covariant(void **state) {
         layout.temporal_gauge = false;
         const uint64_t volume = xb_volume(&layout.lattice);
         const xb_transformation t = {layout.lattice, calloc(volume, sizeof *t.g), xb_random_gauge(trial),
-                                     xb_random_vectors(trial)};
+                                     .vectors = xb_random_vectors(trial)};
         const xb_gauge_field rotations = xb_random_gauge(trial + 1000);
         EXPECT(t.g, "out of memory");
         for (uint64_t site = 0; site < volume; site++)

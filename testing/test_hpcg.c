@@ -167,11 +167,11 @@ TEST(bad_sizes_and_times_are_refused_with_the_remedy) {
 }
 
 TEST(counts_above_32_bits_do_not_overflow) {
-    assert_int_equal(xb_hpcg_nonzeros((xb_box){440, 440, 424}), UINT64_C(2206147480));
+    assert_int_equal(xb_hpcg_nonzeros((xb_box){.nx = 440, .ny = 440, .nz = 424}), UINT64_C(2206147480));
     write_file("deck.ini", "[run]\nceiling = off\n[hpcg.cg]\nsize = 440x440x424\n");
     expect_exit(3, MOCK_XBENCH " deck.ini --dry-run");
     assert_contains(err, "needs 32.9 GiB");
-    assert_int_equal(xb_hpcg_set_work((xb_box){440, 440, 424}, 50).flops, UINT64_C(1532763095160));
+    assert_int_equal(xb_hpcg_set_work((xb_box){.nx = 440, .ny = 440, .nz = 424}, 50).flops, UINT64_C(1532763095160));
     write_file("deck.ini", "[run]\nceiling = off\n[hpcg.cg]\nsize = 1280^3\n");
     expect_exit(3, "MOCK_FAULT=vast " MOCK_XBENCH " deck.ini --dry-run");
     assert_contains(err, "fewer than 2^31 rows");

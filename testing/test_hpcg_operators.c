@@ -21,10 +21,10 @@ static int clean_up(void **state) {
     return 0;
 }
 
-static xb_hpcg_layout open_for(const char *backend, xb_box box, unsigned levels, unsigned open_faces) {
+static xb_hpcg_layout open_for(const char *backend, xb_box box, unsigned levels) {
     assert_ok(xb_device_open(&device, device_or_skip(backend), &last_error));
     assert_ok(xb_meshes_create(meshes, XB_COUNT(meshes), box, &last_error));
-    return xb_hpcg_lay_out(box, levels, open_faces, &device.info);
+    return xb_hpcg_lay_out(box, levels, &device.info);
 }
 
 /* It lasts until the test ends. */
@@ -58,7 +58,7 @@ static double row_product(const xb_hpcg_layout *layout, const double *values, co
 
 /* Every value becomes random, and so the matrix unsymmetric; and columns move within their colour. */
 static void kernels_assume_nothing_of_values_and_columns(void **state) {
-    const xb_hpcg_layout layout = open_for(*state, (xb_box){24, 8, 16}, 1, 0);
+    const xb_hpcg_layout layout = open_for(*state, (xb_box){.nx = 24, .ny = 8, .nz = 16}, 1);
     xb_hpcg_system system;
     xb_hpcg_spmv spmv;
     xb_hpcg_smoother smoother;
@@ -129,7 +129,7 @@ static void cycle_stored(const stored_system *s) {
 
 /* At this size no level has an unused row, whose entries would have to stay 0. */
 static void the_v_cycle_assumes_nothing_of_values(void **state) {
-    const xb_hpcg_layout layout = open_for(*state, (xb_box){64, 64, 64}, XB_HPCG_LEVELS, 0);
+    const xb_hpcg_layout layout = open_for(*state, (xb_box){.nx = 64, .ny = 64, .nz = 64}, XB_HPCG_LEVELS);
     xb_hpcg_solver solver;
     assert_ok(xb_hpcg_solver_create(&solver, &device, &layout, &last_error));
     const xb_hpcg_system *system = &solver.system;
@@ -147,51 +147,8 @@ static void the_v_cycle_assumes_nothing_of_values(void **state) {
         assert_near(found[row], s.z[row], 1e-14);
 }
 
-/* Gives the halo random values, in HPCG's order, both in the mesh's border and on the device. */
-static void fill_halo(const xb_hpcg_layout *layout, const xb_mesh *mesh, const xb_buffer *vector) {
-    const int64_t extents[3] = {layout->box.nx, layout->box.ny, layout->box.nz};
-    double *values = copy_of(vector);
-    size_t column = layout->levels[0].first_halo;
-    for (int region = 0; region < 27; region++) {
-        int64_t first[3], end[3];
-        for (int axis = 0, rest = region; axis < 3; axis++, rest /= 3) {
-            const int side = rest % 3;
-            first[axis] = side == 0 ? -1 : side == 1 ? 0 : extents[axis];
-            end[axis] =
-                first[axis] + (side == 1 ? extents[axis] : layout->levels->open_faces >> (2 * axis + side / 2) & 1);
-        }
-        for (int64_t z = first[2]; z < end[2] && region != 13; z++)
-            for (int64_t y = first[1]; y < end[1]; y++)
-                for (int64_t x = first[0]; x < end[0]; x++, column++)
-                    *xb_mesh_at(mesh, x, y, z) = values[column] = xb_random_signed(2, column);
-    }
-    assert_int_equal(column, layout->columns);
-    assert_ok(xb_write(&device, vector, 0, values, vector->bytes, &last_error));
-}
-
-static void rows_at_open_faces_reach_into_the_halo(void **state) {
-    static const unsigned open_faces[] = {077, 001, 026, 051};
-    for (size_t i = 0; i < XB_COUNT(open_faces); i++) {
-        const xb_hpcg_layout layout = open_for(*state, (xb_box){16, 8, 24}, 1, open_faces[i]);
-        xb_hpcg_system system;
-        xb_hpcg_spmv spmv;
-        const xb_buffer *x;
-        assert_ok(xb_hpcg_system_create(&system, &device, &layout, &last_error));
-        assert_ok(xb_hpcg_spmv_create(&spmv, &system, false, &last_error));
-        assert_ok(xb_hpcg_vector_create(&system, &x, &last_error));
-        xb_mesh_randomise(&meshes[0], 1, -1, 2);
-        assert_ok(xb_hpcg_upload(&system, x, &meshes[0], &last_error));
-        fill_halo(&layout, &meshes[0], x);
-        assert_ok(xb_hpcg_spmv_apply(&spmv, system.b, x, &last_error));
-        assert_ok(xb_hpcg_download(&system, &meshes[1], system.b, &(xb_tally){0}, &last_error));
-        xb_reference_spmv(&meshes[2], &meshes[0]);
-        assert_near(xb_mesh_distance(&meshes[1], &meshes[2]), 0, 1e-13);
-        clean_up(state);
-    }
-}
-
 static void a_residual_that_differs_in_the_13th_digit_costs_no_iteration(void **state) {
-    const xb_hpcg_layout layout = open_for(*state, (xb_box){8, 16, 8}, XB_HPCG_LEVELS, 0);
+    const xb_hpcg_layout layout = open_for(*state, (xb_box){.nx = 8, .ny = 16, .nz = 8}, XB_HPCG_LEVELS);
     xb_hpcg_solver solver;
     xb_cg_outcome exact, calibrated;
     assert_ok(xb_hpcg_solver_create(&solver, &device, &layout, &last_error));
@@ -206,13 +163,13 @@ static void a_residual_that_differs_in_the_13th_digit_costs_no_iteration(void **
 static void chained_steps_give_the_same_v_cycle(void **state) {
     static const unsigned units[] = {1, 64};
     for (size_t i = 0; i < XB_COUNT(units); i++) {
-        const xb_hpcg_layout layout = open_for(*state, (xb_box){40, 24, 8}, XB_HPCG_LEVELS, 0);
+        const xb_hpcg_layout layout = open_for(*state, (xb_box){.nx = 40, .ny = 24, .nz = 8}, XB_HPCG_LEVELS);
         device.info.groups_hand_over |= !device.info.is_gpu;
         device.info.compute_units = units[i];
         xb_hpcg_solver solver;
         assert_ok(xb_hpcg_solver_create(&solver, &device, &layout, &last_error));
         if (device.info.groups_hand_over)
-            assert_int_equal(solver.multigrid.chain.step_count, i == 0 ? 77 : 108);
+            assert_int_equal(solver.multigrid.chains[i == 0 ? 16 : 0].step_count, i == 0 ? 77 : 108);
         for (uint64_t turn = 0; turn < 3; turn++) {
             xb_mesh_randomise(&meshes[0], turn, -1, 2);
             assert_ok(xb_hpcg_upload(&solver.system, solver.multigrid.r, &meshes[0], &last_error));
@@ -247,7 +204,6 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         ON_EACH_BACKEND(kernels_assume_nothing_of_values_and_columns, NULL, clean_up),
         ON_EACH_BACKEND(the_v_cycle_assumes_nothing_of_values, NULL, clean_up),
-        ON_EACH_BACKEND(rows_at_open_faces_reach_into_the_halo, NULL, clean_up),
         ON_EACH_BACKEND(a_residual_that_differs_in_the_13th_digit_costs_no_iteration, NULL, clean_up),
         ON_BACKEND(chained_steps_give_the_same_v_cycle, "opencl", NULL, clean_up),
         ON_BACKEND(chained_steps_give_the_same_v_cycle, "cuda", NULL, clean_up),

@@ -22,7 +22,7 @@ TEST(oclgrind_finds_no_race_and_no_bad_access) {
 }
 
 TEST(oclgrind_finds_none_in_the_qcd_solvers) {
-    simulate("[run]\nrounds = 1\nsamples = 1\nwarmup = 0\nsample_time = 1us\nceiling = off\ntuning = off\n"
+    simulate(ONE_SAMPLE
              "[staggered.cg]\nlattice = 2x6x2x2\nprecision = fp32\nlinks = 8\nvectors = 5\nmass = 2\niterations = 2\n"
              "[wilson.cg]\nlattice = 2^4\nprecision = fp64+half\nlinks = 18\ntemporal_gauge = on\nkappa = "
              "0.05\niterations = 2\n");

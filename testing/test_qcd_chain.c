@@ -22,7 +22,7 @@ static double residual_after(unsigned spins, unsigned precision) {
     xb_set_precision(&layouts.outer, sizeof(double));
     xb_fit_layout(&layouts.inner, &device.info);
     xb_fit_layout(&layouts.outer, &device.info);
-    const xb_transformation fields = {layouts.outer.lattice, NULL, xb_random_gauge(3), xb_random_vectors(3)};
+    const xb_transformation fields = {layouts.outer.lattice, NULL, xb_random_gauge(3), .vectors = xb_random_vectors(3)};
     const xb_vector_field source = spins == XB_WILSON_SPINS ? xb_times_gamma5(&fields.vectors) : fields.vectors;
     const xb_audit audit = {&device, &layouts.outer, &fields, 0.2, NULL};
     xb_solver solver;

@@ -6,8 +6,6 @@
 
 #include <limits.h>
 
-#define ONE_SAMPLE "[run]\nrounds = 1\nsamples = 1\nwarmup = 0\nsample_time = 1us\nceiling = off\ntuning = off\n"
-
 static const cJSON *solve(const char *backend, int status, const char *format, ...) XB_PRINTF(3);
 static const cJSON *solve(const char *backend, int status, const char *format, ...) {
     char deck[2 * PATH_MAX] = ONE_SAMPLE;

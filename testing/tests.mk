@@ -7,7 +7,7 @@ TEST_PROGRAMS = $(TESTS:%=$(BUILD)/testing/test_%)
 SUPPORT_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard testing/support/*.c))
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(OBJ)/%.o) $(SUPPORT_OBJECTS)
 TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSAMPLES_FOLDER='"$(abspath testing/samples)"'
-MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/nvml/libnvidia-ml.so.1
+MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/xbench-without-mpi $(BUILD)/testing/nvml/libnvidia-ml.so.1
 XBENCH_DATA ?= ../shared/data
 SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
 
@@ -27,12 +27,16 @@ $(BUILD)/testing/xbench-mock: $(OBJ)/testing/mock/drivers.o $(filter-out %/devic
 	mkdir -p $(@D)
 	$(LINK) -o $@ $(filter %.o,$^) $(XB_LDLIBS)
 
+$(BUILD)/testing/xbench-without-mpi: src/comm/mpi.c $(filter-out %/comm/mpi.o,$(OBJECTS)) $(OBJ)/link.setting
+	mkdir -p $(@D)
+	$(LINK) $(XB_CPPFLAGS) -o $@ $(filter %.c %.o,$^) $(XB_LDLIBS)
+
 $(BUILD)/testing/nvml/libnvidia-ml.so.1: testing/mock/nvml.c
 	mkdir -p $(@D)
 	$(CC) -std=c11 $(WARNINGS) -shared -fPIC -o $@ $<
 
 lint: $(CJSON_PREREQUISITE) $(CMOCKA_PREREQUISITE)
-	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl) $(SETTING_netcdf)) \
+	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl) $(SETTING_netcdf) $(SETTING_mpi)) \
 	    testing/lint $(BACKEND_SOURCES)
 
 -include $(TEST_OBJECTS:.o=.d) $(OBJ)/testing/mock/drivers.d

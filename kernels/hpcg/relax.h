@@ -9,7 +9,10 @@
      BACKWARD             z = (saved - U z) / d
 
    Prolongation puts the correction alone in the last colour's z. So with U' as U's columns of that colour,
-   saved + U' z is U times the corrected vector. */
+   saved + U' z is U times the corrected vector.
+
+   A halo is zero in the first sweep, and frozen in the second. In between, the halo's terms that U' does not cover are
+   added to `saved`, and the corrections to the halo's points of the last colour. */
 #ifndef XB_HPCG_RELAX_H
 #define XB_HPCG_RELAX_H
 

@@ -34,6 +34,7 @@ typedef struct {
 #define SAVE_UPPER 3U
 #define FORWARD 4U
 #define BACKWARD 5U
+#define PRODUCT 6U /* no step of a sweep, but SpMV */
 
 /* What else a step does with a z that is final. */
 #define THEN_NOTHING 0U
@@ -48,6 +49,14 @@ typedef struct {
     unsigned first_partner, first_partial;
     unsigned descending; /* start from the last rows */
 } xb_hpcg_step;
+
+/* The halo's terms for a level's border rows, after a PRODUCT, RESTRICT or SAVE_UPPER that has left them out. */
+typedef struct {
+    unsigned stage, rows;
+    unsigned first_row, colour_rows, first_halo, packed_slots;
+    unsigned first_pairs; /* for each colour, four bits from the lowest: the first pair of slots that counts */
+    unsigned first_partner, first_partial;
+} xb_hpcg_mending;
 
 /* A step in kernels/hpcg/chain.cl, the tickets of its groups, and the groups of the step before. */
 typedef struct {

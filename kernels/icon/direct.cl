@@ -17,8 +17,9 @@
 
 XB_KERNEL icon_direct(ICON_ARGUMENTS) {
     const scope s = ICON_SCOPE;
-    const unsigned tile = HORIZONTAL ? xb_group() % TILES : xb_group() / SLABS;
-    const unsigned slab = HORIZONTAL ? xb_group() / TILES : xb_group() % SLABS;
+    const unsigned tiles = SPLIT ? pass.tiles : TILES;
+    const unsigned tile = tile_in_pass(&s, &pass, HORIZONTAL ? xb_group() % tiles : xb_group() / SLABS);
+    const unsigned slab = HORIZONTAL ? xb_group() / tiles : xb_group() % SLABS;
     const element target = tile_element(&s, tile, own_team());
     if (target.missing)
         return;

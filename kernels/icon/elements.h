@@ -97,6 +97,19 @@ XB_FUNCTION element neighbour(const scope *s, int kind, element from, unsigned s
 #define TILE_OWNERS (TILE_I * TILE_J)
 #define TILE_ELEMENTS (TILE_OWNERS * OWNED_OF(LAST))
 
+/* The n-th tile of a pass. The border's are the rows before the inner ones, those beside them, and the rows after. */
+XB_FUNCTION unsigned tile_in_pass(const scope *s, const xb_icon_pass *pass, unsigned n) {
+    const unsigned before = pass->first_j * pass->across, beside = pass->across - pass->inner_i;
+    if (!SPLIT || (pass->is_border && n < before))
+        return n;
+    if (!pass->is_border)
+        return before + n / pass->inner_i * pass->across + pass->first_i + n % pass->inner_i;
+    if (n - before >= beside * pass->inner_j)
+        return n + pass->inner_i * pass->inner_j;
+    const unsigned i = (n - before) % beside;
+    return before + (n - before) / beside * pass->across + (i < pass->first_i ? i : i + pass->inner_i);
+}
+
 /* What the vertex (di, dj) of a tile owns. Tiles start `step_i` by `step_j` apart; `beyond` widens the box. */
 XB_FUNCTION element in_box(const scope *s, int kind, unsigned tile, unsigned step_i, unsigned step_j, unsigned di,
                            unsigned dj, unsigned owned, unsigned beyond) {
@@ -104,7 +117,7 @@ XB_FUNCTION element in_box(const scope *s, int kind, unsigned tile, unsigned ste
     const unsigned i = tile % across * step_i + di, j = tile / across * step_j + dj;
     if (i >= BOX_X + beyond || j >= BOX_Y + beyond)
         return from_entry(MISSING);
-    return on_torus(s, kind, (int)(MARGIN + i), (int)(MARGIN + j), owned);
+    return on_torus(s, kind, (int)(BOX_I + i), (int)(BOX_J + j), owned);
 }
 
 /* An element of the last stage, or a missing one beyond the end of the work. */

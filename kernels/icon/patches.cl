@@ -9,16 +9,17 @@
 
 XB_KERNEL icon_patches(ICON_ARGUMENTS) {
     const scope s = ICON_SCOPE;
+    const unsigned patch = tile_in_pass(&s, &pass, xb_group());
     XB_SHARED spaced_terms vertices[TILE_OWNERS];
     XB_SHARED cell_terms cells[PATCH_CELLS];
     XB_SHARED value wind[2 * PART_STEP] __attribute__((aligned(16)));
     FOR_EACH_JOB (TILE_OWNERS *RING)
-        fold_ring(&s, patch_vertex(&s, xb_group(), job / RING), job % RING, &vertices[job / RING].of);
+        fold_ring(&s, patch_vertex(&s, patch, job / RING), job % RING, &vertices[job / RING].of);
     FOR_EACH_JOB (TILE_OWNERS *STAR)
-        fold_star(&s, patch_vertex(&s, xb_group(), job / STAR), job % STAR, &vertices[job / STAR].of);
+        fold_star(&s, patch_vertex(&s, patch, job / STAR), job % STAR, &vertices[job / STAR].of);
     /* From the end, where work items had no job above. */
     for (unsigned n = GROUP_SIZE - 1 - xb_item(); n < PATCH_CELLS; n += GROUP_SIZE)
-        weigh_cell(&s, xb_group(), n, &cells[n]);
+        weigh_cell(&s, patch, n, &cells[n]);
     xb_barrier();
 
     const XB_SHARED_POINTER terms *own = &vertices[own_team()].of;

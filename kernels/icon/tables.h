@@ -34,4 +34,10 @@ enum { EDGES, VERTICES, CELLS, KINDS };
 #define PATCH_ROOM(vertices) ((vertices) / 4 * 7)
 #define PATCH_WORDS(vertices) (1 + (vertices) + PATCH_ROOM(vertices))
 
+/* Tiles are numbered in rows of `across`. A rectangle of them reads no halo, and the others are the border. */
+typedef struct {
+    unsigned across, first_i, first_j, inner_i, inner_j;
+    unsigned tiles, is_border;
+} xb_icon_pass;
+
 #endif

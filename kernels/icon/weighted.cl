@@ -5,18 +5,19 @@
 
 XB_KERNEL icon_weighted(ICON_ARGUMENTS) {
     const scope s = ICON_SCOPE;
+    const unsigned own_tile = tile_in_pass(&s, &pass, xb_group());
     XB_SHARED spaced_terms tile[TILE_ELEMENTS];
 #if FIRST == LAST
     XB_UNROLL
     FOR_EACH_JOB (TILE_ELEMENTS *SLOTS_OF(LAST)) {
         const unsigned n = job / SLOTS_OF(LAST);
-        weigh_slot(&s, tile_element(&s, xb_group(), n), job % SLOTS_OF(LAST), &tile[n].of);
+        weigh_slot(&s, tile_element(&s, own_tile, n), job % SLOTS_OF(LAST), &tile[n].of);
     }
 #else
     FOR_EACH_JOB (TILE_ELEMENTS *RING)
-        fold_ring(&s, tile_element(&s, xb_group(), job / RING), job % RING, &tile[job / RING].of);
+        fold_ring(&s, tile_element(&s, own_tile, job / RING), job % RING, &tile[job / RING].of);
     FOR_EACH_JOB (TILE_ELEMENTS *STAR)
-        fold_star(&s, tile_element(&s, xb_group(), job / STAR), job % STAR, &tile[job / STAR].of);
+        fold_star(&s, tile_element(&s, own_tile, job / STAR), job % STAR, &tile[job / STAR].of);
 #endif
     xb_barrier();
     XB_NO_UNROLL

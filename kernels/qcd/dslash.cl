@@ -5,9 +5,9 @@
 
 #if THEN == THEN_STORE
 
-XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in) {
+XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, unsigned pass) {
     site_t site;
-    if (!locate_site(&site, xb_group(), PARITY))
+    if (!locate_site(&site, xb_group(), PARITY) || !is_in_pass(&site, pass))
         return;
     colour_vector sum[BATCH * SPINS];
     sum_hops(sum, &site, links, in);
@@ -39,7 +39,7 @@ XB_FUNCTION void store_partial_sums(XB_GLOBAL real *partials, XB_SHARED_POINTER 
         XB_UNROLL
         for (int i = 0; i < STRANDS; i++)
             sum += shares[xb_item() * GROUP_SITES + i];
-        partials[(offset_t)xb_item() * GROUPS + xb_group()] = sum;
+        partials[(offset_t)xb_item() * GROUPS * PASSES_OF(SPLIT) + xb_group()] = sum;
     }
 }
 
@@ -59,11 +59,11 @@ XB_FUNCTION real finish_vector(XB_GLOBAL real *out, const XB_GLOBAL real *own_fi
     return share;
 }
 
-XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, XB_IN(real) own_field, XB_OUT(real) partials,
-                     XB_IN(real) scalars, real diagonal, real hopping) {
+XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, unsigned pass, XB_IN(real) own_field,
+                     XB_OUT(real) partials, XB_IN(real) scalars, real diagonal, real hopping) {
     XB_SHARED real shares[TEAM * BATCH * GROUP_SITES];
     site_t site;
-    const int inside = locate_site(&site, xb_group(), PARITY);
+    const int inside = locate_site(&site, xb_group(), PARITY) && is_in_pass(&site, pass);
     XB_SHARED_POINTER real *share = shares + site.first_vector * GROUP_SITES + site.in_group;
     XB_UNROLL
     for (int v = 0; v < BATCH; v++)
@@ -77,7 +77,7 @@ XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, XB_IN(
                 share[v * GROUP_SITES] = finish_vector(out, own_field, site.index, site.first_vector + v,
                                                        sum + v * SPINS, scalars, diagonal, hopping);
     }
-    store_partial_sums(partials, shares);
+    store_partial_sums(partials + (SPLIT ? pass * GROUPS : 0), shares);
 }
 
 #endif

@@ -32,8 +32,11 @@ XB_FUNCTION void keep_beta(XB_GLOBAL scalar *cg, scalar rr, scalar beta) {
     cg[CG_ITERATIONS] += 1;
 }
 
-XB_FUNCTION void take_sum(XB_GLOBAL scalar *cg, unsigned meaning, scalar sum) {
-    if (meaning == SUM_FIRST_RR)
+XB_FUNCTION void take_sum(XB_GLOBAL scalar *scalars, unsigned vector, unsigned meaning, scalar sum) {
+    XB_GLOBAL scalar *cg = scalars + vector * (meaning == SUM_OF_RANK ? 1 : CG_SCALARS);
+    if (meaning == SUM_OF_RANK)
+        *cg = sum;
+    else if (meaning == SUM_FIRST_RR)
         cg[CG_RR] = sum;
     else if (meaning == SUM_PAP)
         keep_alpha(cg, find_alpha(cg, sum));

@@ -7,5 +7,5 @@ XB_KERNEL qcd_scalars(XB_OUT(real) scalars, XB_IN(real) partials, unsigned count
     XB_SHARED real scratch[GROUP_SIZE];
     const real sum = group_sum(scratch, own_partials(partials + (offset_t)xb_group() * count, count));
     if (xb_item() == 0)
-        take_sum(scalars + xb_group() * CG_SCALARS, meaning, sum);
+        take_sum(scalars, xb_group(), meaning, sum);
 }

@@ -1,9 +1,10 @@
 /* Sites of one parity, numbered (x + LX (y + LY z)) / 2 + PADDED_SLICE t, and which work item takes which.
-   The host defines the extents, LANES, and the launch shape that src/qcd/tiling.h describes. */
+   The host defines the extents, SPLIT, LANES, and the launch shape that src/qcd/tiling.h describes. */
 #ifndef XB_QCD_SITES_H
 #define XB_QCD_SITES_H
 
 #include "prelude.h"
+#include "qcd/tables.h"
 
 #define ROW_SITES (LX / 2U)
 #define PLANE_SITES (ROW_SITES * LY)
@@ -43,9 +44,37 @@ XB_FUNCTION int wraps(const site_t *site, int hop) {
     return coordinate == (hop % 2 ? 0 : extent - 1);
 }
 
+XB_FUNCTION int reaches_ghost(const site_t *site, int hop) {
+    return (SPLIT >> hop / 2 & 1) && wraps(site, hop);
+}
+
+XB_FUNCTION int is_in_pass(const site_t *site, unsigned pass) {
+    int is_on_border = 0;
+    XB_UNROLL
+    for (int hop = 0; hop < 8; hop++)
+        is_on_border |= reaches_ghost(site, hop);
+    return !SPLIT || is_on_border == (pass == BORDER_PASS);
+}
+
+/* src/qcd/subvolume.h describes the faces. */
+#define PADDED_FACE(mu, extent) ((SPLIT >> (mu)&1) * ((SLICE_SITES * LT / (extent) + LANES - 1) / LANES * LANES))
+
+XB_FUNCTION unsigned ghost(const site_t *site, int hop) {
+    const int mu = hop / 2;
+    const unsigned first = PADDED_SLICE * LT + ((hop > 0) + (hop > 1)) * PADDED_FACE(0, LX) +
+                           ((hop > 2) + (hop > 3)) * PADDED_FACE(1, LY) + ((hop > 4) + (hop > 5)) * PADDED_FACE(2, LZ) +
+                           (hop > 6) * PADDED_FACE(3, LT);
+    return first + (mu == 0   ? site->y / 2 + LY / 2 * (site->z + LZ * site->t)
+                    : mu == 1 ? site->x / 2 + ROW_SITES * (site->z + LZ * site->t)
+                    : mu == 2 ? site->in_slice % PLANE_SITES + PLANE_SITES * site->t
+                              : site->in_slice);
+}
+
 /* The neighbour's number among the sites of the other parity. */
 XB_FUNCTION unsigned neighbour(const site_t *site, int hop) {
     const int mu = hop / 2;
+    if (reaches_ghost(site, hop))
+        return ghost(site, hop);
     /* Sites 2k and 2k + 1 of a row share a number, so half of the hops along x keep it. */
     const unsigned x_step = (site->x + hop) % 2;
     const unsigned step = mu == 0 ? x_step : mu == 1 ? ROW_SITES : mu == 2 ? PLANE_SITES : PADDED_SLICE;

@@ -11,7 +11,9 @@
 XB_FUNCTION real hop_sign(const site_t *site, int hop) {
     const int mu = hop / 2;
     const unsigned eta = SPINS == 1 ? (mu > 0 ? site->x : 0) + (mu > 1 ? site->y : 0) + (mu > 2 ? site->z : 0) : 0;
-    return (eta + (SPINS == 1 ? hop : 0) + (mu == 3 && wraps(site, hop))) % 2 ? (real)-1 : (real)1;
+    return (eta + (SPINS == 1 ? hop : 0) + (mu == 3 && (TIME_BOUNDARIES >> hop % 2 & 1) && wraps(site, hop))) % 2
+               ? (real)-1
+               : (real)1;
 }
 
 /* The last work item of a team may have fewer than BATCH vectors. */

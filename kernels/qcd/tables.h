@@ -7,6 +7,11 @@
 #define THEN_MEASURE 1
 #define THEN_SUBTRACT 2
 
+/* On a lattice that is split, a Dslash first takes the sites that need no ghost, and then the others. */
+#define INNER_PASS 0U
+#define BORDER_PASS 1U
+#define PASSES_OF(split) ((split) ? 2U : 1U)
+
 /* The reals that CG keeps for each vector. The host sets the goal for r . r and the limit of the iterations. */
 #define CG_RR 0
 #define CG_GOAL 1
@@ -22,6 +27,7 @@
 #define SUM_FIRST_RR 0
 #define SUM_PAP 1
 #define SUM_NEXT_RR 2
+#define SUM_OF_RANK 3 /* which is only stored, to be added to those of the other ranks */
 
 /* A chain's iteration has a step for each Dslash and one for the update. Its two counters have a cache line each. */
 #define CHAIN_STEPS_OF(spins) ((spins) == 1 ? 3U : 5U)

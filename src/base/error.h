@@ -11,6 +11,7 @@ typedef enum {
     XB_BAD_INPUT = 2,
     XB_NO_RESOURCE = 3,
     XB_INVALID = 4,
+    XB_SLOW = 5,
 } xb_status;
 
 typedef struct {

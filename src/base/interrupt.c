@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 static atomic_int received;
+static bool is_halted;
 
 static void note_signal(int number) {
     /* Only a second Ctrl-C kills at once: batch systems and wrappers often deliver SIGTERM twice. */
@@ -33,10 +34,26 @@ bool xb_interrupted(void) {
     return atomic_load(&received) != 0;
 }
 
+int xb_received_signal(void) {
+    return atomic_load(&received);
+}
+
+void xb_adopt_signal(int number) {
+    atomic_store(&received, number);
+}
+
+void xb_set_halted(bool halted) {
+    is_halted = halted;
+}
+
+bool xb_is_halted(void) {
+    return is_halted;
+}
+
 xb_status xb_check_interrupt(xb_error *error) {
     const int number = atomic_load(&received);
     if (number == 0)
-        return XB_OK;
+        return is_halted ? XB_FAIL(error, XB_FAILED, "another rank has failed") : XB_OK;
     return XB_FAIL(error, XB_FAILED, "interrupted by %s",
                    number == SIGINT    ? "SIGINT"
                    : number == SIGTERM ? "SIGTERM"

@@ -1,4 +1,4 @@
-/* SIGINT, SIGTERM and SIGHUP ask the run to stop at the next safe point. */
+/* SIGINT, SIGTERM and SIGHUP ask the run to stop at the next safe point, and another rank's failure the step. */
 #ifndef XB_BASE_INTERRUPT_H
 #define XB_BASE_INTERRUPT_H
 
@@ -9,7 +9,13 @@
 void xb_catch_interrupts(void);
 bool xb_interrupted(void);
 
-/* Fails once a signal has arrived, so that long loops unwind through their usual error path. */
+/* For comm: the signal or 0, one that another rank has received, and whether another rank has failed. */
+int xb_received_signal(void);
+void xb_adopt_signal(int number);
+void xb_set_halted(bool halted);
+bool xb_is_halted(void);
+
+/* Fails once either has happened, so that long loops unwind through their usual error path. */
 xb_status xb_check_interrupt(xb_error *error);
 
 #endif

@@ -3,12 +3,44 @@
 #include "base/grid.h"
 #include "measure/staging.h"
 
+static const xb_device_info *stand_in_for(const char *backend) {
+    static xb_driver driver;
+    static const xb_device_info info = {.driver = &driver,
+                                        .is_gpu = true,
+                                        .has_fp64 = true,
+                                        .name = "a stand-in with 80 GiB at 3 TB/s, since there is no GPU here",
+                                        .memory_bytes = 80 * XB_GIB,
+                                        .largest_buffer_bytes = 80 * XB_GIB,
+                                        .cache_bytes = 50 * XB_MIB,
+                                        .peak_bytes_per_second = 3e12,
+                                        .compute_units = 128,
+                                        .largest_group = 1024};
+    driver = xb_cpu_driver;
+    driver.runs_host_kernels = false;
+    driver.name = strcmp(backend, "hip") == 0      ? "hip"
+                  : strcmp(backend, "opencl") == 0 ? "opencl"
+                  : strcmp(backend, "cuda") == 0   ? "cuda"
+                                                   : "gpu";
+    return &info;
+}
+
+xb_status xb_select_for_planning(const xb_inventory *inventory, const xb_request *request, xb_selection *selection,
+                                 xb_error *error) {
+    const xb_status status = xb_select_devices(inventory, request, selection, error);
+    if (xb_request_is_host_only(request) || (status == XB_OK && selection->devices[0]->is_gpu))
+        return status;
+    *selection = (xb_selection){.devices = {stand_in_for(request->backends[0])}, .count = 1};
+    return XB_OK;
+}
+
 static void add_row(xb_grid *grid, const xb_job *job) {
     xb_grid_cell(grid, XB_LEFT, "%s", xb_title_of(job).text);
     xb_grid_cell(grid, XB_LEFT, "%s", job->device->info.driver->name);
     xb_grid_cell(grid, XB_RIGHT, "%s", xb_show_bytes(job->needs.device_bytes).text);
     xb_grid_cell(grid, XB_RIGHT, "%llu", (unsigned long long)job->needs.flops);
     xb_grid_cell(grid, XB_RIGHT, "%llu", (unsigned long long)job->needs.bytes);
+    if (job->ranks > 1)
+        xb_grid_cell(grid, XB_RIGHT, "%s", xb_show_bytes(job->needs.halo_bytes).text);
     if (job->needs.obstacle)
         xb_grid_cell(grid, XB_LEFT, "skipped: %s", job->needs.obstacle);
     xb_grid_end_row(grid);
@@ -16,14 +48,23 @@ static void add_row(xb_grid *grid, const xb_job *job) {
 
 xb_status xb_print_plan(xb_plan *plan, xb_error *error) {
     for (size_t d = 0; d < plan->device_count; d++)
-        printf("%s: %s, %s free\n", plan->devices[d].info.driver->name, plan->devices[d].info.name,
-               xb_show_bytes(plan->devices[d].free_bytes).text);
+        if (plan->is_for_elsewhere)
+            printf("%s: %s; memory is not checked\n", plan->devices[d].info.driver->name, plan->devices[d].info.name);
+        else
+            printf("%s: %s, %s free\n", plan->devices[d].info.driver->name, plan->devices[d].info.name,
+                   xb_show_bytes(plan->devices[d].free_bytes).text);
+    if (plan->ranks > 1)
+        printf("%u ranks; flops and bytes are those of all, memory and halo those of one, and the time leaves out "
+               "messages\n",
+               plan->ranks);
     xb_grid grid = {0};
     xb_grid_cell(&grid, XB_LEFT, "case");
     xb_grid_cell(&grid, XB_LEFT, "backend");
     xb_grid_cell(&grid, XB_RIGHT, "memory");
     xb_grid_cell(&grid, XB_RIGHT, "flops a run");
     xb_grid_cell(&grid, XB_RIGHT, "bytes a run");
+    if (plan->ranks > 1)
+        xb_grid_cell(&grid, XB_RIGHT, "halo a run");
     xb_grid_end_row(&grid);
     double seconds = 0;
     uint64_t on_device = 0, on_host = 0;

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/text.h"
-#include "cli/run.h"
+#include "cli/job.h"
 #include "xhpcg/arguments.h"
 #include "xhpcg/files.h"
 
@@ -16,9 +16,9 @@ static void print_help(void) {
           "  xhpcg [NX [NY [NZ [SECONDS]]]] [options]\n"
           "  xhpcg [DECK] [options]        without a size, the deck is ./hpcg.dat if there is one\n"
           "\n"
-          "  --nx=N --ny=N --nz=N      the size: multiples of 8 from 16; one left out is the largest given\n"
+          "  --nx=N --ny=N --nz=N      a rank's size: multiples of 8 from 16; one left out is the largest given\n"
           "  --rt=SECONDS              length of the timed phase; 0 runs one set\n"
-          "  --npx=N --npy=N --npz=N   the process grid\n"
+          "  --npx=N --npy=N --npz=N   the process grid, under mpirun or srun\n"
           "  --backend NAME            cuda, hip, opencl or cpu (default: the first with a GPU, else cpu)\n"
           "  --device N|TEXT           an index from `xbench devices`, or part of a name\n"
           "  --out PATH                for xbench's own result: a folder (default out/) or a new .json file\n"
@@ -37,22 +37,33 @@ static xb_status require_one_backend(const xb_deck *deck, xb_error *error) {
     return XB_OK;
 }
 
-static xb_status run_hpcg(int count, char **arguments, char **own_arguments, xb_deck *deck, xb_error *error) {
-    xb_hpcg_inputs inputs;
-    int own_count;
-    XB_TRY(xb_read_hpcg_arguments(count, arguments, &inputs, own_arguments, &own_count, error));
-    const uint64_t *values = inputs.values;
+static xb_status make_deck(const xb_hpcg_inputs *inputs, xb_deck *deck, xb_error *error) {
+    const uint64_t *values = inputs->values;
+    uint32_t grid[3];
+    XB_TRY(xb_settle_process_grid(inputs, grid, error));
     char text[256];
     xb_print(text, sizeof text,
-             "[run]\nceiling = off\n[hpcg.cg]\nsize = %" PRIu64 "x%" PRIu64 "x%" PRIu64 "\ntime = %" PRIu64 "s\n",
-             values[XB_INPUT_NX], values[XB_INPUT_NY], values[XB_INPUT_NZ], values[XB_INPUT_RT]);
-    XB_TRY(xb_deck_parse(deck, "hpcg", text, strlen(text), error));
-    xb_run_options options;
-    XB_TRY(xb_read_run_arguments(own_count, own_arguments, &options, deck, error));
+             "[run]\nceiling = off\n[hpcg.cg]\nsize = %" PRIu64 "x%" PRIu64 "x%" PRIu64 "\ntime = %" PRIu64 "s\n"
+             "process_grid = %ux%ux%u\n",
+             values[XB_INPUT_NX], values[XB_INPUT_NY], values[XB_INPUT_NZ], values[XB_INPUT_RT], grid[0], grid[1],
+             grid[2]);
+    return xb_deck_parse(deck, "hpcg", text, strlen(text), error);
+}
+
+static xb_status read_inputs(int count, char **arguments, xb_run_options *options, xb_deck *deck, xb_error *error) {
+    xb_hpcg_inputs inputs;
+    int own_count;
+    char **own = calloc((size_t)count + 1, sizeof *own);
+    xb_status status =
+        own ? xb_read_hpcg_arguments(count, arguments, &inputs, own, &own_count, error) : XB_OUT_OF_MEMORY(error);
+    if (status == XB_OK)
+        status = make_deck(&inputs, deck, error);
+    if (status == XB_OK)
+        status = xb_read_run_arguments(own_count, own, options, deck, error);
+    free(own);
+    XB_TRY(status);
     XB_TRY(require_one_backend(deck, error));
-    if (!options.dry_run)
-        XB_TRY(xb_check_hpcg_folder(error));
-    return xb_run_deck(deck, &options, xb_write_hpcg_files, error);
+    return options->dry_run ? XB_OK : xb_check_hpcg_folder(error);
 }
 
 xb_status xb_hpcg_command(int count, char **arguments, xb_error *error) {
@@ -64,11 +75,5 @@ xb_status xb_hpcg_command(int count, char **arguments, xb_error *error) {
             return XB_OK;
         }
     }
-    xb_deck deck = {0};
-    char **own_arguments = calloc((size_t)count + 1, sizeof *own_arguments);
-    const xb_status status =
-        own_arguments ? run_hpcg(count, arguments, own_arguments, &deck, error) : XB_OUT_OF_MEMORY(error);
-    xb_deck_free(&deck);
-    free(own_arguments);
-    return status;
+    return xb_run_job(count, arguments, read_inputs, xb_write_hpcg_files, error);
 }

@@ -5,6 +5,7 @@
 #include "base/grid.h"
 #include "base/integer.h"
 #include "base/version.h"
+#include "comm/transport.h"
 #include "deck/settings.h"
 #include "device/select.h"
 #include "measure/benchmark.h"
@@ -37,10 +38,13 @@ xb_status xb_help_command(int count, char **arguments, xb_error *error) {
           "  --only PATTERN            only the benchmarks or labels that match; repeatable\n"
           "  --out PATH                a folder (default out/) or a new .json file\n"
           "  --dry-run                 show the cases, their memory and a time estimate\n"
+          "  --ranks N                 with --dry-run: plan for N ranks, also where there is no GPU\n"
           "  --inject KIND             wrong, nan or unwritten: damage one output element, to see the checks fail\n"
           "\n"
+          "Under mpirun or srun the ranks share each problem; with --set run.mode=each, each runs it alone.\n"
+          "\n"
           "Exit codes: 0 all well; 1 internal or I/O error, or interrupted; 2 bad usage or deck;\n"
-          "3 no such device, or too little memory; 4 a case failed its checks.\n",
+          "3 no such device, or too little memory; 4 a case failed its checks; 5 a rank is slow.\n",
           stdout);
     return XB_OK;
 }
@@ -50,7 +54,7 @@ xb_status xb_version_command(int count, char **arguments, xb_error *error) {
     printf("xbench %s (commit %s), backends:", XB_VERSION, xb_commit);
     for (size_t i = 0; xb_drivers[i]; i++)
         printf(" %s", xb_drivers[i]->name);
-    putchar('\n');
+    puts(xb_mpi ? "; with MPI" : "");
     return XB_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "comm/ranks.h"
 #include "result/json.h"
 
 #include <stdio.h>
@@ -47,7 +48,8 @@ int main(int count, char **arguments) {
     xb_status status = command(count - 1, arguments + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == XB_OK)
         status = XB_FAIL(&error, XB_FAILED, "cannot write to standard output");
-    if (status != XB_OK && error.message[0])
+    if (status != XB_OK && error.message[0] && xb_is_root())
         fprintf(stderr, "xbench: %s\n", error.message);
+    xb_finish_ranks();
     return (int)status;
 }

@@ -2,14 +2,15 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "comm/ranks.h"
 
 #include <stdlib.h>
 
-typedef enum { BACKEND, DEVICE, SET, ONLY, OUT, INJECT, DRY_RUN, DECK } option_kind;
+typedef enum { BACKEND, DEVICE, SET, ONLY, OUT, INJECT, RANKS, DRY_RUN, DECK } option_kind;
 
 static const char *const option_names[] = {
-    [BACKEND] = "--backend", [DEVICE] = "--device", [SET] = "--set",        [ONLY] = "--only",
-    [OUT] = "--out",         [INJECT] = "--inject", [DRY_RUN] = "--dry-run"};
+    [BACKEND] = "--backend", [DEVICE] = "--device", [SET] = "--set",     [ONLY] = "--only",
+    [OUT] = "--out",         [INJECT] = "--inject", [RANKS] = "--ranks", [DRY_RUN] = "--dry-run"};
 
 typedef struct {
     option_kind kind;
@@ -91,8 +92,14 @@ xb_status xb_read_run_arguments(int count, char **arguments, xb_run_options *opt
     if (values[INJECT] &&
         xb_parse_choice(&(xb_key){.choices = xb_injection_choices}, values[INJECT], &injection, error) != XB_OK)
         return XB_WRAP(error, XB_BAD_INPUT, "--inject");
-    *options =
-        (xb_run_options){values[OUT] ? values[OUT] : "out", values[DRY_RUN] != NULL, (xb_injection)injection.number};
+    xb_value ranks = {0};
+    if (values[RANKS] && xb_parse_count(&(xb_key){.least = 1, .most = 1 << 20}, values[RANKS], &ranks, error) != XB_OK)
+        return XB_WRAP(error, XB_BAD_INPUT, "--ranks");
+    if (values[RANKS] && (!values[DRY_RUN] || xb_the_world()->size > 1))
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "--ranks is for --dry-run in one process; mpirun or srun starts real ranks");
+    *options = (xb_run_options){values[OUT] ? values[OUT] : "out", values[DRY_RUN] != NULL,
+                                (xb_injection)injection.number, (unsigned)ranks.number};
 
     if (deck->section_count == 0)
         XB_TRY(xb_deck_load(deck, values[DECK] ? values[DECK] : "quick", error));

@@ -8,6 +8,7 @@ typedef struct {
     const char *out;
     bool dry_run;
     xb_injection injection;
+    unsigned planned_ranks; /* of a dry run for another machine, or 0 */
 } xb_run_options;
 
 /* Reads the deck that the arguments name, unless it has been filled, and applies their overrides and filters. */

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/integer.h"
 #include "base/text.h"
+#include "comm/ranks.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -41,13 +42,16 @@ static void draw_bar(void *context, const char *phase, double share) {
 }
 
 xb_listener xb_progress_start(xb_progress *progress, xb_plan *plan) {
-    *progress = (xb_progress){.plan = plan, .is_terminal = isatty(STDERR_FILENO), .started_at = xb_now()};
-    for (size_t i = 0; i < plan->case_count; i++)
+    *progress =
+        (xb_progress){.plan = plan, .is_terminal = xb_is_root() && isatty(STDERR_FILENO), .started_at = xb_now()};
+    for (size_t i = 0; i < plan->case_count && xb_is_root(); i++)
         progress->estimated_total += xb_estimate_seconds(plan, i);
     return (xb_listener){draw_bar, progress};
 }
 
 void xb_progress_begin_case(xb_progress *progress, size_t case_index) {
+    if (!xb_is_root())
+        return;
     xb_job job;
     xb_plan_job(progress->plan, case_index, 0, &job);
     progress->title = xb_title_of(&job);

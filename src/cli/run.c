@@ -1,15 +1,16 @@
-/* xbench run: deck, plan, cases, record, views. */
+/* The phases of a run: devices, plan, cases, record, views. Every rank goes through them, and only rank 0 writes. */
 #include "cli/run.h"
 
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "cli/commands.h"
 #include "cli/dry_run.h"
 #include "cli/progress.h"
-#include "comm/launcher.h"
+#include "comm/ranks.h"
 #include "cpu/host.h"
 #include "result/file.h"
+#include "result/rank_tables.h"
 #include "result/record.h"
+#include "result/sweep.h"
 #include "result/table.h"
 
 #include <stdlib.h>
@@ -19,8 +20,11 @@ typedef struct {
     xb_deck *deck;
     xb_record_view *further_view;
     xb_inventory inventory;
+    xb_selection selection;
+    xb_placement *placements;
     xb_plan plan;
     xb_trial trials[XB_MAX_BACKENDS];
+    double ceilings[XB_MAX_BACKENDS]; /* in GB/s, or NaN */
     xb_progress progress;
     cJSON *record;
     xb_result_file file;
@@ -35,39 +39,80 @@ static xb_status name_backends(xb_deck *deck, const xb_selection *selection, xb_
     return xb_section_set(&deck->run, XB_RUN_BACKEND, names, (xb_origin){0}, error);
 }
 
-static xb_status plan_on_devices(run *r, xb_error *error) {
+static xb_status choose_devices(run *r, xb_error *error) {
     const xb_setting *backends = &r->deck->run.settings[XB_RUN_BACKEND];
-    xb_request request = {.backend_count = backends->count, .device = xb_run_value(r->deck, XB_RUN_DEVICE)->text};
+    xb_request request = {.backend_count = backends->count,
+                          .device = xb_run_value(r->deck, XB_RUN_DEVICE)->text,
+                          .node_rank = (unsigned)xb_the_world()->node_rank};
     for (size_t i = 0; i < backends->count; i++)
         request.backends[i] = backends->values[i].text;
     xb_take_inventory(&r->inventory, xb_request_is_host_only(&request));
-    xb_selection selection;
-    XB_TRY(xb_select_devices(&r->inventory, &request, &selection, error));
-    XB_TRY(name_backends(r->deck, &selection, error));
-    XB_TRY(xb_plan_run(&r->plan, r->deck, &selection, error));
+    XB_TRY(r->options.planned_ranks ? xb_select_for_planning(&r->inventory, &request, &r->selection, error)
+                                    : xb_select_devices(&r->inventory, &request, &r->selection, error));
+    r->selection.planned_ranks = r->options.planned_ranks;
+    return name_backends(r->deck, &r->selection, error);
+}
+
+static xb_status plan_on_devices(run *r, xb_error *error) {
+    XB_TRY(xb_agree_in_world(choose_devices(r, error), error));
+    XB_TRY(xb_find_placements(&r->selection, &r->placements, error));
+    XB_TRY(xb_agree_in_world(xb_plan_run(&r->plan, r->deck, &r->selection, error), error));
     r->plan.method.injection = r->options.injection;
     return XB_OK;
 }
 
 static xb_status start_result(run *r, xb_error *error) {
-    enum { BYTES_PER_CASE = 3000, BYTES_PER_SAMPLE = 25 };
-    const uint64_t per_case = BYTES_PER_CASE + BYTES_PER_SAMPLE * r->plan.method.rounds * r->plan.method.samples;
-    XB_TRY(xb_record_start(r->deck, &r->plan, &r->record, error));
+    enum { BYTES_PER_CASE = 3000, BYTES_PER_SAMPLE = 25, BYTES_PER_RANK = 700 };
+    const uint64_t per_case = BYTES_PER_CASE + BYTES_PER_SAMPLE * r->plan.method.rounds * r->plan.method.samples +
+                              (xb_is_sweeping() ? BYTES_PER_RANK * (uint64_t)xb_the_world()->size : 0);
+    XB_TRY(xb_record_start(r->deck, &r->plan, &r->selection, r->placements, &r->record, error));
+    xb_print_sharing(r->record, "xbench: warning: ", "\n", stderr);
     return xb_result_file_create(&r->file, r->options.out, r->record,
                                  per_case * (r->plan.case_count * r->plan.device_count + 1), error);
 }
 
-static xb_status record_trial(run *r, const xb_trial *trial, xb_error *error) {
-    if (trial->status == XB_CASE_PENDING)
+static bool is_wrong(const xb_trial *trial) {
+    return trial->status == XB_CASE_INVALID || trial->status == XB_CASE_FAILED;
+}
+
+/* In a sweep, the first rank whose case is invalid speaks for all, or failing that the first whose case failed. */
+static void report_trouble(run *r, const xb_trial *trial) {
+    xb_error reason = trial->reason;
+    xb_status code = trial->status == XB_CASE_INVALID ? XB_INVALID : XB_OK;
+    code = xb_is_sweeping() ? xb_agree_in_world(code, &reason) : code;
+    if (code == XB_OK && xb_is_sweeping())
+        code = xb_agree_in_world(is_wrong(trial) ? trial->failure : XB_OK, &reason);
+    else if (code == XB_OK && is_wrong(trial))
+        code = trial->failure;
+    r->worst_case = code > r->worst_case ? code : r->worst_case;
+    if (code == XB_OK || !xb_is_root())
+        return;
+    xb_progress_clear(&r->progress);
+    fprintf(stderr, "xbench: %s on %s: %s\n", xb_title_of(&trial->job).text, trial->job.device->info.driver->name,
+            reason.message);
+}
+
+static xb_status record_trial(run *r, size_t device, xb_error *error) {
+    const xb_trial *trial = &r->trials[device];
+    const bool is_pending = trial->status == XB_CASE_PENDING;
+    if (xb_is_sweeping() ? !xb_all_ranks_find(!is_pending) : is_pending)
         return XB_OK;
-    if (trial->status == XB_CASE_INVALID || trial->status == XB_CASE_FAILED) {
-        const xb_status code = trial->status == XB_CASE_INVALID ? XB_INVALID : trial->failure;
-        r->worst_case = code > r->worst_case ? code : r->worst_case;
-        xb_progress_clear(&r->progress);
-        fprintf(stderr, "xbench: %s on %s: %s\n", xb_title_of(&trial->job).text, trial->job.device->info.driver->name,
-                trial->reason.message);
-    }
-    return xb_record_add(r->record, trial, error);
+    report_trouble(r, trial);
+    cJSON *entry = NULL;
+    xb_status status = xb_agree_in_world(xb_describe_case(trial, &r->ceilings[device], &entry, error), error);
+    const double margin = (double)xb_run_value(r->deck, XB_RUN_SLOW_MARGIN)->number / XB_WHOLE;
+    if (status == XB_OK && xb_is_sweeping())
+        status = xb_merge_entries(&entry, r->record, margin, error);
+    if (status == XB_OK && xb_is_root())
+        xb_json_add(xb_json_get(r->record, "cases"), NULL, entry);
+    else
+        cJSON_Delete(entry);
+    return status;
+}
+
+static xb_status save_progress(run *r, xb_error *error) {
+    XB_TRY(xb_check_interrupt(error));
+    return xb_is_root() ? xb_result_file_update(&r->file, r->record, error) : XB_OK;
 }
 
 static xb_status measure_cases(run *r, xb_error *error) {
@@ -77,19 +122,17 @@ static xb_status measure_cases(run *r, xb_error *error) {
         xb_measure_case(&r->plan, c, r->trials, &listener);
         xb_status status = XB_OK;
         for (size_t d = 0; d < r->plan.device_count; d++) {
-            status = status == XB_OK ? record_trial(r, &r->trials[d], error) : status;
+            status = status == XB_OK ? record_trial(r, d, error) : status;
             xb_trial_free(&r->trials[d]);
         }
         XB_TRY(status);
-        XB_TRY(xb_check_interrupt(error));
-        XB_TRY(xb_result_file_update(&r->file, r->record, error));
+        XB_TRY(xb_agree_in_world(save_progress(r, error), error));
     }
     return XB_OK;
 }
 
 /* The tables are shown even if the file could not be saved, so that the figures are not lost. */
-static xb_status measure_and_report(run *r, xb_error *error) {
-    xb_status status = measure_cases(r, error);
+static xb_status report(run *r, xb_status status, xb_error *error) {
     xb_progress_clear(&r->progress);
     xb_record_finish(r->record, status == XB_OK ? NULL : error->message);
     if (xb_result_file_save(&r->file, r->record, error) != XB_OK) {
@@ -105,42 +148,47 @@ static xb_status measure_and_report(run *r, xb_error *error) {
     }
     xb_print_verdict(r->record, r->file.path, stdout);
     error->message[0] = '\0';
-    return status == XB_OK ? r->worst_case : XB_FAILED;
+    const bool is_slow = cJSON_GetArraySize(xb_json_get(r->record, "slow_ranks")) > 0;
+    return status != XB_OK ? XB_FAILED : r->worst_case == XB_OK && is_slow ? XB_SLOW : r->worst_case;
+}
+
+/* Gives all ranks the outcome of rank 0, which has said what there is to say. */
+static xb_status follow_root(xb_status status) {
+    xb_agree_in_world(XB_OK, &(xb_error){""});
+    xb_broadcast(&status, sizeof status);
+    return status;
 }
 
 static xb_status run_phases(run *r, xb_error *error) {
-    XB_TRY(xb_require_one_rank(error));
-    XB_TRY(xb_check_result_target(r->options.out, error));
+    xb_couple_ranks(xb_run_value(r->deck, XB_RUN_MODE)->number == XB_COUPLED);
+    XB_TRY(follow_root(xb_is_root() ? xb_check_result_target(r->options.out, error) : XB_OK));
+    XB_TRY(xb_share_out_threads(error));
     const cpu_set_t affinity = xb_host_widen_affinity(); /* for the threads that drivers start */
     XB_TRY(plan_on_devices(r, error));
     sched_setaffinity(0, sizeof affinity, &affinity);
     if (r->options.dry_run)
-        return xb_print_plan(&r->plan, error);
+        return follow_root(xb_is_root() ? xb_print_plan(&r->plan, error) : XB_OK);
     xb_catch_interrupts(); /* after the drivers have started, since some install handlers of their own */
-    XB_TRY(start_result(r, error));
-    return measure_and_report(r, error);
+    XB_TRY(follow_root(xb_is_root() ? start_result(r, error) : XB_OK));
+    const xb_status status = measure_cases(r, error);
+    return follow_root(xb_is_root() ? report(r, status, error) : XB_OK);
 }
 
 xb_status xb_run_deck(xb_deck *deck, const xb_run_options *options, xb_record_view *further_view, xb_error *error) {
     run *r = calloc(1, sizeof *r);
+    xb_status status = xb_agree_in_world(r ? XB_OK : XB_OUT_OF_MEMORY(error), error);
     if (!r)
-        return XB_OUT_OF_MEMORY(error);
+        return status;
     r->deck = deck;
     r->options = *options;
     r->further_view = further_view;
-    const xb_status status = run_phases(r, error);
+    for (size_t d = 0; d < XB_MAX_BACKENDS; d++)
+        r->ceilings[d] = NAN;
+    if (status == XB_OK)
+        status = run_phases(r, error);
     cJSON_Delete(r->record);
     xb_plan_free(&r->plan);
+    free(r->placements);
     free(r);
-    return status;
-}
-
-xb_status xb_run_command(int count, char **arguments, xb_error *error) {
-    xb_deck deck = {0};
-    xb_run_options options;
-    xb_status status = xb_read_run_arguments(count, arguments, &options, &deck, error);
-    if (status == XB_OK)
-        status = xb_run_deck(&deck, &options, NULL, error);
-    xb_deck_free(&deck);
     return status;
 }

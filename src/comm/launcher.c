@@ -4,14 +4,19 @@
 
 #include <stdlib.h>
 
-xb_status xb_require_one_rank(xb_error *error) {
-    static const char *const variables[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
-    for (size_t i = 0; i < XB_COUNT(variables); i++) {
-        const char *value = getenv(variables[i]);
-        const long ranks = value ? strtol(value, NULL, 10) : 1;
-        if (ranks > 1)
-            return XB_FAIL(error, XB_BAD_INPUT, "started as one of %ld ranks (%s), but built without MPI: start one",
-                           ranks, variables[i]);
+xb_launch_facts xb_read_launcher(void) {
+    /* mpirun's come first: inside a Slurm job, Slurm's then count its daemons. */
+    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "FLUX_JOB_SIZE",
+                                        "SLURM_STEP_NUM_TASKS"};
+    static const char *const ranks[] = {"PMIX_RANK", "PMI_RANK", "PMI_ID", "PALS_RANKID", "ALPS_APP_PE"};
+    for (size_t i = 0; i < XB_COUNT(sizes); i++) {
+        const char *value = getenv(sizes[i]);
+        const long size = value ? strtol(value, NULL, 10) : 0;
+        if (size > 0)
+            return (xb_launch_facts){size, sizes[i], size > 1};
     }
-    return XB_OK;
+    for (size_t i = 0; i < XB_COUNT(ranks); i++)
+        if (getenv(ranks[i]))
+            return (xb_launch_facts){0, ranks[i], true};
+    return (xb_launch_facts){0};
 }

@@ -1,9 +1,16 @@
+/* What mpirun or srun has left in the environment. Started by hand, xbench does not start MPI, which on a login node
+   may be slow or fail. */
 #ifndef XB_COMM_LAUNCHER_H
 #define XB_COMM_LAUNCHER_H
 
-#include "base/error.h"
+#include <stdbool.h>
 
-/* Fails if mpirun or srun started several copies: each would take itself for the only rank and disturb the rest. */
-xb_status xb_require_one_rank(xb_error *error);
+typedef struct {
+    long ranks;           /* 0 if unknown */
+    const char *variable; /* which says so */
+    bool may_be_several;
+} xb_launch_facts;
+
+xb_launch_facts xb_read_launcher(void);
 
 #endif

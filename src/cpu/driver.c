@@ -152,9 +152,35 @@ static xb_status wait_for_device(void *context, xb_error *error) {
     return XB_OK;
 }
 
+static xb_status pin_memory(void *context, xb_pinned *pinned, xb_error *error) {
+    (void)context;
+    pinned->address = malloc(pinned->bytes);
+    return pinned->address ? XB_OK : XB_OUT_OF_MEMORY(error);
+}
+
+static void unpin_memory(void *context, const xb_pinned *pinned) {
+    (void)context;
+    free(pinned->address);
+}
+
+static xb_status copy_now(void *context, const xb_buffer *buffer, void *pinned, size_t bytes, xb_direction direction,
+                          xb_error *error) {
+    if (bytes == 0)
+        return XB_OK;
+    return direction == XB_TO_HOST ? read_buffer(context, buffer, 0, pinned, bytes, error)
+                                   : write_buffer(context, buffer, 0, pinned, bytes, error);
+}
+
+static xb_status poll_device(void *context, xb_activity *activity, xb_error *error) {
+    (void)context, (void)error;
+    *activity = (xb_activity){0};
+    return XB_OK;
+}
+
 const xb_driver xb_cpu_driver = {
     .name = "cpu",
     .runs_host_kernels = true,
+    .has_addresses = true,
     .list = list_devices,
     .open = open_device,
     .close = close_device,
@@ -167,4 +193,8 @@ const xb_driver xb_cpu_driver = {
     .unload = unload_kernel,
     .launch = launch_kernel,
     .wait = wait_for_device,
+    .pin = pin_memory,
+    .unpin = unpin_memory,
+    .start_copy = copy_now,
+    .poll = poll_device,
 };

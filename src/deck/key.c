@@ -147,6 +147,19 @@ xb_status xb_parse_real(const xb_key *key, const char *text, xb_value *value, xb
     return XB_OK;
 }
 
+xb_status xb_parse_percentage(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
+    (void)key;
+    char *end;
+    const double parts = strtod(text, &end) * (XB_WHOLE / 100.0);
+    const bool is_plain = end == text + strspn(text, "0123456789.") && strcmp(end + strspn(end, " \t"), "%") == 0;
+    if (!is_plain || parts < 0.5 || parts > XB_WHOLE || fabs(parts - round(parts)) > 1e-9)
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a share: use 0.01%% to 100%%, with at most two decimals",
+                       text);
+    value->number = (uint64_t)llround(parts);
+    xb_print(value->text, sizeof value->text, "%g%%", (double)value->number / (XB_WHOLE / 100.0));
+    return XB_OK;
+}
+
 static bool read_quantity(const char *text, const unit *units, double *amount) {
     const char *rest = read_decimal(text, amount);
     for (; rest && units->name; units++)

@@ -41,6 +41,10 @@ struct xb_key {
     const char *folder;
 };
 
+/* From 0.01% to 100%. Its number is in hundredths of a percent. */
+enum { XB_WHOLE = 10000 };
+xb_parser xb_parse_percentage;
+
 xb_parser xb_parse_count, xb_parse_real, xb_parse_choice, xb_parse_bytes, xb_parse_duration, xb_parse_text;
 
 /* A file that exists, relative to the key's folder. Its standard spelling is the absolute path. */

@@ -1,10 +1,13 @@
 #include "deck/settings.h"
 
+#include "comm/process_grid.h"
+
 static const xb_choice backends[] = {{.name = "auto"}, {.name = "cuda"}, {.name = "hip"}, {.name = "opencl"},
                                      {.name = "cpu"},  {.name = "gpu"},  {.name = "all"}, {0}};
 static const xb_choice only_off[] = {{"off", 0, "no false 0"}, {0}};
-static const xb_choice only_coupled[] = {{.name = "coupled"}, {0}};
-static const xb_choice only_auto[] = {{.name = "auto"}, {0}};
+static const xb_choice modes[] = {{"coupled", XB_COUPLED, NULL}, {"each", XB_EACH, NULL}, {0}};
+static const xb_choice halo_buffers[] = {
+    {"auto", XB_AUTO_BUFFERS, NULL}, {"host", XB_HOST_BUFFERS, NULL}, {"device", XB_DEVICE_BUFFERS, NULL}, {0}};
 
 const xb_key xb_run_keys[] = {
     [XB_RUN_BACKEND] = {"backend", "auto", "auto: the first backend with a GPU, else cpu; gpu: all that have one",
@@ -27,9 +30,14 @@ const xb_key xb_run_keys[] = {
                        .choices = xb_switch_choices, .single = true},
     [XB_RUN_ENERGY] = {"energy", "off", "this version measures no energy", xb_parse_choice, .choices = only_off,
                        .single = true},
-    [XB_RUN_MODE] = {"mode", "coupled", "this version runs on one rank", xb_parse_choice, .choices = only_coupled,
-                     .single = true},
-    [XB_RUN_PROCESS_GRID] = {"process_grid", "auto", "this version runs on one rank", xb_parse_choice,
-                             .choices = only_auto, .single = true},
+    [XB_RUN_MODE] = {"mode", "coupled", "coupled: the ranks share each problem; each: every rank runs it alone",
+                     xb_parse_choice, .choices = modes, .single = true},
+    [XB_RUN_PROCESS_GRID] = {"process_grid", "auto", "for the benchmarks with as many directions, such as 2x2x1",
+                             xb_parse_process_grid, .single = true},
+    [XB_RUN_SLOW_MARGIN] = {"slow_margin", "5%", "with mode = each, how far below the median a slow rank is at least",
+                            xb_parse_percentage, .single = true},
+    [XB_RUN_HALO_BUFFERS] = {"halo_buffers", "auto",
+                             "what MPI is given; auto is device where MPI says that it can take that", xb_parse_choice,
+                             .choices = halo_buffers, .single = true},
     {0},
 };

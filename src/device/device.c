@@ -12,6 +12,11 @@ struct xb_owned_buffer {
     struct xb_owned_buffer *next;
 };
 
+struct xb_owned_pinned {
+    xb_pinned pinned;
+    struct xb_owned_pinned *next;
+};
+
 struct xb_kernel {
     xb_device *device;
     xb_kernel_spec spec;
@@ -43,6 +48,12 @@ void xb_device_clear(xb_device *device) {
         struct xb_owned_buffer *owned = device->buffers;
         device->buffers = owned->next;
         driver->release(device->context, &owned->buffer);
+        free(owned);
+    }
+    while (device->pinned) {
+        struct xb_owned_pinned *owned = device->pinned;
+        device->pinned = owned->next;
+        driver->unpin(device->context, &owned->pinned);
         free(owned);
     }
     device->held_bytes = 0;
@@ -101,6 +112,29 @@ xb_status xb_read(xb_device *device, const xb_buffer *from, uint64_t offset, voi
 
 xb_status xb_fill(xb_device *device, const xb_buffer *buffer, uint8_t byte, xb_error *error) {
     return device->info.driver->fill(device->context, buffer, byte, error);
+}
+
+xb_status xb_allocate_pinned(xb_device *device, size_t bytes, void **address, xb_error *error) {
+    struct xb_owned_pinned *owned = malloc(sizeof *owned);
+    if (!owned)
+        return XB_OUT_OF_MEMORY(error);
+    *owned = (struct xb_owned_pinned){.pinned.bytes = bytes, .next = device->pinned};
+    if (device->info.driver->pin(device->context, &owned->pinned, error) != XB_OK) {
+        free(owned);
+        return XB_WRAP(error, XB_NO_RESOURCE, "cannot pin %s of host memory", xb_show_bytes(bytes).text);
+    }
+    device->pinned = owned;
+    *address = owned->pinned.address;
+    return XB_OK;
+}
+
+xb_status xb_start_copy(xb_device *device, const xb_buffer *buffer, void *pinned, size_t bytes, xb_direction direction,
+                        xb_error *error) {
+    return device->info.driver->start_copy(device->context, buffer, pinned, bytes, direction, error);
+}
+
+xb_status xb_poll(xb_device *device, xb_activity *activity, xb_error *error) {
+    return device->info.driver->poll(device->context, activity, error);
 }
 
 static bool same_kernel(const xb_kernel_spec *a, const xb_kernel_spec *b) {

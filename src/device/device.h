@@ -6,13 +6,21 @@
 
 typedef struct xb_kernel xb_kernel;
 
+/* What halos and sums over ranks have cost. Exposed is the time for which a halo left the device without work. */
+typedef struct {
+    double exposed_seconds, reduction_seconds, sent_bytes;
+} xb_traffic;
+
 typedef struct {
     xb_device_info info;
     void *context;
     uint64_t free_bytes; /* when it was opened */
     uint64_t held_bytes; /* since it was last cleared, as is compile_seconds */
     double compile_seconds;
+    bool sends_directly; /* MPI is given its buffers, and not copies on the host */
+    xb_traffic traffic;
     struct xb_owned_buffer *buffers;
+    struct xb_owned_pinned *pinned;
     xb_kernel *kernels;
 } xb_device;
 
@@ -27,6 +35,12 @@ xb_status xb_write(xb_device *device, const xb_buffer *to, uint64_t offset, cons
                    xb_error *error);
 xb_status xb_read(xb_device *device, const xb_buffer *from, uint64_t offset, void *to, size_t bytes, xb_error *error);
 xb_status xb_fill(xb_device *device, const xb_buffer *buffer, uint8_t byte, xb_error *error);
+
+/* As in the driver. */
+xb_status xb_allocate_pinned(xb_device *device, size_t bytes, void **address, xb_error *error);
+xb_status xb_start_copy(xb_device *device, const xb_buffer *buffer, void *pinned, size_t bytes, xb_direction direction,
+                        xb_error *error);
+xb_status xb_poll(xb_device *device, xb_activity *activity, xb_error *error);
 
 /* Asking again for the same kernel costs no second compilation. */
 xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **kernel, xb_error *error);

@@ -69,10 +69,23 @@ typedef struct {
     size_t size;
 } xb_binary;
 
-/* Work runs in the order given. Only launch and fill may return before it is done. */
+/* Host memory that the device can copy to and from by itself. */
+typedef struct {
+    void *address, *handle;
+    size_t bytes;
+} xb_pinned;
+
+typedef enum { XB_TO_HOST, XB_TO_DEVICE } xb_direction;
+
+typedef struct {
+    bool computes, copies;
+} xb_activity;
+
+/* Work runs in the order given. Only launch, fill and start_copy may return before it is done. */
 struct xb_driver {
     const char *name;
     bool runs_host_kernels;
+    bool has_addresses; /* a buffer's handle is one */
     /* Appends its devices. Failing says why there are none. */
     xb_status (*list)(xb_device_list *list, xb_error *error);
     xb_status (*open)(const xb_device_info *info, void **context, uint64_t *free_bytes, xb_error *error);
@@ -89,6 +102,13 @@ struct xb_driver {
     xb_status (*launch)(void *context, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count,
                         xb_error *error);
     xb_status (*wait)(void *context, xb_error *error);
+    /* For halos. Such copies run beside later kernels; one to the host follows earlier ones, even if it has no bytes.
+     */
+    xb_status (*pin)(void *context, xb_pinned *pinned, xb_error *error);
+    void (*unpin)(void *context, const xb_pinned *pinned);
+    xb_status (*start_copy)(void *context, const xb_buffer *buffer, void *pinned, size_t bytes, xb_direction direction,
+                            xb_error *error);
+    xb_status (*poll)(void *context, xb_activity *activity, xb_error *error);
     /* Optional: compiles for an architecture that need not be present. */
     xb_status (*compile)(const char *architecture, const xb_kernel_spec *spec, xb_binary *binary, xb_error *error);
 };

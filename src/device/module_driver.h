@@ -4,7 +4,7 @@
      COMPILER_NAME             the run-time compiler, for messages
      api                       the vendor's functions, under the member names used here
      gpu_*                     the vendor's handle and result types
-     ATTRIBUTE_*               the vendor's attribute numbers
+     ATTRIBUTE_*, GPU_*        the vendor's attribute numbers, flags and codes
    and they supply the functions declared first below. */
 #include "base/integer.h"
 #include "base/text.h"
@@ -18,6 +18,8 @@ typedef struct {
     gpu_device device;
     void *vendor_context;
     char architecture[64];
+    gpu_stream copies; /* for halos, as is the event; made when first needed */
+    gpu_event packed;
 } module_context;
 
 typedef struct {
@@ -95,7 +97,12 @@ static xb_status list_devices(xb_device_list *list, xb_error *error) {
     return XB_OK;
 }
 
-static void close_device(void *context) {
+static void close_device(void *handle) {
+    module_context *context = handle;
+    if (context->packed && activate(context) == 0)
+        api.destroy_event(context->packed);
+    if (context->copies && activate(context) == 0)
+        api.destroy_stream(context->copies);
     deactivate(context);
     free(context);
 }
@@ -253,8 +260,57 @@ static xb_status wait_for_device(void *context, xb_error *error) {
     return checked(api.synchronize(), "synchronisation", error);
 }
 
+static xb_status pin_memory(void *context, xb_pinned *pinned, xb_error *error) {
+    XB_TRY(enter(context, error));
+    return checked(api.allocate_pinned(&pinned->address, pinned->bytes, 0), "host allocation", error);
+}
+
+static void unpin_memory(void *context, const xb_pinned *pinned) {
+    if (activate(context) == 0)
+        api.free_pinned(pinned->address);
+}
+
+static xb_status enter_for_copies(module_context *context, xb_error *error) {
+    XB_TRY(enter(context, error));
+    if (!context->copies)
+        XB_TRY(checked(api.create_stream(&context->copies, GPU_STREAM_NON_BLOCKING), "stream creation", error));
+    return context->packed ? XB_OK
+                           : checked(api.create_event(&context->packed, GPU_EVENT_UNTIMED), "event creation", error);
+}
+
+static xb_status start_copy(void *handle, const xb_buffer *buffer, void *pinned, size_t bytes, xb_direction direction,
+                            xb_error *error) {
+    module_context *context = handle;
+    XB_TRY(enter_for_copies(context, error));
+    if (direction == XB_TO_HOST) {
+        XB_TRY(checked(api.record_event(context->packed, NULL), "event record", error));
+        XB_TRY(checked(api.await_event(context->copies, context->packed, 0), "event wait", error));
+    }
+    if (bytes == 0)
+        return XB_OK;
+    return checked(direction == XB_TO_HOST
+                       ? api.start_copy_to_host(pinned, address_in(buffer, 0), bytes, context->copies)
+                       : api.start_copy_to_device(address_in(buffer, 0), pinned, bytes, context->copies),
+                   "halo copy", error);
+}
+
+static xb_status is_busy(gpu_result result, bool *busy, xb_error *error) {
+    *busy |= result == GPU_NOT_READY;
+    return result == GPU_NOT_READY ? XB_OK : checked(result, "query", error);
+}
+
+static xb_status poll_device(void *handle, xb_activity *activity, xb_error *error) {
+    module_context *context = handle;
+    *activity = (xb_activity){0};
+    XB_TRY(enter_for_copies(context, error));
+    XB_TRY(is_busy(api.query_event(context->packed), &activity->copies, error));
+    XB_TRY(is_busy(api.query_stream(context->copies), &activity->copies, error));
+    return is_busy(api.query_stream(NULL), &activity->computes, error);
+}
+
 const xb_driver DRIVER = {
     .name = DRIVER_NAME,
+    .has_addresses = true,
     .list = list_devices,
     .open = open_device,
     .close = close_device,
@@ -267,5 +323,9 @@ const xb_driver DRIVER = {
     .unload = unload_kernel,
     .launch = launch_kernel,
     .wait = wait_for_device,
+    .pin = pin_memory,
+    .unpin = unpin_memory,
+    .start_copy = start_copy,
+    .poll = poll_device,
     .compile = compile_kernel,
 };

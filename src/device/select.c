@@ -70,15 +70,22 @@ static bool matches(const xb_inventory *inventory, const xb_device_info *info, c
            (info == &inventory->list.devices[index] || is_same_gpu(info, &inventory->list.devices[index]));
 }
 
-/* The driver's first matching GPU, or failing that its first matching device of another kind. */
-static const xb_device_info *best_device(const xb_inventory *inventory, const xb_driver *driver, const char *device) {
-    const xb_device_info *best = NULL;
-    for (size_t i = 0; i < inventory->list.count; i++) {
-        const xb_device_info *info = &inventory->list.devices[i];
-        if (info->driver == driver && matches(inventory, info, device) && (!best || (info->is_gpu && !best->is_gpu)))
-            best = info;
-    }
-    return best;
+/* Among the driver's matching GPUs, or failing those its other matching devices: one that another backend has taken, or
+   else the one whose turn it is. */
+static const xb_device_info *best_device(const xb_inventory *inventory, const xb_driver *driver, const char *device,
+                                         const xb_request *request, const xb_selection *taken) {
+    const xb_device_info *found[XB_MAX_DEVICES];
+    size_t count = 0;
+    for (int wants_gpu = 1; wants_gpu >= 0 && count == 0; wants_gpu--)
+        for (size_t i = 0; i < inventory->list.count; i++) {
+            const xb_device_info *info = &inventory->list.devices[i];
+            if (info->driver == driver && info->is_gpu == wants_gpu && matches(inventory, info, device))
+                found[count++] = info;
+        }
+    for (size_t i = 0; i < count * taken->count; i++)
+        if (is_same_gpu(found[i % count], taken->devices[i / count]))
+            return found[i % count];
+    return count > 0 ? found[request->node_rank % count] : NULL;
 }
 
 static void add_device(xb_selection *selection, const xb_device_info *info) {
@@ -107,7 +114,8 @@ static xb_status select_named(const xb_inventory *inventory, const xb_request *r
             return XB_FAIL(error, XB_NO_RESOURCE, "backend %s has no device: %s; --backend chooses another", name,
                            inventory->absence[i].message);
         const xb_device_info *info =
-            best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, request->backend_count > 1));
+            best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, request->backend_count > 1),
+                        request, selection);
         if (!info)
             return no_match(name, request->device, error);
         add_device(selection, info);
@@ -122,7 +130,8 @@ static xb_status select_every(const xb_inventory *inventory, const xb_request *r
     const bool only_gpus = strcmp(name, "gpu") == 0;
     bool found = false;
     for (size_t i = 0; xb_drivers[i]; i++) {
-        const xb_device_info *info = best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, found));
+        const xb_device_info *info =
+            best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, found), request, selection);
         if (info && (info->is_gpu || !only_gpus)) {
             add_device(selection, info);
             found = true;
@@ -135,11 +144,12 @@ static xb_status select_every(const xb_inventory *inventory, const xb_request *r
 }
 
 /* The first backend with a matching GPU, else the last with any match, which is cpu if that has one. */
-static xb_status select_default(const xb_inventory *inventory, const char *device, xb_selection *selection,
+static xb_status select_default(const xb_inventory *inventory, const xb_request *request, xb_selection *selection,
                                 xb_error *error) {
+    const char *device = request->device;
     const xb_device_info *chosen = NULL;
     for (size_t i = 0; xb_drivers[i] && !(chosen && chosen->is_gpu); i++) {
-        const xb_device_info *info = best_device(inventory, xb_drivers[i], device);
+        const xb_device_info *info = best_device(inventory, xb_drivers[i], device, request, selection);
         chosen = info ? info : chosen;
     }
     if (!chosen)
@@ -154,7 +164,7 @@ xb_status xb_select_devices(const xb_inventory *inventory, const xb_request *req
     for (size_t i = 0; i < request->backend_count; i++) {
         const char *name = request->backends[i];
         if (strcmp(name, "auto") == 0)
-            XB_TRY(select_default(inventory, request->device, selection, error));
+            XB_TRY(select_default(inventory, request, selection, error));
         else if (strcmp(name, "all") == 0 || strcmp(name, "gpu") == 0)
             XB_TRY(select_every(inventory, request, name, selection, error));
         else

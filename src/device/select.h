@@ -16,11 +16,14 @@ typedef struct {
     const char *backends[8]; /* names, or auto, gpu or all */
     size_t backend_count;
     const char *device; /* auto, an index, or part of a name */
+    unsigned node_rank; /* the ranks of a node take the matching devices in turn */
 } xb_request;
 
 typedef struct {
     const xb_device_info *devices[XB_MAX_BACKENDS]; /* one for each backend */
     size_t count;
+    unsigned other_users[XB_MAX_BACKENDS]; /* the ranks that draw on the same memory */
+    unsigned planned_ranks;                /* not 0 if the plan is for another machine */
 } xb_selection;
 
 /* Whether the request can be met without looking at any other backend than cpu. */

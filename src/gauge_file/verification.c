@@ -2,8 +2,10 @@
 
 #include "base/integer.h"
 #include "base/interrupt.h"
+#include "comm/ranks.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #define SU3_LIMIT 1e-4
@@ -65,15 +67,29 @@ static survey survey_site(const xb_gauge_file *file, const crc_tables *tables, u
     return s;
 }
 
+/* A bit of an XOR is the parity of its sum. */
+static survey over_all_ranks(survey own) {
+    double sums[65] = {[64] = own.sum};
+    for (int bit = 0; bit < 32; bit++)
+        sums[bit] = own.xor29 >> bit & 1, sums[32 + bit] = own.xor31 >> bit & 1;
+    xb_sum_over_ranks(sums, XB_COUNT(sums));
+    const double first_bad = -xb_largest_of_ranks(-(double)own.first_bad_site);
+    survey all = {.sum = (uint32_t)(uint64_t)sums[64],
+                  .first_bad_site = first_bad < 0x1p63 ? (uint64_t)first_bad : UINT64_MAX};
+    for (int bit = 0; bit < 32; bit++)
+        all.xor29 |= (uint32_t)sums[bit] % 2 << bit, all.xor31 |= (uint32_t)sums[32 + bit] % 2 << bit;
+    return all;
+}
+
 static xb_status survey_file(const xb_gauge_file *file, survey *all, xb_error *error) {
     crc_tables tables;
     fill_crc_tables(&tables);
-    const uint64_t volume = xb_volume(&file->header.lattice);
+    const xb_share own = xb_own_share(xb_volume(&file->header.lattice));
     uint32_t sum = 0, xor29 = 0, xor31 = 0;
     uint64_t first_bad = UINT64_MAX;
-    for (uint64_t first = 0; first < volume; first += SITES_BETWEEN_INTERRUPTS) {
+    for (uint64_t first = own.first; first < own.end; first += SITES_BETWEEN_INTERRUPTS) {
         XB_TRY(xb_check_interrupt(error));
-        const uint64_t end = xb_min(first + SITES_BETWEEN_INTERRUPTS, volume);
+        const uint64_t end = xb_min(first + SITES_BETWEEN_INTERRUPTS, own.end);
 #pragma omp parallel for schedule(static) reduction(+ : sum) reduction(^ : xor29, xor31) reduction(min : first_bad)
         for (uint64_t site = first; site < end; site++) {
             const survey s = survey_site(file, &tables, site);
@@ -81,7 +97,7 @@ static xb_status survey_file(const xb_gauge_file *file, survey *all, xb_error *e
             first_bad = xb_min(first_bad, s.first_bad_site);
         }
     }
-    *all = (survey){sum, xor29, xor31, first_bad};
+    *all = over_all_ranks((survey){sum, xor29, xor31, first_bad});
     return xb_check_gauge_reads(file, error);
 }
 
@@ -121,12 +137,13 @@ xb_status xb_verify_gauge_file(const xb_gauge_file *file, double *plaquette, xb_
         double plaquette;
     } passed[REMEMBERED_FILES];
     static size_t count;
+    *plaquette = NAN;
     for (size_t i = 0; i < xb_min(count, REMEMBERED_FILES); i++)
         if (xb_is_same_file(&passed[i].identity, &file->identity) &&
-            memcmp(&passed[i].lattice, &file->header.lattice, sizeof passed[i].lattice) == 0) {
+            memcmp(&passed[i].lattice, &file->header.lattice, sizeof passed[i].lattice) == 0)
             *plaquette = passed[i].plaquette;
-            return XB_OK;
-        }
+    if (!isnan(xb_largest_of_ranks(*plaquette)))
+        return XB_OK;
     XB_TRY(verify(file, plaquette, error));
     const size_t slot = count++ % REMEMBERED_FILES;
     passed[slot].identity = file->identity;

@@ -7,12 +7,13 @@
 
 #include <stdlib.h>
 
-enum { KEY_SIZE, KEY_TIME };
+enum { KEY_SIZE, KEY_TIME, KEY_GRID };
 
 static const xb_key keys[] = {
     [KEY_SIZE] = XB_HPCG_SIZE_KEY,
     [KEY_TIME] = {"time", "10s", "length of the timed phase; 0 runs one set", xb_parse_duration, .least = 0,
                   .most = XB_HPCG_LONGEST_SECONDS * UINT64_C(1000000)},
+    [KEY_GRID] = XB_HPCG_GRID_KEY,
     {0},
 };
 
@@ -31,12 +32,13 @@ static void count_work(xb_needs *needs, xb_box box, unsigned iterations) {
     const xb_hpcg_work work = xb_hpcg_set_work(box, iterations);
     needs->flops = work.flops;
     needs->bytes = work.bytes;
+    needs->halo_bytes = work.halo_bytes;
 }
 
 static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
     const xb_hpcg_footprint footprint = {XB_HPCG_LEVELS, XB_SOLVER_VECTORS, XB_HPCG_MESHES + 1};
-    xb_needs needs = xb_hpcg_plan_size(&parameters[KEY_SIZE], footprint, device);
-    const xb_box box = xb_box_of(&parameters[KEY_SIZE]);
+    xb_needs needs = xb_hpcg_plan_size(&parameters[KEY_SIZE], &parameters[KEY_GRID], footprint, device);
+    const xb_box box = xb_box_at(&parameters[KEY_SIZE], xb_innermost_place(&parameters[KEY_GRID]));
     count_work(&needs, box, XB_HPCG_REFERENCE_ITERATIONS);
     needs.host_core_seconds = 3e-6 * (double)xb_box_points(box);
     needs.runs_in_sets = true;
@@ -51,16 +53,17 @@ static void free_problem(void *problem) {
 
 static xb_status create_problem(const xb_value *parameters, uint64_t seed, void **problem, xb_error *error) {
     *problem = calloc(1, sizeof(xb_hpcg_answers));
-    return *problem ? xb_hpcg_find_answers(*problem, xb_box_of(&parameters[KEY_SIZE]), seed, error)
-                    : XB_OUT_OF_MEMORY(error);
+    return *problem
+               ? xb_hpcg_find_answers(*problem, xb_own_box(&parameters[KEY_SIZE], &parameters[KEY_GRID]), seed, error)
+               : XB_OUT_OF_MEMORY(error);
 }
 
 static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device,
                         xb_output *output, xb_error *error) {
-    (void)seed;
+    (void)parameters, (void)seed;
     cg_state *s = state;
     s->answers = problem;
-    const xb_hpcg_layout layout = xb_hpcg_lay_out(xb_box_of(&parameters[KEY_SIZE]), XB_HPCG_LEVELS, 0, &device->info);
+    const xb_hpcg_layout layout = xb_hpcg_lay_out(s->answers->meshes->box, XB_HPCG_LEVELS, &device->info);
     XB_TRY(xb_hpcg_solver_create(&s->solver, device, &layout, error));
     *output = xb_hpcg_output(&s->solver.system, s->solver.x);
     return XB_OK;
@@ -122,6 +125,7 @@ static xb_status check_solution(const cg_state *s, xb_findings *findings, xb_err
     const xb_mesh *scratch = &s->answers->meshes[XB_MESH_SCRATCH], *residual = scratch + 1;
     xb_tally tally = {0};
     XB_TRY(xb_hpcg_download(system, scratch, s->solver.x, &tally, error));
+    XB_TRY(xb_mesh_exchange(scratch, error));
     xb_reference_spmv(residual, scratch);
     xb_reference_right_side(scratch);
     xb_mesh_add(residual, scratch, -1, residual);

@@ -10,17 +10,19 @@ static bool is_small(const xb_hpcg_step *step, const xb_device_info *device) {
     return step->stage != SAVE_UPPER && step->rows <= MOST_ROWS_A_UNIT * device->compute_units;
 }
 
+static bool follows_exchange(const xb_hpcg_schedule *schedule, size_t step) {
+    return schedule->exchanges[step] & (XB_START_BEFORE | XB_CORRECT_BEFORE) ||
+           schedule->exchanges[step - 1] & XB_FINISH_AFTER;
+}
+
 xb_status xb_hpcg_chain_plan(xb_hpcg_chain *chain, const xb_hpcg_system *system, const xb_hpcg_schedule *schedule,
-                             xb_error *error) {
+                             size_t first, xb_error *error) {
     const xb_device_info *device = &system->device->info;
-    *chain = (xb_hpcg_chain){0};
-    if (!device->groups_hand_over)
-        return XB_OK;
-    while (chain->first_step < schedule->count && !is_small(&schedule->steps[chain->first_step], device))
-        chain->first_step++;
-    while (chain->first_step + chain->step_count < schedule->count &&
-           is_small(&schedule->steps[chain->first_step + chain->step_count], device))
-        chain->step_count++;
+    size_t end = first;
+    while (device->groups_hand_over && end < schedule->count && is_small(&schedule->steps[end], device) &&
+           (end == first || !follows_exchange(schedule, end)))
+        end++;
+    *chain = (xb_hpcg_chain){.first_step = (unsigned)first, .step_count = (unsigned)(end - first)};
     static const xb_row_kernel_spec spec = {
         .file = "hpcg/chain.cl",
         .name = "hpcg_chain",

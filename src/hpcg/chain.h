@@ -11,16 +11,12 @@ typedef struct {
     const xb_buffer *links, *counters;
 } xb_hpcg_chain;
 
-/* Chooses the steps, of which there may be none, and builds the kernel. */
+/* Takes the small steps from `first` up to the next exchange, of which there may be none, and builds the kernel. */
 xb_status xb_hpcg_chain_plan(xb_hpcg_chain *chain, const xb_hpcg_system *system, const xb_hpcg_schedule *schedule,
-                             xb_error *error);
+                             size_t first, xb_error *error);
 
 /* Puts the steps on the device, once they are final. */
 xb_status xb_hpcg_chain_upload(xb_hpcg_chain *chain, const xb_hpcg_system *system, const xb_hpcg_schedule *schedule,
                                xb_error *error);
-
-static inline bool xb_is_chained(const xb_hpcg_chain *chain, size_t step) {
-    return step >= chain->first_step && step - chain->first_step < chain->step_count;
-}
 
 #endif

@@ -5,10 +5,11 @@
 #include "hpcg/mesh.h"
 #include "hpcg/problem.h"
 
+/* Counts are for the boxes of all ranks together. */
 uint64_t xb_hpcg_nonzeros(xb_box box);
 
 typedef struct {
-    uint64_t flops, bytes;
+    uint64_t flops, bytes, halo_bytes; /* the last are what this box's rank sends */
 } xb_hpcg_work;
 
 /* The bytes are compulsory: each operator moves the entries and the vectors that it needs, once. */
@@ -25,7 +26,7 @@ typedef struct {
 
 xb_hpcg_counts xb_hpcg_count_set(xb_box box, uint64_t iterations);
 
-/* What HPCG's own data structures would take on one level. */
+/* What HPCG's own data structures would take on one level. It goes by the box of rank 0. */
 uint64_t xb_hpcg_model_memory(xb_box box, unsigned level, uint64_t sets);
 
 /* What HPCG divides by: the time of the sets, with a tenth of the overhead for each, and the iteration penalty. */

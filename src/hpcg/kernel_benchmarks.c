@@ -9,7 +9,9 @@
 
 #include <stdlib.h>
 
-static const xb_key keys[] = {XB_HPCG_SIZE_KEY, {0}};
+enum { KEY_SIZE, KEY_GRID };
+
+static const xb_key keys[] = {XB_HPCG_SIZE_KEY, XB_HPCG_GRID_KEY, {0}};
 
 /* SCRATCH serves whichever backend is being set up or checked. */
 enum { INPUT, EXPECTED, SCRATCH, MESHES };
@@ -22,13 +24,16 @@ typedef struct {
     const xb_buffer *start, *out;
 } operator_state;
 
-static xb_needs plan(xb_value *size, const xb_device_info *device, unsigned levels, unsigned vectors,
+static xb_needs plan(xb_value *parameters, const xb_device_info *device, unsigned levels, unsigned vectors,
                      xb_hpcg_work (*count)(xb_box)) {
-    xb_needs needs = xb_hpcg_plan_size(size, (xb_hpcg_footprint){levels, vectors, MESHES + 1}, device);
-    const xb_hpcg_work work = count(xb_box_of(size));
+    xb_needs needs = xb_hpcg_plan_size(&parameters[KEY_SIZE], &parameters[KEY_GRID],
+                                       (xb_hpcg_footprint){levels, vectors, MESHES + 1}, device);
+    const xb_box box = xb_box_at(&parameters[KEY_SIZE], xb_innermost_place(&parameters[KEY_GRID]));
+    const xb_hpcg_work work = count(box);
+    needs.halo_bytes = work.halo_bytes;
     needs.flops = work.flops;
     needs.bytes = work.bytes;
-    needs.host_core_seconds = 1e-7 * (double)xb_box_points(xb_box_of(size));
+    needs.host_core_seconds = 1e-7 * (double)xb_box_points(box);
     return needs;
 }
 
@@ -50,11 +55,12 @@ static void free_problem(void *problem) {
 }
 
 /* Inputs are scaled so that outputs are near 1. */
-static xb_status create_input(const xb_value *size, uint64_t seed, double scale, void **problem, xb_error *error) {
+static xb_status create_input(const xb_value *parameters, uint64_t seed, double scale, void **problem,
+                              xb_error *error) {
     xb_mesh *meshes = *problem = calloc(MESHES, sizeof *meshes);
     if (!meshes)
         return XB_OUT_OF_MEMORY(error);
-    XB_TRY(xb_meshes_create(meshes, MESHES, xb_box_of(size), error));
+    XB_TRY(xb_meshes_create(meshes, MESHES, xb_own_box(&parameters[KEY_SIZE], &parameters[KEY_GRID]), error));
     xb_mesh_randomise(&meshes[INPUT], xb_random_key(seed, 0), -scale, 2 * scale);
     return XB_OK;
 }
@@ -66,6 +72,7 @@ static void draw_start(const xb_mesh *start, uint64_t seed) {
 static xb_status create_spmv_problem(const xb_value *parameters, uint64_t seed, void **problem, xb_error *error) {
     XB_TRY(create_input(parameters, seed, 1 / XB_HPCG_DIAGONAL, problem, error));
     const xb_mesh *meshes = *problem;
+    XB_TRY(xb_mesh_exchange(&meshes[INPUT], error));
     xb_reference_spmv(&meshes[EXPECTED], &meshes[INPUT]);
     return XB_OK;
 }
@@ -74,6 +81,7 @@ static xb_status create_symgs_problem(const xb_value *parameters, uint64_t seed,
     XB_TRY(create_input(parameters, seed, XB_HPCG_DIAGONAL, problem, error));
     const xb_mesh *meshes = *problem;
     draw_start(&meshes[EXPECTED], seed);
+    XB_TRY(xb_mesh_exchange(&meshes[EXPECTED], error));
     xb_reference_symgs(XB_COLOUR_ORDER, 0, &meshes[EXPECTED], &meshes[INPUT]);
     return XB_OK;
 }
@@ -86,7 +94,7 @@ static xb_status create_mg_problem(const xb_value *parameters, uint64_t seed, vo
 
 static xb_status create_system(operator_state *s, const xb_mesh *meshes, unsigned levels, xb_device *device,
                                xb_error *error) {
-    const xb_hpcg_layout layout = xb_hpcg_lay_out(meshes->box, levels, 0, &device->info);
+    const xb_hpcg_layout layout = xb_hpcg_lay_out(meshes->box, levels, &device->info);
     s->meshes = meshes;
     return xb_hpcg_system_create(&s->system, device, &layout, error);
 }

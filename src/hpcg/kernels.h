@@ -8,6 +8,7 @@
 void xb_cpu_hpcg_generate(const void *variant, const xb_argument *arguments);
 void xb_cpu_hpcg_spmv(const void *variant, const xb_argument *arguments);
 void xb_cpu_hpcg_sweep(const void *variant, const xb_argument *arguments);
+void xb_cpu_hpcg_border(const void *variant, const xb_argument *arguments);
 void xb_cpu_hpcg_clear(const void *variant, const xb_argument *arguments);
 void xb_cpu_hpcg_update_residual(const void *variant, const xb_argument *arguments);
 void xb_cpu_hpcg_update_direction(const void *variant, const xb_argument *arguments);

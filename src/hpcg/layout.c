@@ -2,13 +2,12 @@
 
 #include "base/integer.h"
 
-static uint64_t halo_points(const unsigned extent[3], unsigned open_faces) {
-    uint64_t owned = 1, with_halo = 1;
-    for (unsigned axis = 0; axis < 3; axis++) {
-        owned *= extent[axis];
-        with_halo *= extent[axis] + (open_faces >> 2 * axis & 1) + (open_faces >> (2 * axis + 1) & 1);
-    }
-    return with_halo - owned;
+uint64_t xb_hpcg_halo_points(xb_box box) {
+    const int64_t extents[3] = {box.nx, box.ny, box.nz};
+    uint64_t with_halo = 1;
+    for (int axis = 0; axis < 3; axis++)
+        with_halo *= (uint64_t)extents[axis] + (box.place.before[axis] > 0) + (box.place.after[axis] > 0);
+    return with_halo - xb_box_points(box);
 }
 
 static void add_level(xb_hpcg_layout *layout, unsigned number) {
@@ -36,8 +35,11 @@ static void add_level(xb_hpcg_layout *layout, unsigned number) {
     layout->partners += finer->colour_rows + COLOURS * colour_rows;
 }
 
-xb_hpcg_layout xb_hpcg_lay_out(xb_box box, unsigned level_count, unsigned open_faces, const xb_device_info *device) {
+xb_hpcg_layout xb_hpcg_lay_out(xb_box box, unsigned level_count, const xb_device_info *device) {
     xb_hpcg_layout layout = {.box = box, .level_count = level_count};
+    unsigned open_faces = 0;
+    for (unsigned axis = 0; axis < 3; axis++)
+        open_faces |= (unsigned)((box.place.before[axis] > 0) | (box.place.after[axis] > 0) << 1) << 2 * axis;
     for (unsigned number = 0; number < level_count; number++) {
         layout.levels[number] = (xb_hpcg_level){
             .open_faces = open_faces, .packed_slots = device->driver->runs_host_kernels ? 1 : 2, .finer_row = NO_ROW};
@@ -46,7 +48,7 @@ xb_hpcg_layout xb_hpcg_lay_out(xb_box box, unsigned level_count, unsigned open_f
     layout.columns = layout.rows;
     for (unsigned number = 0; number < level_count; number++) {
         layout.levels[number].first_halo = (unsigned)layout.columns;
-        layout.columns += halo_points(layout.levels[number].extent, open_faces);
+        layout.columns += xb_hpcg_halo_points(xb_coarsen(box, number));
     }
     return layout;
 }
@@ -54,4 +56,11 @@ xb_hpcg_layout xb_hpcg_lay_out(xb_box box, unsigned level_count, unsigned open_f
 unsigned xb_hpcg_pairs_between(const xb_hpcg_level *level, unsigned colour, unsigned other) {
     const unsigned axes = (level->parities >> 3 * colour ^ level->parities >> 3 * other) & 7;
     return (1U << __builtin_popcount(axes)) / 2;
+}
+
+unsigned xb_hpcg_lower_pairs(const xb_hpcg_level *level, unsigned colour) {
+    unsigned pairs = 0;
+    for (unsigned earlier = 0; earlier < colour; earlier++)
+        pairs += xb_hpcg_pairs_between(level, colour, earlier);
+    return pairs;
 }

@@ -16,7 +16,7 @@ typedef struct {
 } xb_hpcg_layout;
 
 /* The extents are multiples of 8, so the finest level has no unused row. */
-xb_hpcg_layout xb_hpcg_lay_out(xb_box box, unsigned level_count, unsigned open_faces, const xb_device_info *device);
+xb_hpcg_layout xb_hpcg_lay_out(xb_box box, unsigned level_count, const xb_device_info *device);
 
 /* Processors gather by signed 32-bit indices. */
 static inline bool xb_hpcg_can_be_numbered(const xb_hpcg_layout *layout) {
@@ -31,7 +31,17 @@ static inline uint64_t xb_hpcg_value_bytes(const xb_hpcg_layout *layout) {
     return layout->rows * ROW_SLOTS * sizeof(double);
 }
 
+static inline bool xb_hpcg_has_halo(const xb_hpcg_layout *layout) {
+    return layout->columns > layout->rows;
+}
+
+/* The points in a level's halo. */
+uint64_t xb_hpcg_halo_points(xb_box box);
+
 /* The pairs of slots that a row of one colour has for columns of another. */
 unsigned xb_hpcg_pairs_between(const xb_hpcg_level *level, unsigned colour, unsigned other);
+
+/* Those for all earlier colours. */
+unsigned xb_hpcg_lower_pairs(const xb_hpcg_level *level, unsigned colour);
 
 #endif

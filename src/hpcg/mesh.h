@@ -1,9 +1,9 @@
-/* A vector on the host, as a value at each point of a box. Zeros surround the box, so that a sum over a point's
-   neighbours needs no test for the boundary. */
+/* A vector on the host, as a value at each point of a box. A border of zeros, or of other ranks' values, surrounds
+   the box, so that a sum over a point's neighbours needs no test for the boundary. */
 #ifndef XB_HPCG_MESH_H
 #define XB_HPCG_MESH_H
 
-#include "base/error.h"
+#include "comm/process_grid.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -11,6 +11,7 @@
 
 typedef struct {
     int64_t nx, ny, nz;
+    xb_place place; /* among the equal boxes of other ranks */
 } xb_box;
 
 typedef struct {
@@ -23,7 +24,22 @@ static inline uint64_t xb_box_points(xb_box box) {
 }
 
 static inline xb_box xb_coarsen(xb_box box, unsigned times) {
-    return (xb_box){box.nx >> times, box.ny >> times, box.nz >> times};
+    return (xb_box){box.nx >> times, box.ny >> times, box.nz >> times, box.place};
+}
+
+/* That of all ranks together. */
+static inline xb_box xb_whole_box(xb_box box) {
+    return (xb_box){.nx = box.nx * xb_ranks_along(&box.place, 0),
+                    .ny = box.ny * xb_ranks_along(&box.place, 1),
+                    .nz = box.nz * xb_ranks_along(&box.place, 2)};
+}
+
+/* A point's number in the whole box. */
+static inline uint64_t xb_global_index(xb_box box, int64_t x, int64_t y, int64_t z) {
+    const xb_box whole = xb_whole_box(box);
+    const uint32_t *before = box.place.before;
+    return (uint64_t)(x + box.nx * before[0] +
+                      whole.nx * (y + box.ny * before[1] + whole.ny * (z + box.nz * before[2])));
 }
 
 /* Small boxes are not worth waking threads for. */
@@ -44,16 +60,19 @@ void xb_meshes_free(xb_mesh *meshes, size_t count);
 
 void xb_mesh_fill(const xb_mesh *mesh, double value);
 
-/* Uniform on [low, low + width), by the key and the point's index. */
+/* Gives the border the values of the neighbouring ranks. */
+xb_status xb_mesh_exchange(const xb_mesh *mesh, xb_error *error);
+
+/* Uniform on [low, low + width), by the key and the point's global index. */
 void xb_mesh_randomise(const xb_mesh *mesh, uint64_t key, double low, double width);
 
 /* out = x + factor y */
 void xb_mesh_add(const xb_mesh *out, const xb_mesh *x, double factor, const xb_mesh *y);
 
-/* Summed in an order that does not depend on the number of threads. */
+/* Over all ranks, in an order that does not depend on the number of threads. */
 double xb_mesh_dot(const xb_mesh *x, const xb_mesh *y);
 
-/* The largest |x - y|, or NaN if there is one. */
+/* The largest |x - y| on this rank, or NaN if there is one. */
 double xb_mesh_distance(const xb_mesh *x, const xb_mesh *y);
 
 #endif

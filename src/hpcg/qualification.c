@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/random.h"
+#include "comm/ranks.h"
 #include "hpcg/transfer.h"
 
 #include <float.h>
@@ -19,6 +20,7 @@ xb_status xb_hpcg_find_answers(xb_hpcg_answers *answers, xb_box box, uint64_t se
     xb_mesh *meshes = answers->meshes;
     XB_TRY(xb_meshes_create(meshes, XB_HPCG_MESHES, box, error));
     draw(&meshes[XB_MESH_X], seed, 0);
+    XB_TRY(xb_mesh_exchange(&meshes[XB_MESH_X], error));
     xb_reference_spmv(&meshes[XB_MESH_A_X], &meshes[XB_MESH_X]);
     return xb_reference_mg(XB_COLOUR_ORDER, 0, &meshes[XB_MESH_MG_X], &meshes[XB_MESH_X], error);
 }
@@ -66,6 +68,7 @@ static xb_status test_right_side(const examination *e, xb_error *error) {
         xb_reference_right_side(e->other);
         row_sum_errors[call] = xb_mesh_distance(e->found, e->other);
     }
+    xb_largest_over_ranks(row_sum_errors, 2);
     XB_TRY(xb_observe_list(e->findings, "row_sum_errors", row_sum_errors, 2, error));
     XB_TRY(xb_add_check(e->findings, "row_sum_error", row_sum_errors[0] + row_sum_errors[1], 0, error));
     XB_TRY(xb_hpcg_download(&e->solver->system, e->found, e->solver->system.b, &(xb_tally){0}, error));
@@ -77,8 +80,10 @@ static xb_status upload_exaggerated(const examination *e, const xb_buffer *to, x
     enum { DISTINCT_ROWS = 9 };
     const xb_mesh *mesh = e->found;
     xb_mesh_add(mesh, mesh, 1e6 - 1, mesh);
-    for (int row = 0; row < DISTINCT_ROWS; row++)
-        *xb_mesh_at(mesh, row % mesh->box.nx, row / mesh->box.nx, 0) *= row + 2;
+    for (int own = 0; own < DISTINCT_ROWS; own++) {
+        const uint64_t row = xb_global_index(mesh->box, own % mesh->box.nx, own / mesh->box.nx, 0);
+        *xb_mesh_at(mesh, own % mesh->box.nx, own / mesh->box.nx, 0) *= row < DISTINCT_ROWS ? (double)row + 2 : 1;
+    }
     return xb_hpcg_upload(&e->solver->system, to, mesh, error);
 }
 

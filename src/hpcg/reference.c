@@ -20,8 +20,8 @@ static inline double row_product(const double *at, xb_box box) {
     return XB_HPCG_DIAGONAL * at[0] - (sum_of_other_lines(at, box) + at[-1] + at[1]);
 }
 
-static int64_t span(int64_t coordinate, int64_t extent) {
-    return 1 + (coordinate > 0) + (coordinate < extent - 1);
+static int64_t span(const xb_box *box, int axis, int64_t coordinate, int64_t extent) {
+    return 1 + (coordinate > 0 || box->place.before[axis]) + (coordinate < extent - 1 || box->place.after[axis]);
 }
 
 void xb_reference_right_side(const xb_mesh *b) {
@@ -30,7 +30,8 @@ void xb_reference_right_side(const xb_mesh *b) {
     for (int64_t k = 0; k < box.nz; k++)
         for (int64_t j = 0; j < box.ny; j++)
             for (int64_t i = 0; i < box.nx; i++)
-                *xb_mesh_at(b, i, j, k) = (double)(27 - span(i, box.nx) * span(j, box.ny) * span(k, box.nz));
+                *xb_mesh_at(b, i, j, k) =
+                    (double)(27 - span(&box, 0, i, box.nx) * span(&box, 1, j, box.ny) * span(&box, 2, k, box.nz));
 }
 
 void xb_reference_spmv(const xb_mesh *y, const xb_mesh *x) {
@@ -112,9 +113,11 @@ static void add_correction(const xb_mesh *z, const xb_mesh *coarse) {
 /* NOLINTNEXTLINE(misc-no-recursion): once for each level */
 xb_status xb_reference_mg(xb_sweep_order order, unsigned level, const xb_mesh *z, const xb_mesh *r, xb_error *error) {
     xb_mesh_fill(z, 0);
+    XB_TRY(xb_mesh_exchange(z, error));
     xb_reference_symgs(order, level, z, r);
     if (level == XB_HPCG_LEVELS - 1)
         return XB_OK;
+    XB_TRY(xb_mesh_exchange(z, error));
     enum { Z, R, MESHES };
     xb_mesh coarse[MESHES];
     xb_status status = xb_meshes_create(coarse, MESHES, xb_coarsen(z->box, 1), error);
@@ -124,8 +127,10 @@ xb_status xb_reference_mg(xb_sweep_order order, unsigned level, const xb_mesh *z
     }
     if (status == XB_OK) {
         add_correction(z, &coarse[Z]);
-        xb_reference_symgs(order, level, z, r);
+        status = xb_mesh_exchange(z, error);
     }
+    if (status == XB_OK)
+        xb_reference_symgs(order, level, z, r);
     xb_meshes_free(coarse, MESHES);
     return status;
 }
@@ -144,6 +149,7 @@ static xb_status iterate(const xb_mesh *r, const xb_mesh *z, const xb_mesh *p, c
         const double rho = xb_mesh_dot(r, z);
         xb_mesh_add(p, z, rho / previous_rho, p);
         start = xb_now();
+        XB_TRY(xb_mesh_exchange(p, error));
         xb_reference_spmv(q, p);
         solve->pair_seconds += xb_now() - start;
         xb_mesh_add(r, r, -rho / xb_mesh_dot(p, q), q);

@@ -11,10 +11,10 @@ typedef enum { XB_NATURAL_ORDER, XB_COLOUR_ORDER } xb_sweep_order;
 /* b = A times a vector of ones */
 void xb_reference_right_side(const xb_mesh *b);
 
-/* y = A x */
+/* y = A x, with the border that x has */
 void xb_reference_spmv(const xb_mesh *y, const xb_mesh *x);
 
-/* One symmetric Gauss-Seidel sweep for A x = r, from the x given. */
+/* One symmetric Gauss-Seidel sweep for A x = r, from the x given. Its border stays as it is. */
 void xb_reference_symgs(xb_sweep_order order, unsigned level, const xb_mesh *x, const xb_mesh *r);
 
 /* z = one V-cycle on r, from this level down */

@@ -6,9 +6,12 @@
 
 enum { XB_HPCG_MOST_STEPS = 4 * XB_HPCG_COLOURS * XB_HPCG_LEVELS };
 
+/* What goes with a step on several ranks: the level's halo sets out or arrives, or gets the coarse corrections. */
+enum { XB_START_BEFORE = 1, XB_FINISH_AFTER = 2, XB_CORRECT_BEFORE = 4 };
+
 typedef struct {
     xb_hpcg_step steps[XB_HPCG_MOST_STEPS];
-    unsigned char levels[XB_HPCG_MOST_STEPS];
+    unsigned char levels[XB_HPCG_MOST_STEPS], exchanges[XB_HPCG_MOST_STEPS];
     size_t count;
 } xb_hpcg_schedule;
 

@@ -1,7 +1,8 @@
-/* The key `size` of the HPCG benchmarks, and what a size asks of a device. */
+/* The keys `size` and `process_grid` of the HPCG benchmarks, and what a size asks of a device. */
 #ifndef XB_HPCG_SIZE_H
 #define XB_HPCG_SIZE_H
 
+#include "comm/ranks.h"
 #include "hpcg/layout.h"
 #include "measure/benchmark.h"
 
@@ -13,6 +14,8 @@ enum { XB_HPCG_EXTENT_STEP = 8, XB_HPCG_LARGEST_EXTENT = 16384 };
             xb_parse_hpcg_size, .least = XB_HPCG_EXTENT_STEP, .most = XB_HPCG_LARGEST_EXTENT                           \
     }
 
+#define XB_HPCG_GRID_KEY XB_PROCESS_GRID_KEY(3, "2x2x1; auto is HPCG's own choice")
+
 xb_parser xb_parse_hpcg_size;
 
 /* Names the nearest extents if this one cannot be halved three times. */
@@ -23,11 +26,16 @@ typedef struct {
     unsigned levels, device_vectors, host_meshes;
 } xb_hpcg_footprint;
 
-/* Replaces a share by the largest cube within it. Fills all of the needs but the work and the time. */
-xb_needs xb_hpcg_plan_size(xb_value *size, xb_hpcg_footprint footprint, const xb_device_info *device);
+/* Replaces a share by the largest cube within it, and `auto` by HPCG's grid. Fills all of the needs but the work, the
+   halo and the time. */
+xb_needs xb_hpcg_plan_size(xb_value *size, xb_value *grid, xb_hpcg_footprint footprint, const xb_device_info *device);
 
-static inline xb_box xb_box_of(const xb_value *size) {
-    return (xb_box){size->extents[0], size->extents[1], size->extents[2]};
+static inline xb_box xb_box_at(const xb_value *size, xb_place place) {
+    return (xb_box){size->extents[0], size->extents[1], size->extents[2], place};
+}
+
+static inline xb_box xb_own_box(const xb_value *size, const xb_value *grid) {
+    return xb_box_at(size, xb_place_of(grid, xb_rank()));
 }
 
 #endif

@@ -11,8 +11,8 @@ typedef struct {
     const xb_buffer *r, *z, *saved;
     xb_hpcg_schedule schedule;
     xb_row_kernel kernels[XB_HPCG_MOST_STEPS];
-    xb_hpcg_chain chain;
-    unsigned partial_count; /* of r . z, in the system's `partials` */
+    xb_hpcg_chain chains[XB_HPCG_MOST_STEPS]; /* by their first steps */
+    unsigned partial_count;                   /* of r . z, in the system's `partials` */
 } xb_hpcg_smoother;
 
 /* Makes the vectors. */

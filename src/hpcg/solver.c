@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/integer.h"
 #include "base/interrupt.h"
+#include "comm/ranks.h"
 #include "hpcg/kernels.h"
 #include "reduce/sum.h"
 
@@ -46,6 +47,8 @@ xb_status xb_hpcg_solver_create(xb_hpcg_solver *solver, xb_device *device, const
     solver->setup_seconds = now_without_compiling(device) - start;
     XB_TRY(optimize(solver, error));
     solver->optimize_seconds = now_without_compiling(device) - start - solver->setup_seconds;
+    solver->setup_seconds = xb_largest_of_ranks(solver->setup_seconds);
+    solver->optimize_seconds = xb_largest_of_ranks(solver->optimize_seconds);
     return XB_OK;
 }
 
@@ -71,6 +74,7 @@ static xb_status finish_dot(solve *s, unsigned scalar, unsigned partial_count, x
     const xb_hpcg_solver *solver = s->solver;
     XB_TRY(xb_launch_sum(solver->sum, (xb_element){solver->scalars, scalar}, (xb_element){solver->system.partials, 0},
                          partial_count, error));
+    XB_TRY(xb_sum_across_devices(solver->system.device, solver->scalars, sizeof(double), scalar, 1, error));
     return end_phase(s, XB_PHASE_DDOT, error);
 }
 

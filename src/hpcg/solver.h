@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     unsigned most_iterations;
-    double tolerance; /* with 0, the host waits for the device only at the end */
+    double tolerance; /* with 0 and one rank, the host waits for the device only at the end */
     bool preconditioned;
     bool times_phases; /* by waiting for the device after each */
 } xb_cg_request;

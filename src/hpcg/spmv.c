@@ -15,7 +15,9 @@ xb_status xb_hpcg_spmv_create(xb_hpcg_spmv *spmv, const xb_hpcg_system *system, 
     };
     spmv->system = system;
     XB_TRY(xb_hpcg_build(system, &spec, &spmv->kernel, error));
-    spmv->partial_count = COLOURS * xb_groups_for(&spmv->kernel, system->layout.levels[0].colour_rows);
+    spmv->partial_count = spmv->groups = COLOURS * xb_groups_for(&spmv->kernel, system->layout.levels[0].colour_rows);
+    if (xb_hpcg_has_halo(&system->layout))
+        spmv->partial_count += xb_groups_for(&system->mend, system->halos[0].row_count);
     return XB_OK;
 }
 
@@ -28,5 +30,10 @@ xb_status xb_hpcg_spmv_apply(const xb_hpcg_spmv *spmv, const xb_buffer *y, const
                                      {.buffer = system->diagonal},
                                      {.buffer = x},
                                      XB_BY_VALUE(system->layout.levels[0].colour_rows)};
-    return xb_launch(spmv->kernel.kernel, spmv->partial_count, arguments, XB_COUNT(arguments), error);
+    const xb_halo *halo = &system->halos[0].all;
+    XB_TRY(xb_start_exchange(halo, x, error));
+    XB_TRY(xb_clear_halo(halo, x, error));
+    XB_TRY(xb_launch(spmv->kernel.kernel, spmv->groups, arguments, XB_COUNT(arguments), error));
+    XB_TRY(xb_finish_exchange(halo, x, HALO_STORE, error));
+    return xb_hpcg_add_halo_terms(system, (xb_halo_terms){y, y, x, PRODUCT, 0, spmv->groups}, error);
 }

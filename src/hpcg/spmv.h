@@ -7,7 +7,7 @@
 typedef struct {
     const xb_hpcg_system *system;
     xb_row_kernel kernel;
-    unsigned partial_count;
+    unsigned groups, partial_count;
 } xb_hpcg_spmv;
 
 /* With `with_dot`, each product leaves the partial sums of x . y in the system's `partials`. */

@@ -3,7 +3,7 @@
 #define XB_HPCG_SYSTEM_H
 
 #include "device/device.h"
-#include "hpcg/layout.h"
+#include "hpcg/halo.h"
 
 /* A kernel, and the rows that one of its groups takes. */
 typedef struct {
@@ -23,7 +23,8 @@ typedef struct {
     xb_hpcg_layout layout;
     const xb_buffer *values, *columns, *diagonal, *partners;
     const xb_buffer *b, *partials;
-    xb_row_kernel generate, clear;
+    xb_row_kernel generate, clear, mend;
+    xb_hpcg_halo halos[XB_HPCG_LEVELS]; /* empty on one rank */
 } xb_hpcg_system;
 
 /* What a system and this many more vectors take. */
@@ -39,6 +40,15 @@ xb_status xb_hpcg_generate(const xb_hpcg_system *system, xb_error *error);
 /* With zeros on every level. */
 xb_status xb_hpcg_vector_create(const xb_hpcg_system *system, const xb_buffer **vector, xb_error *error);
 xb_status xb_hpcg_clear(const xb_hpcg_system *system, const xb_buffer *vector, unsigned level, xb_error *error);
+
+/* Adds the terms of x's halo that a PRODUCT, a RESTRICT or the SAVE_UPPER steps have left out: to `out`, which is y or
+   the saved sums, and to the coarse r. A product leaves further partial sums from `first_partial`. */
+typedef struct {
+    const xb_buffer *out, *r, *x;
+    unsigned stage, level, first_partial;
+} xb_halo_terms;
+
+xb_status xb_hpcg_add_halo_terms(const xb_hpcg_system *system, xb_halo_terms terms, xb_error *error);
 
 /* Kernels do not depend on the extents, so that compiling them is no part of HPCG's set-up. */
 xb_status xb_hpcg_build(const xb_hpcg_system *system, const xb_row_kernel_spec *spec, xb_row_kernel *kernel,

@@ -85,7 +85,10 @@ static double input_at(const transfer *t, entry e) {
     const uint32_t element = t->numbering->element[kind][e.position];
     const uint8_t *own_slot = t->c->structured && t->array.slots > 1 ? t->numbering->grid->own_slot[kind] : NULL;
     const unsigned slot = own_slot ? own_slot[(size_t)element * t->array.slots + e.slot] : e.slot;
-    return t->inputs->at(t->inputs, t->array.first_input + e.part, element, slot, e.level);
+    const unsigned input = t->array.first_input + e.part;
+    if ((input <= XB_W || input == XB_Z) && !xb_has_role(t->numbering->grid, kind, element, XB_OWNED))
+        return 0; /* until the exchange */
+    return t->inputs->at(t->inputs, input, xb_whole_number(t->numbering->grid, kind, element), slot, e.level);
 }
 
 static void write_block(const void *context, uint64_t block, void *values) {

@@ -1,4 +1,6 @@
 /* The ICON benchmarks, which differ only in their stages. */
+#include "comm/ranks.h"
+#include "icon/part.h"
 #include "icon/reference.h"
 #include "icon/stencils.h"
 #include "icon/work.h"
@@ -38,7 +40,7 @@ static xb_status create_problem(xb_stages stages, const xb_value *parameters, ui
     const xb_icon_case c = xb_icon_case_of(stages, parameters, NULL);
     p->stages = stages;
     p->inputs = c.formula ? xb_formula_inputs() : xb_random_inputs(seed);
-    XB_TRY(xb_load_grid(&p->grid, xb_grid_parameter(parameters), error));
+    XB_TRY(xb_load_own_grid(&p->grid, &c, xb_grid_parameter(parameters), error));
     return xb_compute_icon_reference(&p->reference, &p->grid, &p->inputs, c.stages, c.levels, error);
 }
 
@@ -51,7 +53,8 @@ static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, 
                         xb_output *output, xb_error *error) {
     icon_state *s = state;
     s->problem = problem;
-    const xb_icon_case c = xb_icon_case_of(s->problem->stages, parameters, &device->info);
+    const xb_icon_case planned = xb_icon_case_of(s->problem->stages, parameters, &device->info);
+    const xb_icon_case c = xb_case_on(&planned, &s->problem->grid);
     XB_TRY(xb_stencils_create(&s->stencils, device, &c, &s->problem->grid, &s->problem->inputs, seed, error));
     *output = (xb_output){.buffer = xb_stencils_output(&s->stencils),
                           .real_size = xb_array_of(&c, XB_OUTPUTS + c.stages.last).value_size,
@@ -77,7 +80,9 @@ static void compare(const void *context, uint32_t element, unsigned part, uint32
     const icon_state *s = context;
     xb_tally_error(tally, fabs(value - xb_reference_column(&s->problem->reference, element, part)[level]));
     if (s->stencils.c.formula)
-        tally->sums[0] += value * cos(0.23 * element + 0.05 * level + part);
+        tally->sums[0] +=
+            value * cos(0.23 * (double)xb_whole_number(&s->problem->grid, s->problem->stages.last, element) +
+                        0.05 * level + part);
 }
 
 static xb_status check(void *state, xb_findings *findings, xb_error *error) {
@@ -89,7 +94,7 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
                              &tally, error));
     XB_TRY(xb_poison_intermediates(stencils, error));
     if (c->formula)
-        XB_TRY(xb_observe(findings, "probe", tally.sums[0], error));
+        XB_TRY(xb_observe(findings, "probe", xb_sum_of_ranks(tally.sums[0]), error));
     tally.largest_error /= scale_of(s->problem);
     return xb_add_tally(findings, &tally, xb_rounding_limit(c->mixed ? sizeof(float) : c->real_size), error);
 }

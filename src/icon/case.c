@@ -2,7 +2,10 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "comm/ranks.h"
 #include "cpu/kernel.h"
+
+#include <string.h>
 
 enum {
     KEY_GRID,
@@ -14,6 +17,7 @@ enum {
     KEY_LAYOUT,
     KEY_ORDERING,
     KEY_FILL,
+    KEY_PROCESS_GRID,
     KEY_FUSION,
     KEY_VERTICAL,
 };
@@ -58,7 +62,8 @@ static const xb_choice orderings[] = {{"auto", XB_AUTO_ORDER, NULL},
         CHOICE("schedule", "kloop", "a work item loops over levels, or has just one", schedules),                      \
         CHOICE("layout", "auto", "which index has unit stride", layouts),                                              \
         CHOICE("ordering", "auto", "of the elements in memory", orderings),                                            \
-        CHOICE("fill", "random", "the inputs; formula adds the observable `probe`", fills)
+        CHOICE("fill", "random", "the inputs; formula adds the observable `probe`", fills),                            \
+        XB_PROCESS_GRID_KEY(2, "2x2; for generated tori, since other grids are cut along a curve")
 
 const xb_key xb_stage_keys[] = {STAGE_KEYS, {0}};
 const xb_key xb_chain_keys[] = {
@@ -77,8 +82,26 @@ static void choose(xb_value *value, const xb_choice *choice) {
     xb_print(value->text, sizeof value->text, "%s", choice->name);
 }
 
+static xb_grid_outline outline_for_ranks(const xb_value *parameters) {
+    xb_grid_outline grid = xb_outline_of(&parameters[KEY_GRID]);
+    if (parameters[KEY_PROCESS_GRID].number > 1 && !grid.is_per_rank)
+        grid.x = grid.y = 0;
+    return grid;
+}
+
+/* The whole torus should be nearly square. */
+static double girth_of(const uint32_t blocks[XB_MAX_EXTENTS], const void *outline) {
+    const xb_grid_outline *block = outline;
+    return (double)block->x * blocks[0] + (double)block->y * blocks[1];
+}
+
 void xb_icon_replace_auto(xb_value *parameters) {
-    const xb_grid_outline grid = xb_outline_of(&parameters[KEY_GRID]);
+    const xb_grid_outline grid = outline_for_ranks(parameters);
+    xb_value *ranks = &parameters[KEY_PROCESS_GRID];
+    if (grid.is_per_rank)
+        xb_choose_process_grid(ranks, 2, girth_of, &grid);
+    else
+        xb_set_process_grid(ranks, (const uint32_t[]){(uint32_t)xb_max(ranks->number, 1), 1}, 2);
     if (parameters[KEY_LAYOUT].number == AUTO_LAYOUT)
         choose(&parameters[KEY_LAYOUT],
                &layouts[parameters[KEY_LEVELS].number < SHORTEST_AUTO_COLUMN ? HORIZONTAL : VERTICAL]);
@@ -96,7 +119,9 @@ xb_icon_case xb_icon_case_of(xb_stages stages, const xb_value *parameters, const
     const bool is_chain = stages.first != stages.last, mixed = parameters[KEY_PRECISION].number == MIXED;
     xb_icon_case c = {
         .stages = stages,
-        .grid = xb_outline_of(&parameters[KEY_GRID]),
+        .grid = outline_for_ranks(parameters),
+        .ranks = (unsigned)xb_grid_ranks(&parameters[KEY_PROCESS_GRID]),
+        .place = xb_place_of(&parameters[KEY_PROCESS_GRID], xb_rank()),
         .levels = (uint32_t)parameters[KEY_LEVELS].number,
         .real_size = mixed ? sizeof(double) : parameters[KEY_PRECISION].number,
         .mixed = mixed && stages.first == EDGES,
@@ -114,21 +139,47 @@ xb_icon_case xb_icon_case_of(xb_stages stages, const xb_value *parameters, const
     return c;
 }
 
+xb_icon_case xb_whole_case(const xb_icon_case *c) {
+    xb_icon_case whole = *c;
+    whole.grid.x *= xb_ranks_along(&c->place, 0);
+    whole.grid.y *= xb_ranks_along(&c->place, 1);
+    return whole;
+}
+
+xb_icon_case xb_case_on(const xb_icon_case *c, const xb_icon_grid *grid) {
+    xb_icon_case own = *c;
+    own.part = grid->part;
+    memcpy(own.grid.count, grid->count, sizeof grid->count);
+    return own;
+}
+
 /* Each stage of a chain needs the one before it on a larger box. */
 xb_box xb_box_of(const xb_icon_case *c, unsigned stage) {
+    if (c->part)
+        return c->part->box[stage];
     if (!c->halo)
-        return (xb_box){0, c->grid.x, c->grid.y};
+        return (xb_box){0, 0, c->grid.x, c->grid.y};
     const uint32_t margin = stage == c->stages.first && stage != CELLS ? 2 : 3, lost = 2 * margin + (stage == CELLS);
-    return (xb_box){margin, c->grid.x > lost ? c->grid.x - lost : 0, c->grid.y > lost ? c->grid.y - lost : 0};
+    return (xb_box){margin, margin, c->grid.x > lost ? c->grid.x - lost : 0, c->grid.y > lost ? c->grid.y - lost : 0};
 }
 
 uint64_t xb_elements_of(const xb_icon_case *c, unsigned stage, unsigned kind) {
     const xb_box box = xb_box_of(c, stage);
-    return c->halo ? (uint64_t)OWNED_OF(kind) * box.x * box.y : c->grid.count[kind];
+    return c->part     ? c->part->computed[kind]
+           : c->grid.x ? (uint64_t)OWNED_OF(kind) * box.x * box.y
+                       : c->grid.count[kind];
 }
 
 const char *xb_icon_obstacle(const xb_icon_case *c) {
     const bool in_torus_order = c->ordering == XB_PER_VERTEX || c->ordering == XB_PER_ORIENTATION;
+    if (c->ranks > 1 && !c->grid.x && (c->structured || in_torus_order || c->halo))
+        return "on several ranks, structured addressing, a torus's orderings and boundary = halo need torus:XxY";
+    if (!c->grid.x && xb_min(c->grid.count[VERTICES], c->grid.count[CELLS]) < c->ranks)
+        return "the grid has fewer vertices or cells than there are ranks";
+    if ((uint64_t)xb_max(c->grid.x, c->grid.y) * xb_max(xb_ranks_along(&c->place, 0), xb_ranks_along(&c->place, 1)) >
+            UINT32_MAX ||
+        (c->ranks > 1 && 3 * (c->grid.x + UINT64_C(6)) * (c->grid.y + 6) >= MISSING))
+        return "the torus is too large to number";
     if (c->structured && !c->grid.x)
         return "structured addressing needs a torus";
     if (c->structured && !in_torus_order)

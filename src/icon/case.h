@@ -2,6 +2,7 @@
 #ifndef XB_ICON_CASE_H
 #define XB_ICON_CASE_H
 
+#include "comm/process_grid.h"
 #include "device/driver.h"
 #include "icon/grid_key.h"
 
@@ -29,6 +30,10 @@ typedef struct {
     bool mixed; /* nabla4's u, w and output are fp32, and everything else fp64 */
     bool structured, halo, fused, naive, horizontal, formula;
     xb_ordering ordering;
+    /* On several ranks, only a generated torus counts as a torus, and `grid` is then a rank's block. */
+    unsigned ranks;
+    xb_place place;
+    const xb_icon_part *part; /* once `grid` is the outline of a rank's own grid */
 } xb_icon_case;
 
 /* The chains take two more keys than the single stages. */
@@ -39,16 +44,19 @@ void xb_icon_replace_auto(xb_value *parameters);
 
 /* Without a device, the padding of the columns is that of a GPU. */
 xb_icon_case xb_icon_case_of(xb_stages stages, const xb_value *parameters, const xb_device_info *device);
+
+/* With the grid of all ranks. Of a torus, only x and y are filled in. */
+xb_icon_case xb_whole_case(const xb_icon_case *c);
+
+/* With the grid that has been loaded. */
+xb_icon_case xb_case_on(const xb_icon_case *c, const xb_icon_grid *grid);
+
 const xb_value *xb_grid_parameter(const xb_value *parameters);
 
 /* Why the keys do not go together, or NULL. */
 const char *xb_icon_obstacle(const xb_icon_case *c);
 
-/* The vertices of a torus that own a stage's output: x by y of them, from (margin, margin). */
-typedef struct {
-    uint32_t margin, x, y;
-} xb_box;
-
+/* The vertices of a torus that own a stage's output. */
 xb_box xb_box_of(const xb_icon_case *c, unsigned stage);
 
 /* How many elements of the kind go with a stage: those that its box owns, or else the whole grid's. */

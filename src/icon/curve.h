@@ -5,7 +5,8 @@
 
 #include "icon/grid.h"
 
-/* How far along the curve the vertex lies, below 2^43. The grid is a torus, or has directions. */
-uint64_t xb_distance_on_curve(const xb_icon_grid *grid, uint32_t vertex);
+/* How far along the curve the element lies, below 2^43. An edge or a cell goes with whichever of its vertices the curve
+   meets first. The grid is a torus, has directions, or has been cut from such a grid. */
+uint64_t xb_distance_on_curve(const xb_icon_grid *grid, unsigned kind, uint32_t element);
 
 #endif

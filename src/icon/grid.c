@@ -44,6 +44,15 @@ void xb_icon_grid_free(xb_icon_grid *grid) {
         free(grid->torus_number[kind]);
         free(grid->own_slot[kind]);
     }
+    for (unsigned kind = 0; grid->part && kind < KINDS; kind++) {
+        free(grid->part->number[kind]);
+        free(grid->part->owner[kind]);
+        free(grid->part->on_curve[kind]);
+        free(grid->part->role[kind]);
+        xb_halo_list_free(&grid->part->sent[kind]);
+        xb_halo_list_free(&grid->part->received[kind]);
+    }
+    free(grid->part);
     free(grid->direction);
     *grid = (xb_icon_grid){0};
 }

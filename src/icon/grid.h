@@ -2,7 +2,7 @@
 #ifndef XB_ICON_GRID_H
 #define XB_ICON_GRID_H
 
-#include "base/error.h"
+#include "halo/map.h"
 #include "icon/tables.h"
 
 #include <stdbool.h>
@@ -13,6 +13,29 @@
 typedef struct {
     uint32_t x, y, twist;
 } xb_torus;
+
+/* x by y vertices of a torus, from (i, j). */
+typedef struct {
+    uint32_t i, j, x, y;
+} xb_box;
+
+static inline bool xb_box_holds(xb_box box, uint32_t i, uint32_t j) {
+    return i - box.i < box.x && j - box.j < box.y;
+}
+
+/* An element may be this rank's own, be computed by the stage for its kind, be read as an input, and be computed from
+   the halo. */
+enum { XB_OWNED = 1, XB_COMPUTED = 2, XB_READ = 4, XB_WAITS = 8 };
+
+/* How a rank's grid lies in the whole; icon/part.h makes it. */
+typedef struct {
+    uint64_t *number[KINDS];
+    uint32_t *owner[KINDS], *on_curve[KINDS]; /* the latter is NULL for a block */
+    uint8_t *role[KINDS];
+    uint32_t computed[KINDS], inner[KINDS]; /* the inner ones do not wait */
+    xb_box box[KINDS];                      /* of a block: the vertices that own what is computed */
+    xb_halo_list sent[KINDS], received[KINDS];
+} xb_icon_part;
 
 /* Starts zeroed, and is freed whether or not filling it succeeded. */
 typedef struct {
@@ -25,6 +48,8 @@ typedef struct {
        the slot of the grid's row. */
     uint32_t *torus_number[KINDS];
     uint8_t *own_slot[KINDS];
+
+    xb_icon_part *part; /* NULL on one rank */
 } xb_icon_grid;
 
 /* The tables of edges from which e2c2v is made. Each has two slots. */
@@ -42,6 +67,15 @@ void xb_icon_grid_free(xb_icon_grid *grid);
 
 static inline uint32_t *xb_icon_row(const xb_icon_grid *grid, unsigned kind, uint64_t element) {
     return grid->table[kind] + element * SLOTS_OF(kind);
+}
+
+/* The element's number in the whole grid, by which the inputs go. */
+static inline uint64_t xb_whole_number(const xb_icon_grid *grid, unsigned kind, uint32_t element) {
+    return grid->part ? grid->part->number[kind][element] : element;
+}
+
+static inline bool xb_has_role(const xb_icon_grid *grid, unsigned kind, uint32_t element, uint8_t role) {
+    return !grid->part || grid->part->role[kind][element] & role;
 }
 
 static inline bool xb_has_both_cells(const xb_icon_grid *grid, uint32_t edge) {

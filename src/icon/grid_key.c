@@ -94,7 +94,9 @@ xb_status xb_parse_grid(const xb_key *key, const char *text, xb_value *value, xb
 }
 
 xb_grid_outline xb_outline_of(const xb_value *value) {
-    xb_grid_outline outline = {.x = value->extents[KINDS], .has_curve = value->number != FILE_WITHOUT_CURVE};
+    xb_grid_outline outline = {.x = value->extents[KINDS],
+                               .has_curve = value->number != FILE_WITHOUT_CURVE,
+                               .is_per_rank = value->number == TORUS};
     memcpy(outline.count, value->extents, sizeof outline.count);
     outline.y = outline.x ? outline.count[VERTICES] / outline.x : 0;
     return outline;

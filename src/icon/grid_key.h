@@ -11,6 +11,7 @@ typedef struct {
     uint32_t count[KINDS];
     uint32_t x, y; /* 0 unless it is a torus */
     bool has_curve;
+    bool is_per_rank; /* a generated torus */
 } xb_grid_outline;
 
 xb_grid_outline xb_outline_of(const xb_value *value);

@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdbool.h>
 
-static double random_at(const xb_icon_inputs *inputs, unsigned input, uint32_t element, unsigned slot, uint32_t level) {
-    return xb_random_signed(inputs->keys[input], (uint64_t)element << 32 | slot << 24 | level);
+static double random_at(const xb_icon_inputs *inputs, unsigned input, uint64_t element, unsigned slot, uint32_t level) {
+    return xb_random_signed(inputs->keys[input] + (element >> 32), element << 32 | slot << 24 | level);
 }
 
 xb_icon_inputs xb_random_inputs(uint64_t seed) {
@@ -16,11 +16,11 @@ xb_icon_inputs xb_random_inputs(uint64_t seed) {
     return inputs;
 }
 
-static double formula_at(const xb_icon_inputs *inputs, unsigned input, uint32_t element, unsigned slot,
+static double formula_at(const xb_icon_inputs *inputs, unsigned input, uint64_t element, unsigned slot,
                          uint32_t level) {
     (void)inputs;
     const bool is_field = input == XB_U || input == XB_W || input == XB_Z;
-    return sin(0.37 * element + 0.11 * (is_field ? level : slot) + input);
+    return sin(0.37 * (double)element + 0.11 * (is_field ? level : slot) + input);
 }
 
 xb_icon_inputs xb_formula_inputs(void) {

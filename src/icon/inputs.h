@@ -1,4 +1,4 @@
-/* The input fields and coefficients, as functions of an element's number in the grid's own numbering. */
+/* The input fields and coefficients, as functions of an element's number in the whole grid's own numbering. */
 #ifndef XB_ICON_INPUTS_H
 #define XB_ICON_INPUTS_H
 
@@ -9,7 +9,7 @@ enum { XB_U = 1, XB_W, XB_A, XB_B, XB_Z, XB_LV, XB_LE, XB_C1, XB_C2, XB_D1, XB_D
 
 /* The slot or the level is 0 where the input has none. */
 typedef struct xb_icon_inputs {
-    double (*at)(const struct xb_icon_inputs *inputs, unsigned input, uint32_t element, unsigned slot, uint32_t level);
+    double (*at)(const struct xb_icon_inputs *inputs, unsigned input, uint64_t element, unsigned slot, uint32_t level);
     uint64_t keys[XB_INPUT_END];
 } xb_icon_inputs;
 

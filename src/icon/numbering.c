@@ -4,61 +4,40 @@
 #include "base/random.h"
 #include "icon/curve.h"
 #include "icon/inputs.h"
+#include "icon/sort.h"
 
 #include <stdlib.h>
 
-enum { DIGIT_BITS = 11, DIGITS = 4, KEY_BITS = DIGIT_BITS * DIGITS };
+enum { ORDER_BITS = 43 };
 
 static uint32_t number_on_torus(const xb_icon_grid *grid, unsigned kind, uint32_t element) {
     return grid->torus_number[kind] ? grid->torus_number[kind][element] : element;
 }
 
 bool xb_is_computed(const xb_icon_grid *grid, const xb_icon_case *c, unsigned kind, uint32_t element) {
-    if (!c->halo)
-        return true;
-    const xb_box box = xb_box_of(c, kind);
+    if (!c->halo || grid->part)
+        return xb_has_role(grid, kind, element, XB_COMPUTED);
     const uint32_t owner = number_on_torus(grid, kind, element) / OWNED_OF(kind);
-    const uint32_t i = owner % grid->torus.x, j = owner / grid->torus.x;
-    return i >= box.margin && i < box.margin + box.x && j >= box.margin && j < box.margin + box.y;
+    return xb_box_holds(xb_box_of(c, kind), owner % grid->torus.x, owner / grid->torus.x);
 }
 
-/* An edge or a cell goes with whichever of its vertices the curve meets first. */
-static uint64_t curve_key(const xb_icon_grid *grid, unsigned kind, uint32_t element) {
-    if (kind == VERTICES)
-        return xb_distance_on_curve(grid, element);
-    uint64_t key = UINT64_MAX;
-    for (unsigned slot = 0; slot < (kind == EDGES ? 2 : 3); slot++)
-        key = xb_min(key, xb_distance_on_curve(grid, xb_icon_row(grid, kind, element)[slot]));
-    return key;
-}
-
-/* Below 2^(KEY_BITS - 1). */
+/* Below 2^ORDER_BITS. */
 static uint64_t key_of(const xb_icon_grid *grid, xb_ordering ordering, unsigned kind, uint32_t element, uint64_t seed) {
     if (ordering == XB_NATIVE_ORDER)
         return element;
     if (ordering == XB_CURVE_ORDER)
-        return curve_key(grid, kind, element);
+        return xb_distance_on_curve(grid, kind, element);
     if (ordering == XB_SHUFFLED)
-        return xb_random_bits(xb_random_key(seed, XB_INPUT_END + kind), element) >> (65 - KEY_BITS);
+        return xb_random_bits(xb_random_key(seed, XB_INPUT_END + kind), element) >> (64 - ORDER_BITS);
     const uint64_t number = number_on_torus(grid, kind, element);
     return ordering == XB_PER_ORIENTATION && kind == EDGES ? (number % 3) << 32 | number : number;
 }
 
-/* A stable radix sort, which after its even number of passes leaves the result in `elements`. */
-static void sort_by_key(uint32_t *elements, uint32_t *spare, const uint64_t *keys, uint32_t count) {
-    for (unsigned shift = 0; shift < KEY_BITS; shift += DIGIT_BITS) {
-        uint32_t starts[(1 << DIGIT_BITS) + 1] = {0};
-        const uint64_t mask = (1U << DIGIT_BITS) - 1;
-        for (uint32_t i = 0; i < count; i++)
-            starts[(keys[i] >> shift & mask) + 1]++;
-        for (uint64_t digit = 0; digit < mask; digit++)
-            starts[digit + 1] += starts[digit];
-        for (uint32_t i = 0; i < count; i++)
-            spare[starts[keys[elements[i]] >> shift & mask]++] = elements[i];
-        uint32_t *sorted = spare;
-        spare = elements;
-        elements = sorted;
-    }
+/* What is computed comes first, and of that what does not wait for the halo. */
+static uint64_t class_of(const xb_icon_grid *grid, const xb_icon_case *c, unsigned kind, uint32_t element) {
+    if (c->structured || !xb_has_stage(c->stages, kind))
+        return 0;
+    return !xb_is_computed(grid, c, kind, element) ? 2 : grid->part && xb_has_role(grid, kind, element, XB_WAITS);
 }
 
 /* Also fills `position`, the inverse of the order. */
@@ -73,17 +52,10 @@ static xb_status order_kind(xb_numbering *numbering, const xb_icon_case *c, unsi
         return XB_OUT_OF_MEMORY(error);
     }
 #pragma omp parallel for
-    for (uint32_t element = 0; element < count; element++) {
-        const uint64_t goes_last =
-            !c->structured && xb_has_stage(c->stages, kind) && !xb_is_computed(grid, c, kind, element);
-        keys[element] = goes_last << (KEY_BITS - 1) | key_of(grid, c->ordering, kind, element, seed);
-        elements[element] = element;
-    }
-    sort_by_key(elements, position, keys, count);
+    for (uint32_t element = 0; element < count; element++)
+        keys[element] = class_of(grid, c, kind, element) << ORDER_BITS | key_of(grid, c->ordering, kind, element, seed);
+    xb_sort_by_key(keys, count, elements, position);
     free(keys);
-#pragma omp parallel for
-    for (uint32_t at = 0; at < count; at++)
-        position[elements[at]] = at;
     return XB_OK;
 }
 

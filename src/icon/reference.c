@@ -1,5 +1,7 @@
 #include "icon/reference.h"
 
+#include "comm/ranks.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -11,7 +13,8 @@ typedef struct {
 } stage_inputs;
 
 static double input(const stage_inputs *in, unsigned number, uint32_t element, unsigned slot, uint32_t level) {
-    return in->inputs->at(in->inputs, number, element, slot, level);
+    const unsigned kind = number >= XB_D1 ? CELLS : number >= XB_C1 || number <= XB_W ? VERTICES : EDGES;
+    return in->inputs->at(in->inputs, number, xb_whole_number(in->grid, kind, element), slot, level);
 }
 
 static double nabla4(const stage_inputs *in, uint32_t edge, uint32_t k) {
@@ -55,7 +58,7 @@ static void run_stage(const stage_inputs *in, unsigned stage, xb_icon_reference 
     double largest = 0;
 #pragma omp parallel for reduction(max : largest)
     for (uint32_t element = 0; element < in->grid->count[stage]; element++)
-        for (unsigned m = 0; m < out->outputs; m++)
+        for (unsigned m = 0; m < out->outputs && xb_has_role(in->grid, stage, element, XB_COMPUTED); m++)
             for (uint32_t k = 0; k < out->levels; k++) {
                 const double value = stage == EDGES      ? nabla4(in, element, k)
                                      : stage == VERTICES ? interpolate(in, element, m, k)
@@ -63,7 +66,7 @@ static void run_stage(const stage_inputs *in, unsigned stage, xb_icon_reference 
                 xb_reference_column(out, element, m)[k] = value;
                 largest = fabs(value) > largest ? fabs(value) : largest;
             }
-    out->largest = largest;
+    out->largest = xb_largest_of_ranks(largest);
 }
 
 xb_status xb_compute_icon_reference(xb_icon_reference *reference, const xb_icon_grid *grid,

@@ -1,4 +1,5 @@
-/* The stencils in fp64, straight from the formulas, on the whole grid in its own numbering. */
+/* The stencils in fp64, straight from the formulas, in the grid's own numbering. They take a
+   halo's inputs from their definition, and not from other ranks. */
 #ifndef XB_ICON_REFERENCE_H
 #define XB_ICON_REFERENCE_H
 

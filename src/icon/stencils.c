@@ -16,6 +16,9 @@ static xb_status create_arrays(xb_stencils *stencils, const xb_icon_inputs *inpu
         if (bytes > 0 && array < XB_OUTPUTS)
             XB_TRY(xb_upload_array(stencils->device, stencils->arrays[array], &stencils->c, array, &stencils->numbering,
                                    inputs, error));
+        if (bytes > 0 && array <= XB_VERTEX_INPUT && stencils->c.part)
+            XB_TRY(xb_create_input_halo(&stencils->halos[array], stencils->device, &stencils->c, array,
+                                        &stencils->numbering, error));
     }
     return XB_OK;
 }
@@ -30,6 +33,14 @@ static xb_status upload_words(xb_device *device, xb_words words, const xb_buffer
     return status;
 }
 
+/* A patch starts with its first cell, and ends before that of the next. */
+static uint32_t patches_within(xb_words patches, uint32_t cells) {
+    uint32_t count = 0;
+    while (count + 1 < patches.rows && patches.at[(count + 1) * patches.width] <= cells)
+        count++;
+    return count;
+}
+
 static xb_status upload_recipes(xb_stencils *stencils, xb_error *error) {
     xb_icon_variant *variant = &stencils->launches[0].variant;
     const xb_words recipes = xb_write_recipes(&stencils->c, &stencils->numbering);
@@ -40,6 +51,7 @@ static xb_status upload_recipes(xb_stencils *stencils, xb_error *error) {
         const xb_words patches =
             xb_write_patches(stencils->numbering.table[CELLS], variant->computed, XB_LARGE_PATCH / (2 - large));
         stencils->patches[large].count = (uint32_t)patches.rows;
+        stencils->patches[large].inner = stencils->c.part ? patches_within(patches, stencils->c.part->inner[CELLS]) : 0;
         XB_TRY(upload_words(stencils->device, patches, &stencils->patches[large].words, error));
     }
     return XB_OK;
@@ -48,12 +60,13 @@ static xb_status upload_recipes(xb_stencils *stencils, xb_error *error) {
 static xb_icon_variant variant_of(const xb_stencils *stencils, unsigned first, unsigned last) {
     const xb_icon_case *c = &stencils->c;
     const xb_torus torus = c->structured ? stencils->numbering.grid->torus : (xb_torus){1, 1, 0};
-    const xb_box box = c->structured ? xb_box_of(c, last) : (xb_box){0, 1, 1};
+    const xb_box box = c->structured ? xb_box_of(c, last) : (xb_box){0, 0, 1, 1};
     return (xb_icon_variant){
         .first = first,
         .last = last,
         .structured = c->structured,
-        .periodic = !c->halo,
+        .periodic = !c->halo && !c->part,
+        .split = c->part != NULL,
         .per_orientation = c->structured && c->ordering == XB_PER_ORIENTATION,
         .horizontal = c->horizontal,
         .naive = c->naive,
@@ -70,7 +83,8 @@ static xb_icon_variant variant_of(const xb_stencils *stencils, unsigned first, u
         .x = torus.x,
         .y = torus.y,
         .twist = torus.twist,
-        .margin = box.margin,
+        .box_i = box.i,
+        .box_j = box.j,
         .box_x = box.x,
         .box_y = box.y,
         .computed = (uint32_t)xb_elements_of(c, last, last),
@@ -131,7 +145,9 @@ xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t number, xb_shape_n
             &stencils->patches[launch->variant.tile_i * launch->variant.tile_j == XB_LARGE_PATCH];
         launch->patches = patches->words ? patches->words : stencils->recipes;
         launch->variant.tiles = patches->words ? patches->count : launch->variant.tiles;
-        launch->groups = launch->variant.tiles * shape.groups_for_tile;
+        launch->groups_for_tile = shape.groups_for_tile;
+        launch->inner = i == 0 && stencils->c.part ? xb_inner_pass(&stencils->c, &launch->variant, patches->inner)
+                                                   : xb_whole_pass(&launch->variant);
         const xb_kernel_spec spec = kernel_spec(&launch->variant, &shape, stencils->c.real_size);
         XB_TRY(xb_build(stencils->device, &spec, &launch->kernel, error));
     }
@@ -139,23 +155,38 @@ xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t number, xb_shape_n
     return XB_OK;
 }
 
+static xb_status launch_pass(const xb_stencils *stencils, size_t number, xb_icon_pass pass, xb_error *error) {
+    const xb_icon_launch *launch = &stencils->launches[number];
+    xb_argument arguments[XB_OUTPUTS + 4] = {{.buffer = stencils->arrays[XB_OUTPUTS + launch->variant.last]}};
+    for (unsigned array = 0; array < XB_OUTPUTS; array++)
+        arguments[1 + array].buffer = stencils->arrays[array];
+    arguments[1 + XB_OUTPUTS].buffer = stencils->recipes;
+    arguments[2 + XB_OUTPUTS].buffer = launch->patches;
+    arguments[3 + XB_OUTPUTS] = (xb_argument)XB_BY_VALUE(pass);
+    if (number > 0)
+        arguments[1 + (launch->variant.last == VERTICES ? XB_EDGE_INPUT : XB_VERTEX_INPUT)].buffer =
+            stencils->arrays[XB_OUTPUTS + launch->variant.last - 1];
+    return pass.tiles == 0
+               ? XB_OK
+               : xb_launch(launch->kernel, pass.tiles * launch->groups_for_tile, arguments, XB_COUNT(arguments), error);
+}
+
 xb_status xb_stencils_run(const xb_stencils *stencils, xb_error *error) {
-    for (size_t i = 0; i < stencils->launch_count; i++) {
-        const xb_icon_launch *launch = &stencils->launches[i];
-        xb_argument arguments[XB_OUTPUTS + 3] = {{.buffer = stencils->arrays[XB_OUTPUTS + launch->variant.last]}};
-        for (unsigned array = 0; array < XB_OUTPUTS; array++)
-            arguments[1 + array].buffer = stencils->arrays[array];
-        arguments[1 + XB_OUTPUTS].buffer = stencils->recipes;
-        arguments[2 + XB_OUTPUTS].buffer = launch->patches;
-        if (i > 0)
-            arguments[1 + (launch->variant.last == VERTICES ? XB_EDGE_INPUT : XB_VERTEX_INPUT)].buffer =
-                stencils->arrays[XB_OUTPUTS + launch->variant.last - 1];
-        XB_TRY(xb_launch(launch->kernel, launch->groups, arguments, XB_COUNT(arguments), error));
-    }
+    const xb_icon_launch *first = stencils->launches;
+    for (size_t array = 0; array < XB_COUNT(stencils->halos); array++)
+        XB_TRY(xb_start_exchange(&stencils->halos[array], stencils->arrays[array], error));
+    XB_TRY(launch_pass(stencils, 0, first->inner, error));
+    for (size_t array = 0; array < XB_COUNT(stencils->halos); array++)
+        XB_TRY(xb_finish_exchange(&stencils->halos[array], stencils->arrays[array], HALO_STORE, error));
+    XB_TRY(launch_pass(stencils, 0, xb_border_pass(first->inner, &first->variant), error));
+    for (size_t i = 1; i < stencils->launch_count; i++)
+        XB_TRY(launch_pass(stencils, i, stencils->launches[i].inner, error));
     return XB_OK;
 }
 
 xb_status xb_poison_intermediates(const xb_stencils *stencils, xb_error *error) {
+    for (size_t array = 0; array < XB_COUNT(stencils->halos); array++)
+        XB_TRY(xb_clear_halo(&stencils->halos[array], stencils->arrays[array], error));
     for (size_t i = 0; i + 1 < stencils->launch_count; i++)
         XB_TRY(xb_fill(stencils->device, stencils->arrays[XB_OUTPUTS + stencils->launches[i].variant.last], XB_POISON,
                        error));

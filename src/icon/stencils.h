@@ -3,19 +3,20 @@
 #define XB_ICON_STENCILS_H
 
 #include "icon/arrays.h"
-#include "icon/variant.h"
+#include "icon/overlap.h"
 #include "measure/benchmark.h"
 
 typedef struct {
     xb_icon_variant variant;
     xb_kernel *kernel;
-    uint64_t groups;
+    uint64_t groups_for_tile;
+    xb_icon_pass inner; /* all tiles, but for the first launch on several ranks */
     const xb_buffer *patches;
 } xb_icon_launch;
 
 typedef struct {
     const xb_buffer *words;
-    uint32_t count;
+    uint32_t count, inner;
 } xb_patch_table;
 
 /* Starts zeroed, must not move, and is freed whether or not creating it succeeded. */
@@ -25,6 +26,7 @@ typedef struct {
     xb_numbering numbering;
     const xb_buffer *arrays[XB_ARRAYS], *recipes; /* a stand-in where the case does without */
     xb_patch_table patches[2];                    /* small and large */
+    xb_halo halos[2];                             /* of the two input fields */
     xb_icon_launch launches[KINDS];
     size_t launch_count;
 } xb_stencils;
@@ -39,7 +41,7 @@ xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t number, xb_shape_n
 
 xb_status xb_stencils_run(const xb_stencils *stencils, xb_error *error);
 
-/* What the stages hand to each other, so that the next check sees whether all of them have run since. */
+/* Spoils what the stages hand to each other and the halos, so that the next check sees whether all have run since. */
 xb_status xb_poison_intermediates(const xb_stencils *stencils, xb_error *error);
 
 static inline const xb_buffer *xb_stencils_output(const xb_stencils *stencils) {

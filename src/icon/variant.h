@@ -12,6 +12,7 @@
     X(periodic, PERIODIC)                                                                                              \
     X(per_orientation, PER_ORIENTATION)                                                                                \
     X(horizontal, HORIZONTAL)                                                                                          \
+    X(split, SPLIT) /* there are several ranks */                                                                      \
     X(naive, NAIVE)                                                                                                    \
     X(by_level, BY_LEVEL)               /* nabla4's coefficients have levels */                                        \
     X(narrow_vertices, NARROW_VERTICES) /* the input on vertices is fp32, and the arithmetic fp64 */                   \
@@ -26,7 +27,8 @@
     X(x, LX) /* structured: the torus, and the box in it whose vertices own the output */                              \
     X(y, LY)                                                                                                           \
     X(twist, TWIST)                                                                                                    \
-    X(margin, MARGIN)                                                                                                  \
+    X(box_i, BOX_I)                                                                                                    \
+    X(box_j, BOX_J)                                                                                                    \
     X(box_x, BOX_X)                                                                                                    \
     X(box_y, BOX_Y)                                                                                                    \
     X(computed, COMPUTED) /* unstructured: the elements of the output */                                               \

@@ -1,6 +1,8 @@
 #include "icon/work.h"
 
+#include "halo/exchange.h"
 #include "icon/arrays.h"
+#include "icon/part.h"
 
 /* Of an array, for the elements that go with a stage. */
 static uint64_t bytes_of(const xb_icon_case *c, unsigned array, unsigned stage) {
@@ -40,20 +42,57 @@ static uint64_t host_bytes(const xb_icon_case *c) {
     return columns * c->levels * sizeof(double) + 110 * (uint64_t)c->grid.count[EDGES] + recipe_bytes(c);
 }
 
+/* The vertices around a rank's own. A run of the curve is not as compact as a block. */
+static uint64_t rim_of(const xb_icon_case *c) {
+    return c->grid.x ? 2 * ((uint64_t)c->grid.x + c->grid.y + 1)
+                     : (uint64_t)(5 * sqrt((double)c->grid.count[VERTICES] / c->ranks));
+}
+
+/* With the size of a rank's own grid; for a run of the curve, roughly. */
+static xb_icon_case planned_part(const xb_icon_case *c) {
+    xb_icon_case own = *c;
+    const uint32_t padded = (c->grid.x + 2 * XB_BLOCK_PADDING) * (c->grid.y + 2 * XB_BLOCK_PADDING);
+    for (unsigned kind = 0; kind < KINDS && c->ranks > 1; kind++)
+        own.grid.count[kind] =
+            c->grid.x ? OWNED_OF(kind) * padded : c->grid.count[kind] / c->ranks + OWNED_OF(kind) * (uint32_t)rim_of(c);
+    return own;
+}
+
+static void add_halos(const xb_icon_case *c, xb_needs *needs) {
+    const bool is_chain3 = c->stages.last - c->stages.first == 2;
+    for (unsigned array = XB_EDGE_INPUT; array <= XB_VERTEX_INPUT; array++) {
+        const xb_icon_array a = xb_array_of(c, array);
+        /* In halves of the rim. nabla4 alone reads z on its own edges, and cells reach out on two sides only. */
+        const uint64_t depth = array == XB_EDGE_INPUT ? (c->stages.last == EDGES ? 0
+                                                         : is_chain3             ? 5
+                                                                                 : 2)
+                                                      : (c->stages.first == CELLS ? 1
+                                                         : is_chain3              ? 3
+                                                                                  : 2);
+        const uint64_t columns = depth * rim_of(c) / 2 * a.parts;
+        needs->halo_bytes += columns * c->levels * a.value_size;
+        needs->device_bytes += xb_halo_bytes(columns, c->levels, a.value_size);
+    }
+    needs->host_bytes += c->grid.x ? 0 : 110 * (uint64_t)c->grid.count[EDGES]; /* every rank reads the whole grid */
+}
+
 xb_needs xb_icon_needs(const xb_icon_case *c) {
+    const xb_icon_case own = planned_part(c), whole = xb_whole_case(c);
     xb_needs needs = {
-        .device_bytes = recipe_bytes(c),
-        .largest_buffer_bytes = recipe_bytes(c),
-        .host_bytes = host_bytes(c),
+        .device_bytes = recipe_bytes(&own),
+        .largest_buffer_bytes = recipe_bytes(&own),
+        .host_bytes = host_bytes(&own),
         .uses_fp64 = c->real_size == sizeof(double),
         .obstacle = xb_icon_obstacle(c),
     };
     for (unsigned stage = c->stages.first; stage <= c->stages.last; stage++)
-        add_stage(c, stage, &needs);
+        add_stage(&whole, stage, &needs);
     for (unsigned array = 0; array < XB_ARRAYS; array++) {
-        needs.device_bytes += xb_array_bytes(c, array);
-        needs.largest_buffer_bytes = xb_max(needs.largest_buffer_bytes, xb_array_bytes(c, array));
+        needs.device_bytes += xb_array_bytes(&own, array);
+        needs.largest_buffer_bytes = xb_max(needs.largest_buffer_bytes, xb_array_bytes(&own, array));
     }
-    needs.host_core_seconds = (double)needs.flops * (c->formula ? 2e-8 : 4e-9) + 3e-7 * c->grid.count[EDGES];
+    if (c->ranks > 1)
+        add_halos(c, &needs);
+    needs.host_core_seconds = (double)needs.flops / c->ranks * (c->formula ? 2e-8 : 4e-9) + 3e-7 * c->grid.count[EDGES];
     return needs;
 }

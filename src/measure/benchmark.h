@@ -1,7 +1,9 @@
 /* What a benchmark implements. The harness calls, for each case:
      plan, admit                            on each device, before any work
      create_problem                         once for all devices whose parameters are the same
-     set_up, use_shape, qualify, run, count_work, check, run..., check, rate      on each device */
+     set_up, use_shape, qualify, run, count_work, check, run..., check, rate      on each device
+   All ranks make these calls together, so any but plan may use comm/ranks.h; plan must give them all the same. A check
+   counts with its worst value on any rank, and the observables are rank 0's. */
 #ifndef XB_MEASURE_BENCHMARK_H
 #define XB_MEASURE_BENCHMARK_H
 
@@ -9,11 +11,13 @@
 #include "device/device.h"
 #include "measure/findings.h"
 
-/* The work of one run, and what the case takes. */
+/* The work of one run, and what the case takes on a rank. The work is that of all ranks if the benchmark has the key
+   process_grid; otherwise it is one rank's, and the harness multiplies it. */
 typedef struct {
     uint64_t flops, bytes;       /* bytes are compulsory ones: each needed value moved once */
     uint64_t conventional_bytes; /* a customary count that includes cache hits, or 0 */
     uint64_t device_bytes, largest_buffer_bytes, host_bytes;
+    uint64_t halo_bytes;      /* that a rank sends in a run, at most; an estimate */
     double host_core_seconds; /* a rough cost of generating and checking, for estimates */
     bool uses_fp64;
     bool runs_in_sets; /* HPCG's rule: each run is a round, and there is one more than fit in timed_seconds */

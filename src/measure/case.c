@@ -2,7 +2,8 @@
 
 #include "base/clock.h"
 #include "base/integer.h"
-#include "base/interrupt.h"
+#include "comm/ranks.h"
+#include "measure/devices.h"
 #include "measure/statistics.h"
 
 #include <stdlib.h>
@@ -14,26 +15,42 @@ typedef struct {
 } heat;
 
 static bool is_running(const xb_trial *trial) {
-    return trial->status == XB_CASE_PENDING && !xb_interrupted();
+    return trial->status == XB_CASE_PENDING && !xb_stopping();
 }
 
-/* The trial's reason has been filled by the step that failed. */
-static void settle(xb_trial *trial, xb_status status) {
-    if (status != XB_OK && !xb_interrupted()) {
-        trial->status = XB_CASE_FAILED;
+/* Ends a step. The trial's reason has been filled if it failed. */
+static bool settle(xb_trial *trial, xb_status status) {
+    status = xb_agree(status, &trial->reason);
+    if (status != XB_OK) {
+        trial->status = xb_stopping() ? XB_CASE_PENDING : XB_CASE_FAILED;
         trial->failure = status;
     }
+    return status == XB_OK;
 }
 
-static xb_status prepare(xb_trial *trial, const xb_method *method, const void *problem, xb_error *error) {
+/* In a sweep the ranks meet before and after timing, so that all devices are timed at once and beside nothing else. */
+enum { MEETINGS = 2 };
+
+static void meet(xb_trial *trial) {
+    if (xb_is_sweeping())
+        xb_all_ranks_find(true);
+    trial->meetings++;
+}
+
+static xb_status set_up_state(xb_trial *trial, const xb_method *method, const void *problem, xb_error *error) {
     const xb_job *job = &trial->job;
-    const double start = xb_now();
     trial->state = calloc(1, job->benchmark->state_size);
     if (!trial->state)
         return XB_OUT_OF_MEMORY(error);
     XB_TRY(job->benchmark->set_up(trial->state, job->parameters, method->seed, problem, job->device, &trial->output,
                                   error));
-    XB_TRY(xb_wait(job->device, error));
+    return xb_wait(job->device, error);
+}
+
+static xb_status prepare(xb_trial *trial, const xb_method *method, const void *problem, xb_error *error) {
+    const xb_job *job = &trial->job;
+    const double start = xb_now();
+    XB_TRY(xb_agree(set_up_state(trial, method, problem, error), error));
     const double set_up = xb_now(), compiled_in_set_up = job->device->compile_seconds;
     trial->setup_seconds += set_up - start - compiled_in_set_up;
     XB_TRY(xb_choose_shape(trial, method->tuning, error));
@@ -51,6 +68,7 @@ static xb_status take_turn(xb_trial *trial, const xb_method *method, size_t roun
 
 static xb_status check_and_rate(xb_trial *trial, xb_error *error) {
     XB_TRY(xb_check_after_timing(trial, error));
+    xb_combine_ranks(trial);
     if (trial->status != XB_CASE_PENDING || !trial->job.benchmark->rate)
         return XB_OK;
     xb_statistics statistics;
@@ -62,12 +80,8 @@ static xb_status check_and_rate(xb_trial *trial, xb_error *error) {
 }
 
 static void finish(xb_trial *trial) {
-    if (is_running(trial)) {
-        const xb_status status = check_and_rate(trial, &trial->reason);
-        settle(trial, status);
-        if (status == XB_OK && trial->status == XB_CASE_PENDING)
-            trial->status = XB_CASE_VALID;
-    }
+    if (is_running(trial) && settle(trial, check_and_rate(trial, &trial->reason)) && trial->status == XB_CASE_PENDING)
+        trial->status = XB_CASE_VALID;
     xb_device_clear(trial->job.device);
     if (trial->state && trial->job.benchmark->free_state)
         trial->job.benchmark->free_state(trial->state);
@@ -77,7 +91,7 @@ static void finish(xb_trial *trial) {
 
 /* A trial learns its number of rounds in the first. */
 static void time_heat(const heat *h, const xb_method *method, const xb_listener *listener) {
-    for (size_t round = 0, rounds = 1; round < rounds && !xb_interrupted(); round++) {
+    for (size_t round = 0, rounds = 1; round < rounds && !xb_stopping(); round++) {
         listener->report(listener->context, "timing", 0.5 + 0.3 * (double)round / (double)rounds);
         for (size_t i = 0; i < h->count; i++) {
             xb_trial *trial = h->trials[i];
@@ -93,7 +107,9 @@ static void run_heat(const heat *h, const xb_method *method, const void *problem
     for (size_t i = 0; i < h->count; i++)
         if (is_running(h->trials[i]))
             settle(h->trials[i], prepare(h->trials[i], method, problem, &h->trials[i]->reason));
+    meet(h->trials[0]);
     time_heat(h, method, listener);
+    meet(h->trials[0]);
     listener->report(listener->context, "checking", 0.8);
     for (size_t i = 0; i < h->count; i++)
         finish(h->trials[i]);
@@ -107,7 +123,7 @@ static heat next_heat(const xb_plan *plan, xb_trial *trials, size_t *next, size_
         if (!is_running(&trials[*next]))
             continue;
         jobs[h.count] = &trials[*next].job;
-        if (h.count > 0 && !xb_fit_together(plan, jobs, h.count + 1))
+        if (h.count > 0 && !xb_all_ranks_find(xb_check_memory(plan, jobs, h.count + 1, &(xb_error){""}) == XB_OK))
             break;
         h.trials[h.count++] = &trials[*next];
     }
@@ -159,11 +175,13 @@ static void measure_problem(xb_plan *plan, xb_trial *trials, size_t count, const
 void xb_measure_case(xb_plan *plan, size_t case_index, xb_trial *trials, const xb_listener *listener) {
     plan_trials(plan, case_index, trials);
     for (size_t first = 0, end = 1; first < plan->device_count; first = end++) {
-        if (!is_running(&trials[first]))
-            continue;
-        while (end < plan->device_count && share_problem(&trials[first].job, &trials[end].job))
+        while (is_running(&trials[first]) && !xb_is_sweeping() && end < plan->device_count &&
+               share_problem(&trials[first].job, &trials[end].job))
             end++;
-        measure_problem(plan, trials + first, end - first, listener);
+        if (is_running(&trials[first]))
+            measure_problem(plan, trials + first, end - first, listener);
+        while (trials[first].meetings < MEETINGS)
+            meet(&trials[first]);
     }
 }
 

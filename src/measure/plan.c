@@ -1,8 +1,9 @@
 #include "measure/plan.h"
 
 #include "base/text.h"
-#include "cpu/host.h"
-#include "measure/staging.h"
+#include "comm/process_grid.h"
+#include "comm/ranks.h"
+#include "measure/devices.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -22,13 +23,6 @@ static xb_method method_of(const xb_deck *deck) {
         .seed = xb_run_value(deck, XB_RUN_SEED)->number,
         .tuning = xb_run_value(deck, XB_RUN_TUNING)->number != 0,
     };
-}
-
-static xb_status open_devices(xb_plan *plan, const xb_selection *selection, xb_error *error) {
-    for (; plan->device_count < selection->count; plan->device_count++)
-        XB_TRY(xb_device_open(&plan->devices[plan->device_count], selection->devices[plan->device_count], error));
-    plan->host_free_bytes = xb_host_free_memory("");
-    return XB_OK;
 }
 
 static bool has_defaults(xb_case candidate) {
@@ -75,6 +69,50 @@ static xb_status list_cases(xb_plan *plan, const xb_deck *deck, xb_error *error)
     return xb_run_value(deck, XB_RUN_CEILING)->number ? put_ceiling_first(plan, error) : XB_OK;
 }
 
+/* The key's place in a table, or that of the table's end. */
+static size_t grid_key_in(const xb_key *keys) {
+    size_t key = 0;
+    while (keys[key].name && keys[key].parse != xb_parse_process_grid)
+        key++;
+    return key;
+}
+
+const xb_value *xb_grid_of(const xb_job *job) {
+    const size_t key = grid_key_in(job->benchmark->keys);
+    return job->benchmark->keys[key].name ? &job->parameters[key] : NULL;
+}
+
+static xb_status check_grid_size(const xb_plan *plan, const xb_deck *deck, const xb_setting *grids, xb_error *error) {
+    for (const xb_value *grid = grids->values; grid < grids->values + grids->count; grid++) {
+        if (xb_grid_is_auto(grid) || xb_grid_ranks(grid) == plan->ranks)
+            continue;
+        xb_error_set(
+            error, "process_grid: %s has %llu ranks, and %s %u", grid->text, (unsigned long long)xb_grid_ranks(grid),
+            xb_run_value(deck, XB_RUN_MODE)->number == XB_EACH ? "with mode = each a problem has" : "this run has",
+            plan->ranks);
+        return grids->line ? XB_WRAP(error, XB_BAD_INPUT, "%s:%u", deck->name, grids->line) : XB_BAD_INPUT;
+    }
+    return XB_OK;
+}
+
+static xb_status check_grids(const xb_plan *plan, const xb_deck *deck, xb_error *error) {
+    bool serves = xb_grid_is_auto(&plan->process_grid), is_wanted = false;
+    for (const xb_section *section = deck->sections; section < deck->sections + deck->section_count; section++) {
+        const size_t key = grid_key_in(section->keys);
+        if (!section->keys[key].name)
+            continue;
+        XB_TRY(check_grid_size(plan, deck, &section->settings[key], error));
+        is_wanted = true;
+        serves |= section->keys[key].least == xb_grid_directions(&plan->process_grid);
+    }
+    XB_TRY(check_grid_size(plan, deck, &deck->run.settings[XB_RUN_PROCESS_GRID], error));
+    if (serves || !is_wanted)
+        return XB_OK;
+    return XB_FAIL(error, XB_BAD_INPUT,
+                   "process_grid: %s suits no benchmark of the deck: a lattice takes 4 extents, HPCG 3 and a torus 2",
+                   plan->process_grid.text);
+}
+
 void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job) {
     const xb_case *chosen = &plan->cases[case_index];
     job->benchmark = chosen->section->benchmark;
@@ -82,52 +120,19 @@ void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *
     job->is_ceiling = plan->has_ceiling && case_index == 0;
     job->device = &plan->devices[device_index];
     xb_section_case(chosen->section, chosen->index, job->parameters);
+    job->ranks = plan->ranks;
+    const size_t key = grid_key_in(job->benchmark->keys);
+    if (xb_grid_of(job)) {
+        if (xb_grid_is_auto(&job->parameters[key]) &&
+            job->benchmark->keys[key].least == xb_grid_directions(&plan->process_grid))
+            job->parameters[key] = plan->process_grid;
+        job->parameters[key].number = plan->ranks;
+    }
     job->needs = job->benchmark->plan(job->parameters, &job->device->info);
+    if (!xb_grid_of(job))
+        job->needs.flops *= plan->ranks, job->needs.bytes *= plan->ranks;
     if (job->needs.uses_fp64 && !job->device->info.has_fp64)
         job->needs.obstacle = "the device has no fp64";
-}
-
-/* OpenCL cannot tell what is free, so the least that any backend reports for this memory counts. */
-static uint64_t free_bytes(const xb_plan *plan, const xb_device *device) {
-    uint64_t least = device->free_bytes;
-    for (size_t i = 0; i < plan->device_count; i++)
-        if (device->info.is_gpu && device->info.pci_address[0] &&
-            strcmp(device->info.pci_address, plan->devices[i].info.pci_address) == 0)
-            least = xb_min(least, plan->devices[i].free_bytes);
-    return least;
-}
-
-static xb_status too_little(const char *memory, uint64_t needed, uint64_t available, xb_error *error) {
-    return XB_FAIL(error, XB_NO_RESOURCE, "needs %s of %s memory, and %s is free", xb_show_bytes(needed).text, memory,
-                   xb_show_bytes(available).text);
-}
-
-static xb_status check_memory(const xb_plan *plan, const xb_job *const *jobs, size_t count, xb_error *error) {
-    uint64_t on_host = jobs[0]->needs.host_bytes + XB_STAGING_BYTES;
-    for (size_t i = 0; i < count; i++) {
-        const xb_device_info *info = &jobs[i]->device->info;
-        uint64_t on_device = 0;
-        for (size_t j = 0; j < count; j++)
-            on_device += xb_share_memory(info, &jobs[j]->device->info) ? jobs[j]->needs.device_bytes : 0;
-        if (!info->is_gpu && !info->driver->runs_host_kernels)
-            on_device = jobs[i]->needs.device_bytes; /* OpenCL on a CPU has a limit of its own */
-        if (count > 1)
-            on_device +=
-                on_device / 10; /* room for each backend's context and code, which taking turns is not worth risking */
-        if (on_device > free_bytes(plan, jobs[i]->device))
-            return too_little("device", on_device, free_bytes(plan, jobs[i]->device), error);
-        if (jobs[i]->needs.largest_buffer_bytes > info->largest_buffer_bytes)
-            return XB_FAIL(error, XB_NO_RESOURCE, "needs a buffer of %s, and the device's largest is %s",
-                           xb_show_bytes(jobs[i]->needs.largest_buffer_bytes).text,
-                           xb_show_bytes(info->largest_buffer_bytes).text);
-        on_host += info->is_gpu ? 0 : jobs[i]->needs.device_bytes;
-    }
-    return on_host > plan->host_free_bytes ? too_little("host", on_host, plan->host_free_bytes, error) : XB_OK;
-}
-
-bool xb_fit_together(const xb_plan *plan, const xb_job *const *jobs, size_t count) {
-    xb_error unused;
-    return check_memory(plan, jobs, count, &unused) == XB_OK;
 }
 
 static xb_status check_cases(xb_plan *plan, xb_error *error) {
@@ -139,7 +144,8 @@ static xb_status check_cases(xb_plan *plan, xb_error *error) {
             xb_plan_job(plan, c, d, &job);
             obstacle = job.needs.obstacle ? job.needs.obstacle : obstacle;
             any_runs |= !job.needs.obstacle && plan->cases[c].section != &plan->added_ceiling;
-            if (!job.needs.obstacle && check_memory(plan, &(const xb_job *){&job}, 1, error) != XB_OK)
+            if (!job.needs.obstacle && !plan->is_for_elsewhere &&
+                xb_check_memory(plan, &(const xb_job *){&job}, 1, error) != XB_OK)
                 return XB_WRAP(error, XB_NO_RESOURCE, "%s on %s (%s)", xb_title_of(&job).text,
                                job.device->info.driver->name, job.device->info.name);
         }
@@ -174,8 +180,14 @@ static xb_status admit_cases(xb_plan *plan, const xb_deck *deck, xb_error *error
 
 xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *selection, xb_error *error) {
     plan->method = method_of(deck);
+    plan->is_for_elsewhere = selection->planned_ranks > 0;
+    plan->ranks = xb_run_value(deck, XB_RUN_MODE)->number == XB_EACH ? 1
+                  : plan->is_for_elsewhere                           ? selection->planned_ranks
+                                                                     : xb_ranks();
+    plan->process_grid = *xb_run_value(deck, XB_RUN_PROCESS_GRID);
+    XB_TRY(check_grids(plan, deck, error));
     XB_TRY(list_cases(plan, deck, error));
-    XB_TRY(open_devices(plan, selection, error));
+    XB_TRY(xb_open_devices(plan, selection, xb_run_value(deck, XB_RUN_HALO_BUFFERS)->number, error));
     XB_TRY(admit_cases(plan, deck, error));
     return check_cases(plan, error);
 }
@@ -192,7 +204,7 @@ static double estimate_job(const xb_method *method, const xb_job *job) {
     const xb_device_info *info = &job->device->info;
     const double guess = info->is_gpu ? 1e12 : 1e10 * info->compute_units;
     const double bandwidth = info->peak_bytes_per_second > 0 ? 0.85 * info->peak_bytes_per_second : guess;
-    const double run = (double)job->needs.bytes / bandwidth, rounds = (double)method->rounds;
+    const double run = (double)job->needs.bytes / job->ranks / bandwidth, rounds = (double)method->rounds;
     const double samples = 6 + rounds * (double)(method->warmup + method->samples);
     const double tuning =
         method->tuning && !info->driver->runs_host_kernels && !job->benchmark->rehearse ? 10 * run : 0;
@@ -225,8 +237,9 @@ xb_job_title xb_title_of(const xb_job *job) {
         const char *value = job->parameters[key].text;
         char setting[320];
         xb_print(setting, sizeof setting, "%s=%s", described->name, value);
-        if (key < 2 || strcmp(value, described->fallback) != 0)
-            xb_list_add(title.text, sizeof title.text, " ", key < 2 ? value : setting);
+        const bool is_grid = described->parse == xb_parse_process_grid;
+        if (is_grid ? job->ranks > 1 : key < 2 || strcmp(value, described->fallback) != 0)
+            xb_list_add(title.text, sizeof title.text, " ", key < 2 && !is_grid ? value : setting);
     }
     return title;
 }

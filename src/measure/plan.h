@@ -32,6 +32,9 @@ typedef struct {
     xb_method method;
     xb_device devices[XB_MAX_BACKENDS];
     size_t device_count;
+    unsigned ranks;        /* that share each problem */
+    bool is_for_elsewhere; /* then this machine's memory does not count */
+    xb_value process_grid; /* of [run] */
     uint64_t host_free_bytes;
     xb_case *cases;
     size_t case_count;
@@ -44,6 +47,7 @@ typedef struct {
     const xb_benchmark *benchmark;
     const char *label;
     bool is_ceiling;
+    unsigned ranks;
     xb_device *device;
     xb_value parameters[XB_MAX_KEYS];
     xb_needs needs;
@@ -54,11 +58,11 @@ void xb_plan_free(xb_plan *plan);
 
 void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job);
 
-/* Whether these jobs of one case can be in memory at once. */
-bool xb_fit_together(const xb_plan *plan, const xb_job *const *jobs, size_t count);
-
 /* A rough figure for all of a case, from set-up to the last check. */
 double xb_estimate_seconds(xb_plan *plan, size_t case_index);
+
+/* The job's process grid, or NULL if its benchmark has none. */
+const xb_value *xb_grid_of(const xb_job *job);
 
 typedef struct {
     char text[512];

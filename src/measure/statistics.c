@@ -17,6 +17,18 @@ static double quantile(const double *sorted, size_t count, double share) {
     return weight == 0 ? sorted[below] : (1 - weight) * sorted[below] + weight * sorted[below + 1];
 }
 
+xb_pace xb_find_pace(double *speeds, size_t count, double margin) {
+    const double outlying_mads = 3 * 1.4826;
+    if (count == 0)
+        return (xb_pace){NAN, NAN};
+    qsort(speeds, count, sizeof *speeds, ascending);
+    const double median = speeds[count / 2];
+    for (size_t i = 0; i < count; i++)
+        speeds[i] = fabs(speeds[i] - median);
+    qsort(speeds, count, sizeof *speeds, ascending);
+    return (xb_pace){median, median - fmax(outlying_mads * speeds[(count - 1) / 2], margin * median)};
+}
+
 /* The largest k for which the k-th least and k-th greatest of n values enclose their median with probability 0.95:
    P(Binomial(n, 1/2) < k) <= 0.025. It is 0 below n = 6. */
 static size_t interval_rank(size_t n) {

@@ -15,4 +15,14 @@ typedef struct {
 xb_status xb_summarise(const double *samples, size_t rounds, size_t per_round, xb_statistics *statistics,
                        xb_error *error);
 
+/* Among the speeds of ranks, one at or below `slow` is an outlier. */
+typedef struct {
+    double median, slow;
+} xb_pace;
+
+/* Slow is at least 3 standard deviations, as the MAD gives them, and at least `margin` below the median. With an even
+   count the median is the higher of the two and the MAD the lower, so that one of two ranks can be slow. It overwrites
+   the speeds. */
+xb_pace xb_find_pace(double *speeds, size_t count, double margin);
+
 #endif

@@ -1,7 +1,9 @@
 #include "measure/trial.h"
 
 #include "base/clock.h"
+#include "base/integer.h"
 #include "base/interrupt.h"
+#include "comm/ranks.h"
 #include "device/throttle.h"
 
 #include <stdlib.h>
@@ -13,13 +15,14 @@ xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error
     const xb_benchmark *benchmark = trial->job.benchmark;
     XB_TRY(xb_check_interrupt(error));
     XB_TRY(xb_wait(trial->job.device, error));
+    xb_sum_of_ranks(0);
     const double start = xb_now();
     for (uint64_t i = 0; i < runs; i++) {
         XB_TRY((trial->is_rehearsing ? benchmark->rehearse : benchmark->run)(trial->state, error));
         XB_TRY(xb_check_interrupt(error));
     }
     XB_TRY(xb_wait(trial->job.device, error));
-    *seconds = fmax(xb_now() - start, 1e-9);
+    *seconds = xb_largest_of_ranks(fmax(xb_now() - start, 1e-9));
     if (trial->quickest_run == 0 || *seconds / (double)runs < trial->quickest_run)
         trial->quickest_run = *seconds / (double)runs;
     return XB_OK;
@@ -56,10 +59,29 @@ xb_status xb_time_round(xb_trial *trial, size_t round, xb_error *error) {
     double seconds;
     for (size_t i = 0; i < trial->warmup; i++)
         XB_TRY(xb_time_runs(trial, trial->runs_per_sample, &seconds, error));
+    trial->job.device->traffic = trial->traffic;
     for (size_t i = 0; i < trial->samples_per_round; i++) {
         XB_TRY(xb_time_runs(trial, trial->runs_per_sample, &seconds, error));
         trial->samples[round * trial->samples_per_round + i] = seconds / (double)trial->runs_per_sample;
     }
+    trial->traffic = trial->job.device->traffic;
     trial->throttling_known |= xb_read_throttle_reasons(&trial->job.device->info, &trial->throttle_reasons);
     return XB_OK;
+}
+
+void xb_combine_ranks(xb_trial *trial) {
+    const double runs = (double)(trial->rounds * trial->samples_per_round * trial->runs_per_sample);
+    const xb_traffic own = trial->traffic;
+    double sums[] = {own.exposed_seconds, own.reduction_seconds, own.sent_bytes};
+    xb_sum_over_ranks(sums, XB_COUNT(sums));
+    const double all_runs = runs * xb_ranks();
+    trial->traffic = (xb_traffic){sums[0] / all_runs, sums[1] / all_runs, sums[2] / all_runs};
+    trial->least_reduction_seconds = -xb_largest_of_ranks(-own.reduction_seconds) / runs;
+    trial->most_reduction_seconds = xb_largest_of_ranks(own.reduction_seconds) / runs;
+    for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)
+        if (xb_largest_of_ranks((trial->throttle_reasons & reason->bit) != 0) > 0)
+            trial->throttle_reasons |= reason->bit;
+    trial->held_bytes = (uint64_t)xb_largest_of_ranks((double)trial->held_bytes);
+    trial->setup_seconds = xb_largest_of_ranks(trial->setup_seconds);
+    trial->compile_seconds = xb_largest_of_ranks(trial->compile_seconds);
 }

@@ -35,11 +35,16 @@ typedef struct {
     bool throttling_known;
     uint64_t throttle_reasons;
 
+    xb_traffic traffic; /* of the timed samples; in the end of one run, as the mean over the ranks */
+    double least_reduction_seconds, most_reduction_seconds;
+    unsigned meetings;
+
     uint64_t held_bytes;
     double setup_seconds, compile_seconds, tuning_seconds, check_seconds;
 } xb_trial;
 
-/* The one way in which anything is timed: drain, start, enqueue the runs, drain, stop. */
+/* The one way in which anything is timed: drain, wait for all ranks, start, enqueue the runs, drain, stop, and take
+   the slowest rank's time. */
 xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error);
 
 /* Takes the first launch shape that the device can run or, with `search`, the fastest. */
@@ -48,6 +53,9 @@ xb_status xb_choose_shape(xb_trial *trial, bool search, xb_error *error);
 /* Decides how many runs make a sample and how many samples a round. */
 xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error);
 xb_status xb_time_round(xb_trial *trial, size_t round, xb_error *error);
+
+/* After the last round: takes the mean of the ranks' traffic, and the worst of their throttling, memory and set-up. */
+void xb_combine_ranks(xb_trial *trial);
 
 /* Both make the case invalid if a check fails. The first runs once, and afterwards poisons the output again, so
    that the second sees what the timed runs wrote. */

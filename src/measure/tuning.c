@@ -1,6 +1,8 @@
 /* The search over launch shapes, which is the same on every backend. */
 #include "measure/trial.h"
 
+#include "comm/ranks.h"
+
 enum { PASSES = 3 };
 #define TUNING_SAMPLE_SECONDS 4e-3
 
@@ -22,13 +24,13 @@ static xb_status list_shapes(xb_trial *trial, size_t most, xb_error *error) {
     for (size_t number = 0; trial->shape_count < most; number++) {
         xb_shape_timing shape = {.number = number, .seconds = NAN};
         double seconds;
-        xb_status status = trial->job.benchmark->use_shape(trial->state, number, &shape.name, error);
+        xb_status status = xb_agree(trial->job.benchmark->use_shape(trial->state, number, &shape.name, error), error);
         if (status == XB_OK && !shape.name.text[0])
             break;
         if (status == XB_OK && is_listed(trial, &shape.name))
             continue;
         if (status == XB_OK)
-            status = xb_time_runs(trial, 1, &seconds, error);
+            status = xb_agree(xb_time_runs(trial, 1, &seconds, error), error);
         if (status == XB_OK)
             trial->shapes[trial->shape_count++] = shape;
         else if (status != XB_NO_RESOURCE)

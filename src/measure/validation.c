@@ -2,6 +2,7 @@
 #include "measure/trial.h"
 
 #include "base/clock.h"
+#include "comm/ranks.h"
 
 static xb_status poison(xb_trial *trial, xb_error *error) {
     for (size_t i = 0; i < trial->output.other_count; i++)
@@ -29,6 +30,21 @@ static xb_status qualify(xb_trial *trial, xb_error *error) {
     return XB_OK;
 }
 
+/* Gives each check its worst value. Returns the first rank on which one fails, unless that is so on all or on none. */
+static long take_worst_of_ranks(xb_findings *findings) {
+    enum { FAILING, PASSING, VALUES };
+    const bool fails = xb_first_failure(findings) != NULL;
+    double worst[VALUES + XB_MAX_CHECKS] = {fails ? xb_ranks() - xb_rank() : 0, !fails};
+    for (size_t i = 0; i < findings->check_count; i++)
+        worst[VALUES + i] = findings->checks[i].value;
+    xb_largest_over_ranks(worst, VALUES + XB_MAX_CHECKS);
+    for (size_t i = 0; i < findings->check_count; i++) {
+        findings->checks[i].value = worst[VALUES + i];
+        findings->checks[i].passed = worst[VALUES + i] <= findings->checks[i].limit;
+    }
+    return worst[FAILING] > 0 && worst[PASSING] > 0 ? (long)(xb_ranks() - worst[FAILING]) : -1;
+}
+
 static xb_status check(xb_trial *trial, xb_error *error) {
     const double start = xb_now();
     const size_t earlier_checks = trial->findings.check_count;
@@ -36,12 +52,15 @@ static xb_status check(xb_trial *trial, xb_error *error) {
     trial->check_seconds += xb_now() - start;
     if (trial->findings.check_count == earlier_checks)
         return XB_FAIL(error, XB_FAILED, "internal error: the benchmark checked nothing");
+    const long rank = take_worst_of_ranks(&trial->findings);
     const xb_check *failure = xb_first_failure(&trial->findings);
     if (failure) {
         trial->status = XB_CASE_INVALID;
         xb_error_set(&trial->reason, "%s is %.3g, and the limit is %.3g%s%s", failure->name, failure->value,
                      failure->limit, failure->advice ? ": " : "", failure->advice ? failure->advice : "");
     }
+    if (rank >= 0)
+        xb_error_prefix(&trial->reason, "rank %ld", rank);
     return XB_OK;
 }
 
@@ -53,7 +72,7 @@ xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_err
     XB_TRY(xb_time_runs(trial, 1, &seconds, error));
     if (trial->job.benchmark->count_work)
         trial->job.benchmark->count_work(trial->state, &trial->job.needs);
-    if (injection != XB_INJECT_NOTHING)
+    if (injection != XB_INJECT_NOTHING && xb_rank() == xb_ranks() - 1)
         XB_TRY(damage(trial, injection, error));
     XB_TRY(check(trial, error));
     return poison(trial, error);

@@ -1,6 +1,7 @@
 #include "qcd/audit.h"
 
 #include "base/interrupt.h"
+#include "comm/ranks.h"
 #include "measure/staging.h"
 #include "qcd/comparison.h"
 #include "qcd/reference.h"
@@ -8,14 +9,15 @@
 
 #include <stdlib.h>
 
-/* All colour vectors on the sites of one parity, by n / 2. */
+/* All colour vectors on the sites of one parity, by slot / 2. */
 typedef struct {
+    const xb_subvolume *part;
     xb_colour *values;
     unsigned per_site, parity;
 } host_field;
 
 static xb_colour *values_at(const host_field *field, uint64_t site) {
-    return field->values + site / 2 * field->per_site;
+    return field->values + xb_slot_of(field->part, site) / 2 * field->per_site;
 }
 
 static xb_colour stored_value(const xb_vector_field *view, uint64_t site, unsigned vector) {
@@ -63,11 +65,14 @@ static xb_status combine(const workspace *w, const host_field *out, combination 
     const xb_qcd_layout *layout = w->audit->layout;
     const host_field *in = out == &w->even ? &w->odd : &w->even;
     const uint64_t count = xb_half_volume(layout), step = XB_MIB / out->per_site;
+    if (c.hopping != 0)
+        XB_TRY(xb_exchange_faces(in->part, in->parity, in->values, in->per_site * 6, error));
     for (uint64_t first = 0; first < count; first += step) {
         XB_TRY(xb_check_interrupt(error));
 #pragma omp parallel for schedule(static)
         for (uint64_t index = first; index < xb_min(first + step, count); index++)
-            combine_site(w, out, in, c, xb_site_of_parity(&layout->lattice, index, out->parity));
+            combine_site(w, out, in, c,
+                         xb_global_site(out->part, xb_site_of_parity(&layout->lattice, index, out->parity)));
     }
     return XB_OK;
 }
@@ -80,7 +85,7 @@ typedef struct {
 
 static void add_squares(const void *context, uint64_t item, xb_tally *tally) {
     const field_part *part = context;
-    const xb_colour *values = values_at(part->field, 2 * (part->first_index + item)) + part->first;
+    const xb_colour *values = part->field->values + (part->first_index + item) * part->field->per_site + part->first;
     for (unsigned v = 0; v < part->count; v++) {
         tally->sums[0] += creal(xb_inner_product(values[v].c, values[v].c));
         xb_tally_difference(tally, values[v], (xb_colour){{0}}, 1);
@@ -88,18 +93,21 @@ static void add_squares(const void *context, uint64_t item, xb_tally *tally) {
 }
 
 typedef struct {
-    double norm, largest;
+    double square, largest;
 } size;
 
 static size size_of(field_part part, uint64_t sites) {
     xb_tally tally = {0};
     xb_tally_items(sites, add_squares, &part, &tally);
-    return (size){sqrt(tally.sums[0]), tally.largest_error};
+    return (size){tally.sums[0], tally.largest_error};
 }
 
+/* Over all ranks. */
 static size size_of_vector(const workspace *w, unsigned vector) {
     const xb_qcd_layout *layout = w->audit->layout;
-    return size_of((field_part){&w->even, 0, vector * layout->spins, layout->spins}, xb_half_volume(layout));
+    const size own = size_of((field_part){&w->even, 0, vector * layout->spins, layout->spins}, xb_half_volume(layout));
+    const double square = xb_sum_of_ranks(own.square);
+    return (size){square, xb_largest_of_ranks(own.largest)};
 }
 
 /* Staggered: G_e = m y and G_o = -D_oe y / 2.  Wilson: G_e = x and G_o = kappa H_oe x. */
@@ -108,10 +116,10 @@ static void add_to_correlator(const workspace *w) {
     const bool wilson = audit->layout->spins == XB_WILSON_SPINS;
     const uint64_t slice = xb_half_slice(audit->layout);
     for (uint64_t t = 0; t < audit->layout->lattice.extent[XB_T]; t++) {
-        const double even = size_of((field_part){&w->even, t * slice, 0, w->even.per_site}, slice).norm;
-        const double odd = size_of((field_part){&w->odd, t * slice, 0, w->odd.per_site}, slice).norm;
-        audit->correlator[t] +=
-            pow(even * (wilson ? 1 : audit->coupling), 2) + pow(odd * (wilson ? audit->coupling : 0.5), 2);
+        const double even = size_of((field_part){&w->even, t * slice, 0, w->even.per_site}, slice).square;
+        const double odd = size_of((field_part){&w->odd, t * slice, 0, w->odd.per_site}, slice).square;
+        audit->correlator[t + (uint64_t)audit->layout->place.before[XB_T] * audit->layout->lattice.extent[XB_T]] +=
+            even * pow(wilson ? 1 : audit->coupling, 2) + odd * pow(wilson ? audit->coupling : 0.5, 2);
     }
 }
 
@@ -160,17 +168,17 @@ static xb_status audit_in(workspace *w, const xb_linear_system *system, xb_vecto
     XB_TRY(combine(w, &w->even, (combination){.source = 1}, error));
     XB_TRY(apply_adjoint(w, error));
     for (unsigned v = 0; v < w->vectors; v++)
-        rhs_norms[v] = size_of_vector(w, v).norm;
+        rhs_norms[v] = sqrt(size_of_vector(w, v).square);
 
     XB_TRY(xb_inspect_vectors(audit->device, layout, XB_EVEN, system->solution, keep_site, w, tally, error));
     for (unsigned v = 0; v < w->vectors; v++) {
         const size x = size_of_vector(w, v);
-        vectors[v].magnification = matrix_norm * x.norm / rhs_norms[v];
+        vectors[v].magnification = matrix_norm * sqrt(x.square) / rhs_norms[v];
         w->scales[v] = x.largest > 0 ? matrix_norm * x.largest : 1;
     }
     XB_TRY(turn_into_residual(w, error));
     for (unsigned v = 0; v < w->vectors; v++)
-        vectors[v].true_residual = size_of_vector(w, v).norm / rhs_norms[v];
+        vectors[v].true_residual = sqrt(size_of_vector(w, v).square) / rhs_norms[v];
     return xb_inspect_vectors(audit->device, layout, XB_EVEN, system->residual, compare_site, w, tally, error);
 }
 
@@ -179,12 +187,14 @@ static unsigned held_vectors(const xb_qcd_layout *layout) {
 }
 
 uint64_t xb_audit_bytes(const xb_qcd_layout *layout) {
-    return 2 * xb_half_volume(layout) * held_vectors(layout) * layout->spins * sizeof(xb_colour);
+    return 2 * (xb_half_volume(layout) + xb_ghost_sites(layout)) * held_vectors(layout) * layout->spins *
+           sizeof(xb_colour);
 }
 
 xb_status xb_audit_solution(const xb_audit *audit, const xb_linear_system *system, xb_vector_audit *vectors,
                             xb_tally *tally, xb_error *error) {
     const xb_qcd_layout *layout = audit->layout;
+    const xb_subvolume part = xb_part_of(layout);
     xb_colour *values = malloc(xb_audit_bytes(layout));
     xb_status status = values ? XB_OK : XB_OUT_OF_MEMORY(error);
     for (unsigned first = 0; first < layout->vectors && status == XB_OK; first += held_vectors(layout)) {
@@ -193,8 +203,8 @@ xb_status xb_audit_solution(const xb_audit *audit, const xb_linear_system *syste
         workspace w = {.audit = audit,
                        .first = first,
                        .vectors = count,
-                       .even = {values, per_site, XB_EVEN},
-                       .odd = {values + xb_half_volume(layout) * per_site, per_site, XB_ODD}};
+                       .even = {&part, values, per_site, XB_EVEN},
+                       .odd = {&part, values + xb_first_slot(&part, XB_HOPS) / 2 * per_site, per_site, XB_ODD}};
         xb_tally again = {0}; /* every pass sees the poison and NaN of all vectors */
         status = audit_in(&w, system, vectors + first, first == 0 ? tally : &again, error);
         xb_tally_error(tally, again.largest_error);

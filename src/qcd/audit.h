@@ -12,7 +12,7 @@ typedef struct {
     const xb_qcd_layout *layout;     /* the outer one */
     const xb_transformation *fields; /* its vectors are b */
     double coupling;
-    double *correlator; /* one for each slice, to which the propagator's squares are added; or NULL */
+    double *correlator; /* one for each slice, to which this rank's squares of the propagator are added; or NULL */
 } xb_audit;
 
 typedef struct {

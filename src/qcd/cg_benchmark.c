@@ -1,4 +1,5 @@
 /* staggered.cg and wilson.cg: one run solves for every column of the source. */
+#include "comm/ranks.h"
 #include "qcd/audit.h"
 #include "qcd/cg_case.h"
 #include "qcd/comparison.h"
@@ -94,7 +95,8 @@ static xb_status run(void *state, xb_error *error) {
 static xb_status audit_batches(const cg_state *s, xb_vector_audit *audits, xb_tally *tally, xb_findings *findings,
                                xb_error *error) {
     const xb_qcd_layout *layout = &s->c.layouts.outer;
-    double *correlator = calloc(layout->lattice.extent[XB_T], sizeof *correlator);
+    const size_t slices = s->problem->fields.lattice.extent[XB_T];
+    double *correlator = calloc(slices, sizeof *correlator);
     xb_status status = correlator ? XB_OK : XB_OUT_OF_MEMORY(error);
     for (unsigned batch = 0; batch < s->c.batches && status == XB_OK; batch++) {
         const xb_transformation fields = fields_of_batch(s, batch);
@@ -102,8 +104,10 @@ static xb_status audit_batches(const cg_state *s, xb_vector_audit *audits, xb_ta
                                 s->c.has_point_source ? correlator : NULL};
         status = xb_audit_solution(&audit, &s->systems[batch], audits + (size_t)batch * layout->vectors, tally, error);
     }
-    if (status == XB_OK && s->c.has_point_source)
-        status = xb_observe_list(findings, "correlator", correlator, layout->lattice.extent[XB_T], error);
+    if (status == XB_OK && s->c.has_point_source) {
+        xb_sum_over_ranks(correlator, slices);
+        status = xb_observe_list(findings, "correlator", correlator, slices, error);
+    }
     free(correlator);
     return status;
 }

@@ -2,8 +2,9 @@
 
 #include "qcd/audit.h"
 #include "qcd/problem.h"
+#include "qcd/transfer.h"
 
-enum { KEY_COUPLING = XB_KEY_SOURCE + 1, KEY_TOLERANCE, KEY_MAX_ITERATIONS, KEY_ITERATIONS };
+enum { KEY_COUPLING = XB_KEY_GRID + 1, KEY_TOLERANCE, KEY_MAX_ITERATIONS, KEY_ITERATIONS };
 
 /* The device counts them in fp32. */
 enum { MOST_ITERATIONS = 10000000 };
@@ -77,11 +78,13 @@ xb_cg_case xb_cg_case_of(const xb_value *parameters, unsigned spins, const xb_de
 /* Each kernel moves what it needs once: the Dslash kernels their links, input and output, and p or Q p on the diagonal;
    the last of them reads and writes r instead of an output; the update reads r, and reads and writes x and p. */
 void xb_count_cg_work(const xb_cg_case *c, uint64_t sweeps, uint64_t column_iterations, xb_needs *needs) {
-    const xb_qcd_layout *layout = &c->layouts.inner, floating = xb_floating_layout(*layout);
+    const xb_qcd_layout whole = xb_whole_layout(c->layouts.inner), *layout = &whole,
+                        floating = xb_floating_layout(whole);
     const bool wilson = layout->spins == XB_WILSON_SPINS;
     const uint64_t dslashes = wilson ? 4 : 2, stored_passes = wilson ? 11 : 6, floating_passes = 5;
     const uint64_t reals = 6 * xb_half_volume(layout) * layout->spins;
     needs->flops = column_iterations * (dslashes * xb_dslash_flops(layout) + (wilson ? 14 : 12) * reals);
+    needs->halo_bytes = sweeps * dslashes * xb_sent_bytes(&c->layouts.inner);
     needs->bytes = sweeps * dslashes * xb_needed_link_bytes(layout) +
                    column_iterations * (stored_passes * xb_needed_vector_bytes(layout) +
                                         floating_passes * xb_needed_vector_bytes(&floating));

@@ -9,7 +9,8 @@ xb_status xb_cg_chain_create(xb_cg_chain *chain, const xb_qcd_matrix *matrix, xb
     const xb_dslash *dslash = &matrix->subtracting;
     const xb_qcd_layout *layout = &dslash->layout;
     *chain = (xb_cg_chain){0};
-    if (!dslash->device->info.groups_hand_over || layout->vectors > 1 || xb_blocks(layout) * layout->lanes > MOST_SITES)
+    if (!dslash->device->info.groups_hand_over || layout->vectors > 1 || dslash->faces.kernel ||
+        xb_blocks(layout) * layout->lanes > MOST_SITES)
         return XB_OK;
     *chain = (xb_cg_chain){.matrix = matrix, .shape = *dslash};
     XB_TRY(xb_allocate(dslash->device, sizeof(uint32_t) * 2 * CHAIN_COUNTER_STRIDE, &chain->counters, error));

@@ -26,6 +26,8 @@ xb_kernel_spec xb_dslash_spec(const xb_dslash *dslash) {
                     {"LY", extent[1]},
                     {"LZ", extent[2]},
                     {"LT", extent[3]},
+                    {"SPLIT", xb_part_of(layout).split},
+                    {"TIME_BOUNDARIES", xb_time_boundaries(layout)},
                     {"PARITY", dslash->parity},
                     {"THEN", dslash->then},
                     {"LANES", layout->lanes},
@@ -67,25 +69,33 @@ xb_status xb_dslash_use_shape(xb_dslash *dslash, size_t shape, xb_shape_name *na
     return xb_build(dslash->device, &spec, &dslash->kernel, error);
 }
 
-uint64_t xb_most_dslash_groups(const xb_qcd_layout *layout) {
+uint64_t xb_most_dslash_partials(const xb_qcd_layout *layout) {
     uint64_t most = host_groups(layout);
     xb_tiling tiling;
     for (size_t shape = 0; xb_candidate_tiling(layout, shape, &tiling); shape++)
         most = xb_max(most, tiling.groups);
-    return most;
+    return most * PASSES_OF(xb_part_of(layout).split);
+}
+
+static xb_status launch_pass(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,
+                             const xb_dslash_step *step, uint32_t pass, xb_error *error) {
+    xb_argument arguments[9] = {{.buffer = out}, {.buffer = dslash->links}, {.buffer = in}, XB_BY_VALUE(pass)};
+    if (!step)
+        return xb_launch(dslash->kernel, dslash->groups, arguments, 4, error);
+    const size_t size = dslash->layout.real_size;
+    const xb_one_real diagonal = xb_real_of_size(step->diagonal, size), hopping = xb_real_of_size(step->hopping, size);
+    arguments[4].buffer = step->own;
+    arguments[5].buffer = step->partials;
+    arguments[6].buffer = step->scalars;
+    arguments[7] = (xb_argument){.value = &diagonal, .size = size};
+    arguments[8] = (xb_argument){.value = &hopping, .size = size};
+    return xb_launch(dslash->kernel, dslash->groups, arguments, XB_COUNT(arguments), error);
 }
 
 xb_status xb_dslash_apply(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,
                           const xb_dslash_step *step, xb_error *error) {
-    xb_argument arguments[8] = {{.buffer = out}, {.buffer = dslash->links}, {.buffer = in}};
-    if (!step)
-        return xb_launch(dslash->kernel, dslash->groups, arguments, 3, error);
-    const size_t size = dslash->layout.real_size;
-    const xb_one_real diagonal = xb_real_of_size(step->diagonal, size), hopping = xb_real_of_size(step->hopping, size);
-    arguments[3].buffer = step->own;
-    arguments[4].buffer = step->partials;
-    arguments[5].buffer = step->scalars;
-    arguments[6] = (xb_argument){.value = &diagonal, .size = size};
-    arguments[7] = (xb_argument){.value = &hopping, .size = size};
-    return xb_launch(dslash->kernel, dslash->groups, arguments, XB_COUNT(arguments), error);
+    XB_TRY(xb_start_exchange(&dslash->faces, in, error));
+    XB_TRY(launch_pass(dslash, out, in, step, INNER_PASS, error));
+    XB_TRY(xb_finish_exchange(&dslash->faces, in, HALO_STORE, error));
+    return dslash->faces.kernel ? launch_pass(dslash, out, in, step, BORDER_PASS, error) : XB_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef XB_QCD_DSLASH_H
 #define XB_QCD_DSLASH_H
 
-#include "cpu/kernel.h"
+#include "halo/exchange.h"
 #include "measure/benchmark.h"
 #include "qcd/tiling.h"
 
@@ -15,11 +15,12 @@ typedef struct {
     xb_qcd_layout layout;
     unsigned parity; /* of the output */
     const xb_buffer *links;
+    xb_halo faces;   /* of the input */
     unsigned then;   /* THEN_STORE, or a step of CG */
     bool stream_out; /* the output would leave the cache before it is read */
     xb_tiling tiling;
     xb_kernel *kernel;
-    uint64_t groups; /* each gives a partial sum for each vector */
+    uint64_t groups;
 } xb_dslash;
 
 /* What the steps of CG need besides; see kernels/qcd/epilogue.h. */
@@ -35,12 +36,23 @@ xb_status xb_dslash_use_shape(xb_dslash *dslash, size_t shape, xb_shape_name *na
 bool xb_dslash_choose_shape(xb_dslash *dslash, size_t shape, xb_shape_name *name);
 xb_kernel_spec xb_dslash_spec(const xb_dslash *dslash);
 
-/* The most groups that any shape has. */
-uint64_t xb_most_dslash_groups(const xb_qcd_layout *layout);
+/* Each group gives one for each vector, in each pass. */
+static inline uint64_t xb_dslash_partials(const xb_dslash *dslash) {
+    return dslash->groups * PASSES_OF(xb_part_of(&dslash->layout).split);
+}
+
+/* The most that any shape has. */
+uint64_t xb_most_dslash_partials(const xb_qcd_layout *layout);
 
 /* `step` is NULL for THEN_STORE. */
 xb_status xb_dslash_apply(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,
                           const xb_dslash_step *step, xb_error *error);
+
+/* Bit 0 is set if this rank's forward hop along t crosses the antiperiodic boundary, and bit 1 if its backward one
+ * does. */
+static inline unsigned xb_time_boundaries(const xb_qcd_layout *layout) {
+    return (unsigned)((layout->place.after[XB_T] == 0) | (layout->place.before[XB_T] == 0) << 1);
+}
 
 /* For one vector. */
 static inline uint64_t xb_dslash_flops(const xb_qcd_layout *layout) {

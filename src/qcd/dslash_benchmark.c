@@ -1,4 +1,5 @@
 /* staggered.dslash and wilson.dslash: one application of D_eo or H_eo, from the odd sites to the even ones. */
+#include "comm/ranks.h"
 #include "qcd/comparison.h"
 #include "qcd/dslash.h"
 #include "qcd/problem.h"
@@ -15,19 +16,17 @@ static const xb_choice wilson_sources[] = {{"random", XB_RANDOM_SOURCE, NULL}, {
             .choices = xb_field_precisions                                                                             \
     }
 
-static const xb_key staggered_keys[] = {
+static const xb_key staggered_keys[XB_KEY_GRID + 2] = {
     XB_SHARED_QCD_KEYS,
     [XB_KEY_PRECISION] = PRECISION_KEY,
     [XB_KEY_SOURCE] = {"source", "random", "the input vectors; formula adds the observable `probe`", xb_parse_choice,
                        .choices = staggered_sources},
-    {0},
 };
 
-static const xb_key wilson_keys[] = {
+static const xb_key wilson_keys[XB_KEY_GRID + 2] = {
     XB_SHARED_QCD_KEYS,
     [XB_KEY_PRECISION] = PRECISION_KEY,
     [XB_KEY_SOURCE] = {"source", "random", "the input vectors", xb_parse_choice, .choices = wilson_sources},
-    {0},
 };
 
 typedef struct {
@@ -40,15 +39,17 @@ typedef struct {
 static xb_needs plan(xb_value *parameters, unsigned spins, const xb_device_info *device) {
     const char *obstacle = xb_settle_gauge(parameters);
     const xb_qcd_layout layout = xb_layout_of(parameters, spins, device);
-    const uint64_t sites = xb_half_volume(&layout), vector_bytes = layout.vectors * xb_needed_vector_bytes(&layout);
-    const uint64_t bulk_link_bytes = sites * xb_stored_hops(&layout) * xb_link_words(&layout) * layout.real_size;
+    const xb_qcd_layout whole = xb_whole_layout(layout);
+    const uint64_t sites = xb_half_volume(&whole), vector_bytes = whole.vectors * xb_needed_vector_bytes(&whole);
+    const uint64_t bulk_link_bytes = sites * xb_stored_hops(&whole) * xb_link_words(&whole) * whole.real_size;
     xb_needs needs = {
-        .flops = xb_dslash_flops(&layout) * layout.vectors,
-        .bytes = xb_needed_link_bytes(&layout) + 2 * vector_bytes,
+        .flops = xb_dslash_flops(&whole) * whole.vectors,
+        .bytes = xb_needed_link_bytes(&whole) + 2 * vector_bytes,
         .conventional_bytes = bulk_link_bytes + (XB_HOPS + 1) * vector_bytes,
-        .device_bytes = xb_link_bytes(&layout) + 2 * xb_vector_bytes(&layout),
+        .halo_bytes = xb_sent_bytes(&layout),
+        .device_bytes = xb_link_bytes(&layout) + 2 * xb_vector_bytes(&layout) + xb_face_bytes(&layout),
         .largest_buffer_bytes = xb_max(xb_link_bytes(&layout), xb_vector_bytes(&layout)),
-        .host_core_seconds = (double)sites * (3.5e-6 + 0.5e-6 * layout.vectors * spins),
+        .host_core_seconds = (double)xb_half_volume(&layout) * (3.5e-6 + 0.5e-6 * layout.vectors * spins),
         .uses_fp64 = layout.real_size == sizeof(double),
         .obstacle = obstacle,
     };
@@ -72,6 +73,7 @@ static xb_status set_up(dslash_state *s, const xb_value *parameters, unsigned sp
     XB_TRY(xb_allocate(device, xb_vector_bytes(&layout), &s->in, error));
     XB_TRY(xb_allocate(device, xb_vector_bytes(&layout), &s->out, error));
     XB_TRY(xb_create_links(device, &layout, XB_EVEN, &gauge, &s->dslash.links, error));
+    XB_TRY(xb_create_faces(device, &layout, XB_ODD, &s->dslash.faces, error));
     *output = xb_vector_output(&layout, s->out, 1);
     return xb_upload_vectors(device, &layout, XB_ODD, &source, s->in, error);
 }
@@ -110,6 +112,8 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
     xb_tally tally = {0};
     XB_TRY(xb_inspect_vectors(s->dslash.device, &s->dslash.layout, XB_EVEN, s->out, compare_site, s, &tally, error));
     XB_TRY(xb_observe_gauge(s->problem, findings, error));
+    XB_TRY(xb_clear_halo(&s->dslash.faces, s->in, error)); /* so that the next check needs an exchange too */
+    xb_sum_over_ranks(tally.sums, 2);
     if (s->has_probe)
         XB_TRY(xb_observe_list(findings, "probe", tally.sums, 2, error));
     return xb_add_tally(findings, &tally, error_limit(&s->dslash.layout), error);

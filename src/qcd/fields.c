@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/random.h"
+#include "comm/ranks.h"
 #include "measure/staging.h"
 
 enum { GAUGE_STREAM, VECTOR_STREAM };
@@ -113,11 +114,13 @@ static void add_plaquettes(const void *context, uint64_t item, xb_tally *tally) 
 xb_status xb_plaquette(const xb_lattice *lattice, const xb_gauge_field *gauge, double *plaquette, xb_error *error) {
     enum { SITES_BETWEEN_INTERRUPTS = 1 << 19 };
     const uint64_t volume = xb_volume(lattice);
+    const xb_share own = xb_own_share(volume);
     xb_tally tally = {0};
-    for (plaquette_sum sum = {lattice, gauge, 0}; sum.first_site < volume; sum.first_site += SITES_BETWEEN_INTERRUPTS) {
+    for (plaquette_sum sum = {lattice, gauge, own.first}; sum.first_site < own.end;
+         sum.first_site += SITES_BETWEEN_INTERRUPTS) {
         XB_TRY(xb_check_interrupt(error));
-        xb_tally_items(xb_min(SITES_BETWEEN_INTERRUPTS, volume - sum.first_site), add_plaquettes, &sum, &tally);
+        xb_tally_items(xb_min(SITES_BETWEEN_INTERRUPTS, own.end - sum.first_site), add_plaquettes, &sum, &tally);
     }
-    *plaquette = tally.sums[0] / (3.0 * 6.0 * (double)volume);
+    *plaquette = xb_sum_of_ranks(tally.sums[0]) / (3.0 * 6.0 * (double)volume);
     return XB_OK;
 }

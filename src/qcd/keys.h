@@ -11,7 +11,8 @@ enum {
     XB_KEY_VECTORS,
     XB_KEY_TEMPORAL_GAUGE,
     XB_KEY_GAUGE,
-    XB_KEY_SOURCE
+    XB_KEY_SOURCE,
+    XB_KEY_GRID
 };
 
 /* A precision's number is the bytes of a stored number, plus XB_MIXED if the solution is in fp64 nonetheless. */
@@ -31,7 +32,8 @@ xb_parser xb_parse_gauge;
     }
 
 #define XB_SHARED_QCD_KEYS                                                                                             \
-    [XB_KEY_LATTICE] = XB_LATTICE_KEY("the gauge file's, or else 32^4"),                                               \
+    [XB_KEY_LATTICE] = XB_LATTICE_KEY("a rank's share of the gauge file, or else 32^4"),                               \
+    [XB_KEY_GRID] = XB_PROCESS_GRID_KEY(4, "1x1x2x2"),                                                                 \
     [XB_KEY_LINKS] = {"links", "12", "reals stored for a link, from which the rest is rebuilt", xb_parse_choice,       \
                       .choices = xb_link_choices},                                                                     \
     [XB_KEY_VECTORS] = {"vectors",      "1",        "right-hand sides that share each link",                           \
@@ -46,8 +48,13 @@ xb_parser xb_parse_gauge;
 /* Replaces `auto` with these extents, or with 32^4 if they are zeros. */
 void xb_settle_lattice(xb_value *lattice, const uint32_t extents[4]);
 
-/* Settles the lattice, and says why the gauge file cannot serve it, or gives NULL. */
+/* Settles the lattice and the process grid, and says why the gauge file cannot serve them, or gives NULL. */
 const char *xb_settle_gauge(xb_value *parameters);
+
+/* What a settled lattice's number says is wrong with it. */
+enum { XB_LACKS_EXTENTS = 1, XB_CANNOT_BE_SHARED };
+
+xb_subvolume xb_own_part(const xb_value *parameters);
 
 /* For a precision without XB_MIXED. */
 void xb_set_precision(xb_qcd_layout *layout, uint64_t precision);

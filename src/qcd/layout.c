@@ -52,8 +52,21 @@ uint64_t xb_needed_link_bytes(const xb_qcd_layout *layout) {
     return link_bytes(layout, xb_half_slice(layout));
 }
 
+uint64_t xb_first_ghost(const xb_qcd_layout *layout, int hop) {
+    const xb_subvolume part = xb_part_of(layout);
+    uint64_t site = xb_blocks(layout) * layout->lanes;
+    for (int earlier = 0; earlier < hop; earlier++)
+        site += xb_round_up(xb_face_sites(&part, earlier) / 2, layout->slice_step);
+    return site;
+}
+
+uint64_t xb_ghost_sites(const xb_qcd_layout *layout) {
+    const xb_subvolume part = xb_part_of(layout);
+    return xb_first_slot(&part, XB_HOPS) / 2 - xb_half_volume(layout);
+}
+
 uint64_t xb_vector_bytes(const xb_qcd_layout *layout) {
-    return xb_blocks(layout) * layout->lanes * layout->vectors * xb_spinor_words(layout) * layout->real_size;
+    return xb_first_ghost(layout, XB_HOPS) * layout->vectors * xb_spinor_words(layout) * layout->real_size;
 }
 
 uint64_t xb_needed_vector_bytes(const xb_qcd_layout *layout) {

@@ -6,20 +6,23 @@
 
    Each output site has its own eight links, in the order of the hops +x, -x, +y ... -t, the backward ones already
    daggered. In temporal gauge a site has six, and two more slices follow,
-   of one link a site: hop +t from the last slice, then hop -t from the first. */
+   of one link a site: hop +t from the last slice, then hop -t from the first.
+
+   On several ranks the ghost faces follow a vector's last slice, and each starts on a new block too. */
 #ifndef XB_QCD_LAYOUT_H
 #define XB_QCD_LAYOUT_H
 
 #include "base/integer.h"
 #include "device/device.h"
-#include "qcd/lattice.h"
+#include "qcd/subvolume.h"
 #include "qcd/tables.h"
 
-enum { XB_MOST_VECTORS = 16, XB_HOPS = 8, XB_STAGGERED_SPINS = 1, XB_WILSON_SPINS = 4 };
+enum { XB_MOST_VECTORS = 16, XB_STAGGERED_SPINS = 1, XB_WILSON_SPINS = 4 };
 enum { XB_MOST_COLOUR_VECTORS = XB_MOST_VECTORS * XB_WILSON_SPINS };
 
 typedef struct {
-    xb_lattice lattice;
+    xb_lattice lattice; /* this rank's part */
+    xb_place place;
     size_t real_size; /* of the arithmetic, and of a word */
     bool fixed_point; /* `half`: 16 bits a number */
     unsigned spins, link_reals, vectors;
@@ -36,6 +39,17 @@ void xb_fit_layout(xb_qcd_layout *layout, const xb_device_info *device);
 /* The same fields in floating point. */
 static inline xb_qcd_layout xb_floating_layout(xb_qcd_layout layout) {
     layout.fixed_point = false;
+    return layout;
+}
+
+static inline xb_subvolume xb_part_of(const xb_qcd_layout *layout) {
+    return xb_subvolume_around(layout->lattice, layout->place);
+}
+
+/* As if one rank had the whole lattice, for counting work. */
+static inline xb_qcd_layout xb_whole_layout(xb_qcd_layout layout) {
+    layout.lattice = xb_part_of(&layout).whole;
+    layout.place = (xb_place){0};
     return layout;
 }
 
@@ -61,9 +75,15 @@ static inline unsigned xb_spinor_words(const xb_qcd_layout *layout) {
     return SPINOR_WORDS_OF(layout->spins, layout->fixed_point);
 }
 
+/* The number that kernels give the first site of a face. XB_HOPS gives the end of the last. */
+uint64_t xb_first_ghost(const xb_qcd_layout *layout, int hop);
+
+/* The sites of one parity on all faces. */
+uint64_t xb_ghost_sites(const xb_qcd_layout *layout);
+
 /* Kernels number sites in 32 bits; only offsets into fields take 64. */
 static inline bool xb_sites_can_be_numbered(const xb_qcd_layout *layout) {
-    return xb_blocks(layout) * layout->lanes <= INT32_MAX;
+    return xb_first_ghost(layout, XB_HOPS) <= INT32_MAX;
 }
 
 /* The place of a lane's word in a block's run for one link, or for one vector. */

@@ -8,11 +8,12 @@ static bool is_wilson(const xb_qcd_layout *layout) {
 
 /* A chain has one vector, and two sums at a time. */
 static uint64_t partial_bytes(const xb_qcd_layout *layout) {
-    return xb_most_dslash_groups(layout) * xb_max(layout->vectors, 2) * layout->real_size;
+    return xb_most_dslash_partials(layout) * xb_max(layout->vectors, 2) * layout->real_size;
 }
 
 uint64_t xb_matrix_bytes(const xb_qcd_layout *layout) {
-    return 2 * xb_link_bytes(layout) + (is_wilson(layout) ? 2 : 1) * xb_vector_bytes(layout) + partial_bytes(layout);
+    return 2 * (xb_link_bytes(layout) + xb_face_bytes(layout)) + (is_wilson(layout) ? 2 : 1) * xb_vector_bytes(layout) +
+           partial_bytes(layout);
 }
 
 xb_status xb_matrix_create(xb_qcd_matrix *matrix, xb_device *device, const xb_qcd_layout *layout, double coupling,
@@ -22,6 +23,8 @@ xb_status xb_matrix_create(xb_qcd_matrix *matrix, xb_device *device, const xb_qc
     xb_dslash to_odd = {.device = device, .layout = *layout, .parity = XB_ODD, .stream_out = stream_out};
     XB_TRY(xb_create_links(device, layout, XB_EVEN, gauge, &to_even.links, error));
     XB_TRY(xb_create_links(device, layout, XB_ODD, gauge, &to_odd.links, error));
+    XB_TRY(xb_create_faces(device, layout, XB_ODD, &to_even.faces, error));
+    XB_TRY(xb_create_faces(device, layout, XB_EVEN, &to_odd.faces, error));
     *matrix = (xb_qcd_matrix){
         .to_odd = to_odd,
         .measuring = wilson ? to_even : to_odd,

@@ -5,11 +5,18 @@
 #include <stdlib.h>
 
 static xb_status open_verified(xb_qcd_problem *problem, const xb_value *parameters, xb_error *error) {
-    const xb_lattice lattice = xb_lattice_of(&parameters[XB_KEY_LATTICE]);
+    const xb_lattice lattice = xb_own_part(parameters).whole;
+    const xb_value *grid = &parameters[XB_KEY_GRID];
     problem->path = parameters[XB_KEY_GAUGE];
     XB_TRY(xb_open_gauge_file(&problem->file, problem->path.text, error));
-    if (strcmp(parameters[XB_KEY_LATTICE].text, "auto") == 0)
-        return XB_FAIL(error, XB_BAD_INPUT, "%s does not give its extents: set `lattice` to them", problem->path.text);
+    if (parameters[XB_KEY_LATTICE].number == XB_LACKS_EXTENTS)
+        return XB_FAIL(error, XB_BAD_INPUT, "%s does not give its extents: set %s", problem->path.text,
+                       grid->number > 1 ? "`lattice` and `process_grid`, whose product they are" : "`lattice` to them");
+    if (parameters[XB_KEY_LATTICE].number == XB_CANNOT_BE_SHARED)
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "%s: its extents %s cannot be cut into equal, even parts for %s ranks; with `lattice` set to a "
+                       "rank's part, it is tiled",
+                       problem->path.text, xb_show_lattice(&problem->file.header.lattice).text, grid->text);
     XB_TRY(xb_fit_gauge_file(&problem->file, &lattice, error));
     return xb_verify_gauge_file(&problem->file, &problem->plaquette, error);
 }
@@ -28,7 +35,8 @@ xb_status xb_create_qcd_problem(const xb_value *parameters, uint64_t seed, void 
     if (!problem)
         return XB_OUT_OF_MEMORY(error);
     xb_transformation *fields = &problem->fields;
-    fields->lattice = xb_lattice_of(&parameters[XB_KEY_LATTICE]);
+    fields->lattice = xb_own_part(parameters).whole;
+    fields->place = xb_own_part(parameters).place;
     fields->vectors =
         parameters[XB_KEY_SOURCE].number == XB_FORMULA_SOURCE ? xb_formula_vectors() : xb_random_vectors(seed);
     if (parameters[XB_KEY_GAUGE].number == XB_FILE_GAUGE) {
@@ -49,7 +57,8 @@ void xb_free_qcd_problem(void *problem) {
 }
 
 void xb_add_problem_needs(xb_needs *needs, const xb_qcd_layout *layout, const xb_device_info *device) {
-    needs->host_bytes += layout->temporal_gauge ? xb_volume(&layout->lattice) * sizeof(xb_su3) : 0;
+    needs->host_bytes +=
+        layout->temporal_gauge ? 2 * (xb_half_volume(layout) + xb_ghost_sites(layout)) * sizeof(xb_su3) : 0;
     if (!needs->obstacle && !xb_sites_can_be_numbered(layout) && needs->device_bytes <= device->memory_bytes)
         needs->obstacle = "one device takes fewer than 2^32 sites";
 }

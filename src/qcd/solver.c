@@ -1,6 +1,7 @@
 #include "qcd/solver.h"
 
 #include "base/interrupt.h"
+#include "comm/ranks.h"
 #include "qcd/transfer.h"
 
 /* Of r . r, between reliable updates. */
@@ -56,6 +57,8 @@ xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver
     XB_TRY(xb_create_vectors(device, inner, &solver->vectors.p, error));
     XB_TRY(xb_allocate(device, xb_scalar_bytes(inner), &solver->scalars, error));
     XB_TRY(xb_allocate(device, partial_bytes(inner, &device->info), &solver->partials, error));
+    if (xb_ranks() > 1)
+        XB_TRY(xb_allocate(device, inner->vectors * inner->real_size, &solver->totals, error));
     XB_TRY(xb_cg_chain_create(&solver->chain, &solver->inner, error));
     return build_fixed_kernels(solver, error);
 }
@@ -84,14 +87,24 @@ typedef struct {
     progress of[XB_MOST_VECTORS];
 } solve;
 
+static xb_status finish_sum(const xb_solver *solver, const xb_buffer *partials, uint64_t count, uint32_t meaning,
+                            xb_error *error) {
+    const xb_vector_kernels *kernels = &solver->kernels;
+    if (!solver->totals)
+        return xb_launch_scalars(kernels, solver->scalars, partials, count, meaning, error);
+    XB_TRY(xb_launch_scalars(kernels, solver->totals, partials, count, SUM_OF_RANK, error));
+    XB_TRY(xb_sum_across_devices(kernels->device, solver->totals, kernels->layout.real_size, 0, kernels->layout.vectors,
+                                 error));
+    return xb_launch_scalars(kernels, solver->scalars, solver->totals, 1, meaning, error);
+}
+
 static xb_status iterate_once(const solve *s, xb_error *error) {
     const xb_solver *solver = s->solver;
     const xb_qcd_matrix *a = &solver->inner;
     XB_TRY(xb_matrix_measure(a, s->vectors.p, error));
-    XB_TRY(xb_launch_scalars(&solver->kernels, solver->scalars, a->partials, a->measuring.groups, SUM_PAP, error));
+    XB_TRY(finish_sum(solver, a->partials, xb_dslash_partials(&a->measuring), SUM_PAP, error));
     XB_TRY(xb_matrix_subtract(a, s->vectors.r, s->vectors.p, solver->scalars, error));
-    XB_TRY(
-        xb_launch_scalars(&solver->kernels, solver->scalars, a->partials, a->subtracting.groups, SUM_NEXT_RR, error));
+    XB_TRY(finish_sum(solver, a->partials, xb_dslash_partials(&a->subtracting), SUM_NEXT_RR, error));
     XB_TRY(xb_launch_update(&solver->kernels, &s->vectors, &s->vectors, solver->scalars, error));
     return xb_check_interrupt(error);
 }
@@ -138,7 +151,7 @@ static xb_status restart(solve *s, const xb_buffer *residual, bool is_first, xb_
     const xb_solver *solver = s->solver;
     const uint64_t count = xb_restart_partials(&solver->layouts.inner, &solver->kernels.device->info);
     XB_TRY(xb_launch_restart(&solver->kernels, &s->vectors, solver->partials, residual, is_first, error));
-    XB_TRY(xb_launch_scalars(&solver->kernels, solver->scalars, solver->partials, count, SUM_FIRST_RR, error));
+    XB_TRY(finish_sum(solver, solver->partials, count, SUM_FIRST_RR, error));
     return xb_read_scalars(&solver->kernels, solver->scalars, &s->scalars, error);
 }
 

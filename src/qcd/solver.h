@@ -25,7 +25,7 @@ typedef struct {
     xb_vector_kernels kernels;
     xb_cg_chain chain;
     xb_cg_vectors vectors;
-    const xb_buffer *scalars, *unit_alpha, *partials;
+    const xb_buffer *scalars, *unit_alpha, *partials, *totals;
     const xb_buffer *rhs; /* S^+ b, for Wilson fermions */
 } xb_solver;
 

@@ -2,6 +2,7 @@
 #ifndef XB_QCD_TRANSFER_H
 #define XB_QCD_TRANSFER_H
 
+#include "halo/exchange.h"
 #include "measure/findings.h"
 #include "qcd/fields.h"
 #include "qcd/layout.h"
@@ -11,13 +12,22 @@
 xb_status xb_create_links(xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_gauge_field *gauge,
                           const xb_buffer **links, xb_error *error);
 
+/* For vectors on the sites of `parity`. */
+xb_status xb_create_faces(xb_device *device, const xb_qcd_layout *layout, unsigned parity, xb_halo *halo,
+                          xb_error *error);
+
+/* What that takes on the device, and what an exchange sends. */
+uint64_t xb_face_bytes(const xb_qcd_layout *layout);
+uint64_t xb_sent_bytes(const xb_qcd_layout *layout);
+
 /* Allocates vectors of zeros. Kernels that work on whole blocks then find numbers in the padding too. */
 xb_status xb_create_vectors(xb_device *device, const xb_qcd_layout *layout, const xb_buffer **vectors, xb_error *error);
 
 xb_status xb_upload_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity,
                             const xb_vector_field *field, const xb_buffer *to, xb_error *error);
 
-/* Is given each site's n and its colour vectors. Poison and NaN have been counted in the tally. */
+/* Is given each site's n in the whole lattice, and its colour vectors. Poison and NaN have been counted in the tally.
+ */
 typedef void xb_site_reader(const void *context, uint64_t site, const xb_colour *values, xb_tally *tally);
 
 xb_status xb_inspect_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_buffer *from,

@@ -3,12 +3,14 @@
 #define XB_QCD_TRANSFORMATION_H
 
 #include "qcd/fields.h"
+#include "qcd/subvolume.h"
 
 typedef struct {
-    xb_lattice lattice;
-    xb_su3 *g;            /* one for each site, or NULL to change nothing; the caller frees it */
+    xb_lattice lattice;   /* of all ranks */
+    xb_su3 *g;            /* one for each slot of this rank's part, or NULL to change nothing; the caller frees it */
     xb_gauge_field gauge; /* the fields before the transformation */
     xb_vector_field vectors;
+    xb_place place;
 } xb_transformation;
 
 /* Allocates and fills g so that U_t becomes 1 on every slice but the last. */

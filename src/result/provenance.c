@@ -3,9 +3,11 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "comm/ranks.h"
 #include "cpu/host.h"
 #include "device/source.h"
 
+#include <math.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
@@ -53,8 +55,7 @@ static cJSON *describe_device(const xb_device_info *info) {
 }
 
 /* As in 0-7,16-23. */
-static void add_affinity(cJSON *system) {
-    const cpu_set_t cpus = xb_host_affinity();
+static void add_affinity(cJSON *object, cpu_set_t cpus) {
     char list[4 * CPU_SETSIZE] = "", range[32];
     for (size_t first = 0; first < CPU_SETSIZE; first++) {
         if (!CPU_ISSET(first, &cpus))
@@ -66,7 +67,7 @@ static void add_affinity(cJSON *system) {
         xb_list_add(list, sizeof list, ",", range);
         first = last;
     }
-    xb_json_add_text(system, "affinity", text_or_null(list));
+    xb_json_add_text(object, "affinity", text_or_null(list));
 }
 
 static const char *job_id(void) {
@@ -77,7 +78,28 @@ static const char *job_id(void) {
     return id;
 }
 
-cJSON *xb_describe_system(const xb_plan *plan) {
+static cJSON *describe_rank(int rank, const xb_placement *placement) {
+    cJSON *described = cJSON_CreateObject();
+    xb_json_add_number(described, "rank", rank);
+    xb_json_add_text(described, "host", placement->host);
+    xb_json_add_number(described, "node_rank", placement->node_rank);
+    xb_json_add_number(described, "threads", placement->threads);
+    add_affinity(described, placement->cpus);
+    xb_json_add(described, "shares_cores", cJSON_CreateBool(placement->shares_cores));
+    cJSON *devices = xb_json_add(described, "devices", cJSON_CreateArray());
+    for (const xb_device_tag *tag = placement->devices; tag < placement->devices + placement->device_count; tag++) {
+        cJSON *device = xb_json_add(devices, NULL, cJSON_CreateObject());
+        xb_json_add_text(device, "backend", tag->backend);
+        xb_json_add_text(device, "name", tag->name);
+        xb_json_add_text(device, "uuid", text_or_null(tag->uuid));
+        xb_json_add_text(device, "pci_address", text_or_null(tag->pci_address));
+        xb_json_add(device, "shared", cJSON_CreateBool(tag->is_shared));
+    }
+    return described;
+}
+
+cJSON *xb_describe_system(const xb_selection *selection, const xb_placement *placements) {
+    const xb_world *world = xb_the_world();
     cJSON *system = cJSON_CreateObject();
     struct utsname names = {0};
     uname(&names);
@@ -89,15 +111,18 @@ cJSON *xb_describe_system(const xb_plan *plan) {
     xb_json_add_text(system, "cpu", text);
     xb_json_add_number(system, "memory_bytes", (double)xb_host_total_memory(""));
     xb_json_add_number(system, "threads", omp_get_max_threads());
-    add_affinity(system);
-    xb_json_add_text(system, "mpi", NULL);
+    add_affinity(system, xb_host_affinity());
+    xb_json_add_text(system, "mpi", text_or_null(world->library));
     xb_json_add_text(system, "job_id", job_id());
     cJSON *environment = xb_json_add(system, "environment", cJSON_CreateObject());
     for (size_t i = 0; i < XB_COUNT(recorded_variables); i++)
         if (getenv(recorded_variables[i]))
             xb_json_add_text(environment, recorded_variables[i], getenv(recorded_variables[i]));
     cJSON *devices = xb_json_add(system, "devices", cJSON_CreateArray());
-    for (size_t i = 0; i < plan->device_count; i++)
-        xb_json_add(devices, NULL, describe_device(&plan->devices[i].info));
+    for (size_t i = 0; i < selection->count; i++)
+        xb_json_add(devices, NULL, describe_device(selection->devices[i]));
+    cJSON *ranks = world->size > 1 ? xb_json_add(system, "ranks", cJSON_CreateArray()) : NULL;
+    for (int rank = 0; ranks && rank < world->size; rank++)
+        xb_json_add(ranks, NULL, describe_rank(rank, &placements[rank]));
     return system;
 }

@@ -2,10 +2,10 @@
 #ifndef XB_RESULT_PROVENANCE_H
 #define XB_RESULT_PROVENANCE_H
 
-#include "measure/plan.h"
+#include "measure/placement.h"
 #include "result/json.h"
 
 cJSON *xb_describe_program(void);
-cJSON *xb_describe_system(const xb_plan *plan);
+cJSON *xb_describe_system(const xb_selection *selection, const xb_placement *placements);
 
 #endif

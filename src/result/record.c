@@ -4,6 +4,7 @@
 #include "device/throttle.h"
 #include "measure/statistics.h"
 #include "result/provenance.h"
+#include "result/sweep.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -16,7 +17,8 @@ static const char *const status_names[] = {[XB_CASE_VALID] = "valid",
                                            [XB_CASE_SKIPPED] = "skipped",
                                            [XB_CASE_FAILED] = "failed"};
 
-xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, cJSON **record, xb_error *error) {
+xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_selection *selection,
+                          const xb_placement *placements, cJSON **record, xb_error *error) {
     char *resolved, started[32] = "";
     XB_TRY(xb_deck_print(deck, &resolved, error));
     struct tm utc;
@@ -28,7 +30,8 @@ xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, cJSON **reco
     xb_json_add(root, "complete", cJSON_CreateFalse());
     xb_json_add_text(root, "started", started);
     xb_json_add(root, "xbench", xb_describe_program());
-    xb_json_add(root, "system", xb_describe_system(plan));
+    xb_json_add(root, "system", xb_describe_system(selection, placements));
+    xb_json_add_text(root, "mode", xb_run_value(deck, XB_RUN_MODE)->text);
     xb_json_add_text(root, "deck", resolved);
     xb_json_add_text(root, "inject", xb_injection_choices[plan->method.injection].name);
     xb_json_add_number(root, "planned_cases", (double)(plan->case_count * plan->device_count));
@@ -50,7 +53,7 @@ static void add_identity(cJSON *entry, const xb_job *job) {
     xb_json_add_text(entry, "label", job->label);
     xb_json_add_text(entry, "backend", job->device->info.driver->name);
     xb_json_add_text(entry, "device", job->device->info.name);
-    xb_json_add_number(entry, "ranks", 1);
+    xb_json_add_number(entry, "ranks", job->ranks);
     cJSON *parameters = xb_json_add(entry, "parameters", cJSON_CreateObject());
     for (size_t key = 0; job->benchmark->keys[key].name; key++)
         xb_json_add_text(parameters, job->benchmark->keys[key].name, job->parameters[key].text);
@@ -110,27 +113,17 @@ static bool is_cache_resident(const xb_job *job) {
     return job->needs.bytes > 0 && job->needs.device_bytes < CACHE_RESIDENT_FACTOR * cache;
 }
 
-/* The ceiling's GB/s on this backend, or NaN. A ceiling comes first, and must have reached memory. */
-static double ceiling_of(const cJSON *record, const char *backend) {
-    for (const cJSON *entry = cJSON_GetArrayItem(xb_json_get(record, "cases"), 0);
-         cJSON_IsTrue(xb_json_get(entry, "ceiling")); entry = entry->next)
-        if (strcmp(xb_json_text(entry, "backend"), backend) == 0 && !isnan(xb_json_number(entry, "fraction_of_triad")))
-            return xb_json_number(entry, "gbytes_per_second");
-    return NAN;
-}
-
-/* With a median of NaN, all rates are null. */
-static void add_rates(cJSON *entry, const cJSON *record, const xb_job *job, double median) {
+/* With a median of NaN, all rates are null. A ceiling must have reached memory. */
+static void add_rates(cJSON *entry, const xb_job *job, double median, double *ceiling) {
     const double gbytes = (double)job->needs.bytes / median / 1e9;
-    const double ceiling = !job->is_ceiling         ? ceiling_of(record, job->device->info.driver->name)
-                           : is_cache_resident(job) ? NAN
-                                                    : gbytes;
+    if (job->is_ceiling)
+        *ceiling = is_cache_resident(job) ? NAN : gbytes;
     xb_json_add_number(entry, "gflops", (double)job->needs.flops / median / 1e9);
     xb_json_add_number(entry, "gbytes_per_second", gbytes);
     if (job->needs.conventional_bytes)
         xb_json_add_number(entry, "conventional_gbytes_per_second",
                            (double)job->needs.conventional_bytes / median / 1e9);
-    xb_json_add_number(entry, "fraction_of_triad", job->needs.bytes ? gbytes / ceiling : NAN);
+    xb_json_add_number(entry, "fraction_of_triad", job->needs.bytes ? gbytes / *ceiling : NAN);
 }
 
 static void add_flags(cJSON *entry, const xb_trial *trial, const xb_statistics *s) {
@@ -138,7 +131,7 @@ static void add_flags(cJSON *entry, const xb_trial *trial, const xb_statistics *
     const double peak = trial->job.device->info.peak_bytes_per_second;
     if (is_cache_resident(&trial->job))
         xb_json_add_text(flags, NULL, "cache-resident");
-    if (peak > 0 && (double)trial->job.needs.bytes / s->median > peak)
+    if (peak > 0 && (double)trial->job.needs.bytes / trial->job.ranks / s->median > peak)
         xb_json_add_text(flags, NULL, "above-peak");
     if (s->q3 - s->q1 > UNSTABLE_SPREAD * s->median)
         xb_json_add_text(flags, NULL, "unstable");
@@ -168,12 +161,26 @@ static void add_preparation(cJSON *entry, const xb_trial *trial) {
     xb_json_add_number(entry, "device_bytes", (double)trial->held_bytes);
 }
 
-xb_status xb_record_add(cJSON *record, const xb_trial *trial, xb_error *error) {
+static cJSON *describe_communication(const xb_trial *trial, double mean_seconds) {
+    const xb_traffic *traffic = &trial->traffic;
+    cJSON *described = cJSON_CreateObject();
+    xb_json_add_number(described, "compute_seconds",
+                       mean_seconds - traffic->exposed_seconds - traffic->reduction_seconds);
+    xb_json_add_number(described, "exposed_seconds", traffic->exposed_seconds);
+    xb_json_add_number(described, "reduction_seconds", traffic->reduction_seconds);
+    xb_json_add(described, "reduction_range",
+                number_list((const double[]){trial->least_reduction_seconds, trial->most_reduction_seconds}, 2));
+    xb_json_add_number(described, "halo_bytes", traffic->sent_bytes);
+    xb_json_add_text(described, "halo_buffers", trial->job.device->sends_directly ? "device" : "host");
+    return described;
+}
+
+xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **described, xb_error *error) {
     const bool valid = trial->status == XB_CASE_VALID;
     xb_statistics statistics = {.median = NAN};
     if (valid)
         XB_TRY(xb_summarise(trial->samples, trial->rounds, trial->samples_per_round, &statistics, error));
-    cJSON *entry = cJSON_CreateObject();
+    cJSON *entry = *described = cJSON_CreateObject();
     add_identity(entry, &trial->job);
     xb_json_add_text(entry, "status", status_names[trial->status]);
     if (!valid)
@@ -181,10 +188,12 @@ xb_status xb_record_add(cJSON *record, const xb_trial *trial, xb_error *error) {
     add_findings(entry, &trial->findings);
     xb_json_add(entry, "work", describe_work(&trial->job.needs));
     xb_json_add(entry, "seconds", valid ? describe_seconds(trial, &statistics) : cJSON_CreateNull());
-    add_rates(entry, record, &trial->job, statistics.median);
+    if (valid && trial->job.ranks > 1)
+        xb_json_add(entry, "communication", describe_communication(trial, statistics.mean));
+    add_rates(entry, &trial->job, statistics.median, ceiling);
     add_flags(entry, trial, &statistics);
     add_preparation(entry, trial);
-    return xb_json_add(xb_json_get(record, "cases"), NULL, entry) ? XB_OK : XB_OUT_OF_MEMORY(error);
+    return entry ? XB_OK : XB_OUT_OF_MEMORY(error);
 }
 
 void xb_record_finish(cJSON *record, const char *stopped) {
@@ -193,6 +202,8 @@ void xb_record_finish(cJSON *record, const char *stopped) {
     cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
         complete &= strcmp(xb_json_text(entry, "status"), status_names[XB_CASE_FAILED]) != 0;
     }
+    if (strcmp(xb_json_text(record, "mode"), "each") == 0 && !xb_json_get(record, "slow_ranks"))
+        xb_json_add(record, "slow_ranks", xb_list_slow_ranks(record));
     cJSON_DeleteItemFromObjectCaseSensitive(record, "stopped");
     if (stopped)
         xb_json_add_text(record, "stopped", stopped);

@@ -2,14 +2,17 @@
 #ifndef XB_RESULT_RECORD_H
 #define XB_RESULT_RECORD_H
 
+#include "measure/placement.h"
 #include "measure/trial.h"
 #include "result/json.h"
 
 /* An incomplete record with no cases. The caller deletes it. */
-xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, cJSON **record, xb_error *error);
+xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_selection *selection,
+                          const xb_placement *placements, cJSON **record, xb_error *error);
 
-/* The trial must not be pending. */
-xb_status xb_record_add(cJSON *record, const xb_trial *trial, xb_error *error);
+/* An entry for the record's cases. The trial must not be pending. A ceiling sets the GB/s that later cases on its
+   backend are measured against. */
+xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **described, xb_error *error);
 
 /* `stopped` is why the run ended early, or NULL. A record with a failed case stays incomplete. */
 void xb_record_finish(cJSON *record, const char *stopped);

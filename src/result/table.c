@@ -2,6 +2,7 @@
 
 #include "base/grid.h"
 #include "base/integer.h"
+#include "result/rank_tables.h"
 
 #include <math.h>
 #include <string.h>
@@ -37,7 +38,7 @@ static size_t print_heading(const case_group *group, const char *columns[XB_MAX_
             entry = entry->next;
         if (entry != group->end && count < XB_MAX_COLUMNS) {
             columns[count++] = key->string;
-        } else {
+        } else if (strcmp(key->string, "process_grid") != 0 || xb_json_number(group->first, "ranks") > 1) {
             fprintf(stream, "%s%s %s", separator, key->string, value);
             separator = ", ";
         }
@@ -64,6 +65,30 @@ static void add_percentage(xb_grid *grid, double fraction, int decimals) {
         xb_grid_cell(grid, XB_RIGHT, "%.*f%%", decimals, 100 * fraction);
 }
 
+/* The headings of the columns that several ranks add, ending with NULL. */
+static const char *const *rank_columns(const cJSON *entry) {
+    static const char *const coupled[] = {"compute", "halo", "sums", NULL}, *const each[] = {"slowest", "fastest",
+                                                                                             NULL};
+    return xb_json_get(entry, "each") ? each : xb_json_number(entry, "ranks") > 1 ? coupled : each + 2;
+}
+
+static void add_rank_figures(xb_grid *grid, const cJSON *entry) {
+    static const char *const parts[] = {"compute_seconds", "exposed_seconds", "reduction_seconds"};
+    const double mean = xb_json_number(xb_json_get(entry, "seconds"), "mean");
+    for (size_t i = 0; i < XB_COUNT(parts) && xb_json_number(entry, "ranks") > 1; i++)
+        add_percentage(grid, xb_json_number(xb_json_get(entry, "communication"), parts[i]) / mean, 0);
+    if (!xb_json_get(entry, "each"))
+        return;
+    double slowest = NAN, fastest = NAN;
+    const cJSON *rank;
+    cJSON_ArrayForEach (rank, xb_json_get(entry, "each")) {
+        slowest = fmin(slowest, xb_json_number(rank, "fraction_of_median"));
+        fastest = fmax(fastest, xb_json_number(rank, "fraction_of_median"));
+    }
+    add_percentage(grid, slowest, 0);
+    add_percentage(grid, fastest, 0);
+}
+
 static void add_figures(xb_grid *grid, const cJSON *entry) {
     const cJSON *seconds = xb_json_get(entry, "seconds"), *flag;
     const double median = xb_json_number(seconds, "median");
@@ -73,6 +98,7 @@ static void add_figures(xb_grid *grid, const cJSON *entry) {
     add_rate(grid, xb_json_number(entry, "gflops"));
     add_rate(grid, xb_json_number(entry, "gbytes_per_second"));
     add_percentage(grid, xb_json_number(entry, "fraction_of_triad"), 0);
+    add_rank_figures(grid, entry);
     xb_grid_cell(grid, XB_LEFT, "%s", xb_json_text(entry, "status"));
     const char *reason = xb_json_text(entry, "reason");
     char notes[256];
@@ -105,6 +131,8 @@ static xb_status print_group(const case_group *group, FILE *stream, xb_error *er
     xb_grid_cell(&grid, XB_LEFT, "backend");
     for (size_t i = 0; i < XB_COUNT(figures); i++)
         xb_grid_cell(&grid, XB_RIGHT, "%s", figures[i]);
+    for (const char *const *heading = rank_columns(group->first); *heading; heading++)
+        xb_grid_cell(&grid, XB_RIGHT, "%s", *heading);
     xb_grid_cell(&grid, XB_LEFT, "check");
     xb_grid_end_row(&grid);
     for (const cJSON *entry = group->first; entry != group->end; entry = entry->next) {
@@ -121,6 +149,7 @@ static xb_status print_group(const case_group *group, FILE *stream, xb_error *er
 
 xb_status xb_print_tables(const cJSON *record, FILE *stream, xb_error *error) {
     const cJSON *device;
+    xb_print_job(record, stream);
     cJSON_ArrayForEach (device, xb_json_get(xb_json_get(record, "system"), "devices")) {
         fprintf(stream, "%s: %s, %.0f %s\n", xb_json_text(device, "backend"), xb_json_text(device, "name"),
                 xb_json_number(device, "compute_units"),
@@ -131,6 +160,7 @@ xb_status xb_print_tables(const cJSON *record, FILE *stream, xb_error *error) {
         XB_TRY(print_group(&group, stream, error));
         first = group.end;
     }
+    XB_TRY(xb_print_slow_ranks(record, stream, error));
     fputc('\n', stream);
     return XB_OK;
 }
@@ -147,7 +177,10 @@ static int count_status(const cJSON *record, const char *status) {
 void xb_print_verdict(const cJSON *record, const char *path, FILE *stream) {
     const int invalid = count_status(record, "invalid"), failed = count_status(record, "failed"),
               skipped = count_status(record, "skipped");
-    const char *outcome = invalid ? "INVALID" : cJSON_IsTrue(xb_json_get(record, "complete")) ? "VALID" : "INCOMPLETE";
+    const char *outcome = invalid                                                     ? "INVALID"
+                          : !cJSON_IsTrue(xb_json_get(record, "complete"))            ? "INCOMPLETE"
+                          : cJSON_GetArraySize(xb_json_get(record, "slow_ranks")) > 0 ? "SLOW"
+                                                                                      : "VALID";
     fprintf(stream, "%s: %d of %.0f cases valid", outcome, count_status(record, "valid"),
             xb_json_number(record, "planned_cases"));
     if (invalid)
@@ -158,6 +191,8 @@ void xb_print_verdict(const cJSON *record, const char *path, FILE *stream) {
         fprintf(stream, "; %d could not run", failed);
     if (skipped)
         fprintf(stream, "; %d skipped", skipped);
+    xb_name_slow_ranks(record, stream);
+    xb_print_sharing(record, "; ", "", stream);
     if (xb_json_text(record, "stopped")[0])
         fprintf(stream, "; %s", xb_json_text(record, "stopped"));
     fprintf(stream, "; result in %s\n", path);

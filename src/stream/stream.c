@@ -1,6 +1,8 @@
 /* stream.copy, stream.triad and stream.dot. */
 #include "base/random.h"
 #include "base/text.h"
+#include "comm/ranks.h"
+#include "halo/exchange.h"
 #include "measure/benchmark.h"
 #include "measure/staging.h"
 #include "reduce/sum.h"
@@ -39,9 +41,9 @@ static const xb_key keys[] = {
     {0},
 };
 
-/* An input, rounded as the device holds it. */
+/* This rank's part of an input, rounded as the device holds it. */
 typedef struct {
-    uint64_t key, count;
+    uint64_t key, first, count;
     size_t real_size;
 } input_array;
 
@@ -59,7 +61,7 @@ typedef struct {
 } stream_state;
 
 static double element(const input_array *array, uint64_t index) {
-    const double value = xb_random_signed(array->key, index);
+    const double value = xb_random_signed(array->key, array->first + index);
     return array->real_size == sizeof(float) ? (double)(float)value : value;
 }
 
@@ -120,6 +122,7 @@ static void add_reference_terms(const void *context, uint64_t block, xb_tally *t
 static xb_status set_up_dot(stream_state *s, xb_output *output, xb_error *error) {
     xb_tally reference = {0};
     xb_tally_items(xb_ceil_div(s->variant.count, BLOCK_REALS), add_reference_terms, s, &reference);
+    xb_sum_over_ranks(reference.sums, 2);
     s->dot = reference.sums[0];
     s->dot_norm = sqrt(reference.sums[1]);
     output->element = 0;
@@ -134,8 +137,8 @@ static xb_status set_up(operation kind, stream_state *s, const xb_value *paramet
     s->device = device;
     s->real_size = parameters[KEY_PRECISION].number;
     s->variant = (xb_stream_variant){bytes / s->real_size, operations[kind].arrays * bytes > device->info.cache_bytes};
-    s->a = (input_array){xb_random_key(seed, 0), s->variant.count, s->real_size};
-    s->b = (input_array){xb_random_key(seed, 1), s->variant.count, s->real_size};
+    s->a = (input_array){xb_random_key(seed, 0), xb_rank() * s->variant.count, s->variant.count, s->real_size};
+    s->b = (input_array){xb_random_key(seed, 1), xb_rank() * s->variant.count, s->variant.count, s->real_size};
     xb_store_real(&s->scalar, s->real_size, 0, TRIAD_SCALAR);
     XB_TRY(xb_allocate(device, output_bytes(kind, bytes, s->real_size), &s->out, error));
     for (size_t i = 0; i < operations[kind].inputs; i++) {
@@ -178,9 +181,10 @@ static xb_status run(void *state, xb_error *error) {
                                      {.buffer = s->inputs[1]},
                                      {.value = &s->scalar, .size = s->real_size}};
     XB_TRY(xb_launch(s->kernel, s->groups, arguments, s->kind == TRIAD ? 4 : 1 + operations[s->kind].inputs, error));
-    return s->kind == DOT
-               ? xb_launch_sum(s->sum, (xb_element){s->out, 0}, (xb_element){s->out, 1}, (uint32_t)s->groups, error)
-               : XB_OK;
+    if (s->kind != DOT)
+        return XB_OK;
+    XB_TRY(xb_launch_sum(s->sum, (xb_element){s->out, 0}, (xb_element){s->out, 1}, (uint32_t)s->groups, error));
+    return xb_sum_across_devices(s->device, s->out, s->real_size, 0, 1, error);
 }
 
 static void compare_block(const void *context, uint64_t block, const void *bytes, xb_tally *tally) {

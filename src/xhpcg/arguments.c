@@ -87,7 +87,6 @@ static xb_status read_positional(scanner *s, const char *argument, xb_error *err
 }
 
 static xb_status complete(xb_hpcg_inputs *inputs, const char *deck, xb_error *error) {
-    XB_TRY(xb_check_process_grid(inputs, error));
     const bool has_size = xb_any_of_three_given(inputs, XB_INPUT_NX);
     if (deck || (!has_size && exists(DEFAULT_DECK)))
         return xb_read_hpcg_dat(deck ? deck : DEFAULT_DECK, inputs, error);

@@ -75,7 +75,7 @@ static xb_status read_lines(reader *r, xb_hpcg_inputs *inputs, xb_error *error) 
         XB_TRY(read_numbers(r, XB_INPUT_NPX, 3, error));
         if (!xb_any_of_three_given(inputs, XB_INPUT_NPX)) {
             take(inputs, r, XB_INPUT_NPX, 3);
-            XB_TRY(xb_check_process_grid(inputs, error));
+            XB_TRY(xb_settle_process_grid(inputs, (uint32_t[3]){0}, error));
         }
     }
     if (find_word(r))

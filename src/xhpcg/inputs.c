@@ -1,6 +1,7 @@
 #include "xhpcg/inputs.h"
 
 #include "base/integer.h"
+#include "hpcg/process_grid.h"
 #include "hpcg/size.h"
 
 #include <inttypes.h>
@@ -28,21 +29,39 @@ xb_status xb_set_hpcg_input(xb_hpcg_inputs *inputs, xb_hpcg_input input, const c
     return XB_OK;
 }
 
-xb_status xb_check_hpcg_shape(const xb_hpcg_inputs *inputs, xb_error *error) {
-    const uint64_t *size = inputs->values + XB_INPUT_NX;
+static xb_status check_ratio(const char *what, const uint64_t *size, xb_error *error) {
     if (8 * xb_min(size[0], xb_min(size[1], size[2])) >= xb_max(size[0], xb_max(size[1], size[2])))
         return XB_OK;
     return XB_FAIL(error, XB_BAD_INPUT,
-                   "the size %" PRIu64 "x%" PRIu64 "x%" PRIu64 " is invalid because the ratio of its least extent to "
+                   "the %s %" PRIu64 "x%" PRIu64 "x%" PRIu64 " is invalid because the ratio of its least extent to "
                    "its greatest is under HPCG's limit of 0.125",
-                   size[0], size[1], size[2]);
+                   what, size[0], size[1], size[2]);
 }
 
-xb_status xb_check_process_grid(const xb_hpcg_inputs *inputs, xb_error *error) {
-    const uint64_t *grid = inputs->values + XB_INPUT_NPX;
-    if (grid[0] <= 1 && grid[1] <= 1 && grid[2] <= 1)
-        return XB_OK;
-    return XB_FAIL(error, XB_BAD_INPUT,
-                   "the process grid %" PRIu64 "x%" PRIu64 "x%" PRIu64 " needs several ranks, and this run has 1",
-                   xb_max(grid[0], 1), xb_max(grid[1], 1), xb_max(grid[2], 1));
+xb_status xb_check_hpcg_shape(const xb_hpcg_inputs *inputs, xb_error *error) {
+    return check_ratio("size", inputs->values + XB_INPUT_NX, error);
+}
+
+xb_status xb_settle_process_grid(const xb_hpcg_inputs *inputs, uint32_t grid[3], xb_error *error) {
+    const uint64_t *given = inputs->values + XB_INPUT_NPX;
+    const uint32_t ranks = (uint32_t)xb_the_world()->size;
+    uint32_t rest = ranks, free_axes = 0, chosen[3], taken = 0;
+    bool fits = true;
+    for (int axis = 0; axis < 3; axis++) {
+        fits = fits && rest % xb_max(given[axis], 1) == 0;
+        rest /= fits ? (uint32_t)xb_max(given[axis], 1) : 1;
+        free_axes += given[axis] == 0;
+    }
+    if (!fits || (free_axes == 0 && rest > 1))
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "the process grid %" PRIu64 "x%" PRIu64 "x%" PRIu64 " needs %s ranks, and this run has %u",
+                       xb_max(given[0], 1), xb_max(given[1], 1), xb_max(given[2], 1),
+                       ranks == 1 ? "several" : "another number of", ranks);
+    xb_hpcg_process_grid(rest, chosen);
+    for (int axis = 0; axis < 3; axis++) {
+        grid[axis] = given[axis] ? (uint32_t)given[axis] : taken + 1 == free_axes ? rest : chosen[taken];
+        if (!given[axis])
+            rest /= grid[axis], taken++;
+    }
+    return check_ratio("process grid", (const uint64_t[]){grid[0], grid[1], grid[2]}, error);
 }

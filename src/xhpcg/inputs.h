@@ -41,7 +41,7 @@ xb_status xb_set_hpcg_input(xb_hpcg_inputs *inputs, xb_hpcg_input input, const c
 /* HPCG refuses a box that is too flat. */
 xb_status xb_check_hpcg_shape(const xb_hpcg_inputs *inputs, xb_error *error);
 
-/* A 0 leaves the choice to xbench. */
-xb_status xb_check_process_grid(const xb_hpcg_inputs *inputs, xb_error *error);
+/* Fills in the grid for the job's ranks where it has zeros. HPCG refuses one that is too flat, too. */
+xb_status xb_settle_process_grid(const xb_hpcg_inputs *inputs, uint32_t grid[3], xb_error *error);
 
 #endif

@@ -84,27 +84,28 @@ static report subsection(const report *r, const char *name) {
 }
 
 static void print_geometry(report *r, const cJSON *record) {
+    const xb_box whole = xb_whole_box(r->box);
     section(r, "Machine Summary");
-    put_count(r, "Distributed Processes", 1);
+    put_count(r, "Distributed Processes", xb_box_points(whole) / xb_box_points(r->box));
     put_real(r, "Threads per processes", xb_json_number(xb_json_get(record, "system"), "threads"));
     section(r, "Global Problem Dimensions");
-    put_count(r, "Global nx", (uint64_t)r->box.nx);
-    put_count(r, "Global ny", (uint64_t)r->box.ny);
-    put_count(r, "Global nz", (uint64_t)r->box.nz);
+    put_count(r, "Global nx", (uint64_t)whole.nx);
+    put_count(r, "Global ny", (uint64_t)whole.ny);
+    put_count(r, "Global nz", (uint64_t)whole.nz);
     section(r, "Processor Dimensions");
-    put_count(r, "npx", 1);
-    put_count(r, "npy", 1);
-    put_count(r, "npz", 1);
+    put_count(r, "npx", xb_ranks_along(&r->box.place, 0));
+    put_count(r, "npy", xb_ranks_along(&r->box.place, 1));
+    put_count(r, "npz", xb_ranks_along(&r->box.place, 2));
     section(r, "Local Domain Dimensions");
     put_count(r, "nx", (uint64_t)r->box.nx);
     put_count(r, "ny", (uint64_t)r->box.ny);
     put_count(r, "Lower ipz", 0);
-    put_count(r, "Upper ipz", 0);
+    put_count(r, "Upper ipz", r->box.place.after[2]);
     put_count(r, "nz", (uint64_t)r->box.nz);
 }
 
 static void put_system(const report *r, xb_box box) {
-    put_count(r, "Number of Equations", xb_box_points(box));
+    put_count(r, "Number of Equations", xb_box_points(xb_whole_box(box)));
     put_count(r, "Number of Nonzero Terms", xb_hpcg_nonzeros(box));
 }
 
@@ -133,7 +134,8 @@ static void print_memory(report *r) {
     section(r, "Memory Use Information");
     put_real(r, "Total memory used for data (Gbytes)", total / 1e9);
     put_real(r, "Memory used for OptimizeProblem data (Gbytes)", 0);
-    put_real(r, "Bytes per equation (Total memory / Number of Equations)", total / (double)xb_box_points(r->box));
+    put_real(r, "Bytes per equation (Total memory / Number of Equations)",
+             total / (double)xb_box_points(xb_whole_box(r->box)));
     put_real(r, "Memory used for linear system and CG (Gbytes)", bytes[0] / 1e9);
     const report grids = subsection(r, "Coarse Grids");
     for (unsigned level = 1; level < XB_HPCG_LEVELS; level++) {
@@ -210,6 +212,17 @@ static void print_performance(report *r) {
              optimize / observed(r, "reference_spmv_mg_seconds"));
 }
 
+static void print_reductions(report *r) {
+    const cJSON *communication = xb_json_get(r->entry, "communication");
+    const cJSON *range = xb_json_get(communication, "reduction_range");
+    if (!communication)
+        return;
+    section(r, "DDOT Timing Variations");
+    put_real(r, "Min DDOT MPI_Allreduce time", (double)r->sets * cJSON_GetNumberValue(cJSON_GetArrayItem(range, 0)));
+    put_real(r, "Max DDOT MPI_Allreduce time", (double)r->sets * cJSON_GetNumberValue(cJSON_GetArrayItem(range, 1)));
+    put_real(r, "Avg DDOT MPI_Allreduce time", (double)r->sets * xb_json_number(communication, "reduction_seconds"));
+}
+
 /* HPCG writes the four lines on kernels only for those left unoptimised, but Ramble needs them always. */
 static void print_rating(const report *r) {
     static const char *const kernels[] = {"ComputeDotProduct", "ComputeSPMV", "ComputeMG", "ComputeWAXPBY"};
@@ -244,13 +257,15 @@ static void print_summary(report *r) {
 }
 
 static report start_report(const cJSON *record, xb_text *text) {
-    static const xb_key size_key = XB_HPCG_SIZE_KEY;
+    static const xb_key size_key = XB_HPCG_SIZE_KEY, grid_key = XB_HPCG_GRID_KEY;
     report r = {.text = text, .entry = cJSON_GetArrayItem(xb_json_get(record, "cases"), 0)};
     r.observables = xb_json_get(r.entry, "observables");
-    xb_value size = {0};
+    xb_value size = {0}, grid = {0};
     text->failed |= xb_parse_hpcg_size(&size_key, xb_json_text(xb_json_get(r.entry, "parameters"), "size"), &size,
                                        &(xb_error){""}) != XB_OK;
-    r.box = xb_box_of(&size);
+    text->failed |= xb_parse_process_grid(&grid_key, xb_json_text(xb_json_get(r.entry, "parameters"), "process_grid"),
+                                          &grid, &(xb_error){""}) != XB_OK;
+    r.box = xb_box_at(&size, xb_place_of(&grid, 0));
     r.sets = (uint64_t)cJSON_GetArraySize(xb_json_get(r.observables, "set_residuals"));
     r.iterations = (uint64_t)observed(&r, "iterations");
     r.seconds = observed(&r, "timed_seconds");
@@ -265,6 +280,7 @@ void xb_print_hpcg_report(const cJSON *record, xb_text *text) {
     print_memory(&r);
     print_tests(&r);
     print_performance(&r);
+    print_reductions(&r);
     print_summary(&r);
 }
 

@@ -1,6 +1,7 @@
 /* Takes the place of src/device/registry.c: a small mock GPU under "cuda" and "opencl", which runs the cpu kernels.
    MOCK_FAULT names what goes wrong with it, and MOCK_TRACE a file that gets a letter each time that launches move to
-   the other backend. */
+   the other backend. MOCK_GPUS is their number, of which MOCK_VISIBLE hides all but one, and MOCK_DELAY the
+   microseconds that stream.copy takes. */
 #include "base/integer.h"
 #include "base/text.h"
 #include "device/driver.h"
@@ -25,31 +26,41 @@ static bool has_fault(const char *name) {
     return fault && strcmp(fault, name) == 0;
 }
 
-static xb_device_info *add_gpu(xb_device_list *list, const xb_driver *driver, int ordinal) {
+static int setting(const char *name, int otherwise) {
+    const char *value = getenv(name);
+    return value ? (int)strtol(value, NULL, 10) : otherwise;
+}
+
+static xb_device_info *add_gpu(xb_device_list *list, const xb_driver *driver, int ordinal, int number) {
     xb_device_info *info = xb_device_list_add(list, driver, ordinal);
     *info = (xb_device_info){.driver = driver,
                              .ordinal = ordinal,
                              .is_gpu = true,
                              .has_fp64 = !has_fault("no-fp64"),
                              .name = "Mock GPU",
-                             .pci_address = "0000:fe:1f.0",
                              .memory_bytes = 64 * XB_MIB,
                              .largest_buffer_bytes = 64 * XB_MIB,
                              .cache_bytes = XB_MIB,
                              .compute_units = 1};
+    xb_print(info->pci_address, sizeof info->pci_address, "0000:%02x:1f.0", 0xfe - setting("MOCK_VISIBLE", number));
     if (has_fault("vast"))
         info->memory_bytes = info->largest_buffer_bytes = 4096 * XB_GIB;
     return info;
 }
 
+static int visible_gpus(void) {
+    return getenv("MOCK_VISIBLE") ? 1 : setting("MOCK_GPUS", 1);
+}
+
 static xb_status list_cuda(xb_device_list *list, xb_error *error) {
     if (has_fault("no-cuda"))
         return XB_FAIL(error, XB_NO_RESOURCE, "the mock driver is absent");
-    add_gpu(list, &mock_cuda, 0)->peak_bytes_per_second = has_fault("low-peak") ? 1 : 1e18;
+    for (int i = 0; i < visible_gpus(); i++)
+        add_gpu(list, &mock_cuda, i, i)->peak_bytes_per_second = has_fault("low-peak") ? 1 : 1e18;
     return XB_OK;
 }
 
-/* As on a node where a CPU platform is listed before the GPU's. */
+/* As on a node where a CPU platform is listed before the GPUs', and those in another order than CUDA's. */
 static xb_status list_opencl(xb_device_list *list, xb_error *error) {
     (void)error;
     *xb_device_list_add(list, &mock_opencl, 0) = (xb_device_info){.driver = &mock_opencl,
@@ -58,9 +69,11 @@ static xb_status list_opencl(xb_device_list *list, xb_error *error) {
                                                                   .memory_bytes = 64 * XB_MIB,
                                                                   .largest_buffer_bytes = 64 * XB_MIB,
                                                                   .compute_units = 1};
-    xb_device_info *gpu = add_gpu(list, &mock_opencl, 1);
-    gpu->largest_buffer_bytes = 16 * XB_MIB;
-    gpu->cache_bytes = 16 * XB_KIB;
+    for (int i = 1; i <= visible_gpus(); i++) {
+        xb_device_info *gpu = add_gpu(list, &mock_opencl, i, visible_gpus() - i);
+        gpu->largest_buffer_bytes = 16 * XB_MIB;
+        gpu->cache_bytes = 16 * XB_KIB;
+    }
     return XB_OK;
 }
 
@@ -70,9 +83,31 @@ static xb_status open_device(const xb_device_info *info, void **context, uint64_
     return status;
 }
 
+/* With the fault `wandering`, a call fails later and later in each case, which starts with an allocation. */
+static unsigned cases, calls_in_case, buffers_held;
+
+static xb_status wander(xb_error *error) {
+    const bool fails = ++calls_in_case == 1 + cases * cases * cases / 100 + cases / 2 && has_fault("wandering");
+    return fails ? XB_FAIL(error, XB_FAILED, "the mock fails this call") : XB_OK;
+}
+
+static xb_status poll_device(void *context, xb_activity *activity, xb_error *error) {
+    XB_TRY(wander(error));
+    return xb_cpu_driver.poll(context, activity, error);
+}
+
+static void release_buffer(void *context, const xb_buffer *buffer) {
+    buffers_held--;
+    xb_cpu_driver.release(context, buffer);
+}
+
 static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *error) {
+    if (buffers_held == 0)
+        cases++, calls_in_case = 0;
+    XB_TRY(wander(error));
     if (has_fault("memory-taken") && buffer->bytes > XB_MIB)
         return XB_FAIL(error, XB_FAILED, "the mock is out of memory");
+    buffers_held++;
     return xb_cpu_driver.allocate(context, buffer, error);
 }
 
@@ -113,6 +148,9 @@ static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t grou
     const bool is_copy = strcmp(kernel->name, "stream_copy") == 0, is_timed = ++kernel->launches > 2;
     if (is_copy && (has_fault("refuse") || (is_timed && has_fault("refuse-later"))))
         return XB_FAIL(error, XB_FAILED, "the mock refuses the launch");
+    XB_TRY(wander(error));
+    if (is_copy && getenv("MOCK_DELAY"))
+        usleep((unsigned)setting("MOCK_DELAY", 0));
     if (drops_hpcg_launch(kernel))
         return XB_OK;
     if (is_copy && (has_fault("ignore") || (is_timed && has_fault("ignore-later"))))
@@ -141,6 +179,7 @@ static xb_status launch_opencl(void *context, void *kernel, uint64_t groups, con
 __attribute__((constructor)) static void make_drivers(void) {
     xb_driver mock = xb_cpu_driver;
     mock.open = open_device, mock.allocate = allocate_buffer, mock.build = build_kernel, mock.unload = unload_kernel;
+    mock.release = release_buffer, mock.poll = poll_device;
     mock_cuda = mock_opencl = mock;
     mock_cuda.name = "cuda", mock_cuda.list = list_cuda, mock_cuda.launch = launch_cuda;
     mock_opencl.name = "opencl", mock_opencl.list = list_opencl, mock_opencl.launch = launch_opencl;

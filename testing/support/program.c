@@ -75,8 +75,10 @@ void expect_exit(int status, const char *format, ...) {
     EXPECT(child > 0 && waitpid(child, &outcome, 0) == child, "cannot run %s", command);
     out = read_file("stdout");
     err = read_file("stderr");
-    EXPECT(WIFEXITED(outcome) && WEXITSTATUS(outcome) == status, "%s\nended with wait status 0x%x, not exit %d:\n%s%s",
-           command, outcome, status, err, out);
+    if (WIFEXITED(outcome) && WEXITSTATUS(outcome) == status)
+        return;
+    fprintf(stderr, "%s%s", err, out); /* cmocka would cut them short */
+    STOP("%s\nended with wait status 0x%x, not exit %d", command, outcome, status);
 }
 
 const char *data_or_skip(const char *name) {

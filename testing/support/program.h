@@ -12,6 +12,7 @@
 /* Settings under which timing takes next to no time. */
 #define BRIEF_RUN "[run]\nrounds = 2\nsamples = 2\nwarmup = 0\nsample_time = 100us\n"
 #define BRIEF_RUN_ALONE BRIEF_RUN "ceiling = off\ntuning = off\n"
+#define ONE_SAMPLE "[run]\nrounds = 1\nsamples = 1\nwarmup = 0\nsample_time = 1us\nceiling = off\ntuning = off\n"
 
 int enter_empty_folder(void **state);
 int leave_folder(void **state);

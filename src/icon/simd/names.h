@@ -31,7 +31,9 @@ typedef uint64_t offset_t;
 #define LX ((int)VARIANT->x)
 #define LY ((int)VARIANT->y)
 #define TWIST ((int)VARIANT->twist)
-#define MARGIN VARIANT->margin
+#define BOX_I VARIANT->box_i
+#define BOX_J VARIANT->box_j
+#define SPLIT VARIANT->split
 #define BOX_X VARIANT->box_x
 #define BOX_Y VARIANT->box_y
 #define COMPUTED VARIANT->computed

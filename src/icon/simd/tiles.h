@@ -144,13 +144,14 @@ static void run_tiles(const void *variant, const xb_argument *arguments) {
         a[i] = arguments[i].buffer->handle;
     const scope whole = {a[0], a[1], a[2], a[3], {a[4], a[5], a[6]}, {a[7], a[8], a[9]}, a[10], a[11], variant};
     const scope *s = &whole;
-    const uint64_t tiles = VARIANT->tiles, sweeps = VARIANT->naive && HORIZONTAL ? LEVELS : 1;
+    const xb_icon_pass *pass = arguments[sizeof a / sizeof *a].value;
+    const uint64_t tiles = pass->tiles, sweeps = VARIANT->naive && HORIZONTAL ? LEVELS : 1;
 #pragma omp parallel
     {
         recent_columns recent = {0};
 #pragma omp for schedule(static) nowait
         for (uint64_t job = 0; job < sweeps * tiles; job++) {
-            const unsigned tile = (unsigned)(job % tiles), level = (unsigned)(job / tiles);
+            const unsigned tile = tile_in_pass(s, pass, (unsigned)(job % tiles)), level = (unsigned)(job / tiles);
             if (xb_is_direct(VARIANT))
                 run_direct(s, tile, level, sweeps > 1 ? level + 1 : LEVELS);
             else

@@ -15,7 +15,7 @@ enum { MOST_CARRIED = 2 * XB_MOST_VECTORS };
 typedef struct {
     const xb_qcd_layout *layout;
     geometry g;
-    unsigned then;
+    unsigned then, pass, time_boundaries;
     bool stream_out;
     real *out;
     const real *links, *in, *own;
@@ -64,7 +64,12 @@ XB_FUNCTION void load_neighbours(colour_vector *carried, const operands *o, cons
     XB_UNROLL
     for (int i = 0; i < count; i++)
         words[i] = load_window(first + i, block_words, &n->direct);
-    if (n->any_wraps) {
+    if (n->is_scattered) {
+        const neighbours copy = *n; /* so that the original can stay in registers */
+        XB_UNROLL
+        for (int i = 0; i < count; i++)
+            words[i] = load_ghosts(first + i, block_words, &copy, words[i]);
+    } else if (n->any_wraps) {
         XB_UNROLL
         for (int i = 0; i < count; i++)
             words[i] = blend(n->wraps, load_window(first + i, block_words, &n->wrapped), words[i]);
@@ -84,17 +89,15 @@ XB_FUNCTION void carry(colour_vector *carried, const real *stored, form f) {
         carried[i] = link_times(&link, &carried[i]);
 }
 
-XB_FUNCTION void sum_hops(colour_vector *sum, const operands *o, const cursor *c, form f) {
-    const integers x[4] = {2 * c->at.half_x + ((c->at.y + c->at.z + c->t + o->g.parity) & 1), c->at.y, c->at.z,
-                           (integers){0} + c->t};
+XB_FUNCTION void sum_hops(colour_vector *sum, const operands *o, const cursor *c, const integers x[4], form f) {
     const uint64_t spins = (uint64_t)f.spins;
     for (uint64_t v = 0; v < f.vectors; v++)
         clear_spinor(sum + v * spins, f.spins);
     integers eta = {0};
     for (int hop = 0; hop < HOPS; hop++) {
         const neighbours n = neighbours_of(&o->g, c, x, hop);
-        const integers negations =
-            (f.spins == 1 ? eta + hop : (integers){0}) + (hop / 2 == XB_T ? n.wraps : (integers){0});
+        const integers negations = (f.spins == 1 ? eta + hop : (integers){0}) +
+                                   (hop / 2 == XB_T && o->time_boundaries >> hop % 2 & 1 ? n.wraps : (integers){0});
         const real sign = blend((negations & 1) == 0, spread(1), spread(-1));
         if (hop % 2)
             eta += x[hop / 2];
@@ -139,16 +142,22 @@ XB_FUNCTION real finish_vector(const operands *o, const cursor *c, uint64_t vect
 
 XB_FUNCTION void apply_share(const operands *o, form f) {
     const places one_block = places_of(&o->g, (integers){0} + LANES);
-    const block_range range = own_blocks(o->layout);
+    block_range range = own_blocks(o->layout);
+    const uint64_t first_partial = o->pass * range.groups;
+    range.groups *= PASSES_OF(o->g.split);
     real shares[XB_MOST_VECTORS] = {0};
     for (cursor c = cursor_at(&o->g, (scalar_integer)range.first); (uint64_t)c.block < range.end;
          advance(&o->g, &c, &one_block)) {
-        colour_vector sum[XB_MOST_COLOUR_VECTORS];
-        sum_hops(sum, o, &c, f);
-        for (uint64_t v = 0; v < f.vectors; v++)
-            shares[v] += finish_vector(o, &c, v, sum + v * (uint64_t)f.spins, f);
+        const integers x[4] = {2 * c.at.half_x + ((c.at.y + c.at.z + c.t + o->g.parity) & 1), c.at.y, c.at.z,
+                               (integers){0} + c.t};
+        if (!o->g.split || is_on_border(&o->g, x) == (o->pass == BORDER_PASS)) {
+            colour_vector sum[XB_MOST_COLOUR_VECTORS];
+            sum_hops(sum, o, &c, x, f);
+            for (uint64_t v = 0; v < f.vectors; v++)
+                shares[v] += finish_vector(o, &c, v, sum + v * (uint64_t)f.spins, f);
+        }
         if (o->then != THEN_STORE)
-            finish_block(&range, (uint64_t)c.block, shares, f.vectors, o->partials);
+            finish_block(&range, (uint64_t)c.block, shares, f.vectors, o->partials + first_partial);
     }
     fence_streaming();
 }
@@ -175,16 +184,18 @@ void XB_PER_PRECISION(xb_cpu_dslash)(const void *variant, const xb_argument *arg
     operands o = {.layout = &layout,
                   .g = geometry_of(&layout, dslash->parity),
                   .then = dslash->then,
+                  .pass = xb_unsigned_argument(arguments[3]),
+                  .time_boundaries = xb_time_boundaries(&layout),
                   .stream_out = dslash->stream_out && layout.exceeds_cache,
                   .out = arguments[0].buffer->handle,
                   .links = arguments[1].buffer->handle,
                   .in = arguments[2].buffer->handle};
     if (o.then != THEN_STORE) {
-        o.own = arguments[3].buffer->handle;
-        o.partials = arguments[4].buffer->handle;
-        o.scalars = arguments[5].buffer->handle;
-        o.diagonal = *(const scalar *)arguments[6].value;
-        o.hopping = *(const scalar *)arguments[7].value;
+        o.own = arguments[4].buffer->handle;
+        o.partials = arguments[5].buffer->handle;
+        o.scalars = arguments[6].buffer->handle;
+        o.diagonal = *(const scalar *)arguments[7].value;
+        o.hopping = *(const scalar *)arguments[8].value;
     }
 #pragma omp parallel if (is_worth_threads(&layout))
     choose_form(o);

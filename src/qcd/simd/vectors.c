@@ -128,6 +128,6 @@ void XB_PER_PRECISION(xb_cpu_cg_scalars)(const void *variant, const xb_argument 
         double sum = 0;
         for (uint64_t i = 0; i < count; i++)
             sum += (double)partials[v * count + i];
-        take_sum(scalars + v * CG_SCALARS, xb_unsigned_argument(arguments[3]), (scalar)sum);
+        take_sum(scalars, (unsigned)v, xb_unsigned_argument(arguments[3]), (scalar)sum);
     }
 }

@@ -1,0 +1,252 @@
+/* The transport over MPI 3. Errors in MPI itself end the job, as is its default.
+
+   A rank that fails sends an alarm to those 1, 2, 4 ... places on, and each passes it on in the same way. All waits
+   for work listen for it. */
+#include "comm/transport.h"
+
+#ifdef XB_WITH_MPI
+
+#include "base/clock.h"
+#include "base/interrupt.h"
+#include "base/text.h"
+
+#include <dlfcn.h>
+#include <mpi.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_ALARMS = 32, TAGS = 32768, EAGER_POLLS = 32 };
+
+static struct {
+    MPI_Comm control, work, node;
+    int rank, size;
+    int tag; /* changes after each failure, so that no stale message is ever matched */
+    unsigned idle_polls;
+
+    MPI_Request alarms[MOST_ALARMS];
+    int alarm_count;
+
+    MPI_Request *messages;
+    bool *is_receive;
+    int message_count, message_room;
+
+    /* A reduction cannot be cancelled, so it has memory of its own. */
+    MPI_Request reduction;
+    double values[XB_LONGEST_REDUCTION];
+    int64_t reductions, latest_form;
+} mpi;
+
+static xb_status start(xb_world *world, xb_error *error) {
+    int provided, length;
+    if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided) != MPI_SUCCESS)
+        return XB_FAIL(error, XB_FAILED, "MPI did not start");
+    MPI_Comm_dup(MPI_COMM_WORLD, &mpi.control);
+    MPI_Comm_dup(MPI_COMM_WORLD, &mpi.work);
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &mpi.node);
+    MPI_Comm_rank(mpi.work, &mpi.rank);
+    MPI_Comm_size(mpi.work, &mpi.size);
+    MPI_Comm_rank(mpi.node, &world->node_rank);
+    MPI_Comm_size(mpi.node, &world->node_size);
+    world->rank = mpi.rank;
+    world->size = mpi.size;
+    mpi.reduction = MPI_REQUEST_NULL;
+    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+    MPI_Get_library_version(version, &length);
+    xb_print(world->library, sizeof world->library, "%.*s", (int)strcspn(version, ",\n"), version[0] ? version : "MPI");
+    for (char *tab; (tab = strchr(world->library, '\t'));)
+        *tab = ' ';
+    return XB_OK;
+}
+
+static void finish(void) {
+    MPI_Barrier(mpi.control); /* a launcher may kill rank 0, which is still printing, when another exits */
+    MPI_Comm_free(&mpi.node);
+    MPI_Comm_free(&mpi.work);
+    MPI_Comm_free(&mpi.control);
+    MPI_Finalize();
+    free(mpi.messages);
+    free(mpi.is_receive);
+}
+
+static void pass_alarm_on(void) {
+    if (mpi.alarm_count > 0)
+        return;
+    for (int64_t distance = 1; distance < mpi.size; distance *= 2)
+        MPI_Isend(NULL, 0, MPI_BYTE, (int)((mpi.rank + distance) % mpi.size), mpi.tag, mpi.control,
+                  &mpi.alarms[mpi.alarm_count++]);
+}
+
+/* After a poll that found nothing. Ranks may share cores, so one that keeps waiting gives way. */
+static void idle(void) {
+    if (++mpi.idle_polls < EAGER_POLLS)
+        return;
+    int is_alarmed;
+    MPI_Iprobe(MPI_ANY_SOURCE, mpi.tag, mpi.control, &is_alarmed, MPI_STATUS_IGNORE);
+    if (is_alarmed) {
+        pass_alarm_on();
+        xb_set_halted(true);
+    }
+    sched_yield();
+}
+
+static bool is_done(int count, MPI_Request *requests) {
+    int done;
+    MPI_Status *const ignored = MPI_STATUSES_IGNORE;
+    MPI_Testall(count, requests, &done, ignored);
+    if (done)
+        mpi.idle_polls = 0;
+    else
+        idle();
+    return done;
+}
+
+/* For waits that may be long, and whose end need not be seen at once. */
+static void await_gently(int count, MPI_Request *requests) {
+    for (const double start = xb_now(); !is_done(count, requests);)
+        if (xb_now() - start > 2e-3)
+            usleep(200);
+}
+
+static void begin_reduction(int64_t form) {
+    mpi.reductions++;
+    mpi.latest_form = form;
+    MPI_Iallreduce(MPI_IN_PLACE, mpi.values, (int)(form / 2), MPI_DOUBLE, form % 2 == XB_SUM ? MPI_SUM : MPI_MAX,
+                   mpi.work, &mpi.reduction);
+}
+
+static void reduce(double *values, int count, xb_reduction how) {
+    if (xb_is_halted())
+        return;
+    memcpy(mpi.values, values, (size_t)count * sizeof *values);
+    begin_reduction(2 * (int64_t)count + how);
+    while (!is_done(1, &mpi.reduction))
+        if (xb_is_halted())
+            return;
+    memcpy(values, mpi.values, (size_t)count * sizeof *values);
+}
+
+static void *grown(void *memory, size_t bytes) {
+    memory = realloc(memory, bytes);
+    if (!memory) {
+        MPI_Abort(mpi.control, XB_NO_RESOURCE);
+        abort();
+    }
+    return memory;
+}
+
+static void post(int rank, void *bytes, int count, bool receives) {
+    if (xb_is_halted())
+        return;
+    if (mpi.message_count == mpi.message_room) {
+        mpi.message_room = 2 * mpi.message_room + 64;
+        mpi.messages = grown(mpi.messages, (size_t)mpi.message_room * sizeof(MPI_Request));
+        mpi.is_receive = grown(mpi.is_receive, (size_t)mpi.message_room * sizeof(bool));
+    }
+    MPI_Request *request = &mpi.messages[mpi.message_count];
+    mpi.is_receive[mpi.message_count++] = receives;
+    if (receives)
+        MPI_Irecv(bytes, count, MPI_BYTE, rank < 0 ? MPI_ANY_SOURCE : rank, mpi.tag, mpi.work, request);
+    else
+        MPI_Isend(bytes, count, MPI_BYTE, rank, mpi.tag, mpi.work, request);
+}
+
+static bool messages_are_done(void) {
+    if (!xb_is_halted() && is_done(mpi.message_count, mpi.messages))
+        mpi.message_count = 0;
+    return mpi.message_count == 0 || xb_is_halted();
+}
+
+static void discard_a_message(void) {
+    int found, count;
+    MPI_Status status;
+    MPI_Iprobe(MPI_ANY_SOURCE, mpi.tag, mpi.work, &found, &status);
+    if (!found)
+        return;
+    MPI_Get_count(&status, MPI_BYTE, &count);
+    void *bytes = grown(NULL, (size_t)count + 1);
+    MPI_Recv(bytes, count, MPI_BYTE, status.MPI_SOURCE, mpi.tag, mpi.work, MPI_STATUS_IGNORE);
+    free(bytes);
+}
+
+/* A send cannot be cancelled, so each rank takes in whatever comes until no rank has one left. */
+static void drain_messages(void) {
+    for (int i = 0; i < mpi.message_count; i++)
+        if (mpi.is_receive[i] && mpi.messages[i] != MPI_REQUEST_NULL)
+            MPI_Cancel(&mpi.messages[i]);
+    while (!is_done(mpi.message_count, mpi.messages))
+        discard_a_message();
+    mpi.message_count = 0;
+    MPI_Request barrier;
+    MPI_Ibarrier(mpi.control, &barrier);
+    while (!is_done(1, &barrier))
+        discard_a_message();
+}
+
+/* No rank is more than one reduction behind, and it joins that one with whatever values it has. */
+static void recover(int64_t reductions, int64_t latest_form) {
+    pass_alarm_on();
+    if (mpi.reductions < reductions) {
+        await_gently(1, &mpi.reduction);
+        begin_reduction(latest_form);
+    }
+    await_gently(1, &mpi.reduction);
+    drain_messages();
+    for (int i = 0; i < mpi.alarm_count; i++)
+        MPI_Recv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, mpi.tag, mpi.control, MPI_STATUS_IGNORE);
+    await_gently(mpi.alarm_count, mpi.alarms);
+    mpi.alarm_count = 0;
+    mpi.tag = (mpi.tag + 1) % TAGS;
+    xb_set_halted(false);
+}
+
+static xb_consensus agree(bool has_failed, bool others_may_wait) {
+    enum { FAILED, SOUND, SIGNAL, REDUCTION, FACTS, FORMS = 2 * XB_LONGEST_REDUCTION + 2 };
+    const bool is_cause = has_failed && !xb_is_halted();
+    if (is_cause && others_may_wait)
+        pass_alarm_on();
+    int64_t facts[FACTS] = {is_cause ? mpi.size - mpi.rank : 0, !has_failed || xb_is_halted(), xb_received_signal(),
+                            mpi.reductions * FORMS + mpi.latest_form};
+    MPI_Request request;
+    MPI_Iallreduce(MPI_IN_PLACE, facts, FACTS, MPI_INT64_T, MPI_MAX, mpi.control, &request);
+    await_gently(1, &request);
+    if (facts[FAILED] && others_may_wait)
+        recover(facts[REDUCTION] / FORMS, facts[REDUCTION] % FORMS);
+    return (xb_consensus){facts[FAILED] ? mpi.size - (int)facts[FAILED] : -1, !facts[SOUND], (int)facts[SIGNAL]};
+}
+
+static void broadcast(void *bytes, size_t count, int root) {
+    MPI_Bcast(bytes, (int)count, MPI_BYTE, root, mpi.control);
+}
+
+static void gather(const void *own, void *all, size_t bytes, bool on_node) {
+    if (on_node)
+        MPI_Allgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, mpi.node);
+    else
+        MPI_Gather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, 0, mpi.control);
+}
+
+static bool answers_yes(const char *extension) {
+    int (*query)(void) = NULL;
+    void *found = dlsym(RTLD_DEFAULT, extension);
+    memcpy(&query, &found, sizeof query);
+    return query && query() == 1;
+}
+
+/* Open MPI and MPICH have these extensions. */
+static bool takes_device_memory(const char *architecture) {
+    if (strncmp(architecture, "sm_", 3) == 0)
+        return answers_yes("MPIX_Query_cuda_support");
+    return answers_yes("MPIX_Query_rocm_support") || answers_yes("MPIX_Query_hip_support");
+}
+
+static const xb_transport transport = {
+    start, finish, agree, broadcast, gather, reduce, post, messages_are_done, takes_device_memory};
+const xb_transport *const xb_mpi = &transport;
+
+#else
+
+const xb_transport *const xb_mpi = NULL;
+
+#endif

@@ -1,0 +1,177 @@
+#include "comm/ranks.h"
+
+#include "base/integer.h"
+#include "base/interrupt.h"
+#include "base/text.h"
+#include "comm/launcher.h"
+#include "comm/transport.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+static xb_world world = {.size = 1, .node_size = 1};
+static bool is_coupled = true, signal_is_agreed;
+
+static struct loan {
+    struct loan *next;
+    max_align_t memory[];
+} * loans;
+
+void *xb_message_memory(size_t bytes) {
+    struct loan *loan = calloc(1, sizeof *loan + bytes);
+    if (!loan)
+        return NULL;
+    loan->next = loans;
+    loans = loan;
+    return loan->memory;
+}
+
+void xb_release_message_memory(void) {
+    while (loans && !xb_is_halted()) {
+        struct loan *next = loans->next;
+        free(loans);
+        loans = next;
+    }
+}
+
+const xb_world *xb_the_world(void) {
+    return &world;
+}
+
+xb_status xb_start_ranks(xb_error *error) {
+    struct utsname names = {0};
+    uname(&names);
+    xb_print(world.host, sizeof world.host, "%s", names.nodename);
+    const xb_launch_facts launch = xb_read_launcher();
+    if (xb_mpi && launch.may_be_several)
+        XB_TRY(xb_mpi->start(&world, error));
+    if (launch.ranks <= 1 || world.size > 1)
+        return XB_OK;
+    return XB_FAIL(error, XB_BAD_INPUT, "started as one of %ld ranks (%s), but %s", launch.ranks, launch.variable,
+                   xb_mpi ? "MPI sees only one: use this MPI's own mpirun, or srun with the right --mpi"
+                          : "built without MPI: start one, or build with MPI=1");
+}
+
+void xb_finish_ranks(void) {
+    if (world.library[0])
+        xb_mpi->finish();
+}
+
+void xb_couple_ranks(bool coupled) {
+    is_coupled = coupled;
+}
+
+unsigned xb_ranks(void) {
+    return is_coupled ? (unsigned)world.size : 1;
+}
+
+unsigned xb_rank(void) {
+    return is_coupled ? (unsigned)world.rank : 0;
+}
+
+xb_status xb_agree_in_world(xb_status status, xb_error *error) {
+    if (world.size == 1)
+        return status;
+    const xb_consensus found = xb_mpi->agree(status != XB_OK, is_coupled);
+    xb_release_message_memory();
+    if (found.signal) {
+        xb_adopt_signal(found.signal);
+        signal_is_agreed = true;
+    }
+    if (found.first_failed < 0)
+        return XB_OK;
+    if (world.rank == found.first_failed && !found.all_failed)
+        xb_error_prefix(error, "rank %d on %s", world.rank, world.host);
+    xb_mpi->broadcast(&status, sizeof status, found.first_failed);
+    xb_mpi->broadcast(error, sizeof *error, found.first_failed);
+    return status;
+}
+
+xb_status xb_agree(xb_status status, xb_error *error) {
+    return is_coupled ? xb_agree_in_world(status, error) : status;
+}
+
+bool xb_stopping(void) {
+    return xb_ranks() > 1 ? signal_is_agreed : xb_interrupted();
+}
+
+static void reduce(double *values, size_t count, xb_reduction how) {
+    for (size_t done = 0; done < count; done += XB_LONGEST_REDUCTION)
+        xb_mpi->reduce(values + done, (int)xb_min(count - done, XB_LONGEST_REDUCTION), how);
+}
+
+void xb_sum_over_ranks(double *values, size_t count) {
+    if (xb_ranks() > 1)
+        reduce(values, count, XB_SUM);
+}
+
+/* MPI's maximum may drop a NaN, so NaN travels as infinity, and infinity as the number below it. */
+void xb_largest_over_ranks(double *values, size_t count) {
+    if (xb_ranks() == 1)
+        return;
+    for (size_t i = 0; i < count; i++)
+        values[i] = isnan(values[i]) ? INFINITY : fmin(values[i], DBL_MAX);
+    reduce(values, count, XB_LARGEST);
+    for (size_t i = 0; i < count; i++)
+        values[i] = values[i] > DBL_MAX ? NAN : values[i] == DBL_MAX ? INFINITY : values[i];
+}
+
+xb_share xb_own_share(uint64_t count) {
+    const uint64_t each = count / xb_ranks(), larger = count % xb_ranks(), rank = xb_rank();
+    return (xb_share){rank * each + xb_min(rank, larger), (rank + 1) * each + xb_min(rank + 1, larger)};
+}
+
+unsigned xb_owner_of(uint64_t count, uint64_t item) {
+    const uint64_t each = count / xb_ranks(), larger = count % xb_ranks();
+    return (unsigned)(item < larger * (each + 1) ? item / (each + 1) : (item - larger) / each);
+}
+
+/* MPI counts in 32 bits. */
+static void post(unsigned rank, char *bytes, size_t count, bool receives) {
+    for (size_t done = 0; done < count; done += XB_GIB)
+        xb_mpi->post(rank == XB_ANY_RANK ? -1 : (int)rank, bytes + done, (int)xb_min(count - done, XB_GIB), receives);
+}
+
+void xb_post_send(unsigned rank, const void *bytes, size_t count) {
+    post(rank, (char *)bytes, count, false);
+}
+
+void xb_post_receive(unsigned rank, void *bytes, size_t count) {
+    post(rank, bytes, count, true);
+}
+
+bool xb_messages_are_done(void) {
+    return world.size == 1 || xb_mpi->messages_are_done();
+}
+
+void xb_await_messages(void) {
+    while (!xb_messages_are_done()) {
+    }
+}
+
+bool xb_mpi_takes_device_memory(const char *architecture) {
+    return world.size > 1 && xb_mpi->takes_device_memory(architecture);
+}
+
+void xb_broadcast(void *bytes, size_t count) {
+    if (world.size > 1)
+        xb_mpi->broadcast(bytes, count, 0);
+}
+
+static void gather(const void *own, void *all, size_t bytes, bool on_node) {
+    if (world.size > 1)
+        xb_mpi->gather(own, all, bytes, on_node);
+    else
+        memcpy(all, own, bytes);
+}
+
+void xb_gather(const void *own, void *all, size_t bytes) {
+    gather(own, all, bytes, false);
+}
+
+void xb_gather_on_node(const void *own, void *all, size_t bytes) {
+    gather(own, all, bytes, true);
+}

@@ -1,0 +1,94 @@
+/* The ranks of a job. With one rank, or without MPI, every function here is trivial.
+
+   No failure may leave a rank waiting. So work goes in steps, and all ranks end each step with xb_agree, also those on
+   which it failed. That halts the others: their sums and messages then return at once, and xb_check_interrupt fails,
+   until they have reached xb_agree too. */
+#ifndef XB_COMM_RANKS_H
+#define XB_COMM_RANKS_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    int rank, size, node_rank, node_size;
+    char host[72], library[128]; /* the latter is empty unless MPI has been started */
+} xb_world;
+
+const xb_world *xb_the_world(void);
+
+static inline bool xb_is_root(void) {
+    return xb_the_world()->rank == 0;
+}
+
+/* Starts MPI if a launcher has started several copies, and fails if they cannot reach each other. */
+xb_status xb_start_ranks(xb_error *error);
+void xb_finish_ranks(void);
+
+/* Whether the ranks share each problem, or every one has its own. The next two speak of those that share one. */
+void xb_couple_ranks(bool coupled);
+unsigned xb_ranks(void);
+unsigned xb_rank(void);
+
+static inline bool xb_is_sweeping(void) {
+    return xb_ranks() != (unsigned)xb_the_world()->size;
+}
+
+/* Gives every rank the status and message of the first that failed, naming it unless all have. */
+xb_status xb_agree(xb_status status, xb_error *error);
+
+/* The same, among all ranks of the job. */
+xb_status xb_agree_in_world(xb_status status, xb_error *error);
+
+/* An agreement in the world, on whether something holds everywhere. */
+static inline bool xb_all_ranks_find(bool holds) {
+    return xb_agree_in_world(holds ? XB_OK : XB_FAILED, &(xb_error){""}) == XB_OK;
+}
+
+/* Whether a signal has arrived. Unlike xb_interrupted, it is the same on all ranks that share a problem. */
+bool xb_stopping(void);
+
+/* In place, among those that share a problem. All get the same bits, and NaN is the largest of all. */
+void xb_sum_over_ranks(double *values, size_t count);
+void xb_largest_over_ranks(double *values, size_t count);
+
+static inline double xb_sum_of_ranks(double value) {
+    xb_sum_over_ranks(&value, 1);
+    return value;
+}
+
+static inline double xb_largest_of_ranks(double value) {
+    xb_largest_over_ranks(&value, 1);
+    return value;
+}
+
+/* This rank's run of `count` items, which the ranks cut into equal shares. */
+typedef struct {
+    uint64_t first, end;
+} xb_share;
+
+xb_share xb_own_share(uint64_t count);
+unsigned xb_owner_of(uint64_t count, uint64_t item);
+
+/* Messages between two ranks arrive in order. Their memory must last until they are done or the ranks have agreed. */
+#define XB_ANY_RANK UINT32_MAX
+void xb_post_send(unsigned rank, const void *bytes, size_t count);
+void xb_post_receive(unsigned rank, void *bytes, size_t count);
+bool xb_messages_are_done(void);
+void xb_await_messages(void);
+
+/* Zeroed memory for messages, or NULL. It lasts until the next agreement, or a release while no rank has failed. */
+void *xb_message_memory(size_t bytes);
+void xb_release_message_memory(void);
+
+/* Whether MPI says that it can send from the memory of such a GPU. */
+bool xb_mpi_takes_device_memory(const char *architecture);
+
+/* These block, so they may follow only an agreement in the world. Rank 0 gives or gets; on a node, every rank gets. */
+void xb_broadcast(void *bytes, size_t count);
+void xb_gather(const void *own, void *all, size_t bytes);
+void xb_gather_on_node(const void *own, void *all, size_t bytes);
+
+#endif

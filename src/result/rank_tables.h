@@ -1,0 +1,19 @@
+/* What the tables and the verdict say of several ranks. With one, they print nothing. */
+#ifndef XB_RESULT_RANK_TABLES_H
+#define XB_RESULT_RANK_TABLES_H
+
+#include "result/json.h"
+
+#include <stdio.h>
+
+/* How many ranks there are, and where. */
+void xb_print_job(const cJSON *record, FILE *stream);
+
+/* Which share a GPU or cores, each list between `before` and `after`. */
+void xb_print_sharing(const cJSON *record, const char *before, const char *after, FILE *stream);
+
+/* A row for each slow rank; and for the verdict, the first few. */
+xb_status xb_print_slow_ranks(const cJSON *record, FILE *stream, xb_error *error);
+void xb_name_slow_ranks(const cJSON *record, FILE *stream);
+
+#endif

@@ -1,0 +1,155 @@
+#include "result/sweep.h"
+
+#include "base/integer.h"
+#include "comm/ranks.h"
+#include "measure/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Rank 0 gets an array. */
+static xb_status gather_texts(const char *text, cJSON **entries, xb_error *error) {
+    const size_t ranks = xb_is_root() ? (size_t)xb_the_world()->size : 1;
+    uint64_t *lengths = calloc(ranks, sizeof *lengths), longest = 0;
+    xb_status status = xb_agree_in_world(lengths ? XB_OK : XB_OUT_OF_MEMORY(error), error);
+    if (status == XB_OK && lengths) {
+        xb_gather(&(uint64_t){strlen(text) + 1}, lengths, sizeof *lengths);
+        for (size_t rank = 0; rank < ranks; rank++)
+            longest = xb_max(longest, lengths[rank]);
+        xb_broadcast(&longest, sizeof longest);
+    }
+    free(lengths);
+    XB_TRY(status);
+    char *own = calloc(ranks + 1, longest + 1), *all = own ? own + longest : NULL;
+    status = xb_agree_in_world(own ? XB_OK : XB_OUT_OF_MEMORY(error), error);
+    if (status == XB_OK && own) {
+        memcpy(own, text, strlen(text) + 1);
+        xb_gather(own, all, longest);
+        *entries = xb_is_root() ? cJSON_CreateArray() : NULL;
+        for (size_t rank = 0; *entries && rank < ranks; rank++)
+            xb_json_add(*entries, NULL, cJSON_Parse(all + rank * longest));
+    }
+    free(own);
+    return status;
+}
+
+static bool has_status(const cJSON *entry, const char *status) {
+    return strcmp(xb_json_text(entry, "status"), status) == 0;
+}
+
+/* NaN unless the case is valid. */
+static double speed_of(const cJSON *entry) {
+    const double gbytes = xb_json_number(entry, "gbytes_per_second");
+    return gbytes > 0 ? gbytes : 1 / xb_json_number(xb_json_get(entry, "seconds"), "median");
+}
+
+static void copy_member(cJSON *to, const char *name, const cJSON *from, const char *key) {
+    if (xb_json_get(from, key))
+        xb_json_add(to, name, cJSON_Duplicate(xb_json_get(from, key), true));
+}
+
+static cJSON *describe_rank(const cJSON *entry, const cJSON *placement, double share, bool is_slow) {
+    static const char *const figures[] = {
+        "status", "reason", "seconds", "gflops", "gbytes_per_second", "fraction_of_triad", "flags", "throttle_reasons"};
+    cJSON *described = cJSON_CreateObject();
+    copy_member(described, "rank", placement, "rank");
+    copy_member(described, "host", placement, "host");
+    const cJSON *device;
+    cJSON_ArrayForEach (device, xb_json_get(placement, "devices")) {
+        if (strcmp(xb_json_text(device, "backend"), xb_json_text(entry, "backend")) != 0)
+            continue;
+        copy_member(described, "device", device, "name");
+        copy_member(described, "uuid", device, "uuid");
+        copy_member(described, "pci_address", device, "pci_address");
+    }
+    for (size_t i = 0; i < XB_COUNT(figures); i++)
+        copy_member(described, figures[i], entry, figures[i]);
+    cJSON_DeleteItemFromObjectCaseSensitive(xb_json_get(described, "seconds"), "samples");
+    copy_member(described, "rating_gflops", xb_json_get(entry, "observables"), "rating_gflops");
+    xb_json_add_number(described, "fraction_of_median", share);
+    xb_json_add(described, "slow", cJSON_CreateBool(is_slow));
+    return described;
+}
+
+/* The higher, the better an entry stands for the case. */
+static int claim_of(const cJSON *entry, double median) {
+    return has_status(entry, "invalid") ? 3 : has_status(entry, "failed") ? 2 : speed_of(entry) == median;
+}
+
+static cJSON *merged(const cJSON *entries, const cJSON *record, double slow_margin, double *speeds) {
+    size_t count = 0;
+    const cJSON *entry, *chosen = entries->child;
+    cJSON_ArrayForEach (entry, entries) {
+        if (has_status(entry, "valid"))
+            speeds[count++] = speed_of(entry);
+    }
+    const xb_pace pace = xb_find_pace(speeds, count, slow_margin);
+    const cJSON *placement = cJSON_GetArrayItem(xb_json_get(xb_json_get(record, "system"), "ranks"), 0);
+    cJSON *each = cJSON_CreateArray();
+    for (entry = entries->child; entry && placement; entry = entry->next, placement = placement->next) {
+        /* The time of a bare launch varies too much to blame a device for. */
+        const bool is_slow = xb_json_number(entry, "gbytes_per_second") > 0 && speed_of(entry) <= pace.slow;
+        xb_json_add(each, NULL, describe_rank(entry, placement, speed_of(entry) / pace.median, is_slow));
+        chosen = claim_of(entry, pace.median) > claim_of(chosen, pace.median) ? entry : chosen;
+    }
+    cJSON *whole = cJSON_Duplicate(chosen, true);
+    cJSON_DeleteItemFromObjectCaseSensitive(whole, "sha256");
+    xb_json_add(whole, "each", each);
+    return whole;
+}
+
+xb_status xb_merge_entries(cJSON **entry, const cJSON *record, double slow_margin, xb_error *error) {
+    char *text = NULL;
+    cJSON *entries = NULL;
+    const xb_status printed = xb_json_print_sealed(*entry, &text, error);
+    xb_status status = xb_agree_in_world(printed, error);
+    cJSON_Delete(*entry);
+    *entry = NULL;
+    if (status == XB_OK)
+        status = gather_texts(text, &entries, error);
+    if (printed == XB_OK)
+        free(text);
+    double *speeds = entries ? calloc((size_t)xb_the_world()->size, sizeof *speeds) : NULL;
+    if (speeds)
+        *entry = merged(entries, record, slow_margin, speeds);
+    free(speeds);
+    cJSON_Delete(entries);
+    XB_TRY(status);
+    return xb_agree_in_world(*entry || !xb_is_root() ? XB_OK : XB_OUT_OF_MEMORY(error), error);
+}
+
+static cJSON *slow_rank_for(cJSON *list, const cJSON *figures) {
+    cJSON *listed;
+    cJSON_ArrayForEach (listed, list) {
+        if (xb_json_number(listed, "rank") == xb_json_number(figures, "rank"))
+            return listed;
+    }
+    return NULL;
+}
+
+cJSON *xb_list_slow_ranks(const cJSON *record) {
+    static const char *const copied[] = {"rank", "host", "device", "uuid", "pci_address", "fraction_of_median"};
+    cJSON *list = cJSON_CreateArray();
+    const cJSON *entry, *figures;
+    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
+        cJSON_ArrayForEach (figures, xb_json_get(entry, "each")) {
+            if (!cJSON_IsTrue(xb_json_get(figures, "slow")))
+                continue;
+            cJSON *before = slow_rank_for(list, figures);
+            const double cases = before ? xb_json_number(before, "cases") + 1 : 1;
+            if (xb_json_number(before, "fraction_of_median") <= xb_json_number(figures, "fraction_of_median")) {
+                cJSON_SetNumberValue(xb_json_get(before, "cases"), cases);
+                continue;
+            }
+            cJSON_Delete(before ? cJSON_DetachItemViaPointer(list, before) : NULL);
+            cJSON *slow = xb_json_add(list, NULL, cJSON_CreateObject());
+            for (size_t i = 0; i < XB_COUNT(copied); i++)
+                copy_member(slow, copied[i], figures, copied[i]);
+            copy_member(slow, "benchmark", entry, "benchmark");
+            copy_member(slow, "backend", entry, "backend");
+            xb_json_add_number(slow, "cases", cases);
+        }
+    }
+    return list;
+}
