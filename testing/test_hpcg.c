@@ -65,7 +65,7 @@ TEST(the_published_one_rank_runs_are_reproduced) {
         if (xb_json_number(run, "ranks") != 1)
             continue;
         const xb_box box = {(int64_t)element_of(run, "local", 0), (int64_t)element_of(run, "local", 1),
-                            (int64_t)element_of(run, "local", 2)};
+                            .nz = (int64_t)element_of(run, "local", 2)};
         compare_counts(run, box);
         xb_reference_solve solve;
         assert_ok(xb_reference_cg(box, &solve, &last_error));

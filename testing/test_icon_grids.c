@@ -40,8 +40,8 @@ TEST(the_curve_moves_one_step_at_a_time) {
     assert_ok(xb_generate_torus(&grid, 16, 16, &last_error));
     int at[256] = {0};
     for (uint32_t vertex = 0; vertex < 256; vertex++) {
-        assert_in_range(xb_distance_on_curve(&grid, vertex), 0, 255);
-        at[xb_distance_on_curve(&grid, vertex)] = (int)vertex;
+        assert_in_range(xb_distance_on_curve(&grid, VERTICES, vertex), 0, 255);
+        at[xb_distance_on_curve(&grid, VERTICES, vertex)] = (int)vertex;
     }
     for (int n = 1; n < 256; n++)
         assert_int_equal(abs(at[n] % 16 - at[n - 1] % 16) + abs(at[n] / 16 - at[n - 1] / 16), 1);

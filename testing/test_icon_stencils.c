@@ -188,7 +188,7 @@ static void read_golden(const char *name, double (*into)[GOLDEN_LEVELS]) {
     fclose(file);
 }
 
-static double golden_at(const xb_icon_inputs *inputs, unsigned input, uint32_t element, unsigned slot, uint32_t level) {
+static double golden_at(const xb_icon_inputs *inputs, unsigned input, uint64_t element, unsigned slot, uint32_t level) {
     (void)inputs;
     return golden[input][element][slot + level];
 }

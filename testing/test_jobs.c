@@ -55,7 +55,7 @@ TEST(ranks_that_share_a_gpu_or_cores_are_reported) {
     assert_true(cJSON_IsTrue(xb_json_get(rank_at(result, 1), "shares_cores")));
     assert_int_equal(case_count(result), 1);
     expect_exit(3, "%s -n 2 " MOCK_XBENCH " deck.ini --set stream.copy.size=20MiB", mpirun_or_skip());
-    assert_contains(err, "32 MiB is free for this rank");
+    assert_contains(err, "32.0 MiB is free for this rank");
 }
 
 TEST(ranks_with_other_backends_are_refused) {
@@ -189,7 +189,7 @@ TEST(a_job_is_planned_where_there_is_no_gpu) {
     assert_contains(out, "a stand-in");
     assert_contains(out, "hpcg.spmv 512x512x512 process_grid=64x8x8 ");
     assert_contains(out, "process_grid=8x8x8x8 ");
-    assert_contains(out, " 1224065679360  1855425871872       6 MiB\n");
+    assert_contains(out, " 1224065679360    1855425871872    6.00 MiB\n");
     assert_contains(out, "process_grid=64x64 ");
     expect_exit(2, XBENCH " deck.ini --ranks 4096");
     assert_contains(err, "--ranks is for --dry-run");

@@ -110,7 +110,7 @@ static void default_kernels_do_not_spill(void **state) {
     xb_deck deck;
     xb_plan plan = {0};
     assert_ok(xb_deck_parse(&deck, "variants", variants, strlen(variants), &last_error));
-    assert_ok(xb_plan_run(&plan, &deck, &(xb_selection){{&info}, 1}, &last_error));
+    assert_ok(xb_plan_run(&plan, &deck, &(xb_selection){{&info}, .count = 1}, &last_error));
     for (size_t i = 0; xb_benchmarks[i]; i++)
         assert_contains(variants, xb_benchmarks[i]->name);
     for (size_t i = 0; i < plan.case_count; i++) {
