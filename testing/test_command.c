@@ -63,7 +63,7 @@ TEST(bad_usage_exits_2_before_any_work) {
         assert_string_equal(out, "");
         assert_false(exists("out"));
     }
-    expect_exit(2, "OMPI_COMM_WORLD_SIZE=2 " XBENCH " run");
+    expect_exit(2, "SLURM_STEP_NUM_TASKS=2 '" BUILD_FOLDER "/testing/xbench-without-mpi' run");
     assert_contains(err, "one of 2 ranks");
 }
 

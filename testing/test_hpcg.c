@@ -142,7 +142,7 @@ TEST(there_is_one_set_more_than_fit_in_the_time) {
     const xb_benchmark *cg;
     assert_ok(xb_find_benchmark("hpcg.cg", &cg, &last_error));
     for (size_t i = 0; i < XB_COUNT(table); i++) {
-        xb_value parameters[] = {{.extents = {16, 16, 16}}, {.seconds = table[i][0]}};
+        xb_value parameters[] = {{.extents = {16, 16, 16}}, {.seconds = table[i][0]}, {.number = 1}};
         xb_trial trial = {.job.needs = cg->plan(parameters, device_or_skip("cpu")), .quickest_run = 0.25};
         assert_ok(xb_calibrate(&trial, &(xb_method){.rounds = 6, .samples = 5, .warmup = 3, .sample_seconds = 1},
                                &last_error));

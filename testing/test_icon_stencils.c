@@ -27,7 +27,7 @@ static void open_backend(const char *backend) {
 static xb_icon_case case_on(const xb_icon_grid *grid, xb_stages stages, uint32_t levels) {
     return (xb_icon_case){
         .stages = stages,
-        .grid = {{grid->count[0], grid->count[1], grid->count[2]}, grid->torus.x, grid->torus.y, true},
+        .grid = {{grid->count[0], grid->count[1], grid->count[2]}, grid->torus.x, grid->torus.y, .has_curve = true},
         .levels = levels,
         .column = (uint32_t)xb_round_up(levels, 16),
         .real_size = sizeof(double),
@@ -273,7 +273,8 @@ TEST(offsets_are_64_bit) {
                                        [1 + XB_EDGE_INPUT].handle = field,
                                        [1 + XB_WEIGHTS + VERTICES].handle = weights,
                                        [1 + XB_TABLES + VERTICES].handle = v2e};
-        xb_argument arguments[XB_COUNT(buffers)];
+        const xb_icon_pass pass = xb_whole_pass(&variant);
+        xb_argument arguments[XB_COUNT(buffers) + 1] = {[XB_COUNT(buffers)] = XB_BY_VALUE(pass)};
         for (size_t i = 0; i < XB_COUNT(buffers); i++)
             arguments[i] = (xb_argument){.buffer = &buffers[i]};
         (horizontal ? xb_cpu_icon_scalar_fp32 : xb_cpu_icon_vector_fp32)(&variant, arguments);

@@ -23,6 +23,8 @@ TEST(a_build_without_mpi_refuses_to_be_one_of_several) {
     expect_exit(2, "%s -n 2 '" BUILD_FOLDER "/testing/xbench-without-mpi' run", mpirun_or_skip());
     assert_contains(err, "built without MPI");
     assert_false(exists("out"));
+    expect_exit(2, "%s -n 1 env OMPI_COMM_WORLD_SIZE=2 " XBENCH " run", mpirun_or_skip());
+    assert_contains(err, "but MPI sees only one");
 }
 
 TEST(ranks_bind_whether_they_see_one_gpu_or_all) {

@@ -4,7 +4,9 @@
 #include "support/checks.h"
 
 #include "base/text.h"
+#include "hpcg/system.h"
 #include "measure/case.h"
+#include "qcd/dslash.h"
 
 #define ICON_VARIANTS "\ngrid = torus:20x12\naddressing = structured, unstructured\nprecision = fp32, fp64\n"
 
@@ -59,6 +61,12 @@ static xb_status compile_only(void *context, const xb_kernel_spec *spec, void **
     return status == XB_OK ? xb_cpu_driver.build(context, spec, kernel, error) : status;
 }
 
+static xb_status launch_nothing(void *context, void *kernel, uint64_t groups, const xb_argument *arguments,
+                                size_t count, xb_error *error) {
+    (void)context, (void)kernel, (void)groups, (void)arguments, (void)count, (void)error;
+    return XB_OK;
+}
+
 static void find_compiler(const char *target) {
     architecture = target;
     compiler = NULL;
@@ -95,11 +103,25 @@ static void compile_job(xb_job *job) {
     EXPECT(status == XB_OK && compiled > before, "%s: %s", xb_title_of(job).text, last_error.message);
 }
 
+/* Those of a rank with neighbours all round, which need none to be built. */
+static void compile_for_ranks(xb_device *device) {
+    const xb_place place = {{1, 1, 1, 1}, {1, 1, 1, 1}};
+    const xb_hpcg_layout box = xb_hpcg_lay_out((xb_box){8, 8, 8, place}, 1, &device->info);
+    assert_ok(xb_hpcg_system_create(&(xb_hpcg_system){0}, device, &box, &last_error));
+    for (unsigned spins = XB_STAGGERED_SPINS; spins <= XB_WILSON_SPINS; spins *= 4) {
+        xb_dslash dslash = {
+            device, {{{12, 8, 6, 10}}, place, sizeof(double), false, spins, 12, .vectors = 1}, .then = THEN_SUBTRACT};
+        xb_fit_layout(&dslash.layout, &device->info);
+        assert_ok(xb_dslash_use_shape(&dslash, 0, &(xb_shape_name){0}, &last_error));
+    }
+}
+
 static void default_kernels_do_not_spill(void **state) {
     find_compiler(*state);
     xb_driver stand_in = xb_cpu_driver;
     stand_in.runs_host_kernels = false;
     stand_in.build = compile_only;
+    stand_in.launch = launch_nothing;
     const xb_device_info info = {.driver = &stand_in,
                                  .groups_hand_over = architecture[0] == 's',
                                  .compute_units = 1,
@@ -118,6 +140,7 @@ static void default_kernels_do_not_spill(void **state) {
         xb_plan_job(&plan, i, 0, &job);
         compile_job(&job);
     }
+    compile_for_ranks(plan.devices);
     xb_plan_free(&plan);
     xb_deck_free(&deck);
 }

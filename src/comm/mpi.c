@@ -84,11 +84,16 @@ static void idle(void) {
         return;
     int is_alarmed;
     MPI_Iprobe(MPI_ANY_SOURCE, mpi.tag, mpi.control, &is_alarmed, MPI_STATUS_IGNORE);
-    if (is_alarmed) {
+    if (is_alarmed)
         pass_alarm_on();
-        xb_set_halted(true);
-    }
     sched_yield();
+}
+
+/* A rank is halted only when it gives up a sum or a message, so a failure before that is its own. */
+static bool gives_up(void) {
+    if (mpi.alarm_count > 0)
+        xb_set_halted(true);
+    return mpi.alarm_count > 0;
 }
 
 static bool is_done(int count, MPI_Request *requests) {
@@ -117,12 +122,12 @@ static void begin_reduction(int64_t form) {
 }
 
 static void reduce(double *values, int count, xb_reduction how) {
-    if (xb_is_halted())
+    if (gives_up())
         return;
     memcpy(mpi.values, values, (size_t)count * sizeof *values);
     begin_reduction(2 * (int64_t)count + how);
     while (!is_done(1, &mpi.reduction))
-        if (xb_is_halted())
+        if (gives_up())
             return;
     memcpy(values, mpi.values, (size_t)count * sizeof *values);
 }
@@ -137,7 +142,7 @@ static void *grown(void *memory, size_t bytes) {
 }
 
 static void post(int rank, void *bytes, int count, bool receives) {
-    if (xb_is_halted())
+    if (gives_up())
         return;
     if (mpi.message_count == mpi.message_room) {
         mpi.message_room = 2 * mpi.message_room + 64;
@@ -153,7 +158,7 @@ static void post(int rank, void *bytes, int count, bool receives) {
 }
 
 static bool messages_are_done(void) {
-    if (!xb_is_halted() && is_done(mpi.message_count, mpi.messages))
+    if (mpi.message_count > 0 && !gives_up() && is_done(mpi.message_count, mpi.messages))
         mpi.message_count = 0;
     return mpi.message_count == 0 || xb_is_halted();
 }
@@ -227,19 +232,33 @@ static void gather(const void *own, void *all, size_t bytes, bool on_node) {
         MPI_Gather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, 0, mpi.control);
 }
 
-static bool answers_yes(const char *extension) {
-    int (*query)(void) = NULL;
-    void *found = dlsym(RTLD_DEFAULT, extension);
-    memcpy(&query, &found, sizeof query);
-    return query && query() == 1;
+#ifdef MPIX_GPU_SUPPORT_CUDA
+
+/* MPICH and its descendants. Before version 4, their MPIX_Query_cuda_support may abort. */
+static bool takes_device_memory(const char *architecture) {
+    int is_supported = 0;
+    if (strncmp(architecture, "sm_", 3) == 0)
+        MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &is_supported);
+#ifdef MPIX_GPU_SUPPORT_HIP
+    else
+        MPIX_GPU_query_support(MPIX_GPU_SUPPORT_HIP, &is_supported);
+#endif
+    return is_supported;
 }
 
-/* Open MPI and MPICH have these extensions. */
+#else
+
+/* Open MPI. Version 4 answers for how it was built, and keeps in a variable whether that has been switched off. */
 static bool takes_device_memory(const char *architecture) {
-    if (strncmp(architecture, "sm_", 3) == 0)
-        return answers_yes("MPIX_Query_cuda_support");
-    return answers_yes("MPIX_Query_rocm_support") || answers_yes("MPIX_Query_hip_support");
+    const bool is_nvidia = strncmp(architecture, "sm_", 3) == 0;
+    const bool *is_switched_on = is_nvidia ? dlsym(RTLD_DEFAULT, "opal_cuda_support") : NULL;
+    const void *found = dlsym(RTLD_DEFAULT, is_nvidia ? "MPIX_Query_cuda_support" : "MPIX_Query_rocm_support");
+    int (*query)(void);
+    memcpy(&query, &found, sizeof query);
+    return query && query() == 1 && (!is_switched_on || *is_switched_on);
 }
+
+#endif
 
 static const xb_transport transport = {
     start, finish, agree, broadcast, gather, reduce, post, messages_are_done, takes_device_memory};
