@@ -71,7 +71,8 @@ NETCDF_ADVICE := for ICON grid files, install netCDF-C (Debian: libnetcdf-dev; d
 MPICC ?= mpicc
 MPI_SHOWN := $(if $(filter 0,$(MPI)),,$(shell $(MPICC) -show 2>/dev/null))
 SETTING_mpi := $(call include_if_present,$(patsubst -I%,%,$(filter -I%,$(MPI_SHOWN))))
-MPI_LDLIBS := $(filter -L% -l% -Wl$(comma)% -pthread,$(MPI_SHOWN))
+MPI_LDLIBS := $(filter -L% -l% -Wl$(comma)% -pthread,$(MPI_SHOWN)) \
+              $(call run_path,$(patsubst -L%,%,$(filter -L%,$(filter-out -L/usr/lib%,$(MPI_SHOWN)))))
 MPI_HEADERS := mpi.h
 MPI_WHERE := $(or $(if $(MPI_SHOWN),$(shell command -v $(MPICC))),the compiler's own)
 MPI_ADVICE := install MPI (Debian: libopenmpi-dev) or load its module, or set MPICC (now $(MPICC))

@@ -33,7 +33,7 @@ XB_FUNCTION void keep_beta(XB_GLOBAL scalar *cg, scalar rr, scalar beta) {
 }
 
 XB_FUNCTION void take_sum(XB_GLOBAL scalar *scalars, unsigned vector, unsigned meaning, scalar sum) {
-    XB_GLOBAL scalar *cg = scalars + vector * (meaning == SUM_OF_RANK ? 1 : CG_SCALARS);
+    XB_GLOBAL scalar *cg = scalars + (meaning == SUM_OF_RANK ? vector : vector * CG_SCALARS);
     if (meaning == SUM_OF_RANK)
         *cg = sum;
     else if (meaning == SUM_FIRST_RR)
