@@ -14,12 +14,12 @@
 
 /* In the naive schedule a tile has a group for every TEAM levels, and a work item has one element and one level. */
 #define SLABS (NAIVE ? (LEVELS + TEAM - 1) / TEAM : 1)
+#define PASS_TILES (SPLIT ? pass.tiles : TILES)
 
 XB_KERNEL icon_direct(ICON_ARGUMENTS) {
     const scope s = ICON_SCOPE;
-    const unsigned tiles = SPLIT ? pass.tiles : TILES;
-    const unsigned tile = tile_in_pass(&s, &pass, HORIZONTAL ? xb_group() % tiles : xb_group() / SLABS);
-    const unsigned slab = HORIZONTAL ? xb_group() / tiles : xb_group() % SLABS;
+    const unsigned tile = tile_in_pass(&s, &pass, HORIZONTAL ? xb_group() % PASS_TILES : xb_group() / SLABS);
+    const unsigned slab = HORIZONTAL ? xb_group() / PASS_TILES : xb_group() % SLABS;
     const element target = tile_element(&s, tile, own_team());
     if (target.missing)
         return;
