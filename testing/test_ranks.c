@@ -198,10 +198,10 @@ TEST(hpcgs_several_rank_runs_are_reproduced) {
 
 /* The rank in the middle has all 26 neighbours only on 27 ranks; here each axis has a middle in turn. */
 TEST(hpcgs_operators_are_valid_with_neighbours_on_both_sides) {
-    static const char keys[] = "size = 24x8x16\nprocess_grid = 3x2x1, 1x3x2, 2x1x3\n";
+    static const char keys[] = "size = 40x8x16\nprocess_grid = 3x2x1, 1x3x2, 2x1x3, 6x1x1\n";
     write_deck("[hpcg.spmv]\n%s[hpcg.symgs]\n%s[hpcg.mg]\n%s", keys, keys, keys);
     run_on_ranks(0, 6, "--backend cpu");
-    assert_contains(out, "VALID: 9 of 9");
+    assert_contains(out, "VALID: 12 of 12");
 }
 
 TEST(xhpcg_runs_under_mpirun) {

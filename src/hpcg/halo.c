@@ -56,7 +56,8 @@ static void list_border(const xb_hpcg_level *level, xb_halo_list *rows) {
         for (at[2] = parity >> 2; at[2] < (int)level->extent[2]; at[2] += 2)
             for (at[1] = parity >> 1 & 1; at[1] < (int)level->extent[1]; at[1] += 2) {
                 const bool is_whole_line = is_at_face(level, 1, at[1]) || is_at_face(level, 2, at[2]);
-                for (at[0] = parity & 1; at[0] < nx; at[0] += is_whole_line || nx < 4 ? 2 : (nx - 2) & ~1)
+                const int to_last = (nx - 1 - (parity & 1)) & ~1;
+                for (at[0] = parity & 1; at[0] < nx; at[0] += is_whole_line || to_last < 2 ? 2 : to_last)
                     if (is_whole_line || is_at_face(level, 0, at[0]))
                         xb_halo_add(rows, 0, row_of(level, at));
             }
