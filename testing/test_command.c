@@ -64,7 +64,7 @@ TEST(bad_usage_exits_2_before_any_work) {
         assert_false(exists("out"));
     }
     expect_exit(2, "SLURM_STEP_NUM_TASKS=2 '" BUILD_FOLDER "/testing/xbench-without-mpi' run");
-    assert_contains(err, "one of 2 ranks");
+    assert_contains(err, "one of several ranks (SLURM_STEP_NUM_TASKS=2)");
 }
 
 TEST(too_little_memory_exits_3_with_both_sizes) {

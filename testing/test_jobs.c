@@ -25,6 +25,8 @@ TEST(a_build_without_mpi_refuses_to_be_one_of_several) {
     assert_false(exists("out"));
     expect_exit(2, "%s -n 1 env OMPI_COMM_WORLD_SIZE=2 " XBENCH " run", mpirun_or_skip());
     assert_contains(err, "but MPI sees only one");
+    expect_exit(2, "PALS_RANKID=3 '" BUILD_FOLDER "/testing/xbench-without-mpi' run");
+    assert_contains(err, "one of several ranks (PALS_RANKID=3)");
 }
 
 TEST(ranks_bind_whether_they_see_one_gpu_or_all) {
@@ -104,6 +106,15 @@ TEST(a_failure_at_any_point_fails_only_its_case) {
     assert_in_range(failed, CASES / 2, CASES - 5);
 }
 
+TEST(a_shape_that_one_rank_refuses_is_dropped_by_all) {
+    write_file("deck.ini", ONE_SAMPLE "[icon.nabla4]\ngrid = torus:64x64\naddressing = structured\nlevels = 4");
+    expect_exit(0,
+                "MOCK_GPUS=2 %s -n 1 " MOCK_XBENCH
+                " deck.ini --set run.tuning=on : -n 1 env MOCK_FAULT=refuse-shape " MOCK_XBENCH " run",
+                mpirun_or_skip());
+    assert_contains(out, "VALID: 1 of 1");
+}
+
 TEST(a_signal_to_one_rank_stops_all_and_keeps_the_finished_cases) {
     write_file("deck.ini", ONE_SAMPLE "[stream.dot]\nsize = 80kB\n" SMALL_COPY "[stream.launch]");
     expect_exit(0, "%s -n 1 " NOTING_MOCK " : -n 1 env MOCK_FAULT=sigterm " NOTING_MOCK, mpirun_or_skip());
@@ -161,10 +172,14 @@ TEST(a_sweep_names_the_slow_rank) {
 TEST(a_sweep_keeps_the_figures_of_the_ranks_that_work) {
     const cJSON *result = sweep(4, "MOCK_FAULT=ignore-later");
     assert_contains(err, ": rank 2 on ");
+    assert_contains(out, " (Mock GPU, 0000:fc:1f.0) has stream.copy invalid");
+    assert_contains(xb_json_text(case_at(result, 0), "reason"), "rank 2 on ");
     assert_no_rates(case_at(result, 0));
     assert_string_equal(xb_json_text(figures_of(result, 2), "status"), "invalid");
     assert_true(xb_json_number(figures_of(result, 3), "gbytes_per_second") > 0);
     assert_string_equal(xb_json_text(case_at(sweep(1, "MOCK_FAULT=refuse"), 1), "status"), "valid");
+    sweep(0, "MOCK_FAULT=no-fp64");
+    assert_contains(out, " (Mock GPU, 0000:fc:1f.0) has stream.copy skipped");
 }
 
 TEST(slow_is_beyond_both_the_scatter_and_the_margin) {
@@ -193,6 +208,10 @@ TEST(a_job_is_planned_where_there_is_no_gpu) {
     assert_contains(out, "process_grid=8x8x8x8 ");
     assert_contains(out, " 1224065679360    1855425871872    6.00 MiB\n");
     assert_contains(out, "process_grid=64x64 ");
+    expect_exit(0, XBENCH " deck.ini --backend cpu,hip,opencl --dry-run --ranks 4096");
+    assert_contains(out, "DRY RUN: 12 cases");
+    expect_exit(0, XBENCH " hpcg --nx=256 --npz=2 --dry-run --ranks 64");
+    assert_contains(out, "process_grid=4x8x2 ");
     expect_exit(2, XBENCH " deck.ini --ranks 4096");
     assert_contains(err, "--ranks is for --dry-run");
     expect_exit(2, XBENCH " deck.ini --dry-run --ranks 4096 --only icon");
@@ -207,6 +226,7 @@ int main(void) {
         IN_FOLDER(ranks_with_other_backends_are_refused),
         IN_FOLDER(a_set_up_that_fails_on_one_rank_ends_all_with_its_message),
         IN_FOLDER(a_failure_at_any_point_fails_only_its_case),
+        IN_FOLDER(a_shape_that_one_rank_refuses_is_dropped_by_all),
         IN_FOLDER(a_signal_to_one_rank_stops_all_and_keeps_the_finished_cases),
         IN_FOLDER(damage_on_the_last_rank_fails_every_benchmark),
         IN_FOLDER(a_process_grid_must_fit_the_ranks),

@@ -1,35 +1,49 @@
 #include "cli/dry_run.h"
 
 #include "base/grid.h"
+#include "base/integer.h"
 #include "measure/staging.h"
 
 static const xb_device_info *stand_in_for(const char *backend) {
-    static xb_driver driver;
-    static const xb_device_info info = {.driver = &driver,
-                                        .is_gpu = true,
-                                        .has_fp64 = true,
-                                        .name = "a stand-in with 80 GiB at 3 TB/s, since there is no GPU here",
-                                        .memory_bytes = 80 * XB_GIB,
-                                        .largest_buffer_bytes = 80 * XB_GIB,
-                                        .cache_bytes = 50 * XB_MIB,
-                                        .peak_bytes_per_second = 3e12,
-                                        .compute_units = 128,
-                                        .largest_group = 1024};
-    driver = xb_cpu_driver;
-    driver.runs_host_kernels = false;
-    driver.name = strcmp(backend, "hip") == 0      ? "hip"
-                  : strcmp(backend, "opencl") == 0 ? "opencl"
-                  : strcmp(backend, "cuda") == 0   ? "cuda"
-                                                   : "gpu";
-    return &info;
+    static const char *const names[] = {"cuda", "hip", "opencl", "gpu"};
+    static xb_driver drivers[XB_COUNT(names)];
+    static xb_device_info stand_ins[XB_COUNT(names)];
+    size_t i = 0;
+    while (i + 1 < XB_COUNT(names) && strcmp(backend, names[i]) != 0)
+        i++;
+    drivers[i] = xb_cpu_driver;
+    drivers[i].runs_host_kernels = false;
+    drivers[i].name = names[i];
+    stand_ins[i] = (xb_device_info){.driver = &drivers[i],
+                                    .is_gpu = true,
+                                    .has_fp64 = true,
+                                    .name = "a stand-in with 80 GiB at 3 TB/s, since there is no such GPU here",
+                                    .memory_bytes = 80 * XB_GIB,
+                                    .largest_buffer_bytes = 80 * XB_GIB,
+                                    .cache_bytes = 50 * XB_MIB,
+                                    .peak_bytes_per_second = 3e12,
+                                    .compute_units = 128,
+                                    .largest_group = 1024};
+    return &stand_ins[i];
 }
 
 xb_status xb_select_for_planning(const xb_inventory *inventory, const xb_request *request, xb_selection *selection,
                                  xb_error *error) {
-    const xb_status status = xb_select_devices(inventory, request, selection, error);
-    if (xb_request_is_host_only(request) || (status == XB_OK && selection->devices[0]->is_gpu))
-        return status;
-    *selection = (xb_selection){.devices = {stand_in_for(request->backends[0])}, .count = 1};
+    *selection = (xb_selection){0};
+    for (size_t i = 0; i < request->backend_count; i++) {
+        const bool is_cpu = strcmp(request->backends[i], "cpu") == 0;
+        const xb_request one = {.backends = {request->backends[i]},
+                                .backend_count = 1,
+                                .device = is_cpu && request->backend_count > 1 ? "auto" : request->device};
+        xb_selection found;
+        const xb_status status = xb_select_devices(inventory, &one, &found, error);
+        if (is_cpu)
+            XB_TRY(status);
+        else if (status != XB_OK || !found.devices[0]->is_gpu)
+            found = (xb_selection){.devices = {stand_in_for(request->backends[i])}, .count = 1};
+        for (size_t d = 0; d < found.count; d++)
+            xb_add_to_selection(selection, found.devices[d]);
+    }
     return XB_OK;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cli/job.h"
+#include "comm/ranks.h"
 #include "xhpcg/arguments.h"
 #include "xhpcg/files.h"
 
@@ -22,7 +23,7 @@ static void print_help(void) {
           "  --backend NAME            cuda, hip, opencl or cpu (default: the first with a GPU, else cpu)\n"
           "  --device N|TEXT           an index from `xbench devices`, or part of a name\n"
           "  --out PATH                for xbench's own result: a folder (default out/) or a new .json file\n"
-          "  --dry-run, --inject KIND  as for `xbench run`\n"
+          "  --dry-run, --ranks N, --inject KIND   as for `xbench run`\n"
           "\n"
           "A space may stand for '='. Flags override the deck, and unknown flags get a warning.\n"
           "HPCG's two files go in the working directory. An invalid run exits 4.\n",
@@ -37,7 +38,9 @@ static xb_status require_one_backend(const xb_deck *deck, xb_error *error) {
     return XB_OK;
 }
 
-static xb_status make_deck(const xb_hpcg_inputs *inputs, xb_deck *deck, xb_error *error) {
+static xb_status make_deck(xb_hpcg_inputs *inputs, uint32_t ranks, xb_deck *deck, xb_error *error) {
+    inputs->ranks = ranks;
+    XB_TRY(xb_complete_hpcg_inputs(inputs, error));
     const uint64_t *values = inputs->values;
     uint32_t grid[3];
     XB_TRY(xb_settle_process_grid(inputs, grid, error));
@@ -57,7 +60,9 @@ static xb_status read_inputs(int count, char **arguments, xb_run_options *option
     xb_status status =
         own ? xb_read_hpcg_arguments(count, arguments, &inputs, own, &own_count, error) : XB_OUT_OF_MEMORY(error);
     if (status == XB_OK)
-        status = make_deck(&inputs, deck, error);
+        status = xb_read_run_options(own_count, own, options, error);
+    if (status == XB_OK)
+        status = make_deck(&inputs, options->planned_ranks ? options->planned_ranks : xb_ranks(), deck, error);
     if (status == XB_OK)
         status = xb_read_run_arguments(own_count, own, options, deck, error);
     free(own);

@@ -85,7 +85,7 @@ static xb_status apply_overrides(int count, char **arguments, xb_deck *deck, xb_
     return status == XB_OK ? XB_OK : XB_WRAP(error, status, "--only");
 }
 
-xb_status xb_read_run_arguments(int count, char **arguments, xb_run_options *options, xb_deck *deck, xb_error *error) {
+xb_status xb_read_run_options(int count, char **arguments, xb_run_options *options, xb_error *error) {
     const char *values[DECK + 1] = {0};
     XB_TRY(read_single_options(count, arguments, values, error));
     xb_value injection = {.number = XB_INJECT_NOTHING};
@@ -100,7 +100,13 @@ xb_status xb_read_run_arguments(int count, char **arguments, xb_run_options *opt
                        "--ranks is for --dry-run in one process; mpirun or srun starts real ranks");
     *options = (xb_run_options){values[OUT] ? values[OUT] : "out", values[DRY_RUN] != NULL,
                                 (xb_injection)injection.number, (unsigned)ranks.number};
+    return XB_OK;
+}
 
+xb_status xb_read_run_arguments(int count, char **arguments, xb_run_options *options, xb_deck *deck, xb_error *error) {
+    const char *values[DECK + 1] = {0};
+    XB_TRY(xb_read_run_options(count, arguments, options, error));
+    XB_TRY(read_single_options(count, arguments, values, error));
     if (deck->section_count == 0)
         XB_TRY(xb_deck_load(deck, values[DECK] ? values[DECK] : "quick", error));
     xb_text patterns = {0};

@@ -14,4 +14,7 @@ typedef struct {
 /* Reads the deck that the arguments name, unless it has been filled, and applies their overrides and filters. */
 xb_status xb_read_run_arguments(int count, char **arguments, xb_run_options *options, xb_deck *deck, xb_error *error);
 
+/* The part of that which needs no deck. */
+xb_status xb_read_run_options(int count, char **arguments, xb_run_options *options, xb_error *error);
+
 #endif

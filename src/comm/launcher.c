@@ -13,10 +13,12 @@ xb_launch_facts xb_read_launcher(void) {
         const char *value = getenv(sizes[i]);
         const long size = value ? strtol(value, NULL, 10) : 0;
         if (size > 0)
-            return (xb_launch_facts){size, sizes[i], size > 1};
+            return (xb_launch_facts){sizes[i], size > 1, size > 1};
     }
-    for (size_t i = 0; i < XB_COUNT(ranks); i++)
-        if (getenv(ranks[i]))
-            return (xb_launch_facts){0, ranks[i], true};
+    for (size_t i = 0; i < XB_COUNT(ranks); i++) {
+        const char *value = getenv(ranks[i]);
+        if (value)
+            return (xb_launch_facts){ranks[i], true, strtol(value, NULL, 10) > 0};
+    }
     return (xb_launch_facts){0};
 }

@@ -6,9 +6,8 @@
 #include <stdbool.h>
 
 typedef struct {
-    long ranks;           /* 0 if unknown */
     const char *variable; /* which says so */
-    bool may_be_several;
+    bool may_be_several, is_one_of_several;
 } xb_launch_facts;
 
 xb_launch_facts xb_read_launcher(void);

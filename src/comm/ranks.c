@@ -48,9 +48,10 @@ xb_status xb_start_ranks(xb_error *error) {
     const xb_launch_facts launch = xb_read_launcher();
     if (xb_mpi && launch.may_be_several)
         XB_TRY(xb_mpi->start(&world, error));
-    if (launch.ranks <= 1 || world.size > 1)
+    if (!launch.is_one_of_several || world.size > 1)
         return XB_OK;
-    return XB_FAIL(error, XB_BAD_INPUT, "started as one of %ld ranks (%s), but %s", launch.ranks, launch.variable,
+    return XB_FAIL(error, XB_BAD_INPUT, "started as one of several ranks (%s=%s), but %s", launch.variable,
+                   getenv(launch.variable),
                    xb_mpi ? "MPI sees only one: use this MPI's own mpirun, or srun with the right --mpi"
                           : "built without MPI: start one, or build with MPI=1");
 }

@@ -88,11 +88,12 @@ static const xb_device_info *best_device(const xb_inventory *inventory, const xb
     return count > 0 ? found[request->node_rank % count] : NULL;
 }
 
-static void add_device(xb_selection *selection, const xb_device_info *info) {
+void xb_add_to_selection(xb_selection *selection, const xb_device_info *info) {
     for (size_t i = 0; i < selection->count; i++)
         if (selection->devices[i]->driver == info->driver)
             return;
-    selection->devices[selection->count++] = info;
+    if (selection->count < XB_MAX_BACKENDS)
+        selection->devices[selection->count++] = info;
 }
 
 static xb_status no_match(const char *backend, const char *device, xb_error *error) {
@@ -118,7 +119,7 @@ static xb_status select_named(const xb_inventory *inventory, const xb_request *r
                         request, selection);
         if (!info)
             return no_match(name, request->device, error);
-        add_device(selection, info);
+        xb_add_to_selection(selection, info);
         return XB_OK;
     }
     return XB_FAIL(error, XB_NO_RESOURCE,
@@ -133,7 +134,7 @@ static xb_status select_every(const xb_inventory *inventory, const xb_request *r
         const xb_device_info *info =
             best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, found), request, selection);
         if (info && (info->is_gpu || !only_gpus)) {
-            add_device(selection, info);
+            xb_add_to_selection(selection, info);
             found = true;
         }
     }
@@ -154,7 +155,7 @@ static xb_status select_default(const xb_inventory *inventory, const xb_request 
     }
     if (!chosen)
         return no_match("auto", device, error);
-    add_device(selection, is_index(device) ? &inventory->list.devices[strtoull(device, NULL, 10)] : chosen);
+    xb_add_to_selection(selection, is_index(device) ? &inventory->list.devices[strtoull(device, NULL, 10)] : chosen);
     return XB_OK;
 }
 

@@ -26,6 +26,9 @@ typedef struct {
     unsigned planned_ranks;                /* not 0 if the plan is for another machine */
 } xb_selection;
 
+/* Does nothing if it has a device of that backend. */
+void xb_add_to_selection(xb_selection *selection, const xb_device_info *info);
+
 /* Whether the request can be met without looking at any other backend than cpu. */
 bool xb_request_is_host_only(const xb_request *request);
 

@@ -84,7 +84,7 @@ static bool has_same_memory(const xb_device_tag *a, const xb_device_tag *b) {
 
 static void find_sharing(xb_placement *own, const xb_placement *node, xb_selection *selection) {
     const crowd around = crowd_of(own, node);
-    own->shares_cores = around.ranks > 1 && around.threads > around.cpus;
+    own->shares_cores = xb_the_world()->size > 1 && around.threads > around.cpus;
     for (size_t d = 0; d < own->device_count; d++) {
         for (int i = 0; i < xb_the_world()->node_size; i++)
             selection->other_users[d] += i != own->node_rank && has_same_memory(&own->devices[d], &node[i].devices[d]);

@@ -131,6 +131,8 @@ void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *
     job->needs = job->benchmark->plan(job->parameters, &job->device->info);
     if (!xb_grid_of(job))
         job->needs.flops *= plan->ranks, job->needs.bytes *= plan->ranks;
+    if (job->needs.obstacle) /* its sizes may be stand-ins */
+        job->needs.flops = job->needs.bytes = job->needs.conventional_bytes = 0;
     if (job->needs.uses_fp64 && !job->device->info.has_fp64)
         job->needs.obstacle = "the device has no fp64";
 }
@@ -160,10 +162,10 @@ static xb_status admit_section(xb_plan *plan, size_t first, size_t end, xb_error
         for (size_t d = 0; d < plan->device_count; d++) {
             xb_plan_job(plan, c, d, &job);
             if (!job.needs.obstacle)
-                XB_TRY(benchmark->admit(job.parameters, error));
+                XB_TRY(xb_agree(benchmark->admit(job.parameters, error), error));
             any_runs |= !job.needs.obstacle;
         }
-    return any_runs ? XB_OK : benchmark->admit(job.parameters, error);
+    return any_runs ? XB_OK : xb_agree(benchmark->admit(job.parameters, error), error);
 }
 
 static xb_status admit_cases(xb_plan *plan, const xb_deck *deck, xb_error *error) {
@@ -186,8 +188,8 @@ xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *se
                                                                      : xb_ranks();
     plan->process_grid = *xb_run_value(deck, XB_RUN_PROCESS_GRID);
     XB_TRY(check_grids(plan, deck, error));
-    XB_TRY(list_cases(plan, deck, error));
-    XB_TRY(xb_open_devices(plan, selection, xb_run_value(deck, XB_RUN_HALO_BUFFERS)->number, error));
+    XB_TRY(xb_agree(list_cases(plan, deck, error), error));
+    XB_TRY(xb_agree(xb_open_devices(plan, selection, xb_run_value(deck, XB_RUN_HALO_BUFFERS)->number, error), error));
     XB_TRY(admit_cases(plan, deck, error));
     return check_cases(plan, error);
 }

@@ -23,6 +23,8 @@ xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error
     }
     XB_TRY(xb_wait(trial->job.device, error));
     *seconds = xb_largest_of_ranks(fmax(xb_now() - start, 1e-9));
+    if (xb_is_halted()) /* then the time is only this rank's, and counts of runs that rest on it would differ */
+        return xb_check_interrupt(error);
     if (trial->quickest_run == 0 || *seconds / (double)runs < trial->quickest_run)
         trial->quickest_run = *seconds / (double)runs;
     return XB_OK;

@@ -14,9 +14,10 @@ static xb_status open_verified(xb_qcd_problem *problem, const xb_value *paramete
                        grid->number > 1 ? "`lattice` and `process_grid`, whose product they are" : "`lattice` to them");
     if (parameters[XB_KEY_LATTICE].number == XB_CANNOT_BE_SHARED)
         return XB_FAIL(error, XB_BAD_INPUT,
-                       "%s: its extents %s cannot be cut into equal, even parts for %s ranks; with `lattice` set to a "
-                       "rank's part, it is tiled",
-                       problem->path.text, xb_show_lattice(&problem->file.header.lattice).text, grid->text);
+                       "%s: its extents %s cannot be cut into equal, even parts for %llu ranks; change their number "
+                       "or a given `process_grid`, or set `lattice` to a rank's part to tile the file",
+                       problem->path.text, xb_show_lattice(&problem->file.header.lattice).text,
+                       (unsigned long long)grid->number);
     XB_TRY(xb_fit_gauge_file(&problem->file, &lattice, error));
     return xb_verify_gauge_file(&problem->file, &problem->plaquette, error);
 }

@@ -3,6 +3,8 @@
 #include "base/grid.h"
 #include "base/integer.h"
 
+#include <string.h>
+
 enum { MOST_NAMED = 8 };
 
 static const cJSON *ranks_of(const cJSON *record) {
@@ -75,14 +77,49 @@ xb_status xb_print_slow_ranks(const cJSON *record, FILE *stream, xb_error *error
     return xb_grid_print(&grid, "  ", stream, error);
 }
 
+static void name_rank(const cJSON *rank, FILE *stream) {
+    fprintf(stream, "; rank %.0f on %s (%s%s%s)", xb_json_number(rank, "rank"), xb_json_text(rank, "host"),
+            xb_json_text(rank, "device"), address_of(rank)[0] ? ", " : "", address_of(rank));
+}
+
+static bool is_valid(const cJSON *figures) {
+    return strcmp(xb_json_text(figures, "status"), "valid") == 0;
+}
+
+void xb_name_faulty_ranks(const cJSON *record, FILE *stream) {
+    double named[MOST_NAMED];
+    size_t count = 0;
+    const cJSON *entry, *figures;
+    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
+        bool works_elsewhere = false;
+        cJSON_ArrayForEach (figures, xb_json_get(entry, "each")) {
+            works_elsewhere |= is_valid(figures);
+        }
+        cJSON_ArrayForEach (figures, xb_json_get(entry, "each")) {
+            bool is_news = works_elsewhere && !is_valid(figures);
+            for (size_t i = 0; i < count; i++)
+                is_news &= named[i] != xb_json_number(figures, "rank");
+            if (!is_news)
+                continue;
+            if (count == MOST_NAMED) {
+                fputs("; the result names more", stream);
+                return;
+            }
+            named[count++] = xb_json_number(figures, "rank");
+            name_rank(figures, stream);
+            fprintf(stream, " has %s %s", xb_json_text(entry, "benchmark"), xb_json_text(figures, "status"));
+        }
+    }
+}
+
 void xb_name_slow_ranks(const cJSON *record, FILE *stream) {
     int count = 0;
     const cJSON *slow;
     cJSON_ArrayForEach (slow, xb_json_get(record, "slow_ranks")) {
-        if (count++ < MOST_NAMED)
-            fprintf(stream, "; rank %.0f on %s (%s%s%s) is at %.0f%% of the median", xb_json_number(slow, "rank"),
-                    xb_json_text(slow, "host"), xb_json_text(slow, "device"), address_of(slow)[0] ? ", " : "",
-                    address_of(slow), 100 * xb_json_number(slow, "fraction_of_median"));
+        if (count++ >= MOST_NAMED)
+            continue;
+        name_rank(slow, stream);
+        fprintf(stream, " is at %.0f%% of the median", 100 * xb_json_number(slow, "fraction_of_median"));
     }
     if (count > MOST_NAMED)
         fprintf(stream, "; %d more are slow", count - MOST_NAMED);

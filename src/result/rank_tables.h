@@ -16,4 +16,7 @@ void xb_print_sharing(const cJSON *record, const char *before, const char *after
 xb_status xb_print_slow_ranks(const cJSON *record, FILE *stream, xb_error *error);
 void xb_name_slow_ranks(const cJSON *record, FILE *stream);
 
+/* For the verdict: the first few ranks of a sweep that lack a case which is valid on others. */
+void xb_name_faulty_ranks(const cJSON *record, FILE *stream);
+
 #endif

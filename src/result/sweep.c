@@ -96,6 +96,15 @@ static cJSON *merged(const cJSON *entries, const cJSON *record, double slow_marg
     cJSON *whole = cJSON_Duplicate(chosen, true);
     cJSON_DeleteItemFromObjectCaseSensitive(whole, "sha256");
     xb_json_add(whole, "each", each);
+    const cJSON *culprit = each && count > 0 && !has_status(chosen, "valid") ? each->child : NULL;
+    for (entry = entries->child; culprit && entry != chosen; entry = entry->next)
+        culprit = culprit->next;
+    if (culprit) {
+        xb_error reason;
+        xb_error_set(&reason, "rank %.0f on %s: %s", xb_json_number(culprit, "rank"), xb_json_text(culprit, "host"),
+                     xb_json_text(chosen, "reason"));
+        cJSON_ReplaceItemInObjectCaseSensitive(whole, "reason", cJSON_CreateString(reason.message));
+    }
     return whole;
 }
 

@@ -191,6 +191,7 @@ void xb_print_verdict(const cJSON *record, const char *path, FILE *stream) {
         fprintf(stream, "; %d could not run", failed);
     if (skipped)
         fprintf(stream, "; %d skipped", skipped);
+    xb_name_faulty_ranks(record, stream);
     xb_name_slow_ranks(record, stream);
     xb_print_sharing(record, "; ", "", stream);
     if (xb_json_text(record, "stopped")[0])

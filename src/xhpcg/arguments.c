@@ -11,7 +11,7 @@
 
 #define DEFAULT_DECK "hpcg.dat"
 
-static const char *const own_options[] = {"--dry-run", "--backend", "--device", "--out", "--inject"};
+static const char *const own_options[] = {"--dry-run", "--backend", "--device", "--out", "--inject", "--ranks"};
 
 typedef struct {
     char **at, **end, **own;
@@ -86,7 +86,8 @@ static xb_status read_positional(scanner *s, const char *argument, xb_error *err
     return XB_OK;
 }
 
-static xb_status complete(xb_hpcg_inputs *inputs, const char *deck, xb_error *error) {
+xb_status xb_complete_hpcg_inputs(xb_hpcg_inputs *inputs, xb_error *error) {
+    const char *deck = inputs->deck;
     const bool has_size = xb_any_of_three_given(inputs, XB_INPUT_NX);
     if (deck || (!has_size && exists(DEFAULT_DECK)))
         return xb_read_hpcg_dat(deck ? deck : DEFAULT_DECK, inputs, error);
@@ -119,5 +120,6 @@ xb_status xb_read_hpcg_arguments(int count, char **arguments, xb_hpcg_inputs *in
         inputs->values[input] = source->values[input];
         inputs->given[input] = source->given[input];
     }
-    return complete(inputs, s.deck, error);
+    inputs->deck = s.deck;
+    return XB_OK;
 }

@@ -44,7 +44,7 @@ xb_status xb_check_hpcg_shape(const xb_hpcg_inputs *inputs, xb_error *error) {
 
 xb_status xb_settle_process_grid(const xb_hpcg_inputs *inputs, uint32_t grid[3], xb_error *error) {
     const uint64_t *given = inputs->values + XB_INPUT_NPX;
-    const uint32_t ranks = (uint32_t)xb_the_world()->size;
+    const uint32_t ranks = inputs->ranks;
     uint32_t rest = ranks, free_axes = 0, chosen[3], taken = 0;
     bool fits = true;
     for (int axis = 0; axis < 3; axis++) {

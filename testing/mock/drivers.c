@@ -148,6 +148,9 @@ static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t grou
     const bool is_copy = strcmp(kernel->name, "stream_copy") == 0, is_timed = ++kernel->launches > 2;
     if (is_copy && (has_fault("refuse") || (is_timed && has_fault("refuse-later"))))
         return XB_FAIL(error, XB_FAILED, "the mock refuses the launch");
+    static unsigned icon_launches;
+    if (has_fault("refuse-shape") && strncmp(kernel->name, "icon_", 5) == 0 && ++icon_launches == 2)
+        return XB_FAIL(error, XB_NO_RESOURCE, "the work group is too large");
     XB_TRY(wander(error));
     if (is_copy && getenv("MOCK_DELAY"))
         usleep((unsigned)setting("MOCK_DELAY", 0));
