@@ -234,14 +234,13 @@ static void every_workload_is_split_on_a_device(void **state) {
     device_or_skip(*state);
     mpirun_or_skip();
     char options[64];
-    xb_print(options, sizeof options, "--backend %s --set run.halo_buffers=host", (const char *)*state);
+    xb_print(options, sizeof options, "--backend %s", (const char *)*state);
     write_mixed_deck("16000", "4x6x2x8", "torus:24x36", "");
     const cJSON *one = run_alone("");
     write_mixed_deck("8000", "4x6x2x4", "torus:24x18", "process_grid = 1x1x1x2\n");
     const cJSON *two = run_on_ranks(0, 2, options);
     assert_same_answers(two, one, 2);
     const cJSON *split = xb_json_get(case_at(two, 1), "communication");
-    assert_string_equal(xb_json_text(split, "halo_buffers"), "host");
     assert_true(xb_json_number(split, "reduction_seconds") > 0 && xb_json_number(split, "compute_seconds") > 0);
     assert_near(xb_json_number(split, "compute_seconds") + xb_json_number(split, "exposed_seconds") +
                     xb_json_number(split, "reduction_seconds"),

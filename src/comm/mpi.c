@@ -10,7 +10,6 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 
-#include <dlfcn.h>
 #include <mpi.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -232,36 +231,7 @@ static void gather(const void *own, void *all, size_t bytes, bool on_node) {
         MPI_Gather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, 0, mpi.control);
 }
 
-#ifdef MPIX_GPU_SUPPORT_CUDA
-
-/* MPICH and its descendants. Before version 4, their MPIX_Query_cuda_support may abort. */
-static bool takes_device_memory(const char *architecture) {
-    int is_supported = 0;
-    if (strncmp(architecture, "sm_", 3) == 0)
-        MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &is_supported);
-#ifdef MPIX_GPU_SUPPORT_HIP
-    else
-        MPIX_GPU_query_support(MPIX_GPU_SUPPORT_HIP, &is_supported);
-#endif
-    return is_supported;
-}
-
-#else
-
-/* Open MPI. Version 4 answers for how it was built, and keeps in a variable whether that has been switched off. */
-static bool takes_device_memory(const char *architecture) {
-    const bool is_nvidia = strncmp(architecture, "sm_", 3) == 0;
-    const bool *is_switched_on = is_nvidia ? dlsym(RTLD_DEFAULT, "opal_cuda_support") : NULL;
-    const void *found = dlsym(RTLD_DEFAULT, is_nvidia ? "MPIX_Query_cuda_support" : "MPIX_Query_rocm_support");
-    int (*query)(void);
-    memcpy(&query, &found, sizeof query);
-    return query && query() == 1 && (!is_switched_on || *is_switched_on);
-}
-
-#endif
-
-static const xb_transport transport = {
-    start, finish, agree, broadcast, gather, reduce, post, messages_are_done, takes_device_memory};
+static const xb_transport transport = {start, finish, agree, broadcast, gather, reduce, post, messages_are_done};
 const xb_transport *const xb_mpi = &transport;
 
 #else

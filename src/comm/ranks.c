@@ -153,10 +153,6 @@ void xb_await_messages(void) {
     }
 }
 
-bool xb_mpi_takes_device_memory(const char *architecture) {
-    return world.size > 1 && xb_mpi->takes_device_memory(architecture);
-}
-
 void xb_broadcast(void *bytes, size_t count) {
     if (world.size > 1)
         xb_mpi->broadcast(bytes, count, 0);

@@ -83,9 +83,6 @@ void xb_await_messages(void);
 void *xb_message_memory(size_t bytes);
 void xb_release_message_memory(void);
 
-/* Whether MPI says that it can send from the memory of such a GPU. */
-bool xb_mpi_takes_device_memory(const char *architecture);
-
 /* These block, so they may follow only an agreement in the world. Rank 0 gives or gets; on a node, every rank gets. */
 void xb_broadcast(void *bytes, size_t count);
 void xb_gather(const void *own, void *all, size_t bytes);

@@ -25,7 +25,6 @@ typedef struct {
     void (*reduce)(double *values, int count, xb_reduction how);
     void (*post)(int rank, void *bytes, int count, bool receives);
     bool (*messages_are_done)(void);
-    bool (*takes_device_memory)(const char *architecture);
 } xb_transport;
 
 /* NULL in a build without MPI. */

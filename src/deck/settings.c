@@ -6,8 +6,6 @@ static const xb_choice backends[] = {{.name = "auto"}, {.name = "cuda"}, {.name 
                                      {.name = "cpu"},  {.name = "gpu"},  {.name = "all"}, {0}};
 static const xb_choice only_off[] = {{"off", 0, "no false 0"}, {0}};
 static const xb_choice modes[] = {{"coupled", XB_COUPLED, NULL}, {"each", XB_EACH, NULL}, {0}};
-static const xb_choice halo_buffers[] = {
-    {"auto", XB_AUTO_BUFFERS, NULL}, {"host", XB_HOST_BUFFERS, NULL}, {"device", XB_DEVICE_BUFFERS, NULL}, {0}};
 
 const xb_key xb_run_keys[] = {
     [XB_RUN_BACKEND] = {"backend", "auto", "auto: the first backend with a GPU, else cpu; gpu: all that have one",
@@ -36,8 +34,5 @@ const xb_key xb_run_keys[] = {
                              xb_parse_process_grid, .single = true},
     [XB_RUN_SLOW_MARGIN] = {"slow_margin", "5%", "with mode = each, how far below the median a slow rank is at least",
                             xb_parse_percentage, .single = true},
-    [XB_RUN_HALO_BUFFERS] = {"halo_buffers", "auto",
-                             "what MPI is given; auto is device where MPI says that it can take that", xb_parse_choice,
-                             .choices = halo_buffers, .single = true},
     {0},
 };

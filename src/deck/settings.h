@@ -18,11 +18,9 @@ enum {
     XB_RUN_MODE,
     XB_RUN_PROCESS_GRID,
     XB_RUN_SLOW_MARGIN,
-    XB_RUN_HALO_BUFFERS,
 };
 
 enum { XB_COUPLED, XB_EACH };
-enum { XB_AUTO_BUFFERS, XB_HOST_BUFFERS, XB_DEVICE_BUFFERS };
 
 extern const xb_key xb_run_keys[];
 

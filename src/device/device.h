@@ -17,7 +17,6 @@ typedef struct {
     uint64_t free_bytes; /* when it was opened */
     uint64_t held_bytes; /* since it was last cleared, as is compile_seconds */
     double compile_seconds;
-    bool sends_directly; /* MPI is given its buffers, and not copies on the host */
     xb_traffic traffic;
     struct xb_owned_buffer *buffers;
     struct xb_owned_pinned *pinned;

@@ -310,7 +310,6 @@ static xb_status poll_device(void *handle, xb_activity *activity, xb_error *erro
 
 const xb_driver DRIVER = {
     .name = DRIVER_NAME,
-    .has_addresses = true,
     .list = list_devices,
     .open = open_device,
     .close = close_device,

@@ -11,6 +11,12 @@
 
 enum { GROUP_SIZE = 256, MOST_SUMS = 16 };
 
+/* The cpu backend's buffers are the host's, and its kernels have run when they return. So its messages need no copy,
+   and can leave before the interior is computed. */
+static bool sends_directly(const xb_halo *halo) {
+    return halo->device->info.driver == &xb_cpu_driver;
+}
+
 static xb_status create_side(xb_halo *halo, xb_halo_side *side, const xb_halo_list *list, xb_error *error) {
     xb_device *device = halo->device;
     if (list->failed)
@@ -24,7 +30,7 @@ static xb_status create_side(xb_halo *halo, xb_halo_side *side, const xb_halo_li
     XB_TRY(xb_allocate_pinned(device, list->parcel_count * sizeof *list->parcels, (void **)&side->parcels, error));
     memcpy(side->parcels, list->parcels, list->parcel_count * sizeof *list->parcels);
     side->staged = side->packed->handle;
-    return device->sends_directly ? XB_OK : xb_allocate_pinned(device, side->packed->bytes, &side->staged, error);
+    return sends_directly(halo) ? XB_OK : xb_allocate_pinned(device, side->packed->bytes, &side->staged, error);
 }
 
 static xb_status create(xb_halo *halo, const xb_halo_map *map, xb_error *error) {
@@ -58,7 +64,7 @@ static xb_status move(const xb_halo *halo, const xb_halo_side *side, const xb_bu
 }
 
 static size_t bytes_to_copy(const xb_halo *halo, const xb_halo_side *side) {
-    return halo->device->sends_directly ? 0 : side->words * halo->word_size;
+    return sends_directly(halo) ? 0 : side->words * halo->word_size;
 }
 
 static void post(const xb_halo *halo) {
@@ -68,18 +74,13 @@ static void post(const xb_halo *halo) {
     halo->device->traffic.sent_bytes += (double)(halo->out.words * halo->word_size);
 }
 
-/* A processor's kernels have run when they return, so its messages can leave before the interior is computed. */
-static bool posts_at_once(const xb_halo *halo) {
-    return halo->device->info.driver->runs_host_kernels;
-}
-
 xb_status xb_start_exchange(const xb_halo *halo, const xb_buffer *from, xb_error *error) {
     if (!halo->kernel)
         return XB_OK;
     XB_TRY(move(halo, &halo->out, from, HALO_PACK, error));
     XB_TRY(xb_start_copy(halo->device, halo->out.packed, halo->out.staged, bytes_to_copy(halo, &halo->out), XB_TO_HOST,
                          error));
-    if (posts_at_once(halo))
+    if (sends_directly(halo))
         post(halo);
     return XB_OK;
 }
@@ -102,7 +103,7 @@ xb_status xb_finish_exchange(const xb_halo *halo, const xb_buffer *to, uint32_t 
         return XB_OK;
     double idle_since = 0;
     XB_TRY(await(halo->device, false, &idle_since, error));
-    if (!posts_at_once(halo))
+    if (!sends_directly(halo))
         post(halo);
     XB_TRY(await(halo->device, true, &idle_since, error));
     if (bytes_to_copy(halo, &halo->in) > 0) {

@@ -22,25 +22,12 @@ static void level_with_other_ranks(xb_device_info *info) {
     info->is_gpu = facts[5] == 0;
 }
 
-static xb_status choose_halo_buffers(xb_device *device, uint64_t wanted, xb_error *error) {
-    const xb_device_info *info = &device->info;
-    const bool is_possible =
-        info->driver->has_addresses && (!info->is_gpu || xb_mpi_takes_device_memory(info->architecture));
-    device->sends_directly = is_possible && wanted != XB_HOST_BUFFERS;
-    if (wanted != XB_DEVICE_BUFFERS || is_possible || xb_ranks() == 1)
-        return XB_OK;
-    return XB_FAIL(error, XB_NO_RESOURCE,
-                   "halo_buffers = device, but this MPI does not say that it can take the memory of %s",
-                   info->driver->name);
-}
-
-xb_status xb_open_devices(xb_plan *plan, const xb_selection *selection, uint64_t halo_buffers, xb_error *error) {
+xb_status xb_open_devices(xb_plan *plan, const xb_selection *selection, xb_error *error) {
     while (plan->device_count < selection->count) {
         const size_t d = plan->device_count;
         XB_TRY(xb_device_open(&plan->devices[d], selection->devices[d], error));
         plan->device_count++;
         plan->devices[d].free_bytes /= 1 + selection->other_users[d];
-        XB_TRY(choose_halo_buffers(&plan->devices[d], halo_buffers, error));
         if (xb_ranks() > 1)
             level_with_other_ranks(&plan->devices[d].info);
     }

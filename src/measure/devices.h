@@ -5,7 +5,7 @@
 #include "measure/plan.h"
 
 /* A rank gets an equal share of memory that others draw on too. */
-xb_status xb_open_devices(xb_plan *plan, const xb_selection *selection, uint64_t halo_buffers, xb_error *error);
+xb_status xb_open_devices(xb_plan *plan, const xb_selection *selection, xb_error *error);
 
 /* Whether these jobs of one case can be in memory at once. */
 xb_status xb_check_memory(const xb_plan *plan, const xb_job *const *jobs, size_t count, xb_error *error);

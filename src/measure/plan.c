@@ -189,7 +189,7 @@ xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *se
     plan->process_grid = *xb_run_value(deck, XB_RUN_PROCESS_GRID);
     XB_TRY(check_grids(plan, deck, error));
     XB_TRY(xb_agree(list_cases(plan, deck, error), error));
-    XB_TRY(xb_agree(xb_open_devices(plan, selection, xb_run_value(deck, XB_RUN_HALO_BUFFERS)->number, error), error));
+    XB_TRY(xb_agree(xb_open_devices(plan, selection, error), error));
     XB_TRY(admit_cases(plan, deck, error));
     return check_cases(plan, error);
 }

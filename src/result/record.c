@@ -171,7 +171,6 @@ static cJSON *describe_communication(const xb_trial *trial, double mean_seconds)
     xb_json_add(described, "reduction_range",
                 number_list((const double[]){trial->least_reduction_seconds, trial->most_reduction_seconds}, 2));
     xb_json_add_number(described, "halo_bytes", traffic->sent_bytes);
-    xb_json_add_text(described, "halo_buffers", trial->job.device->sends_directly ? "device" : "host");
     return described;
 }
 
