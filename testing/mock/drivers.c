@@ -92,7 +92,11 @@ static xb_status wander(xb_error *error) {
 }
 
 static xb_status poll_device(void *context, xb_activity *activity, xb_error *error) {
-    XB_TRY(wander(error));
+    /* The number of polls in a row depends on timing, so they count as one. */
+    static unsigned latest_poll;
+    if (calls_in_case != latest_poll)
+        XB_TRY(wander(error));
+    latest_poll = calls_in_case;
     return xb_cpu_driver.poll(context, activity, error);
 }
 
