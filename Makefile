@@ -37,7 +37,7 @@ OBJ := $(BUILD)/obj
 OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(HOST_SOURCES) $(BACKEND_SOURCES)) \
            $(CPU_KERNEL_SOURCES:%.c=$(OBJ)/%.real8.o) \
            $(patsubst %.c,$(OBJ)/%.real4.o,$(filter-out %_fp64.c,$(CPU_KERNEL_SOURCES))) \
-           $(OBJ)/kernels.o $(OBJ)/decks.o $(OBJ)/version.o
+           $(OBJ)/kernels.o $(OBJ)/decks.o $(OBJ)/schema.o $(OBJ)/version.o
 
 ifndef V
 .SILENT:
@@ -87,13 +87,15 @@ $(OBJ)/%.real$(1).o: %.c $(OBJ)/compile.setting $(OBJ)/cpu.setting
 endef
 $(foreach size,4 8,$(eval $(call cpu_kernel_rule,$(size))))
 
-$(OBJ)/kernels.o: $(KERNEL_FILES) setup/embed $(OBJ)/embedded.setting $(OBJ)/compile.setting
-	setup/embed xb_kernel_files kernels $(KERNEL_FILES) > $(@:.o=.c)
-	$(COMPILE) -c $(@:.o=.c) -o $@
-
-$(OBJ)/decks.o: $(DECK_FILES) setup/embed $(OBJ)/embedded.setting $(OBJ)/compile.setting
-	setup/embed xb_deck_files setup/decks $(DECK_FILES) > $(@:.o=.c)
-	$(COMPILE) -c $(@:.o=.c) -o $@
+# OBJECT, TABLE, FOLDER, FILES
+define embedding_rule
+$(OBJ)/$(1).o: $(4) setup/embed $(OBJ)/embedded.setting $(OBJ)/compile.setting
+	setup/embed $(2) $(3) $(4) > $$(@:.o=.c)
+	$$(COMPILE) -c $$(@:.o=.c) -o $$@
+endef
+$(eval $(call embedding_rule,kernels,xb_kernel_files,kernels,$(KERNEL_FILES)))
+$(eval $(call embedding_rule,decks,xb_deck_files,setup/decks,$(DECK_FILES)))
+$(eval $(call embedding_rule,schema,xb_schema_files,docs,docs/result.schema.json))
 
 $(OBJ)/version.o: $(OBJ)/version.setting
 	$(COMPILE) -x c -c $< -o $@

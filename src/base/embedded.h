@@ -1,4 +1,4 @@
-/* Kernel sources and decks, compiled into the executable by setup/embed. */
+/* Kernel sources, decks and the result's schema, compiled into the executable by setup/embed. */
 #ifndef XB_BASE_EMBEDDED_H
 #define XB_BASE_EMBEDDED_H
 
@@ -9,7 +9,7 @@ typedef struct {
 } xb_embedded_file;
 
 /* Each table ends with a null name. */
-extern const xb_embedded_file xb_kernel_files[], xb_deck_files[];
+extern const xb_embedded_file xb_kernel_files[], xb_deck_files[], xb_schema_files[];
 
 static inline const xb_embedded_file *xb_find_embedded(const xb_embedded_file *table, const char *name) {
     for (; table->name; table++)

@@ -12,6 +12,8 @@ typedef enum {
     XB_NO_RESOURCE = 3,
     XB_INVALID = 4,
     XB_SLOW = 5,
+    XB_UNDECIDED = 6,
+    XB_UNVERIFIED = 7,
 } xb_status;
 
 typedef struct {

@@ -30,14 +30,15 @@ static void compress(xb_sha256 *hash) {
                       (rotate(near, 17) ^ rotate(near, 19) ^ near >> 10);
     }
     memcpy(v, hash->state, sizeof v);
+#pragma GCC unroll 8
     for (size_t i = 0; i < 64; i++) {
         const uint32_t choice = (v[4] & v[5]) ^ (~v[4] & v[6]);
         const uint32_t majority = (v[0] & v[1]) ^ (v[0] & v[2]) ^ (v[1] & v[2]);
         const uint32_t first =
             v[7] + (rotate(v[4], 6) ^ rotate(v[4], 11) ^ rotate(v[4], 25)) + choice + round_constants[i] + schedule[i];
         const uint32_t second = (rotate(v[0], 2) ^ rotate(v[0], 13) ^ rotate(v[0], 22)) + majority;
-        memmove(v + 1, v, 7 * sizeof v[0]);
-        v[4] += first;
+        v[7] = v[6], v[6] = v[5], v[5] = v[4], v[4] = v[3] + first;
+        v[3] = v[2], v[2] = v[1], v[1] = v[0];
         v[0] = first + second;
     }
     for (size_t i = 0; i < 8; i++)

@@ -3,6 +3,7 @@
 #include "base/integer.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,6 +91,16 @@ char *xb_trim(char *string) {
     return string;
 }
 
+void xb_make_printable(char *string, bool keeps_lines) {
+    for (unsigned char *at = (unsigned char *)string; *at; at++)
+        if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0)
+            at[0] = at[1] = '?';
+        else if (*at == '\t' || *at == '\n')
+            *at = keeps_lines ? *at : ' ';
+        else if (*at < ' ' || *at == 0x7F)
+            *at = '?';
+}
+
 size_t xb_utf8_length(const char *bytes, size_t available) {
     const unsigned char *at = (const unsigned char *)bytes;
     if (at[0] < 0x80)
@@ -151,7 +162,9 @@ xb_quantity xb_show_bytes(uint64_t bytes) {
 }
 
 xb_quantity xb_show_seconds(double seconds) {
-    xb_quantity shown;
+    xb_quantity shown = {"-"};
+    if (isnan(seconds))
+        return shown;
     if (seconds >= 120) {
         xb_print(shown.text, sizeof shown.text, "%.1f min", seconds / 60);
         return shown;
@@ -159,5 +172,19 @@ xb_quantity xb_show_seconds(double seconds) {
     const double amount = seconds >= 1 ? seconds : seconds >= 1e-3 ? seconds * 1e3 : seconds * 1e6;
     const char *unit = seconds >= 1 ? "s" : seconds >= 1e-3 ? "ms" : "us";
     xb_print(shown.text, sizeof shown.text, "%.*f %s", amount < 10 ? 3 : amount < 100 ? 2 : 1, amount, unit);
+    return shown;
+}
+
+xb_quantity xb_show_rate(double rate) {
+    xb_quantity shown = {"-"};
+    if (rate > 0)
+        xb_print(shown.text, sizeof shown.text, "%.*f", rate < 10 ? 2 : rate < 1000 ? 1 : 0, rate);
+    return shown;
+}
+
+xb_quantity xb_show_percentage(double fraction, int decimals) {
+    xb_quantity shown = {"-"};
+    if (!isnan(fraction))
+        xb_print(shown.text, sizeof shown.text, "%.*f%%", decimals, 100 * fraction);
     return shown;
 }

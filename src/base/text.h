@@ -32,6 +32,9 @@ xb_status xb_text_finish(xb_text *text, char **string, xb_error *error);
 /* Cuts blanks off both ends, in place. */
 char *xb_trim(char *string);
 
+/* Turns control characters, which a terminal would obey, into '?'. */
+void xb_make_printable(char *string, bool keeps_lines);
+
 /* The length of the valid UTF-8 character at bytes, or 0. */
 size_t xb_utf8_length(const char *bytes, size_t available);
 
@@ -49,6 +52,10 @@ typedef struct {
 } xb_quantity;
 
 xb_quantity xb_show_bytes(uint64_t bytes);
+
+/* These give "-" for NaN, and a rate for 0 too. */
 xb_quantity xb_show_seconds(double seconds);
+xb_quantity xb_show_rate(double rate);
+xb_quantity xb_show_percentage(double fraction, int decimals);
 
 #endif

@@ -3,29 +3,7 @@
 #include "base/grid.h"
 #include "base/integer.h"
 #include "measure/staging.h"
-
-static const xb_device_info *stand_in_for(const char *backend) {
-    static const char *const names[] = {"cuda", "hip", "opencl", "gpu"};
-    static xb_driver drivers[XB_COUNT(names)];
-    static xb_device_info stand_ins[XB_COUNT(names)];
-    size_t i = 0;
-    while (i + 1 < XB_COUNT(names) && strcmp(backend, names[i]) != 0)
-        i++;
-    drivers[i] = xb_cpu_driver;
-    drivers[i].runs_host_kernels = false;
-    drivers[i].name = names[i];
-    stand_ins[i] = (xb_device_info){.driver = &drivers[i],
-                                    .is_gpu = true,
-                                    .has_fp64 = true,
-                                    .name = "a stand-in with 80 GiB at 3 TB/s, since there is no such GPU here",
-                                    .memory_bytes = 80 * XB_GIB,
-                                    .largest_buffer_bytes = 80 * XB_GIB,
-                                    .cache_bytes = 50 * XB_MIB,
-                                    .peak_bytes_per_second = 3e12,
-                                    .compute_units = 128,
-                                    .largest_group = 1024};
-    return &stand_ins[i];
-}
+#include "result/rating.h"
 
 xb_status xb_select_for_planning(const xb_inventory *inventory, const xb_request *request, xb_selection *selection,
                                  xb_error *error) {
@@ -40,7 +18,7 @@ xb_status xb_select_for_planning(const xb_inventory *inventory, const xb_request
         if (is_cpu)
             XB_TRY(status);
         else if (status != XB_OK || !found.devices[0]->is_gpu)
-            found = (xb_selection){.devices = {stand_in_for(request->backends[i])}, .count = 1};
+            found = (xb_selection){.devices = {xb_stand_in_for(request->backends[i])}, .count = 1};
         for (size_t d = 0; d < found.count; d++)
             xb_add_to_selection(selection, found.devices[d]);
     }
@@ -60,7 +38,7 @@ static void add_row(xb_grid *grid, const xb_job *job) {
     xb_grid_end_row(grid);
 }
 
-xb_status xb_print_plan(xb_plan *plan, xb_error *error) {
+xb_status xb_print_plan(xb_plan *plan, const cJSON *foreseen, xb_error *error) {
     for (size_t d = 0; d < plan->device_count; d++)
         if (plan->is_for_elsewhere)
             printf("%s: %s; memory is not checked\n", plan->devices[d].info.driver->name, plan->devices[d].info.name);
@@ -94,9 +72,11 @@ xb_status xb_print_plan(xb_plan *plan, xb_error *error) {
     }
     putchar('\n');
     XB_TRY(xb_grid_print(&grid, "  ", stdout, error));
-    printf("\nDRY RUN: %zu cases; per rank at most %s on a device and %s more on the host; about %.0f %s; not rated, "
-           "as this version has no rating\n",
+    xb_error rating = {"it will be rated under rules " XB_RULES};
+    if (xb_check_ratable(foreseen, &rating) != XB_OK)
+        xb_error_prefix(&rating, "not rated");
+    printf("\nDRY RUN: %zu cases; per rank at most %s on a device and %s more on the host; about %.0f %s; %s\n",
            plan->case_count * plan->device_count, xb_show_bytes(on_device).text, xb_show_bytes(on_host).text,
-           ceil(seconds < 120 ? seconds : seconds / 60), seconds < 120 ? "s" : "min");
+           ceil(seconds < 120 ? seconds : seconds / 60), seconds < 120 ? "s" : "min", rating.message);
     return XB_OK;
 }

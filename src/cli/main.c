@@ -14,7 +14,7 @@ static const struct {
 } commands[] = {
     {"run", xb_run_command},         {"hpcg", xb_hpcg_command},         {"devices", xb_devices_command},
     {"list", xb_list_command},       {"decks", xb_decks_command},       {"help", xb_help_command},
-    {"version", xb_version_command}, {"--version", xb_version_command},
+    {"version", xb_version_command}, {"--version", xb_version_command}, {"verify", xb_verify_command},
 };
 
 static xb_status dispatch(int count, char **arguments, xb_error *error) {
@@ -48,6 +48,7 @@ int main(int count, char **arguments) {
     xb_status status = command(count - 1, arguments + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == XB_OK)
         status = XB_FAIL(&error, XB_FAILED, "cannot write to standard output");
+    xb_make_printable(error.message, true);
     if (status != XB_OK && error.message[0] && xb_is_root())
         fprintf(stderr, "xbench: %s\n", error.message);
     xb_finish_ranks();

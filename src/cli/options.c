@@ -2,62 +2,35 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "cli/arguments.h"
 #include "comm/ranks.h"
 
 #include <stdlib.h>
 
 typedef enum { BACKEND, DEVICE, SET, ONLY, OUT, INJECT, RANKS, DRY_RUN, DECK } option_kind;
 
-static const char *const option_names[] = {
-    [BACKEND] = "--backend", [DEVICE] = "--device", [SET] = "--set",     [ONLY] = "--only",
-    [OUT] = "--out",         [INJECT] = "--inject", [RANKS] = "--ranks", [DRY_RUN] = "--dry-run"};
+static const xb_option run_options[] = {
+    [BACKEND] = {.name = "--backend"},
+    [DEVICE] = {.name = "--device"},
+    [SET] = {"--set", .repeats = true},
+    [ONLY] = {"--only", .repeats = true},
+    [OUT] = {.name = "--out"},
+    [INJECT] = {.name = "--inject"},
+    [RANKS] = {.name = "--ranks"},
+    [DRY_RUN] = {"--dry-run", .is_switch = true},
+    {0},
+};
 
-typedef struct {
-    option_kind kind;
-    const char *value;
-} option;
-
-/* Reads the option at *at, as "--name value" or "--name=value", and steps over it. */
-static xb_status next_option(int count, char **arguments, int *at, option *found, xb_error *error) {
-    const char *argument = arguments[(*at)++];
-    *found = (option){DECK, argument};
-    if (argument[0] != '-' || argument[1] == '\0')
-        return XB_OK;
-    char name[64];
-    xb_print(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
-    const char *attached = strchr(argument, '=');
-    xb_speller speller = {.typed = name};
-    for (found->kind = BACKEND; found->kind < DECK && strcmp(name, option_names[found->kind]) != 0; found->kind++)
-        xb_speller_offer(&speller, option_names[found->kind]);
-    if (found->kind == DECK)
-        return XB_FAIL(error, XB_BAD_INPUT, "unknown option %s%s", name,
-                       speller.hint[0] ? speller.hint : "; see `xbench --help`");
-    if (found->kind == DRY_RUN)
-        return attached ? XB_FAIL(error, XB_BAD_INPUT, "%s takes no value", name) : XB_OK;
-    if (!attached && (*at == count || strncmp(arguments[*at], "--", 2) == 0))
-        return XB_FAIL(error, XB_BAD_INPUT, "%s needs a value", name);
-    found->value = attached ? attached + 1 : arguments[(*at)++];
-    if (found->value[0] && found->value[strlen(found->value) - 1] == ',')
-        return XB_FAIL(error, XB_BAD_INPUT, "%s %s ends with a comma: write a list without spaces, or in quotes", name,
-                       found->value);
-    return XB_OK;
-}
-
-/* The values of the options that may be given once; NULL for those that are absent. */
 static xb_status read_single_options(int count, char **arguments, const char *values[DECK + 1], xb_error *error) {
-    for (int at = 0; at < count;) {
-        option found;
-        XB_TRY(next_option(count, arguments, &at, &found, error));
-        if (found.kind == SET || found.kind == ONLY)
-            continue;
-        if (values[found.kind] && found.kind == DECK)
-            return XB_FAIL(error, XB_BAD_INPUT, "there are two decks, '%s' and '%s'; a list takes commas and no spaces",
-                           values[DECK], found.value);
-        if (values[found.kind])
-            return XB_FAIL(error, XB_BAD_INPUT, "%s is given twice", option_names[found.kind]);
-        values[found.kind] = found.value;
-    }
-    return XB_OK;
+    const xb_command_line line = {count, arguments, run_options};
+    XB_TRY(xb_read_options(line, values, error));
+    int at = 0;
+    values[DECK] = xb_next_value(line, DECK, &at);
+    const char *second = xb_next_value(line, DECK, &at);
+    return second
+               ? XB_FAIL(error, XB_BAD_INPUT, "there are two decks, '%s' and '%s'; a list takes commas and no spaces",
+                         values[DECK], second)
+               : XB_OK;
 }
 
 static xb_status override_run_key(xb_deck *deck, option_kind kind, const char *value, xb_error *error) {
@@ -66,19 +39,19 @@ static xb_status override_run_key(xb_deck *deck, option_kind kind, const char *v
     char assignment[512];
     xb_print(assignment, sizeof assignment, kind == DEVICE ? "run.device=\"%s\"" : "run.backend=%s", value);
     const xb_status status = xb_deck_override(deck, assignment, error);
-    return status == XB_OK ? XB_OK : XB_WRAP(error, status, "%s", option_names[kind]);
+    return status == XB_OK ? XB_OK : XB_WRAP(error, status, "%s", run_options[kind].name);
 }
 
 static xb_status apply_overrides(int count, char **arguments, xb_deck *deck, xb_text *patterns, xb_error *error) {
-    for (int at = 0; at < count;) {
-        option found;
-        XB_TRY(next_option(count, arguments, &at, &found, error));
-        if (found.kind == ONLY)
-            xb_text_printf(patterns, "%s%s", patterns->data ? "," : "", found.value);
-        const xb_status status = found.kind == SET ? xb_deck_override(deck, found.value, error) : XB_OK;
+    const xb_command_line line = {count, arguments, run_options};
+    const char *value;
+    for (int at = 0; (value = xb_next_value(line, SET, &at));) {
+        const xb_status status = xb_deck_override(deck, value, error);
         if (status != XB_OK)
-            return XB_WRAP(error, status, "--set %.100s", found.value);
+            return XB_WRAP(error, status, "--set %.100s", value);
     }
+    for (int at = 0; (value = xb_next_value(line, ONLY, &at));)
+        xb_text_printf(patterns, "%s%s", patterns->data ? "," : "", value);
     if (patterns->failed)
         return XB_OUT_OF_MEMORY(error);
     const xb_status status = patterns->data ? xb_deck_keep_only(deck, patterns->data, error) : XB_OK;

@@ -62,13 +62,19 @@ static xb_status plan_on_devices(run *r, xb_error *error) {
 }
 
 static xb_status start_result(run *r, xb_error *error) {
-    enum { BYTES_PER_CASE = 3000, BYTES_PER_SAMPLE = 25, BYTES_PER_RANK = 700 };
+    enum { BYTES_PER_CASE = 3500, BYTES_PER_SAMPLE = 25, BYTES_PER_RANK = 1200 };
     const uint64_t per_case = BYTES_PER_CASE + BYTES_PER_SAMPLE * r->plan.method.rounds * r->plan.method.samples +
                               (xb_is_sweeping() ? BYTES_PER_RANK * (uint64_t)xb_the_world()->size : 0);
     XB_TRY(xb_record_start(r->deck, &r->plan, &r->selection, r->placements, &r->record, error));
     xb_print_sharing(r->record, "xbench: warning: ", "\n", stderr);
     return xb_result_file_create(&r->file, r->options.out, r->record,
                                  per_case * (r->plan.case_count * r->plan.device_count + 1), error);
+}
+
+static xb_status show_plan(run *r, xb_error *error) {
+    XB_TRY(xb_record_start(r->deck, &r->plan, &r->selection, r->placements, &r->record, error));
+    xb_record_foresee(r->record, &r->plan);
+    return xb_print_plan(&r->plan, r->record, error);
 }
 
 static bool is_wrong(const xb_trial *trial) {
@@ -146,7 +152,7 @@ static xb_status report(run *r, xb_status status, xb_error *error) {
         fprintf(stderr, "xbench: %s\n", error->message);
         status = XB_FAILED;
     }
-    xb_print_verdict(r->record, r->file.path, stdout);
+    xb_print_verdict(r->record, r->file.path, !r->further_view, stdout);
     error->message[0] = '\0';
     const bool is_slow = cJSON_GetArraySize(xb_json_get(r->record, "slow_ranks")) > 0;
     return status != XB_OK ? XB_FAILED : r->worst_case == XB_OK && is_slow ? XB_SLOW : r->worst_case;
@@ -167,7 +173,7 @@ static xb_status run_phases(run *r, xb_error *error) {
     XB_TRY(plan_on_devices(r, error));
     sched_setaffinity(0, sizeof affinity, &affinity);
     if (r->options.dry_run)
-        return follow_root(xb_is_root() ? xb_print_plan(&r->plan, error) : XB_OK);
+        return follow_root(xb_is_root() ? show_plan(r, error) : XB_OK);
     xb_catch_interrupts(); /* after the drivers have started, since some install handlers of their own */
     XB_TRY(follow_root(xb_is_root() ? start_result(r, error) : XB_OK));
     const xb_status status = measure_cases(r, error);

@@ -104,6 +104,19 @@ xb_status xb_decode_text(const char *bytes, size_t length, char **text, xb_error
     return xb_text_finish(&out, text, error);
 }
 
+xb_status xb_convert_utf16(const char *bytes, size_t *length, char **text, xb_error *error) {
+    const unsigned char *start = (const unsigned char *)bytes;
+    reader in = {start, start + *length, detect(start, *length)};
+    xb_text out = {0};
+    *text = NULL;
+    if (in.kind == UTF8)
+        return XB_OK;
+    while (in.at < in.end)
+        append_utf8(&out, next_utf16(&in));
+    *length = out.length;
+    return xb_text_finish(&out, text, error);
+}
+
 xb_status xb_read_text_file(const char *path, size_t most_bytes, char **text, xb_error *error) {
     FILE *stream = fopen(path, "rb");
     if (!stream)

@@ -231,6 +231,8 @@ xb_status xb_parse_path(const xb_key *key, const char *text, xb_value *value, xb
     char typed[PATH_MAX], absolute[PATH_MAX];
     const bool in_folder = key->folder && text[0] != '/';
     xb_print(typed, sizeof typed, "%s%s", in_folder ? key->folder : "", text);
+    if (key->shuns_files)
+        return XB_FAIL(error, XB_BAD_INPUT, "%.300s is not read", typed);
     if (!realpath(typed, absolute))
         return XB_FAIL(error, XB_BAD_INPUT, "%.300s: %s", typed, strerror(errno));
     for (const char *at = absolute; *at; at += xb_utf8_length(at, strlen(at)))

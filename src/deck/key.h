@@ -39,6 +39,8 @@ struct xb_key {
     bool single;      /* takes no list */
     bool names_files; /* then the parser is given a copy of the key that has the deck's folder, or NULL */
     const char *folder;
+    bool file_sets_size; /* so that the work of a case cannot be known without the file */
+    bool shuns_files;    /* for a copy that is to parse a stranger's text: every file is then absent */
 };
 
 /* From 0.01% to 100%. Its number is in hundredths of a percent. */

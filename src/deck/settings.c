@@ -4,7 +4,6 @@
 
 static const xb_choice backends[] = {{.name = "auto"}, {.name = "cuda"}, {.name = "hip"}, {.name = "opencl"},
                                      {.name = "cpu"},  {.name = "gpu"},  {.name = "all"}, {0}};
-static const xb_choice only_off[] = {{"off", 0, "no false 0"}, {0}};
 static const xb_choice modes[] = {{"coupled", XB_COUPLED, NULL}, {"each", XB_EACH, NULL}, {0}};
 
 const xb_key xb_run_keys[] = {
@@ -26,8 +25,8 @@ const xb_key xb_run_keys[] = {
                         .choices = xb_switch_choices, .single = true},
     [XB_RUN_TUNING] = {"tuning", "on", "time several launch shapes at set-up and keep the fastest", xb_parse_choice,
                        .choices = xb_switch_choices, .single = true},
-    [XB_RUN_ENERGY] = {"energy", "off", "this version measures no energy", xb_parse_choice, .choices = only_off,
-                       .single = true},
+    [XB_RUN_ENERGY] = {"energy", "off", "measure joules too, which takes 6 s more for each case", xb_parse_choice,
+                       .choices = xb_switch_choices, .single = true},
     [XB_RUN_MODE] = {"mode", "coupled", "coupled: the ranks share each problem; each: every rank runs it alone",
                      xb_parse_choice, .choices = modes, .single = true},
     [XB_RUN_PROCESS_GRID] = {"process_grid", "auto", "for the benchmarks with as many directions, such as 2x2x1",

@@ -25,7 +25,7 @@ struct xb_kernel {
 };
 
 xb_status xb_device_open(xb_device *device, const xb_device_info *info, xb_error *error) {
-    *device = (xb_device){0};
+    *device = (xb_device){.users = 1};
     if (info->driver->open(info, &device->context, &device->free_bytes, error) != XB_OK)
         return XB_WRAP(error, XB_NO_RESOURCE, "cannot open %s on %s", info->name, info->driver->name);
     device->info = *info;

@@ -15,6 +15,7 @@ typedef struct {
     xb_device_info info;
     void *context;
     uint64_t free_bytes; /* when it was opened */
+    unsigned users;      /* the ranks that work on it, with this one */
     uint64_t held_bytes; /* since it was last cleared, as is compile_seconds */
     double compile_seconds;
     xb_traffic traffic;

@@ -173,3 +173,26 @@ xb_status xb_select_devices(const xb_inventory *inventory, const xb_request *req
     }
     return XB_OK;
 }
+
+const xb_device_info *xb_stand_in_for(const char *backend) {
+    static const char *const names[] = {"cuda", "hip", "opencl", "gpu"};
+    static xb_driver drivers[XB_COUNT(names)];
+    static xb_device_info stand_ins[XB_COUNT(names)];
+    size_t i = 0;
+    while (i + 1 < XB_COUNT(names) && strcmp(backend, names[i]) != 0)
+        i++;
+    drivers[i] = xb_cpu_driver;
+    drivers[i].runs_host_kernels = false;
+    drivers[i].name = names[i];
+    stand_ins[i] = (xb_device_info){.driver = &drivers[i],
+                                    .is_gpu = true,
+                                    .has_fp64 = true,
+                                    .name = "a stand-in with 80 GiB at 3 TB/s, since there is no such GPU here",
+                                    .memory_bytes = 80 * XB_GIB,
+                                    .largest_buffer_bytes = 80 * XB_GIB,
+                                    .cache_bytes = 50 * XB_MIB,
+                                    .peak_bytes_per_second = 3e12,
+                                    .compute_units = 128,
+                                    .largest_group = 1024};
+    return &stand_ins[i];
+}

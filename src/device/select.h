@@ -36,6 +36,9 @@ bool xb_request_is_host_only(const xb_request *request);
 xb_status xb_select_devices(const xb_inventory *inventory, const xb_request *request, xb_selection *selection,
                             xb_error *error);
 
+/* A typical GPU, for planning where there is none. It cannot run anything. */
+const xb_device_info *xb_stand_in_for(const char *backend);
+
 /* Whether two backends' devices may draw on one memory. GPUs that cannot be told apart are taken to. */
 bool xb_share_memory(const xb_device_info *a, const xb_device_info *b);
 

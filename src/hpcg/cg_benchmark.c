@@ -28,7 +28,11 @@ typedef struct {
     bool is_timing;
 } cg_state;
 
-static void count_work(xb_needs *needs, xb_box box, unsigned iterations) {
+static xb_box box_of(const xb_value *parameters) {
+    return xb_box_at(&parameters[KEY_SIZE], xb_innermost_place(&parameters[KEY_GRID]));
+}
+
+static void set_work(xb_needs *needs, xb_box box, uint64_t iterations) {
     const xb_hpcg_work work = xb_hpcg_set_work(box, iterations);
     needs->flops = work.flops;
     needs->bytes = work.bytes;
@@ -38,8 +42,8 @@ static void count_work(xb_needs *needs, xb_box box, unsigned iterations) {
 static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
     const xb_hpcg_footprint footprint = {XB_HPCG_LEVELS, XB_SOLVER_VECTORS, XB_HPCG_MESHES + 1};
     xb_needs needs = xb_hpcg_plan_size(&parameters[KEY_SIZE], &parameters[KEY_GRID], footprint, device);
-    const xb_box box = xb_box_at(&parameters[KEY_SIZE], xb_innermost_place(&parameters[KEY_GRID]));
-    count_work(&needs, box, XB_HPCG_REFERENCE_ITERATIONS);
+    const xb_box box = box_of(parameters);
+    set_work(&needs, box, XB_HPCG_REFERENCE_ITERATIONS);
     needs.host_core_seconds = 3e-6 * (double)xb_box_points(box);
     needs.runs_in_sets = true;
     needs.timed_seconds = parameters[KEY_TIME].seconds;
@@ -87,13 +91,13 @@ static xb_status observe_preparation(const cg_state *s, xb_findings *findings, x
     return xb_observe(findings, "optimize_seconds", s->solver.optimize_seconds, error);
 }
 
-static xb_status qualify(void *state, xb_needs *needs, xb_findings *findings, xb_error *error) {
+static xb_status qualify(void *state, xb_findings *findings, xb_error *error) {
     cg_state *s = state;
     XB_TRY(observe_preparation(s, findings, error));
     XB_TRY(xb_hpcg_test_solver(&s->solver, s->answers, findings, error));
     XB_TRY(xb_hpcg_calibrate(&s->solver, reference_residual(s), &s->calibration, error));
     s->iterations = (unsigned)xb_max(XB_HPCG_REFERENCE_ITERATIONS, s->calibration.iterations);
-    count_work(needs, s->solver.system.layout.box, s->iterations);
+    XB_TRY(xb_observe_list(findings, "calibration_seconds", s->calibration.phase_seconds, XB_PHASES, error));
     XB_TRY(xb_observe(findings, "iterations", s->iterations, error));
     return xb_add_check(findings, "calibrated_over_reference", s->calibration.scaled_residual / reference_residual(s),
                         XB_HPCG_RESIDUAL_SLACK, error);
@@ -166,21 +170,29 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
     return XB_OK;
 }
 
+static uint64_t iterations_of(const xb_findings *findings) {
+    return xb_max(XB_HPCG_REFERENCE_ITERATIONS, xb_to_count(xb_observed(findings, "iterations", 0)));
+}
+
+static void count_work(const xb_value *parameters, const xb_device_info *device, const xb_findings *findings,
+                       xb_needs *needs) {
+    (void)device;
+    set_work(needs, box_of(parameters), iterations_of(findings));
+}
+
 /* The timed sets never wait between phases, so their time is shared out as the calibration's was. */
-static xb_status rate(const void *state, xb_run_seconds times, xb_findings *findings, xb_error *error) {
-    const cg_state *s = state;
-    const double seconds = times.sum;
-    const double overhead = s->solver.setup_seconds + s->solver.optimize_seconds;
-    const uint64_t flops = xb_hpcg_count_set(s->solver.system.layout.box, s->iterations).total_flops;
-    const double charged = xb_hpcg_charged_seconds(seconds, s->set_count, s->iterations, overhead);
-    XB_TRY(xb_observe(findings, "rating_gflops", (double)flops * (double)s->set_count / charged / 1e9, error));
-    XB_TRY(xb_observe(findings, "timed_seconds", seconds, error));
-    double calibration_seconds = 0;
-    for (int phase = 0; phase < XB_PHASES; phase++)
-        calibration_seconds += s->calibration.phase_seconds[phase];
-    for (int phase = 0; phase < XB_PHASES; phase++)
+static xb_status rate(const xb_value *parameters, xb_run_seconds sets, xb_findings *findings, xb_error *error) {
+    const double overhead = xb_observed(findings, "setup_seconds", 0) + xb_observed(findings, "optimize_seconds", 0);
+    const uint64_t flops = xb_hpcg_count_set(box_of(parameters), iterations_of(findings)).total_flops;
+    const double charged = xb_hpcg_charged_seconds(sets.sum, sets.count, iterations_of(findings), overhead);
+    XB_TRY(xb_observe(findings, "rating_gflops", (double)flops * (double)sets.count / charged / 1e9, error));
+    XB_TRY(xb_observe(findings, "timed_seconds", sets.sum, error));
+    double calibration = 0;
+    for (size_t phase = 0; phase < XB_PHASES; phase++)
+        calibration += xb_observed(findings, "calibration_seconds", phase);
+    for (size_t phase = 0; phase < XB_PHASES && calibration > 0; phase++)
         XB_TRY(xb_observe(findings, xb_hpcg_phase_observables[phase],
-                          seconds * s->calibration.phase_seconds[phase] / calibration_seconds, error));
+                          sets.sum * xb_observed(findings, "calibration_seconds", phase) / calibration, error));
     return XB_OK;
 }
 
@@ -197,5 +209,6 @@ const xb_benchmark xb_hpcg_cg_benchmark = {
     .qualify = qualify,
     .run = run,
     .check = check,
+    .count_work = count_work,
     .rate = rate,
 };

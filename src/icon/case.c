@@ -54,7 +54,8 @@ static const xb_choice orderings[] = {{"auto", XB_AUTO_ORDER, NULL},
      xb_parse_grid,                                                                                                    \
      .least = 2,                                                                                                       \
      .most = 1000000,                                                                                                  \
-     .names_files = true},                                                                                             \
+     .names_files = true,                                                                                              \
+     .file_sets_size = true},                                                                                          \
         CHOICE("precision", "fp64", "mixed stores nabla4's u, w and output in fp32", precisions),                      \
         CHOICE("addressing", "unstructured", "through tables, or by arithmetic on a torus", addressings),              \
         CHOICE("boundary", "periodic", "compute all elements, or a torus's inner box", boundaries),                    \

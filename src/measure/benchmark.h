@@ -1,7 +1,7 @@
 /* What a benchmark implements. The harness calls, for each case:
      plan, admit                            on each device, before any work
      create_problem                         once for all devices whose parameters are the same
-     set_up, use_shape, qualify, run, count_work, check, run..., check, rate      on each device
+     set_up, use_shape, qualify, run, check, count_work, run..., check, rate      on each device
    All ranks make these calls together, so any but plan may use comm/ranks.h; plan must give them all the same. A check
    counts with its worst value on any rank, and the observables are rank 0's. */
 #ifndef XB_MEASURE_BENCHMARK_H
@@ -37,6 +37,7 @@ typedef struct {
 
 /* Of the timed samples. */
 typedef struct {
+    size_t count;
     double sum, median;
 } xb_run_seconds;
 
@@ -66,15 +67,17 @@ typedef struct xb_benchmark {
     xb_status (*use_shape)(void *state, size_t shape, xb_shape_name *name, xb_error *error);
     /* Optional: a short stand-in for a run, by which the shapes are compared. */
     xb_status (*rehearse)(void *state, xb_error *error);
-    /* Optional: tests that are made once. It may correct the work of a run. */
-    xb_status (*qualify)(void *state, xb_needs *needs, xb_findings *findings, xb_error *error);
+    /* Optional: tests that are made once. */
+    xb_status (*qualify)(void *state, xb_findings *findings, xb_error *error);
     /* Enqueues one run. Every run does the same work and writes the same output. */
     xb_status (*run)(void *state, xb_error *error);
-    /* Optional: corrects the work, where only a run can tell it. */
-    void (*count_work)(const void *state, xb_needs *needs);
     xb_status (*check)(void *state, xb_findings *findings, xb_error *error);
-    /* Optional: observes what follows from the times. An invalid case never gets here. */
-    xb_status (*rate)(const void *state, xb_run_seconds seconds, xb_findings *findings, xb_error *error);
+    /* Both are optional, and see no state, so that `xbench verify` can call them too; it may lack observables. The
+       first corrects the work, where only a run can tell it. The second observes what follows from a valid case's
+       times. */
+    void (*count_work)(const xb_value *parameters, const xb_device_info *device, const xb_findings *findings,
+                       xb_needs *needs);
+    xb_status (*rate)(const xb_value *parameters, xb_run_seconds seconds, xb_findings *findings, xb_error *error);
 } xb_benchmark;
 
 /* Ends with NULL. */

@@ -66,21 +66,25 @@ static xb_status take_turn(xb_trial *trial, const xb_method *method, size_t roun
     return xb_time_round(trial, round, error);
 }
 
-static xb_status check_and_rate(xb_trial *trial, xb_error *error) {
-    XB_TRY(xb_check_after_timing(trial, error));
-    xb_combine_ranks(trial);
-    if (trial->status != XB_CASE_PENDING || !trial->job.benchmark->rate)
-        return XB_OK;
+static xb_status rate(xb_trial *trial, xb_error *error) {
     xb_statistics statistics;
     XB_TRY(xb_summarise(trial->samples, trial->rounds, trial->samples_per_round, &statistics, error));
-    xb_run_seconds seconds = {.median = statistics.median};
-    for (size_t i = 0; i < trial->rounds * trial->samples_per_round; i++)
-        seconds.sum += trial->samples[i];
-    return trial->job.benchmark->rate(trial->state, seconds, &trial->findings, error);
+    const xb_run_seconds seconds = {trial->rounds * trial->samples_per_round, statistics.sum, statistics.median};
+    return trial->job.benchmark->rate(trial->job.parameters, seconds, &trial->findings, error);
 }
 
-static void finish(xb_trial *trial) {
-    if (is_running(trial) && settle(trial, check_and_rate(trial, &trial->reason)) && trial->status == XB_CASE_PENDING)
+static xb_status conclude(xb_trial *trial, const xb_method *method, xb_error *error) {
+    XB_TRY(xb_check_after_timing(trial, error));
+    xb_combine_ranks(trial);
+    if (trial->status != XB_CASE_PENDING)
+        return XB_OK;
+    if (trial->job.benchmark->rate)
+        XB_TRY(rate(trial, error));
+    return method->energy ? xb_measure_energy(trial, error) : XB_OK;
+}
+
+static void finish(xb_trial *trial, const xb_method *method) {
+    if (is_running(trial) && settle(trial, conclude(trial, method, &trial->reason)) && trial->status == XB_CASE_PENDING)
         trial->status = XB_CASE_VALID;
     xb_device_clear(trial->job.device);
     if (trial->state && trial->job.benchmark->free_state)
@@ -110,9 +114,9 @@ static void run_heat(const heat *h, const xb_method *method, const void *problem
     meet(h->trials[0]);
     time_heat(h, method, listener);
     meet(h->trials[0]);
-    listener->report(listener->context, "checking", 0.8);
+    listener->report(listener->context, method->energy ? "checking, and energy" : "checking", 0.8);
     for (size_t i = 0; i < h->count; i++)
-        finish(h->trials[i]);
+        finish(h->trials[i], method);
 }
 
 /* Takes trials from *next onward, and before `end`, for as long as they fit together. */
@@ -134,6 +138,7 @@ static void plan_trials(xb_plan *plan, size_t case_index, xb_trial *trials) {
     for (size_t d = 0; d < plan->device_count; d++) {
         trials[d] = (xb_trial){0};
         xb_plan_job(plan, case_index, d, &trials[d].job);
+        trials[d].telemetry = xb_start_telemetry(&plan->devices[d].info);
         if (trials[d].job.needs.obstacle) {
             trials[d].status = XB_CASE_SKIPPED;
             xb_error_set(&trials[d].reason, "%s", trials[d].job.needs.obstacle);

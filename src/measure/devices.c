@@ -27,7 +27,8 @@ xb_status xb_open_devices(xb_plan *plan, const xb_selection *selection, xb_error
         const size_t d = plan->device_count;
         XB_TRY(xb_device_open(&plan->devices[d], selection->devices[d], error));
         plan->device_count++;
-        plan->devices[d].free_bytes /= 1 + selection->other_users[d];
+        plan->devices[d].users += selection->other_users[d];
+        plan->devices[d].free_bytes /= plan->devices[d].users;
         if (xb_ranks() > 1)
             level_with_other_ranks(&plan->devices[d].info);
     }

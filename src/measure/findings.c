@@ -38,6 +38,13 @@ xb_status xb_observe_list(xb_findings *findings, const char *name, const double 
     return observe(findings, (xb_observable){.name = name, .count = count, .is_list = true}, values, error);
 }
 
+double xb_observed(const xb_findings *findings, const char *name, size_t index) {
+    for (size_t i = 0; i < findings->observable_count; i++)
+        if (strcmp(findings->observables[i].name, name) == 0 && index < findings->observables[i].count)
+            return findings->observables[i].values[index];
+    return NAN;
+}
+
 const xb_check *xb_first_failure(const xb_findings *findings) {
     for (size_t i = 0; i < findings->check_count; i++)
         if (!findings->checks[i].passed)

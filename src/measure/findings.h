@@ -48,6 +48,9 @@ static inline void xb_advise(xb_findings *findings, const char *advice) {
 xb_status xb_observe(xb_findings *findings, const char *name, double value, xb_error *error);
 xb_status xb_observe_list(xb_findings *findings, const char *name, const double *values, size_t count, xb_error *error);
 
+/* An element of an observable, or NaN if there is none. */
+double xb_observed(const xb_findings *findings, const char *name, size_t index);
+
 const xb_check *xb_first_failure(const xb_findings *findings);
 void xb_findings_free(xb_findings *findings);
 

@@ -22,6 +22,7 @@ static xb_method method_of(const xb_deck *deck) {
         .sample_seconds = xb_run_value(deck, XB_RUN_SAMPLE_TIME)->seconds,
         .seed = xb_run_value(deck, XB_RUN_SEED)->number,
         .tuning = xb_run_value(deck, XB_RUN_TUNING)->number != 0,
+        .energy = xb_run_value(deck, XB_RUN_ENERGY)->number != 0,
     };
 }
 
@@ -113,6 +114,18 @@ static xb_status check_grids(const xb_plan *plan, const xb_deck *deck, xb_error 
                    plan->process_grid.text);
 }
 
+void xb_find_needs(xb_job *job) {
+    if (xb_grid_of(job))
+        job->parameters[grid_key_in(job->benchmark->keys)].number = job->ranks;
+    job->needs = job->benchmark->plan(job->parameters, &job->device->info);
+    if (!xb_grid_of(job))
+        job->needs.flops *= job->ranks, job->needs.bytes *= job->ranks;
+    if (job->needs.obstacle) /* its sizes may be stand-ins */
+        job->needs.flops = job->needs.bytes = job->needs.conventional_bytes = 0;
+    if (job->needs.uses_fp64 && !job->device->info.has_fp64)
+        job->needs.obstacle = "the device has no fp64";
+}
+
 void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job) {
     const xb_case *chosen = &plan->cases[case_index];
     job->benchmark = chosen->section->benchmark;
@@ -122,19 +135,10 @@ void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *
     xb_section_case(chosen->section, chosen->index, job->parameters);
     job->ranks = plan->ranks;
     const size_t key = grid_key_in(job->benchmark->keys);
-    if (xb_grid_of(job)) {
-        if (xb_grid_is_auto(&job->parameters[key]) &&
-            job->benchmark->keys[key].least == xb_grid_directions(&plan->process_grid))
-            job->parameters[key] = plan->process_grid;
-        job->parameters[key].number = plan->ranks;
-    }
-    job->needs = job->benchmark->plan(job->parameters, &job->device->info);
-    if (!xb_grid_of(job))
-        job->needs.flops *= plan->ranks, job->needs.bytes *= plan->ranks;
-    if (job->needs.obstacle) /* its sizes may be stand-ins */
-        job->needs.flops = job->needs.bytes = job->needs.conventional_bytes = 0;
-    if (job->needs.uses_fp64 && !job->device->info.has_fp64)
-        job->needs.obstacle = "the device has no fp64";
+    if (xb_grid_of(job) && xb_grid_is_auto(&job->parameters[key]) &&
+        job->benchmark->keys[key].least == xb_grid_directions(&plan->process_grid))
+        job->parameters[key] = plan->process_grid;
+    xb_find_needs(job);
 }
 
 static xb_status check_cases(xb_plan *plan, xb_error *error) {
@@ -214,7 +218,8 @@ static double estimate_job(const xb_method *method, const xb_job *job) {
                           : run > XB_LONG_RUN_SECONDS ? run * (rounds + 2)
                                                       : samples * fmax(run, 1.2 * method->sample_seconds);
     const double compiling = info->driver->runs_host_kernels ? 0 : method->tuning ? 1.2 : 0.3;
-    return tuning + timing + compiling + job->needs.host_core_seconds / omp_get_max_threads() +
+    const double energy = method->energy ? XB_ENERGY_LEAD_SECONDS + XB_ENERGY_WINDOW_SECONDS + run : 0;
+    return tuning + timing + energy + compiling + job->needs.host_core_seconds / omp_get_max_threads() +
            (double)job->needs.device_bytes / 1e10;
 }
 

@@ -14,11 +14,15 @@ extern const xb_choice xb_injection_choices[];
 /* A run that takes longer gets no warm-up but its checked run, and one sample a round. */
 #define XB_LONG_RUN_SECONDS 1.0
 
+/* Energy is counted over the window, after a lead in which the power settles. */
+#define XB_ENERGY_LEAD_SECONDS 1.0
+#define XB_ENERGY_WINDOW_SECONDS 5.0
+
 typedef struct {
     size_t rounds, samples, warmup;
     double sample_seconds;
     uint64_t seed;
-    bool tuning;
+    bool tuning, energy;
     xb_injection injection;
 } xb_method;
 
@@ -57,6 +61,9 @@ xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *se
 void xb_plan_free(xb_plan *plan);
 
 void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job);
+
+/* The last part of that: fills in the needs, and replaces any `auto` among the parameters. */
+void xb_find_needs(xb_job *job);
 
 /* A rough figure for all of a case, from set-up to the last check. */
 double xb_estimate_seconds(xb_plan *plan, size_t case_index);

@@ -45,6 +45,7 @@ static void describe(const double *sorted, size_t count, xb_statistics *s) {
     double sum = 0, squares = 0;
     for (size_t i = 0; i < count; i++)
         sum += sorted[i];
+    s->sum = sum;
     s->mean = sum / (double)count;
     for (size_t i = 0; i < count; i++)
         squares += (sorted[i] - s->mean) * (sorted[i] - s->mean);

@@ -4,7 +4,6 @@
 #include "base/integer.h"
 #include "base/interrupt.h"
 #include "comm/ranks.h"
-#include "device/throttle.h"
 
 #include <stdlib.h>
 
@@ -67,8 +66,16 @@ xb_status xb_time_round(xb_trial *trial, size_t round, xb_error *error) {
         trial->samples[round * trial->samples_per_round + i] = seconds / (double)trial->runs_per_sample;
     }
     trial->traffic = trial->job.device->traffic;
-    trial->throttling_known |= xb_read_throttle_reasons(&trial->job.device->info, &trial->throttle_reasons);
+    xb_take_reading(&trial->telemetry);
     return XB_OK;
+}
+
+/* A gauge that some rank cannot read becomes unknown. */
+static void combine_gauges(xb_telemetry *telemetry) {
+    for (int gauge = 0; gauge < XB_GAUGES; gauge++) {
+        telemetry->least[gauge] = -xb_largest_of_ranks(-telemetry->least[gauge]);
+        telemetry->most[gauge] = xb_largest_of_ranks(telemetry->most[gauge]);
+    }
 }
 
 void xb_combine_ranks(xb_trial *trial) {
@@ -81,8 +88,9 @@ void xb_combine_ranks(xb_trial *trial) {
     trial->least_reduction_seconds = -xb_largest_of_ranks(-own.reduction_seconds) / runs;
     trial->most_reduction_seconds = xb_largest_of_ranks(own.reduction_seconds) / runs;
     for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)
-        if (xb_largest_of_ranks((trial->throttle_reasons & reason->bit) != 0) > 0)
-            trial->throttle_reasons |= reason->bit;
+        if (xb_largest_of_ranks((trial->telemetry.throttle_reasons & reason->bit) != 0) > 0)
+            trial->telemetry.throttle_reasons |= reason->bit;
+    combine_gauges(&trial->telemetry);
     trial->held_bytes = (uint64_t)xb_largest_of_ranks((double)trial->held_bytes);
     trial->setup_seconds = xb_largest_of_ranks(trial->setup_seconds);
     trial->compile_seconds = xb_largest_of_ranks(trial->compile_seconds);

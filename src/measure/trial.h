@@ -3,6 +3,7 @@
 #define XB_MEASURE_TRIAL_H
 
 #include "measure/plan.h"
+#include "telemetry/sensor.h"
 
 enum { XB_MAX_SHAPES = 16 };
 
@@ -13,6 +14,14 @@ typedef struct {
     size_t number;
     double seconds; /* NaN if it was not timed */
 } xb_shape_timing;
+
+/* Of all ranks, over a window of runs. */
+typedef struct {
+    bool is_wanted;
+    char reason[256]; /* why it could not be measured, or empty */
+    double joules, seconds;
+    uint64_t runs;
+} xb_energy;
 
 typedef struct {
     xb_job job;
@@ -32,8 +41,8 @@ typedef struct {
     uint64_t runs_per_sample;
     size_t rounds, samples_per_round, warmup;
     double *samples; /* seconds a run, round after round */
-    bool throttling_known;
-    uint64_t throttle_reasons;
+    xb_telemetry telemetry;
+    xb_energy energy;
 
     xb_traffic traffic; /* of the timed samples; in the end of one run, as the mean over the ranks */
     double least_reduction_seconds, most_reduction_seconds;
@@ -54,8 +63,12 @@ xb_status xb_choose_shape(xb_trial *trial, bool search, xb_error *error);
 xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error);
 xb_status xb_time_round(xb_trial *trial, size_t round, xb_error *error);
 
-/* After the last round: takes the mean of the ranks' traffic, and the worst of their throttling, memory and set-up. */
+/* After the last round: takes the mean of the ranks' traffic, the range of their gauges, and the worst of their
+   throttling, memory and set-up. */
 void xb_combine_ranks(xb_trial *trial);
+
+/* Fails only if the runs do. */
+xb_status xb_measure_energy(xb_trial *trial, xb_error *error);
 
 /* Both make the case invalid if a check fails. The first runs once, and afterwards poisons the output again, so
    that the second sees what the timed runs wrote. */

@@ -25,7 +25,7 @@ static xb_status damage(xb_trial *trial, xb_injection injection, xb_error *error
 static xb_status qualify(xb_trial *trial, xb_error *error) {
     const double start = xb_now();
     if (trial->job.benchmark->qualify)
-        XB_TRY(trial->job.benchmark->qualify(trial->state, &trial->job.needs, &trial->findings, error));
+        XB_TRY(trial->job.benchmark->qualify(trial->state, &trial->findings, error));
     trial->check_seconds += xb_now() - start;
     return XB_OK;
 }
@@ -70,11 +70,12 @@ xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_err
     XB_TRY(qualify(trial, error));
     XB_TRY(poison(trial, error));
     XB_TRY(xb_time_runs(trial, 1, &seconds, error));
-    if (trial->job.benchmark->count_work)
-        trial->job.benchmark->count_work(trial->state, &trial->job.needs);
     if (injection != XB_INJECT_NOTHING && xb_rank() == xb_ranks() - 1)
         XB_TRY(damage(trial, injection, error));
     XB_TRY(check(trial, error));
+    xb_job *job = &trial->job;
+    if (job->benchmark->count_work)
+        job->benchmark->count_work(job->parameters, &job->device->info, &trial->findings, &job->needs);
     return poison(trial, error);
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     xb_linear_system systems[XB_MOST_BATCHES];
     const xb_buffer *outputs[2 * XB_MOST_BATCHES];
     xb_vector_outcome outcomes[XB_MOST_VECTORS]; /* by column, of the latest run */
-    uint64_t sweeps, column_iterations, reliable_updates;
+    uint64_t reliable_updates;
     bool was_checked;
     uint64_t differing_solves;
 } cg_state;
@@ -73,20 +73,16 @@ static xb_status rehearse(void *state, xb_error *error) {
 static xb_status run(void *state, xb_error *error) {
     cg_state *s = state;
     const unsigned vectors = s->c.layouts.outer.vectors;
-    s->sweeps = s->column_iterations = s->reliable_updates = 0;
+    s->reliable_updates = 0;
     for (unsigned batch = 0; batch < s->c.batches; batch++) {
         xb_solve_outcome outcome;
         XB_TRY(xb_solve(&s->solver, &s->systems[batch], s->c.request, &outcome, error));
-        uint64_t longest = 0;
         for (unsigned v = 0, column = batch * vectors; v < vectors && column < s->c.columns; v++, column++) {
             const xb_vector_outcome *now = &outcome.of[v], *before = &s->outcomes[column];
             s->differing_solves += s->was_checked && (now->iterations != before->iterations ||
                                                       now->recursive_residual != before->recursive_residual);
             s->outcomes[column] = *now;
-            s->column_iterations += now->iterations;
-            longest = xb_max(longest, now->iterations);
         }
-        s->sweeps += longest;
         s->reliable_updates += outcome.reliable_updates;
     }
     return XB_OK;
@@ -165,14 +161,21 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
     return XB_OK;
 }
 
-static void count_work(const void *state, xb_needs *needs) {
-    const cg_state *s = state;
-    xb_count_cg_work(&s->c, s->sweeps, s->column_iterations, needs);
+/* The columns that share a batch take as many sweeps as the slowest of them. */
+static uint64_t count_sweeps(const xb_findings *findings, uint64_t vectors) {
+    uint64_t sweeps = 0;
+    for (size_t first = 0; first < XB_MOST_VECTORS; first += vectors) {
+        uint64_t longest = 0;
+        for (size_t column = first; column < first + vectors; column++)
+            longest = xb_max(longest, xb_to_count(xb_observed(findings, "iterations", column)));
+        sweeps += longest;
+    }
+    return sweeps;
 }
 
-static xb_status rate(const void *state, xb_run_seconds seconds, xb_findings *findings, xb_error *error) {
-    return xb_observe(findings, "seconds_per_iteration", seconds.median / (double)((const cg_state *)state)->sweeps,
-                      error);
+static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_findings *findings, xb_error *error) {
+    const uint64_t sweeps = count_sweeps(findings, parameters[XB_KEY_VECTORS].number);
+    return xb_observe(findings, "seconds_per_iteration", seconds.median / (double)sweeps, error);
 }
 
 #define CG_BENCHMARK(fermion, spins, description)                                                                      \
@@ -183,6 +186,11 @@ static xb_status rate(const void *state, xb_run_seconds seconds, xb_findings *fi
                                       xb_device *device, xb_output *output, xb_error *error) {                         \
         (void)seed;                                                                                                    \
         return set_up(state, parameters, spins, problem, device, output, error);                                       \
+    }                                                                                                                  \
+    static void count_##fermion(const xb_value *parameters, const xb_device_info *device, const xb_findings *findings, \
+                                xb_needs *needs) {                                                                     \
+        const xb_cg_case c = xb_cg_case_of(parameters, spins, device);                                                 \
+        xb_count_cg_work(&c, count_sweeps(findings, c.layouts.outer.vectors), count_sweeps(findings, 1), needs);       \
     }                                                                                                                  \
     const xb_benchmark xb_##fermion##_cg = {                                                                           \
         .name = #fermion ".cg",                                                                                        \
@@ -197,7 +205,7 @@ static xb_status rate(const void *state, xb_run_seconds seconds, xb_findings *fi
         .use_shape = use_shape,                                                                                        \
         .rehearse = rehearse,                                                                                          \
         .run = run,                                                                                                    \
-        .count_work = count_work,                                                                                      \
+        .count_work = count_##fermion,                                                                                 \
         .check = check,                                                                                                \
         .rate = rate,                                                                                                  \
     }

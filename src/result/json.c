@@ -18,11 +18,22 @@ void xb_json_watch_allocations(void) {
     cJSON_InitHooks(&(cJSON_Hooks){watched_malloc, free});
 }
 
+xb_status xb_json_check_memory(xb_error *error) {
+    return allocation_failed ? XB_OUT_OF_MEMORY(error) : XB_OK;
+}
+
 cJSON *xb_json_add(cJSON *parent, const char *key, cJSON *item) {
     if (key ? cJSON_AddItemToObject(parent, key, item) : cJSON_AddItemToArray(parent, item))
         return item;
     cJSON_Delete(item);
     return NULL;
+}
+
+void xb_json_replace(cJSON *object, const char *key, cJSON *item) {
+    if (!xb_json_get(object, key))
+        xb_json_add(object, key, item);
+    else if (!cJSON_ReplaceItemInObjectCaseSensitive(object, key, item))
+        cJSON_Delete(item);
 }
 
 void xb_json_add_text(cJSON *parent, const char *key, const char *text) {
@@ -48,60 +59,165 @@ double xb_json_number(const cJSON *object, const char *key) {
     return cJSON_IsNumber(item) ? item->valuedouble : NAN;
 }
 
-/* The member with the least key above `after`, which may be NULL. */
-static const cJSON *next_by_key(const cJSON *object, const cJSON *after) {
-    const cJSON *next = NULL, *member;
-    cJSON_ArrayForEach (member, object) {
-        if ((!after || strcmp(member->string, after->string) > 0) &&
-            (!next || strcmp(member->string, next->string) < 0))
-            next = member;
-    }
-    return next;
+bool xb_json_is(const cJSON *object, const char *key, const char *text) {
+    return strcmp(xb_json_text(object, key), text) == 0;
 }
 
-/* A copy whose numbers are raw text, because cJSON's own printing changes some doubles. */
-/* NOLINTNEXTLINE(misc-no-recursion): as deep as the document */
-static cJSON *printable_copy(const cJSON *item, bool sorted) {
-    if (cJSON_IsNumber(item)) {
-        char digits[32];
-        xb_print(digits, sizeof digits, "%.17g", item->valuedouble + 0.0); /* adding 0 turns -0 into 0 */
-        return cJSON_CreateRaw(digits);
+bool xb_json_lists(const cJSON *list, const char *text) {
+    const cJSON *item;
+    cJSON_ArrayForEach (item, list) {
+        if (cJSON_IsString(item) && strcmp(item->valuestring, text) == 0)
+            return true;
     }
+    return false;
+}
+
+double xb_json_element(const cJSON *list, int index) {
+    const cJSON *item = cJSON_GetArrayItem(list, index);
+    return cJSON_IsNumber(item) ? item->valuedouble : NAN;
+}
+
+/* With no place for the numbers, it only counts them. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the lists */
+static size_t gather_numbers(const cJSON *item, double *numbers) {
+    if (!cJSON_IsArray(item)) {
+        if (numbers)
+            *numbers = cJSON_IsNumber(item) ? item->valuedouble : NAN;
+        return 1;
+    }
+    size_t count = 0;
+    for (const cJSON *child = item->child; child; child = child->next)
+        count += gather_numbers(child, numbers ? numbers + count : NULL);
+    return count;
+}
+
+double *xb_json_flatten(const cJSON *item, size_t *count) {
+    double *numbers = calloc(gather_numbers(item, NULL) + 1, sizeof *numbers);
+    *count = numbers ? gather_numbers(item, numbers) : 0;
+    return numbers;
+}
+
+static int by_key(const void *a, const void *b) {
+    return strcmp(((const xb_member *)a)->key, ((const xb_member *)b)->key);
+}
+
+xb_member *xb_json_sorted_members(const cJSON *object) {
+    xb_member *members = calloc((size_t)cJSON_GetArraySize(object) + 1, sizeof *members);
+    size_t count = 0;
+    for (const cJSON *child = object ? object->child : NULL; members && child; child = child->next)
+        members[count++] = (xb_member){child->string ? child->string : "", child};
+    if (members)
+        qsort(members, count, sizeof *members, by_key);
+    return members;
+}
+
+typedef struct {
+    char text[32];
+} digits;
+
+/* cJSON's own printing changes some doubles. Adding 0 turns -0 into 0. */
+static digits digits_of(const cJSON *number) {
+    digits exact;
+    xb_print(exact.text, sizeof exact.text, "%.17g", number->valuedouble + 0.0);
+    return exact;
+}
+
+static void hash_text(xb_sha256 *hash, const char *text) {
+    xb_sha256_add(hash, text, strlen(text));
+}
+
+static void hash_string(xb_sha256 *hash, const char *string) {
+    static const char special[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+    hash_text(hash, "\"");
+    for (; *string; string++) {
+        const char *found = strchr(special, *string);
+        char spelt[8] = {*string};
+        if (found)
+            spelt[0] = '\\', spelt[1] = letters[found - special];
+        else if ((unsigned char)*string < ' ')
+            xb_print(spelt, sizeof spelt, "\\u%04x", (unsigned)*string);
+        hash_text(hash, spelt);
+    }
+    hash_text(hash, "\"");
+}
+
+/* Returns false if there is no memory. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the document */
+static bool hash_item(xb_sha256 *hash, const cJSON *item, const char *left_out) {
+    bool is_whole = true;
+    if (cJSON_IsObject(item)) {
+        xb_member *members = xb_json_sorted_members(item);
+        const char *separator = "";
+        hash_text(hash, "{");
+        for (const xb_member *member = members; member && member->key; member++) {
+            if (left_out && strcmp(member->key, left_out) == 0)
+                continue;
+            hash_text(hash, separator);
+            hash_string(hash, member->key);
+            hash_text(hash, ":");
+            is_whole &= hash_item(hash, member->value, NULL);
+            separator = ",";
+        }
+        hash_text(hash, "}");
+        is_whole &= members != NULL;
+        free(members);
+    } else if (cJSON_IsArray(item)) {
+        hash_text(hash, "[");
+        for (const cJSON *child = item->child; child; child = child->next) {
+            is_whole &= hash_item(hash, child, NULL);
+            hash_text(hash, child->next ? "," : "");
+        }
+        hash_text(hash, "]");
+    } else if (cJSON_IsString(item)) {
+        hash_string(hash, item->valuestring);
+    } else if (cJSON_IsNumber(item)) {
+        hash_text(hash, digits_of(item).text);
+    } else {
+        hash_text(hash, cJSON_IsTrue(item) ? "true" : cJSON_IsFalse(item) ? "false" : "null");
+    }
+    return is_whole;
+}
+
+xb_status xb_json_digest(const cJSON *document, xb_digest *digest, xb_error *error) {
+    xb_sha256 hash = xb_sha256_start();
+    if (!hash_item(&hash, document, "sha256"))
+        return XB_OUT_OF_MEMORY(error);
+    *digest = xb_sha256_finish(&hash);
+    return XB_OK;
+}
+
+/* A copy whose numbers are raw text. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the document */
+static cJSON *printable_copy(const cJSON *item) {
+    if (cJSON_IsNumber(item))
+        return cJSON_CreateRaw(digits_of(item).text);
     if (!cJSON_IsObject(item) && !cJSON_IsArray(item))
         return cJSON_Duplicate(item, false);
-    const bool is_object = cJSON_IsObject(item), by_key = sorted && is_object;
-    cJSON *copy = is_object ? cJSON_CreateObject() : cJSON_CreateArray();
-    for (const cJSON *child = by_key ? next_by_key(item, NULL) : item->child; child;
-         child = by_key ? next_by_key(item, child) : child->next)
-        xb_json_add(copy, is_object ? child->string : NULL, printable_copy(child, sorted));
+    cJSON *copy = cJSON_IsObject(item) ? cJSON_CreateObject() : cJSON_CreateArray();
+    for (const cJSON *child = item->child; child; child = child->next)
+        xb_json_add(copy, cJSON_IsObject(item) ? child->string : NULL, printable_copy(child));
     return copy;
 }
 
-static xb_status print_and_delete(cJSON *copy, bool indented, char **text, xb_error *error) {
-    *text = indented ? cJSON_Print(copy) : cJSON_PrintUnformatted(copy);
+static xb_status print_and_delete(cJSON *copy, char **text, xb_error *error) {
+    *text = cJSON_Print(copy);
     cJSON_Delete(copy);
     if (*text && !allocation_failed)
         return XB_OK;
     free(*text);
+    *text = NULL;
     return XB_OUT_OF_MEMORY(error);
 }
 
-xb_status xb_json_digest(const cJSON *document, xb_digest *digest, xb_error *error) {
-    cJSON *copy = printable_copy(document, true);
-    cJSON_DeleteItemFromObjectCaseSensitive(copy, "sha256");
-    char *canonical;
-    XB_TRY(print_and_delete(copy, false, &canonical, error));
-    xb_sha256 hash = xb_sha256_start();
-    xb_sha256_add(&hash, canonical, strlen(canonical));
-    *digest = xb_sha256_finish(&hash);
-    free(canonical);
-    return XB_OK;
+xb_status xb_json_print(const cJSON *document, char **text, xb_error *error) {
+    return print_and_delete(printable_copy(document), text, error);
 }
 
 xb_status xb_json_print_sealed(const cJSON *document, char **text, xb_error *error) {
     xb_digest digest;
     XB_TRY(xb_json_digest(document, &digest, error));
-    cJSON *copy = printable_copy(document, false);
+    cJSON *copy = printable_copy(document);
+    cJSON_DeleteItemFromObjectCaseSensitive(copy, "sha256");
     xb_json_add_text(copy, "sha256", digest.hex);
-    return print_and_delete(copy, true, text, error);
+    return print_and_delete(copy, text, error);
 }

@@ -1,16 +1,15 @@
 #include "result/record.h"
 
 #include "base/text.h"
-#include "device/throttle.h"
 #include "measure/statistics.h"
 #include "result/provenance.h"
+#include "result/rating.h"
 #include "result/sweep.h"
 
 #include <stdlib.h>
 #include <time.h>
 
-enum { FORMAT_VERSION = 1, CACHE_RESIDENT_FACTOR = 4, ASSUMED_CACHE_BYTES = 32 << 20 };
-#define UNSTABLE_SPREAD 0.05
+enum { CACHE_RESIDENT_FACTOR = 4, ASSUMED_CACHE_BYTES = 32 << 20 };
 
 static const char *const status_names[] = {[XB_CASE_VALID] = "valid",
                                            [XB_CASE_INVALID] = "invalid",
@@ -25,13 +24,16 @@ xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_sel
     if (gmtime_r(&(time_t){time(NULL)}, &utc))
         strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", &utc);
     cJSON *root = *record = cJSON_CreateObject();
-    xb_json_add_text(root, "format", "xbench-result");
-    xb_json_add_number(root, "format_version", FORMAT_VERSION);
+    xb_json_add_text(root, "format", XB_FORMAT);
+    xb_json_add_number(root, "format_version", XB_FORMAT_VERSION);
     xb_json_add(root, "complete", cJSON_CreateFalse());
     xb_json_add_text(root, "started", started);
     xb_json_add(root, "xbench", xb_describe_program());
     xb_json_add(root, "system", xb_describe_system(selection, placements));
     xb_json_add_text(root, "mode", xb_run_value(deck, XB_RUN_MODE)->text);
+    cJSON *settings = xb_json_add(root, "settings", cJSON_CreateObject());
+    for (size_t key = XB_RUN_ROUNDS; xb_run_keys[key].name; key++)
+        xb_json_add_text(settings, xb_run_keys[key].name, xb_run_value(deck, key)->text);
     xb_json_add_text(root, "deck", resolved);
     xb_json_add_text(root, "inject", xb_injection_choices[plan->method.injection].name);
     xb_json_add_number(root, "planned_cases", (double)(plan->case_count * plan->device_count));
@@ -133,14 +135,14 @@ static void add_flags(cJSON *entry, const xb_trial *trial, const xb_statistics *
         xb_json_add_text(flags, NULL, "cache-resident");
     if (peak > 0 && (double)trial->job.needs.bytes / trial->job.ranks / s->median > peak)
         xb_json_add_text(flags, NULL, "above-peak");
-    if (s->q3 - s->q1 > UNSTABLE_SPREAD * s->median)
+    if (xb_is_unstable(s))
         xb_json_add_text(flags, NULL, "unstable");
-    if (trial->throttle_reasons)
+    if (trial->telemetry.throttle_reasons)
         xb_json_add_text(flags, NULL, "throttled");
-    cJSON *reasons =
-        xb_json_add(entry, "throttle_reasons", trial->throttling_known ? cJSON_CreateArray() : cJSON_CreateNull());
+    cJSON *reasons = xb_json_add(entry, "throttle_reasons",
+                                 trial->telemetry.throttling_known ? cJSON_CreateArray() : cJSON_CreateNull());
     for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)
-        if (trial->throttle_reasons & reason->bit)
+        if (trial->telemetry.throttle_reasons & reason->bit)
             xb_json_add_text(reasons, NULL, reason->name);
 }
 
@@ -174,6 +176,37 @@ static cJSON *describe_communication(const xb_trial *trial, double mean_seconds)
     return described;
 }
 
+static cJSON *describe_telemetry(const xb_telemetry *telemetry) {
+    const xb_sensor_source *source = telemetry->sensor.source;
+    cJSON *described = cJSON_CreateObject();
+    xb_json_add_text(described, "source", source && source->read ? source->name : NULL);
+    if (!source || !source->read)
+        xb_json_add_text(described, "reason", source ? "only energy is read on a CPU" : telemetry->sensor.absence);
+    for (int gauge = 0; gauge < XB_GAUGES; gauge++)
+        xb_json_add(described, xb_gauge_names[gauge],
+                    isnan(telemetry->most[gauge])
+                        ? cJSON_CreateNull()
+                        : number_list((const double[]){telemetry->least[gauge], telemetry->most[gauge]}, 2));
+    return described;
+}
+
+static cJSON *describe_energy(const xb_trial *trial) {
+    const xb_energy *energy = &trial->energy;
+    const bool is_known = !energy->reason[0];
+    const double joules = is_known ? energy->joules : NAN, runs = is_known ? (double)energy->runs : NAN;
+    cJSON *described = cJSON_CreateObject();
+    xb_json_add_text(described, "source", is_known ? trial->telemetry.sensor.source->name : NULL);
+    if (!is_known)
+        xb_json_add_text(described, "reason", energy->reason);
+    xb_json_add_number(described, "joules", joules);
+    xb_json_add_number(described, "seconds", is_known ? energy->seconds : NAN);
+    xb_json_add_number(described, "runs", runs);
+    xb_json_add_number(described, "watts", joules / energy->seconds);
+    xb_json_add_number(described, "joules_per_run", joules / runs);
+    xb_json_add_number(described, "gbytes_per_joule", (double)trial->job.needs.bytes * runs / joules / 1e9);
+    return described;
+}
+
 xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **described, xb_error *error) {
     const bool valid = trial->status == XB_CASE_VALID;
     xb_statistics statistics = {.median = NAN};
@@ -191,8 +224,22 @@ xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **descr
         xb_json_add(entry, "communication", describe_communication(trial, statistics.mean));
     add_rates(entry, &trial->job, statistics.median, ceiling);
     add_flags(entry, trial, &statistics);
+    xb_json_add(entry, "telemetry", describe_telemetry(&trial->telemetry));
+    xb_json_add(entry, "energy", valid && trial->energy.is_wanted ? describe_energy(trial) : cJSON_CreateNull());
     add_preparation(entry, trial);
     return entry ? XB_OK : XB_OUT_OF_MEMORY(error);
+}
+
+void xb_record_foresee(cJSON *record, xb_plan *plan) {
+    for (size_t c = 0; c < plan->case_count; c++)
+        for (size_t d = 0; d < plan->device_count; d++) {
+            xb_job job;
+            xb_plan_job(plan, c, d, &job);
+            cJSON *entry = xb_json_add(xb_json_get(record, "cases"), NULL, cJSON_CreateObject());
+            add_identity(entry, &job);
+            xb_json_add_text(entry, "status", status_names[job.needs.obstacle ? XB_CASE_SKIPPED : XB_CASE_VALID]);
+        }
+    xb_json_replace(record, "complete", cJSON_CreateTrue());
 }
 
 void xb_record_finish(cJSON *record, const char *stopped) {
@@ -206,5 +253,6 @@ void xb_record_finish(cJSON *record, const char *stopped) {
     cJSON_DeleteItemFromObjectCaseSensitive(record, "stopped");
     if (stopped)
         xb_json_add_text(record, "stopped", stopped);
-    cJSON_ReplaceItemInObjectCaseSensitive(record, "complete", cJSON_CreateBool(complete));
+    xb_json_replace(record, "complete", cJSON_CreateBool(complete));
+    xb_json_replace(record, "ratings", xb_list_ratings(record));
 }

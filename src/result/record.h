@@ -6,6 +6,9 @@
 #include "measure/trial.h"
 #include "result/json.h"
 
+#define XB_FORMAT "xbench-result"
+enum { XB_FORMAT_VERSION = 1 };
+
 /* An incomplete record with no cases. The caller deletes it. */
 xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_selection *selection,
                           const xb_placement *placements, cJSON **record, xb_error *error);
@@ -13,6 +16,9 @@ xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_sel
 /* An entry for the record's cases. The trial must not be pending. A ceiling sets the GB/s that later cases on its
    backend are measured against. */
 xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **described, xb_error *error);
+
+/* For a dry run: completes the record as if all went well, but without figures. */
+void xb_record_foresee(cJSON *record, xb_plan *plan);
 
 /* `stopped` is why the run ended early, or NULL. A record with a failed case stays incomplete. */
 void xb_record_finish(cJSON *record, const char *stopped);

@@ -34,12 +34,7 @@ static xb_status gather_texts(const char *text, cJSON **entries, xb_error *error
     return status;
 }
 
-static bool has_status(const cJSON *entry, const char *status) {
-    return strcmp(xb_json_text(entry, "status"), status) == 0;
-}
-
-/* NaN unless the case is valid. */
-static double speed_of(const cJSON *entry) {
+double xb_speed_of_rank(const cJSON *entry) {
     const double gbytes = xb_json_number(entry, "gbytes_per_second");
     return gbytes > 0 ? gbytes : 1 / xb_json_number(xb_json_get(entry, "seconds"), "median");
 }
@@ -51,7 +46,8 @@ static void copy_member(cJSON *to, const char *name, const cJSON *from, const ch
 
 static cJSON *describe_rank(const cJSON *entry, const cJSON *placement, double share, bool is_slow) {
     static const char *const figures[] = {
-        "status", "reason", "seconds", "gflops", "gbytes_per_second", "fraction_of_triad", "flags", "throttle_reasons"};
+        "status",           "reason", "seconds",   "gflops", "gbytes_per_second", "fraction_of_triad", "flags",
+        "throttle_reasons", "work",   "telemetry", "energy"};
     cJSON *described = cJSON_CreateObject();
     copy_member(described, "rank", placement, "rank");
     copy_member(described, "host", placement, "host");
@@ -74,36 +70,38 @@ static cJSON *describe_rank(const cJSON *entry, const cJSON *placement, double s
 
 /* The higher, the better an entry stands for the case. */
 static int claim_of(const cJSON *entry, double median) {
-    return has_status(entry, "invalid") ? 3 : has_status(entry, "failed") ? 2 : speed_of(entry) == median;
+    return xb_json_is(entry, "status", "invalid")  ? 3
+           : xb_json_is(entry, "status", "failed") ? 2
+                                                   : xb_speed_of_rank(entry) == median;
 }
 
 static cJSON *merged(const cJSON *entries, const cJSON *record, double slow_margin, double *speeds) {
     size_t count = 0;
     const cJSON *entry, *chosen = entries->child;
     cJSON_ArrayForEach (entry, entries) {
-        if (has_status(entry, "valid"))
-            speeds[count++] = speed_of(entry);
+        if (xb_json_is(entry, "status", "valid"))
+            speeds[count++] = xb_speed_of_rank(entry);
     }
     const xb_pace pace = xb_find_pace(speeds, count, slow_margin);
     const cJSON *placement = cJSON_GetArrayItem(xb_json_get(xb_json_get(record, "system"), "ranks"), 0);
     cJSON *each = cJSON_CreateArray();
     for (entry = entries->child; entry && placement; entry = entry->next, placement = placement->next) {
         /* The time of a bare launch varies too much to blame a device for. */
-        const bool is_slow = xb_json_number(entry, "gbytes_per_second") > 0 && speed_of(entry) <= pace.slow;
-        xb_json_add(each, NULL, describe_rank(entry, placement, speed_of(entry) / pace.median, is_slow));
+        const bool is_slow = xb_json_number(entry, "gbytes_per_second") > 0 && xb_speed_of_rank(entry) <= pace.slow;
+        xb_json_add(each, NULL, describe_rank(entry, placement, xb_speed_of_rank(entry) / pace.median, is_slow));
         chosen = claim_of(entry, pace.median) > claim_of(chosen, pace.median) ? entry : chosen;
     }
     cJSON *whole = cJSON_Duplicate(chosen, true);
     cJSON_DeleteItemFromObjectCaseSensitive(whole, "sha256");
     xb_json_add(whole, "each", each);
-    const cJSON *culprit = each && count > 0 && !has_status(chosen, "valid") ? each->child : NULL;
+    const cJSON *culprit = each && count > 0 && !xb_json_is(chosen, "status", "valid") ? each->child : NULL;
     for (entry = entries->child; culprit && entry != chosen; entry = entry->next)
         culprit = culprit->next;
     if (culprit) {
         xb_error reason;
         xb_error_set(&reason, "rank %.0f on %s: %s", xb_json_number(culprit, "rank"), xb_json_text(culprit, "host"),
                      xb_json_text(chosen, "reason"));
-        cJSON_ReplaceItemInObjectCaseSensitive(whole, "reason", cJSON_CreateString(reason.message));
+        xb_json_replace(whole, "reason", cJSON_CreateString(reason.message));
     }
     return whole;
 }

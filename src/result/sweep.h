@@ -8,6 +8,9 @@
    is not valid, with the figures of all in `each`; it must have a record. The others get NULL. */
 xb_status xb_merge_entries(cJSON **entry, const cJSON *record, double slow_margin, xb_error *error);
 
+/* What ranks are compared by. NaN unless the case is valid. */
+double xb_speed_of_rank(const cJSON *entry);
+
 /* Lists the ranks that have been slow in any case of the record, each with its worst. */
 cJSON *xb_list_slow_ranks(const cJSON *record);
 

@@ -3,6 +3,7 @@
 #include "base/grid.h"
 #include "base/integer.h"
 #include "result/rank_tables.h"
+#include "result/rating.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,14 +11,16 @@
 /* Consecutive cases of one benchmark: from `first` up to, but not including, `end`. */
 typedef struct {
     const cJSON *first, *end;
-    bool has_labels;
+    bool has_labels, has_energy;
 } case_group;
 
 static case_group group_from(const cJSON *first) {
     case_group group = {.first = first, .end = first};
     for (; group.end && strcmp(xb_json_text(group.end, "benchmark"), xb_json_text(first, "benchmark")) == 0;
-         group.end = group.end->next)
+         group.end = group.end->next) {
         group.has_labels |= xb_json_text(group.end, "label")[0] != '\0';
+        group.has_energy |= cJSON_IsObject(xb_json_get(group.end, "energy"));
+    }
     return group;
 }
 
@@ -47,22 +50,12 @@ static size_t print_heading(const case_group *group, const char *columns[XB_MAX_
     return count;
 }
 
-static int decimals_for(double rate) {
-    return rate < 10 ? 2 : rate < 1000 ? 1 : 0;
-}
-
 static void add_rate(xb_grid *grid, double rate) {
-    if (rate > 0)
-        xb_grid_cell(grid, XB_RIGHT, "%.*f", decimals_for(rate), rate);
-    else
-        xb_grid_cell(grid, XB_RIGHT, "-");
+    xb_grid_cell(grid, XB_RIGHT, "%s", xb_show_rate(rate).text);
 }
 
 static void add_percentage(xb_grid *grid, double fraction, int decimals) {
-    if (isnan(fraction))
-        xb_grid_cell(grid, XB_RIGHT, "-");
-    else
-        xb_grid_cell(grid, XB_RIGHT, "%.*f%%", decimals, 100 * fraction);
+    xb_grid_cell(grid, XB_RIGHT, "%s", xb_show_percentage(fraction, decimals).text);
 }
 
 /* The headings of the columns that several ranks add, ending with NULL. */
@@ -89,25 +82,34 @@ static void add_rank_figures(xb_grid *grid, const cJSON *entry) {
     add_percentage(grid, fastest, 0);
 }
 
-static void add_figures(xb_grid *grid, const cJSON *entry) {
+static void add_energy(xb_grid *grid, const cJSON *energy) {
+    const double joules = xb_json_number(energy, "joules_per_run");
+    xb_grid_cell(grid, XB_RIGHT, isnan(joules) ? "-" : "%.4g", joules);
+    add_rate(grid, xb_json_number(energy, "watts"));
+    add_rate(grid, xb_json_number(energy, "gbytes_per_joule"));
+}
+
+static void add_figures(xb_grid *grid, const cJSON *entry, bool has_energy) {
     const cJSON *seconds = xb_json_get(entry, "seconds"), *flag;
     const double median = xb_json_number(seconds, "median");
-    xb_grid_cell(grid, XB_RIGHT, "%s", isnan(median) ? "-" : xb_show_seconds(median).text);
+    xb_grid_cell(grid, XB_RIGHT, "%s", xb_show_seconds(median).text);
     const double spread = (xb_json_number(seconds, "q3") - xb_json_number(seconds, "q1")) / median;
     add_percentage(grid, isnan(xb_json_number(seconds, "variance")) ? NAN : spread, 1);
     add_rate(grid, xb_json_number(entry, "gflops"));
     add_rate(grid, xb_json_number(entry, "gbytes_per_second"));
     add_percentage(grid, xb_json_number(entry, "fraction_of_triad"), 0);
     add_rank_figures(grid, entry);
+    if (has_energy)
+        add_energy(grid, xb_json_get(entry, "energy"));
     xb_grid_cell(grid, XB_LEFT, "%s", xb_json_text(entry, "status"));
     const char *reason = xb_json_text(entry, "reason");
     char notes[256];
     xb_print(notes, sizeof notes, "%.*s", (int)strcspn(reason, "\n"), reason);
     const cJSON *observables = xb_json_get(entry, "observables");
     if (xb_json_get(observables, "rating_gflops"))
-        xb_print(notes, sizeof notes, "rating %.*f GFLOP/s, %.0f iterations",
-                 decimals_for(xb_json_number(observables, "rating_gflops")),
-                 xb_json_number(observables, "rating_gflops"), xb_json_number(observables, "iterations"));
+        xb_print(notes, sizeof notes, "rating %s GFLOP/s, %.0f iterations",
+                 xb_show_rate(xb_json_number(observables, "rating_gflops")).text,
+                 xb_json_number(observables, "iterations"));
     if (!reason[0] && xb_json_get(observables, "seconds_per_iteration")) {
         const double each = xb_json_number(observables, "seconds_per_iteration");
         xb_print(notes, sizeof notes, "%.0f iterations of %s", median / each, xb_show_seconds(each).text);
@@ -121,6 +123,7 @@ static void add_figures(xb_grid *grid, const cJSON *entry) {
 
 static xb_status print_group(const case_group *group, FILE *stream, xb_error *error) {
     static const char *const figures[] = {"median", "spread", "GFLOP/s", "GB/s", "of triad"};
+    static const char *const energy_figures[] = {"J a run", "W", "GB/J"};
     const char *columns[XB_MAX_COLUMNS];
     const size_t count = print_heading(group, columns, stream);
     xb_grid grid = {0};
@@ -133,6 +136,8 @@ static xb_status print_group(const case_group *group, FILE *stream, xb_error *er
         xb_grid_cell(&grid, XB_RIGHT, "%s", figures[i]);
     for (const char *const *heading = rank_columns(group->first); *heading; heading++)
         xb_grid_cell(&grid, XB_RIGHT, "%s", *heading);
+    for (size_t i = 0; group->has_energy && i < XB_COUNT(energy_figures); i++)
+        xb_grid_cell(&grid, XB_RIGHT, "%s", energy_figures[i]);
     xb_grid_cell(&grid, XB_LEFT, "check");
     xb_grid_end_row(&grid);
     for (const cJSON *entry = group->first; entry != group->end; entry = entry->next) {
@@ -141,7 +146,44 @@ static xb_status print_group(const case_group *group, FILE *stream, xb_error *er
         for (size_t i = 0; i < count; i++)
             xb_grid_cell(&grid, XB_LEFT, "%s", parameter(entry, columns[i]));
         xb_grid_cell(&grid, XB_LEFT, "%s", xb_json_text(entry, "backend"));
-        add_figures(&grid, entry);
+        add_figures(&grid, entry, group->has_energy);
+        xb_grid_end_row(&grid);
+    }
+    return xb_grid_print(&grid, "  ", stream, error);
+}
+
+/* Once for each backend. */
+static void explain_missing_energy(const cJSON *record, const char *backend, FILE *stream) {
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
+        const char *reason = xb_json_text(xb_json_get(entry, "energy"), "reason");
+        if (reason[0] && xb_json_is(entry, "backend", backend)) {
+            fprintf(stream, "  no energy: %s\n", reason);
+            return;
+        }
+    }
+}
+
+static xb_status print_ratings(const cJSON *ratings, FILE *stream, xb_error *error) {
+    const cJSON *rating, *family;
+    if (cJSON_GetArraySize(ratings) == 0)
+        return XB_OK;
+    fprintf(stream, "\nxbench rating, rules %s, in GB/s\n", xb_json_text(ratings->child, "rules"));
+    xb_grid grid = {0};
+    xb_grid_cell(&grid, XB_LEFT, "backend");
+    xb_grid_cell(&grid, XB_RIGHT, "rating");
+    xb_grid_cell(&grid, XB_RIGHT, "of triad");
+    cJSON_ArrayForEach (family, xb_json_get(ratings->child, "families")) {
+        xb_grid_cell(&grid, XB_RIGHT, "%s", family->string);
+    }
+    xb_grid_end_row(&grid);
+    cJSON_ArrayForEach (rating, ratings) {
+        xb_grid_cell(&grid, XB_LEFT, "%s", xb_json_text(rating, "backend"));
+        add_rate(&grid, xb_json_number(rating, "gbytes_per_second"));
+        add_percentage(&grid, xb_json_number(rating, "efficiency"), 0);
+        cJSON_ArrayForEach (family, xb_json_get(rating, "families")) {
+            add_rate(&grid, family->valuedouble);
+        }
         xb_grid_end_row(&grid);
     }
     return xb_grid_print(&grid, "  ", stream, error);
@@ -154,12 +196,14 @@ xb_status xb_print_tables(const cJSON *record, FILE *stream, xb_error *error) {
         fprintf(stream, "%s: %s, %.0f %s\n", xb_json_text(device, "backend"), xb_json_text(device, "name"),
                 xb_json_number(device, "compute_units"),
                 strcmp(xb_json_text(device, "backend"), "cpu") == 0 ? "threads" : "compute units");
+        explain_missing_energy(record, xb_json_text(device, "backend"), stream);
     }
     for (const cJSON *first = cJSON_GetArrayItem(xb_json_get(record, "cases"), 0); first;) {
         const case_group group = group_from(first);
         XB_TRY(print_group(&group, stream, error));
         first = group.end;
     }
+    XB_TRY(print_ratings(xb_json_get(record, "ratings"), stream, error));
     XB_TRY(xb_print_slow_ranks(record, stream, error));
     fputc('\n', stream);
     return XB_OK;
@@ -174,7 +218,18 @@ static int count_status(const cJSON *record, const char *status) {
     return count;
 }
 
-void xb_print_verdict(const cJSON *record, const char *path, FILE *stream) {
+static void tell_rating(const cJSON *record, FILE *stream) {
+    const cJSON *ratings = xb_json_get(record, "ratings"), *rating;
+    cJSON_ArrayForEach (rating, ratings) {
+        fprintf(stream, "%s %s GB/s on %s", rating == ratings->child ? "; rated" : ",",
+                xb_show_rate(xb_json_number(rating, "gbytes_per_second")).text, xb_json_text(rating, "backend"));
+    }
+    xb_error reason;
+    if (xb_check_ratable(record, &reason) != XB_OK)
+        fprintf(stream, "; not rated: %s", reason.message);
+}
+
+void xb_print_verdict(const cJSON *record, const char *path, bool tells_rating, FILE *stream) {
     const int invalid = count_status(record, "invalid"), failed = count_status(record, "failed"),
               skipped = count_status(record, "skipped");
     const char *outcome = invalid                                                     ? "INVALID"
@@ -196,5 +251,7 @@ void xb_print_verdict(const cJSON *record, const char *path, FILE *stream) {
     xb_print_sharing(record, "; ", "", stream);
     if (xb_json_text(record, "stopped")[0])
         fprintf(stream, "; %s", xb_json_text(record, "stopped"));
+    if (tells_rating)
+        tell_rating(record, stream);
     fprintf(stream, "; result in %s\n", path);
 }

@@ -10,6 +10,6 @@
 xb_status xb_print_tables(const cJSON *record, FILE *stream, xb_error *error);
 
 /* One line: the outcome and its reasons. */
-void xb_print_verdict(const cJSON *record, const char *path, FILE *stream);
+void xb_print_verdict(const cJSON *record, const char *path, bool tells_rating, FILE *stream);
 
 #endif

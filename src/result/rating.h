@@ -1,0 +1,18 @@
+/* The xbench rating, which docs/rating.md defines. It is drawn from the record alone. */
+#ifndef XB_RESULT_RATING_H
+#define XB_RESULT_RATING_H
+
+#include "result/json.h"
+
+#define XB_RULES "1"
+
+/* Fails, with the reason, unless the record gets a rating. It asks nothing of the cases' figures. */
+xb_status xb_check_ratable(const cJSON *record, xb_error *reason);
+
+/* An entry for each backend, or none. */
+cJSON *xb_list_ratings(const cJSON *record);
+
+/* The bytes a rank that the rules credit a case with, or 0. */
+double xb_rated_bytes(const cJSON *entry);
+
+#endif

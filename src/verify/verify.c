@@ -1,0 +1,117 @@
+#include "verify/verify.h"
+
+#include "result/rating.h"
+#include "result/sweep.h"
+#include "verify/parts.h"
+
+enum { MOST_BACKENDS = 16 }; /* as in the schema */
+
+typedef struct {
+    const cJSON *record, *ceilings[MOST_BACKENDS];
+    size_t trusted_cases;
+} audit;
+
+static xb_status check_checks(const xb_field *entry, xb_error *error) {
+    const xb_field checks = xb_member_of(entry, "checks"), status = xb_member_of(entry, "status");
+    const bool is_valid = xb_json_is(entry->value, "status", "valid");
+    if (is_valid && !checks.value->child)
+        return XB_DISAGREE(&status, error, "the case has no checks");
+    XB_FOR_ELEMENTS (check, &checks) {
+        const xb_field passed = xb_member_of(&check, "passed");
+        const double value = xb_json_number(check.value, "value"), limit = xb_json_number(check.value, "limit");
+        if (cJSON_IsTrue(passed.value) != (value <= limit))
+            return XB_DISAGREE(&passed, error, "the value is %g and the limit %g", value, limit);
+        if (is_valid && !(value <= limit))
+            return XB_DISAGREE(&status, error, "the check %.80s failed", xb_json_text(check.value, "name"));
+    }
+    return XB_OK;
+}
+
+/* The place of the case's backend among the system's devices. */
+static xb_status find_backend(const cJSON *record, const xb_field *entry, size_t *place, xb_error *error) {
+    const xb_field backend = xb_member_of(entry, "backend"), name = xb_member_of(entry, "device");
+    const cJSON *device = xb_json_get(xb_json_get(record, "system"), "devices")->child;
+    for (*place = 0; device && !xb_json_is(device, "backend", backend.value->valuestring); ++*place)
+        device = device->next;
+    if (!device)
+        return XB_DISAGREE(&backend, error, "system.devices has no such backend");
+    if (!xb_json_get(entry->value, "each") && !xb_json_is(device, "name", name.value->valuestring))
+        return XB_DISAGREE(&name, error, "system.devices has \"%.80s\"", xb_json_text(device, "name"));
+    return XB_OK;
+}
+
+static xb_status check_case(audit *a, const xb_field *entry, xb_error *error) {
+    const cJSON *settings = xb_json_get(a->record, "settings");
+    size_t backend;
+    XB_TRY(find_backend(a->record, entry, &backend, error));
+    XB_TRY(check_checks(entry, error));
+    const int world = cJSON_GetArraySize(xb_json_get(xb_json_get(a->record, "system"), "ranks"));
+    XB_TRY(xb_expect(entry, "ranks", world && !xb_json_get(entry->value, "each") ? world : 1,
+                     "system.ranks and the mode give", error));
+    if (cJSON_IsTrue(xb_json_get(entry->value, "ceiling")) && !a->ceilings[backend])
+        a->ceilings[backend] = entry->value;
+    if (xb_json_is(entry->value, "status", "valid")) {
+        xb_run_seconds seconds;
+        XB_TRY(xb_verify_statistics(entry, settings, &seconds, error));
+        XB_TRY(xb_verify_work(entry, seconds, &a->trusted_cases, error));
+    }
+    return xb_json_get(entry->value, "each") ? xb_verify_sweep(entry, a->ceilings[backend], settings, error)
+                                             : xb_verify_rates(entry, a->ceilings[backend], error);
+}
+
+static xb_status check_completeness(const xb_field *root, const xb_field *cases, xb_error *error) {
+    const xb_field complete = xb_member_of(root, "complete");
+    if (!cJSON_IsTrue(complete.value))
+        return XB_OK;
+    XB_FOR_ELEMENTS (entry, cases) {
+        if (xb_json_is(entry.value, "status", "failed"))
+            return XB_DISAGREE(&complete, error, "cases[%zu] could not run", entry.index);
+    }
+    return xb_expect(root, "planned_cases", cJSON_GetArraySize(cases->value), "the cases of this complete run number",
+                     error);
+}
+
+/* Takes the list that is expected. */
+static xb_status check_list(const xb_field *root, const char *key, cJSON *expected, const char *basis,
+                            xb_error *error) {
+    const xb_field list = xb_member_of(root, key);
+    xb_status status = xb_json_check_memory(error);
+    if (status == XB_OK && list.value)
+        status = xb_expect_tree(&list, expected, basis, error);
+    cJSON_Delete(expected);
+    return status;
+}
+
+static xb_status check_ratings(const xb_field *root, xb_error *error) {
+    const xb_field ratings = xb_member_of(root, "ratings");
+    XB_FOR_ELEMENTS (rating, &ratings) {
+        const xb_field rules = xb_member_of(&rating, "rules");
+        if (!xb_json_is(rating.value, "rules", XB_RULES))
+            return XB_DISAGREE(&rules, error, "this xbench knows only rules " XB_RULES);
+    }
+    xb_error reason;
+    if (ratings.value->child && xb_check_ratable(root->value, &reason) != XB_OK)
+        return XB_DISAGREE(&ratings, error, "the run gets none: %.500s", reason.message);
+    return check_list(root, "ratings", xb_list_ratings(root->value), "the cases give", error);
+}
+
+/* The digest comes last, since any other field says more about what was changed. */
+xb_status xb_verify_result(const cJSON *record, size_t *trusted_cases, xb_error *error) {
+    const xb_field root = {.value = record}, cases = xb_member_of(&root, "cases"),
+                   sealed = xb_member_of(&root, "sha256");
+    XB_TRY(xb_verify_structure(&root, error));
+    audit a = {.record = record};
+    XB_FOR_ELEMENTS (entry, &cases) {
+        XB_TRY(check_case(&a, &entry, error));
+    }
+    *trusted_cases = a.trusted_cases;
+    XB_TRY(check_completeness(&root, &cases, error));
+    XB_TRY(check_list(&root, "slow_ranks", xb_list_slow_ranks(record), "the cases give", error));
+    XB_TRY(check_ratings(&root, error));
+    xb_digest digest;
+    XB_TRY(xb_json_digest(record, &digest, error));
+    return xb_json_is(record, "sha256", digest.hex)
+               ? XB_OK
+               : XB_DISAGREE(&sealed, error, "the content gives %s: the file has changed since it was written",
+                             digest.hex);
+}
