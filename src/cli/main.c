@@ -15,6 +15,7 @@ static const struct {
     {"run", xb_run_command},         {"hpcg", xb_hpcg_command},         {"devices", xb_devices_command},
     {"list", xb_list_command},       {"decks", xb_decks_command},       {"help", xb_help_command},
     {"version", xb_version_command}, {"--version", xb_version_command}, {"verify", xb_verify_command},
+    {"compare", xb_compare_command}, {"report", xb_report_command},     {"submit", xb_submit_command},
 };
 
 static xb_status dispatch(int count, char **arguments, xb_error *error) {
@@ -46,7 +47,7 @@ int main(int count, char **arguments) {
     xb_json_watch_allocations();
     xb_command *const command = count > 0 && is_named_xhpcg(arguments[0]) ? xb_hpcg_command : dispatch;
     xb_status status = command(count - 1, arguments + 1, &error);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == XB_OK)
+    if ((fflush(stdout) != 0 || ferror(stdout)) && (status == XB_OK || status == XB_UNDECIDED))
         status = XB_FAIL(&error, XB_FAILED, "cannot write to standard output");
     xb_make_printable(error.message, true);
     if (status != XB_OK && error.message[0] && xb_is_root())

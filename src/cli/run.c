@@ -167,7 +167,7 @@ static xb_status follow_root(xb_status status) {
 
 static xb_status run_phases(run *r, xb_error *error) {
     xb_couple_ranks(xb_run_value(r->deck, XB_RUN_MODE)->number == XB_COUPLED);
-    XB_TRY(follow_root(xb_is_root() ? xb_check_result_target(r->options.out, error) : XB_OK));
+    XB_TRY(follow_root(xb_is_root() ? xb_check_target(xb_result_target(r->options.out), error) : XB_OK));
     XB_TRY(xb_share_out_threads(error));
     const cpu_set_t affinity = xb_host_widen_affinity(); /* for the threads that drivers start */
     XB_TRY(plan_on_devices(r, error));

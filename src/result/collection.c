@@ -1,5 +1,6 @@
 #include "result/collection.h"
 
+#include "base/array.h"
 #include "base/text.h"
 #include "result/reader.h"
 #include "verify/verify.h"
@@ -14,13 +15,7 @@
 #include <sys/stat.h>
 
 static xb_status add_path(xb_collection *collection, const char *path, xb_error *error) {
-    if (collection->count == collection->room) {
-        xb_stored_result *grown = realloc(collection->results, (2 * collection->room + 8) * sizeof *grown);
-        if (!grown)
-            return XB_OUT_OF_MEMORY(error);
-        collection->results = grown;
-        collection->room = 2 * collection->room + 8;
-    }
+    XB_TRY(XB_MAKE_ROOM(collection->results, collection->count, collection->room, error));
     char *copy = strdup(path);
     if (!copy)
         return XB_OUT_OF_MEMORY(error);

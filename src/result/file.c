@@ -14,14 +14,14 @@
 
 enum { NAME_ROOM = 64, MOST_NAMESAKES = 10000 };
 
-static bool names_file(const char *target) {
-    const size_t length = strlen(target);
-    return length >= 5 && strcasecmp(target + length - 5, ".json") == 0;
+static bool names_file(xb_target target) {
+    const size_t length = strlen(target.path), ending = strlen(target.extension);
+    return length >= ending && strcasecmp(target.path + length - ending, target.extension) == 0;
 }
 
-static xb_status is_taken(const char *path, xb_error *error) {
-    return XB_FAIL(error, XB_BAD_INPUT, "%s exists, and xbench never overwrites: name a new .json file or a folder",
-                   path);
+static xb_status is_taken(const char *path, xb_target target, xb_error *error) {
+    return XB_FAIL(error, XB_BAD_INPUT, "%s exists, and xbench never overwrites: name a new %s file or a folder", path,
+                   target.extension);
 }
 
 static xb_status io_failure(const char *action, const char *path, xb_error *error) {
@@ -41,13 +41,15 @@ static xb_status check_writable(const char *target, xb_error *error) {
     return XB_OK;
 }
 
-xb_status xb_check_result_target(const char *target, xb_error *error) {
+xb_status xb_check_target(xb_target target, xb_error *error) {
+    const char *path = target.path;
     struct stat found;
-    if (!target[0] || strcmp(target, "-") == 0 || strlen(target) + NAME_ROOM > PATH_MAX)
-        return XB_FAIL(error, XB_BAD_INPUT, "--out takes the path of a folder or a .json file, not '%.60s'", target);
+    if (!path[0] || strcmp(path, "-") == 0 || strlen(path) + NAME_ROOM > PATH_MAX)
+        return XB_FAIL(error, XB_BAD_INPUT, "--out takes the path of a folder or a %s file, not '%.60s'",
+                       target.extension, path);
     const bool taken =
-        names_file(target) ? lstat(target, &found) == 0 : stat(target, &found) == 0 && !S_ISDIR(found.st_mode);
-    return taken ? is_taken(target, error) : check_writable(target, error);
+        names_file(target) ? lstat(path, &found) == 0 : stat(path, &found) == 0 && !S_ISDIR(found.st_mode);
+    return taken ? is_taken(path, target, error) : check_writable(path, error);
 }
 
 /* Makes each folder in the path before its last '/'. */
@@ -64,9 +66,9 @@ static xb_status make_folders(char *path, xb_error *error) {
     return XB_OK;
 }
 
-static void propose_name(xb_result_file *file, const char *target, int attempt) {
+static void propose_name(char path[PATH_MAX], xb_target target, int attempt) {
     if (names_file(target)) {
-        xb_print(file->path, sizeof file->path, "%s", target);
+        xb_print(path, PATH_MAX, "%s", target.path);
         return;
     }
     struct tm local;
@@ -75,22 +77,23 @@ static void propose_name(xb_result_file *file, const char *target, int attempt) 
         strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", &local);
     if (attempt > 1)
         xb_print(suffix, sizeof suffix, "-%d", attempt);
-    xb_print(file->path, sizeof file->path, "%s%sxbench-%s%s.json", target,
-             target[strlen(target) - 1] == '/' ? "" : "/", stamp, suffix);
+    xb_print(path, PATH_MAX, "%s%s%s-%s%s%s", target.path, target.path[strlen(target.path) - 1] == '/' ? "" : "/",
+             target.stem, stamp, suffix, target.extension);
 }
 
 /* Creating the file exclusively settles which of several runs gets a name. */
-static xb_status claim_name(xb_result_file *file, const char *target, xb_error *error) {
+static xb_status claim_name(char path[PATH_MAX], xb_target target, xb_error *error) {
+    XB_TRY(xb_check_target(target, error));
     for (int attempt = 1; attempt <= (names_file(target) ? 1 : MOST_NAMESAKES); attempt++) {
-        propose_name(file, target, attempt);
-        XB_TRY(make_folders(file->path, error));
-        const int descriptor = open(file->path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+        propose_name(path, target, attempt);
+        XB_TRY(make_folders(path, error));
+        const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
         if (descriptor >= 0)
-            return close(descriptor) == 0 ? XB_OK : io_failure("write", file->path, error);
+            return close(descriptor) == 0 ? XB_OK : io_failure("write", path, error);
         if (errno != EEXIST)
-            return io_failure("write", file->path, error);
+            return io_failure("write", path, error);
     }
-    return is_taken(file->path, error);
+    return is_taken(path, target, error);
 }
 
 static xb_status check_room(const char *path, uint64_t expected_bytes, xb_error *error) {
@@ -107,8 +110,7 @@ static xb_status check_room(const char *path, uint64_t expected_bytes, xb_error 
 
 xb_status xb_result_file_create(xb_result_file *file, const char *target, const cJSON *record, uint64_t expected_bytes,
                                 xb_error *error) {
-    XB_TRY(xb_check_result_target(target, error));
-    XB_TRY(claim_name(file, target, error));
+    XB_TRY(claim_name(file->path, xb_result_target(target), error));
     xb_status status = check_room(file->path, expected_bytes, error);
     if (status == XB_OK)
         status = xb_result_file_save(file, record, error);
@@ -123,7 +125,8 @@ static xb_status replace_whole(const char *path, const char *text, xb_error *err
     FILE *stream = fopen(temporary, "wx");
     if (!stream)
         return io_failure("write", temporary, error);
-    const bool written = fprintf(stream, "%s\n", text) >= 0 && fflush(stream) == 0 && fsync(fileno(stream)) == 0;
+    const bool written = fputs(text, stream) >= 0 && (text[strlen(text) - 1] == '\n' || fputc('\n', stream) >= 0) &&
+                         fflush(stream) == 0 && fsync(fileno(stream)) == 0;
     xb_status status = written ? XB_OK : io_failure("write", path, error);
     if (fclose(stream) != 0 && status == XB_OK)
         status = io_failure("write", path, error);
@@ -131,6 +134,14 @@ static xb_status replace_whole(const char *path, const char *text, xb_error *err
         status = io_failure("replace", path, error);
     if (status != XB_OK)
         unlink(temporary);
+    return status;
+}
+
+xb_status xb_write_new_file(xb_target target, const char *text, char path[PATH_MAX], xb_error *error) {
+    XB_TRY(claim_name(path, target, error));
+    const xb_status status = replace_whole(path, text, error);
+    if (status != XB_OK)
+        unlink(path);
     return status;
 }
 

@@ -11,8 +11,20 @@ typedef struct {
     double saved_at, saving_seconds;
 } xb_result_file;
 
-/* Refuses a target, a folder or a name ending in .json, that is taken or cannot be written. It changes nothing. */
-xb_status xb_check_result_target(const char *target, xb_error *error);
+/* A file if the path has the extension. Otherwise a folder, for a file named after the stem and the time. */
+typedef struct {
+    const char *path, *stem, *extension;
+} xb_target;
+
+static inline xb_target xb_result_target(const char *path) {
+    return (xb_target){path, "xbench", ".json"};
+}
+
+/* Refuses a target that is taken or cannot be written. It changes nothing. */
+xb_status xb_check_target(xb_target target, xb_error *error);
+
+/* For what is written once. It too appears whole or not at all. */
+xb_status xb_write_new_file(xb_target target, const char *text, char path[PATH_MAX], xb_error *error);
 
 /* Makes the folders, checks for `expected_bytes` of room, and writes the record for the first time. */
 xb_status xb_result_file_create(xb_result_file *file, const char *target, const cJSON *record, uint64_t expected_bytes,

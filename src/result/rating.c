@@ -3,6 +3,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "deck/settings.h"
+#include "result/facts.h"
 
 #include <math.h>
 #include <string.h>
@@ -83,10 +84,6 @@ double xb_rated_bytes(const cJSON *entry) {
     return 0;
 }
 
-static const cJSON *devices_of(const cJSON *record) {
-    return xb_json_get(xb_json_get(record, "system"), "devices");
-}
-
 static xb_status check_cases(const cJSON *record, const char *backend, xb_error *reason) {
     const rated_case *missing = NULL;
     size_t found = 0;
@@ -106,14 +103,14 @@ static xb_status check_cases(const cJSON *record, const char *backend, xb_error 
 }
 
 xb_status xb_check_ratable(const cJSON *record, xb_error *reason) {
-    if (!cJSON_IsTrue(xb_json_get(record, "complete")) || cJSON_GetArraySize(devices_of(record)) == 0)
+    if (!cJSON_IsTrue(xb_json_get(record, "complete")) || cJSON_GetArraySize(xb_devices_of(record)) == 0)
         return XB_FAIL(reason, XB_BAD_INPUT, "the run is incomplete");
     const cJSON *item;
     cJSON_ArrayForEach (item, xb_json_get(record, "cases")) {
         if (xb_json_is(item, "status", "invalid"))
             return XB_FAIL(reason, XB_BAD_INPUT, "a case is invalid");
     }
-    cJSON_ArrayForEach (item, devices_of(record)) {
+    cJSON_ArrayForEach (item, xb_devices_of(record)) {
         XB_TRY(check_cases(record, xb_json_text(item, "backend"), reason));
     }
     if (!xb_json_is(record, "inject", "none"))
@@ -170,7 +167,7 @@ static cJSON *describe_rating(const cJSON *record, const char *backend) {
 
 cJSON *xb_list_ratings(const cJSON *record) {
     cJSON *ratings = cJSON_CreateArray();
-    const cJSON *devices = xb_check_ratable(record, &(xb_error){""}) == XB_OK ? devices_of(record) : NULL, *device;
+    const cJSON *devices = xb_check_ratable(record, &(xb_error){""}) == XB_OK ? xb_devices_of(record) : NULL, *device;
     cJSON_ArrayForEach (device, devices) {
         xb_json_add(ratings, NULL, describe_rating(record, xb_json_text(device, "backend")));
     }

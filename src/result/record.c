@@ -1,5 +1,6 @@
 #include "result/record.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "measure/statistics.h"
 #include "result/provenance.h"
@@ -7,7 +8,6 @@
 #include "result/sweep.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 enum { CACHE_RESIDENT_FACTOR = 4, ASSUMED_CACHE_BYTES = 32 << 20 };
 
@@ -18,16 +18,13 @@ static const char *const status_names[] = {[XB_CASE_VALID] = "valid",
 
 xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_selection *selection,
                           const xb_placement *placements, cJSON **record, xb_error *error) {
-    char *resolved, started[32] = "";
+    char *resolved;
     XB_TRY(xb_deck_print(deck, &resolved, error));
-    struct tm utc;
-    if (gmtime_r(&(time_t){time(NULL)}, &utc))
-        strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", &utc);
     cJSON *root = *record = cJSON_CreateObject();
     xb_json_add_text(root, "format", XB_FORMAT);
     xb_json_add_number(root, "format_version", XB_FORMAT_VERSION);
     xb_json_add(root, "complete", cJSON_CreateFalse());
-    xb_json_add_text(root, "started", started);
+    xb_json_add_text(root, "started", xb_utc_now().text);
     xb_json_add(root, "xbench", xb_describe_program());
     xb_json_add(root, "system", xb_describe_system(selection, placements));
     xb_json_add_text(root, "mode", xb_run_value(deck, XB_RUN_MODE)->text);

@@ -1,0 +1,22 @@
+/* Arrays that grow. */
+#ifndef XB_BASE_ARRAY_H
+#define XB_BASE_ARRAY_H
+
+#include "base/error.h"
+
+#include <stdlib.h>
+
+/* Leaves *room as it was, and gives back the old array, if there is no memory. */
+static inline void *xb_grown(void *array, size_t *room, size_t item_size) {
+    void *grown = realloc(array, (2 * *room + 8) * item_size);
+    *room = grown ? 2 * *room + 8 : *room;
+    return grown ? grown : array;
+}
+
+/* For one more item than `count`. */
+#define XB_MAKE_ROOM(array, count, room, error)                                                                        \
+    ((count) < (room) || ((array) = xb_grown(array, &(room), sizeof *(array)), (count) < (room))                       \
+         ? XB_OK                                                                                                       \
+         : XB_OUT_OF_MEMORY(error))
+
+#endif

@@ -1,0 +1,97 @@
+#include "cli/commands.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "cli/arguments.h"
+#include "deck/deck.h"
+#include "deck/encoding.h"
+#include "result/collection.h"
+#include "result/file.h"
+#include "result/rating.h"
+#include "result/reader.h"
+#include "submit/redaction.h"
+#include "submit/site.h"
+#include "verify/verify.h"
+
+#include <stdlib.h>
+
+enum { SITE, OUT, REDACT, TEMPLATE, OPERAND };
+static const xb_option options[] = {
+    {.name = "--site"}, {.name = "--out"}, {"--redact", .is_switch = true}, {"--template", .is_switch = true}, {0}};
+
+static xb_status read_rated(const char *path, cJSON **record, xb_error *error) {
+    xb_status status = xb_read_result(path, record, error);
+    if (status == XB_OK)
+        status = xb_verify_result(*record, &(size_t){0}, error);
+    if (status != XB_OK)
+        return XB_WRAP(error, status, status == XB_UNVERIFIED ? "%s fails verification" : "%s", path);
+    return xb_check_ratable(*record, error) == XB_OK ? XB_OK : XB_WRAP(error, XB_BAD_INPUT, "%s is not rated", path);
+}
+
+/* A submission that is submitted again gets the new site, and stays the same run. */
+static xb_status join_site(cJSON *record, const char *site_path, bool redacts, xb_error *error) {
+    char *text;
+    cJSON *site = NULL, *submission = cJSON_CreateObject();
+    xb_status status = xb_read_text_file(site_path, XB_LARGEST_DECK, &text, error);
+    if (status == XB_OK) {
+        status = xb_parse_site(site_path, text, &site, error);
+        free(text);
+    }
+    const bool was_redacted = cJSON_IsTrue(xb_json_get(xb_json_get(record, "submission"), "redacted"));
+    xb_json_add_text(submission, "submitted", xb_utc_now().text);
+    xb_json_add(submission, "redacted", cJSON_CreateBool(redacts || was_redacted));
+    xb_json_add_text(submission, "result_sha256", xb_run_identity(record));
+    xb_json_add(submission, "site", site);
+    if (status == XB_OK && redacts)
+        status = xb_redact(record, error);
+    xb_json_replace(record, "submission", submission);
+    return status;
+}
+
+static xb_status write_submission(const cJSON *record, const char *target, xb_error *error) {
+    char *text, path[PATH_MAX];
+    XB_TRY(xb_json_print_sealed(record, &text, error));
+    const xb_status status = xb_write_new_file((xb_target){target, "submission", ".json"}, text, path, error);
+    free(text);
+    XB_TRY(status);
+    xb_error line = {"READY:"};
+    const cJSON *rating;
+    cJSON_ArrayForEach (rating, xb_json_get(record, "ratings")) {
+        char part[128];
+        xb_print(part, sizeof part, "%s GB/s on %s;", xb_show_rate(xb_json_number(rating, "gbytes_per_second")).text,
+                 xb_json_text(rating, "backend"));
+        xb_list_add(line.message, sizeof line.message, " ", part);
+    }
+    xb_make_printable(line.message, false);
+    printf("%s %s; nothing was sent; submission in %s\n", line.message,
+           cJSON_IsTrue(xb_json_get(xb_json_get(record, "submission"), "redacted"))
+               ? "redacted"
+               : "with host names and UUIDs, which --redact removes",
+           path);
+    return XB_OK;
+}
+
+xb_status xb_submit_command(int count, char **arguments, xb_error *error) {
+    const xb_command_line line = {count, arguments, options};
+    const char *values[OPERAND];
+    XB_TRY(xb_read_options(line, values, error));
+    if (values[TEMPLATE] && count > 1)
+        return XB_FAIL(error, XB_BAD_INPUT, "--template stands alone: xbench submit --template > site.ini");
+    if (values[TEMPLATE]) {
+        xb_print_site_template(stdout);
+        return XB_OK;
+    }
+    int at = 0;
+    const char *path = xb_next_value(line, OPERAND, &at);
+    if (!path || xb_next_value(line, OPERAND, &at) || !values[SITE])
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "submit takes one result and --site SITE.ini; `xbench submit --template` prints such a file");
+    cJSON *record = NULL;
+    xb_status status = read_rated(path, &record, error);
+    if (status == XB_OK)
+        status = join_site(record, values[SITE], values[REDACT] != NULL, error);
+    if (status == XB_OK)
+        status = write_submission(record, values[OUT] ? values[OUT] : "out", error);
+    cJSON_Delete(record);
+    return status;
+}

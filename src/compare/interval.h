@@ -1,0 +1,33 @@
+/* How much faster one side is than the other, and how sure that is. docs/comparing.md gives the reasons. */
+#ifndef XB_COMPARE_INTERVAL_H
+#define XB_COMPARE_INTERVAL_H
+
+#include <stddef.h>
+
+/* One case on one side, in logarithms of speed. Starts zeroed. */
+typedef struct {
+    size_t launches;
+    double mean, squares; /* of the launches' medians: Welford's sums */
+    double low, high;     /* of all their intervals; NaN if one has none */
+} xb_speeds;
+
+void xb_add_launch(xb_speeds *speeds, double median, double low, double high);
+
+/* Logarithms of B's speed over A's. The bounds are NaN where there is no interval. */
+typedef struct {
+    double ratio, low, high;
+} xb_contrast;
+
+/* Welch's 95% interval. Each side needs two launches. */
+xb_contrast xb_contrast_launches(const xb_speeds *a, const xb_speeds *b);
+
+/* From the ends of the sides' own intervals, and a further factor each way. */
+xb_contrast xb_contrast_rounds(const xb_speeds *a, const xb_speeds *b, double allowance);
+
+typedef enum { XB_EQUIVALENT, XB_FASTER, XB_INCONCLUSIVE, XB_NOT_COMPARABLE, XB_SLOWER, XB_VERDICTS } xb_verdict;
+extern const char *const xb_verdict_names[XB_VERDICTS];
+
+/* Faster or slower if all of the interval is beyond a factor of 1 + margin, and equivalent if it is all within. */
+xb_verdict xb_judge(xb_contrast contrast, double margin);
+
+#endif

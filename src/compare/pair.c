@@ -1,0 +1,248 @@
+/* One backend against another, case by case. */
+#include "compare/comparison.h"
+
+#include "base/text.h"
+#include "compare/interval.h"
+#include "result/facts.h"
+#include "result/matching.h"
+
+#include <math.h>
+#include <string.h>
+
+/* How far single launches may differ beyond their own intervals, as factors. */
+#define STEADY_GPU_ALLOWANCE 1.02
+#define CACHED_GPU_ALLOWANCE 1.05
+#define UNSTEADY_ALLOWANCE 1.5
+#define LAUNCH_BOUND_SECONDS 20e-6
+
+typedef struct {
+    xb_side side;
+    size_t launches;
+    const cJSON *first; /* the record of its first launch */
+    double cpu_unrest;  /* on a CPU, the widest interval of any case, as a factor; else 0 */
+} series;
+
+/* One case of a series. */
+typedef struct {
+    xb_speeds speeds;
+    const cJSON *entry, *not_valid;
+    double log_seconds, log_gbytes, allowance;
+    bool mixes_ranks;
+} figures;
+
+static series series_of(xb_side side) {
+    series s = {.side = side};
+    for (size_t i = 0; i < side.results->count; i++) {
+        const cJSON *record = side.results->results[i].record,
+                    *device = xb_find_backend(xb_devices_of(record), side.backend), *entry;
+        s.launches += device != NULL;
+        s.first = s.first || !device ? s.first : record;
+        const cJSON *cases = xb_json_is(device, "type", "cpu") ? xb_json_get(record, "cases") : NULL;
+        cJSON_ArrayForEach (entry, cases) {
+            const cJSON *interval = xb_json_get(xb_json_get(entry, "seconds"), "ci95");
+            if (xb_json_is(entry, "backend", side.backend) && xb_json_number(entry, "gbytes_per_second") > 0)
+                s.cpu_unrest = fmax(s.cpu_unrest, xb_json_element(interval, 1) / xb_json_element(interval, 0));
+        }
+    }
+    return s;
+}
+
+/* Infinite for a bare launch, which can take twice as long in the next process. */
+static double allowance_for(const cJSON *entry, const series *s) {
+    const cJSON *flags = xb_json_get(entry, "flags");
+    const double median = xb_json_number(xb_json_get(entry, "seconds"), "median");
+    const double step = fmin(median, xb_json_number(xb_json_get(entry, "observables"), "seconds_per_iteration"));
+    if (xb_json_number(entry, "gbytes_per_second") == 0)
+        return INFINITY;
+    if (s->cpu_unrest > 0)
+        return UNSTEADY_ALLOWANCE * s->cpu_unrest;
+    if (step < LAUNCH_BOUND_SECONDS || xb_json_lists(flags, "unstable"))
+        return UNSTEADY_ALLOWANCE;
+    return xb_json_lists(flags, "cache-resident") ? CACHED_GPU_ALLOWANCE : STEADY_GPU_ALLOWANCE;
+}
+
+/* HPCG charges for set-up and extra iterations, and ceilings differ in size. All else goes by the time of a run. */
+static double speed_of(const cJSON *entry, double median) {
+    const double rating = xb_json_number(xb_json_get(entry, "observables"), "rating_gflops");
+    return rating > 0                                    ? rating
+           : cJSON_IsTrue(xb_json_get(entry, "ceiling")) ? xb_json_number(entry, "gbytes_per_second")
+                                                         : 1 / median;
+}
+
+static void add_entry(figures *f, const cJSON *entry, const series *s) {
+    f->entry = f->entry ? f->entry : entry;
+    f->mixes_ranks |= xb_json_number(entry, "ranks") != xb_json_number(f->entry, "ranks");
+    if (!xb_json_is(entry, "status", "valid")) {
+        f->not_valid = entry;
+        return;
+    }
+    const cJSON *seconds = xb_json_get(entry, "seconds"), *interval = xb_json_get(seconds, "ci95");
+    const double median = xb_json_number(seconds, "median"), speed = speed_of(entry, median);
+    xb_add_launch(&f->speeds, log(speed), log(speed * median / xb_json_element(interval, 1)),
+                  log(speed * median / xb_json_element(interval, 0)));
+    f->log_seconds += log(median);
+    f->log_gbytes += log(xb_json_number(entry, "gbytes_per_second"));
+    f->allowance = fmax(f->allowance, allowance_for(entry, s));
+}
+
+/* Leaves the reason empty if the two can be compared. */
+static void find_obstacle(const figures sides[2], char *reason, size_t size) {
+    reason[0] = '\0';
+    for (int i = 0; i < 2; i++)
+        if (!sides[i].entry)
+            xb_print(reason, size, "only in %c", "BA"[i]);
+    for (int i = 0; i < 2 && !reason[0]; i++)
+        if (sides[i].not_valid)
+            xb_print(reason, size, "%s in %c", xb_json_text(sides[i].not_valid, "status"), "AB"[i]);
+    if (!reason[0] && (sides[0].mixes_ranks || sides[1].mixes_ranks))
+        xb_print(reason, size, "the repeats differ in their ranks");
+    if (!reason[0] && xb_json_number(sides[0].entry, "ranks") != xb_json_number(sides[1].entry, "ranks"))
+        xb_print(reason, size, "the ranks number %.0f in A and %.0f in B", xb_json_number(sides[0].entry, "ranks"),
+                 xb_json_number(sides[1].entry, "ranks"));
+}
+
+static void add_contrast(cJSON *row, xb_contrast contrast, xb_verdict verdict) {
+    xb_json_add_number(row, "ratio", exp(contrast.ratio));
+    const bool is_bounded = isfinite(contrast.low) && isfinite(exp(contrast.high));
+    xb_json_add(row, "interval",
+                is_bounded ? cJSON_CreateDoubleArray((const double[]){exp(contrast.low), exp(contrast.high)}, 2)
+                           : cJSON_CreateNull());
+    xb_json_add_text(row, "verdict", xb_verdict_names[verdict]);
+}
+
+static cJSON *describe_figures(const figures *f) {
+    cJSON *described = cJSON_CreateObject();
+    const double launches = (double)f->speeds.launches;
+    xb_json_add_number(described, "launches", launches);
+    xb_json_add_number(described, "seconds", exp(f->log_seconds / launches));
+    xb_json_add_number(described, "gbytes_per_second", exp(f->log_gbytes / launches));
+    return described;
+}
+
+static xb_contrast contrast_of(const series pair[2], const figures sides[2], const char **scope,
+                               const char **why_unbounded) {
+    const xb_speeds *a = &sides[0].speeds, *b = &sides[1].speeds;
+    const bool is_one_process = pair[0].launches == 1 && pair[1].launches == 1 &&
+                                strcmp(xb_run_identity(pair[0].first), xb_run_identity(pair[1].first)) == 0;
+    *scope = is_one_process                       ? "within one process"
+             : a->launches > 1 && b->launches > 1 ? "over launches"
+                                                  : "single launch";
+    if (is_one_process && strcmp(pair[0].side.backend, pair[1].side.backend) == 0)
+        return (xb_contrast){0, 0, 0};
+    if (a->launches > 1 && b->launches > 1)
+        return xb_contrast_launches(a, b);
+    const xb_contrast contrast =
+        xb_contrast_rounds(a, b, is_one_process ? 1 : fmax(sides[0].allowance, sides[1].allowance));
+    *why_unbounded = isnan(contrast.low)   ? "an interval needs six rounds, or repeats"
+                     : isinf(contrast.low) ? "it needs repeats"
+                                           : "";
+    return contrast;
+}
+
+/* The contrast is NaN if the case is not comparable. */
+static xb_contrast describe_match(cJSON *row, xb_match match, const series pair[2], double margin) {
+    figures sides[2] = {0};
+    for (const xb_listed_case *c = match.first; c < match.end; c++) {
+        const size_t side = c->source >= pair[0].side.results->count;
+        add_entry(&sides[side], c->entry, &pair[side]);
+    }
+    char obstacle[96];
+    find_obstacle(sides, obstacle, sizeof obstacle);
+    const char *scope = NULL, *reason = obstacle;
+    const xb_contrast contrast = obstacle[0] ? (xb_contrast){NAN, NAN, NAN} : contrast_of(pair, sides, &scope, &reason);
+    xb_json_add_text(row, "case", match.first->name);
+    xb_json_add_text(row, "benchmark", xb_json_text(match.first->entry, "benchmark"));
+    xb_json_add_text(row, "label", xb_json_text(match.first->entry, "label"));
+    xb_json_add(row, "parameters", cJSON_Duplicate(xb_json_get(match.first->entry, "parameters"), true));
+    xb_json_add(row, "a", describe_figures(&sides[0]));
+    xb_json_add(row, "b", describe_figures(&sides[1]));
+    add_contrast(row, contrast, obstacle[0] ? XB_NOT_COMPARABLE : xb_judge(contrast, margin));
+    xb_json_add_text(row, "scope", scope);
+    xb_json_add_text(row, "reason", reason[0] ? reason : NULL);
+    const bool is_due =
+        sides[0].entry && !(sides[0].speeds.launches == 0 && xb_json_is(sides[0].not_valid, "status", "skipped"));
+    xb_json_add(row, "counts", cJSON_CreateBool(is_due));
+    return contrast;
+}
+
+/* The mean's bounds are the means of the bounds, since a launch that is slow tends to be so in all its cases. A bare
+   launch moves no data, and counts only if there is nothing else. */
+static void describe_cases(cJSON *described, const xb_case_list *list, const series pair[2], double margin) {
+    cJSON *rows = xb_json_add(described, "cases", cJSON_CreateArray());
+    xb_contrast sums[2] = {0};
+    double counts[2] = {0};
+    XB_FOR_MATCHES (match, list) {
+        const xb_contrast contrast = describe_match(xb_json_add(rows, NULL, cJSON_CreateObject()), match, pair, margin);
+        const size_t kind = xb_json_number(match.first->entry, "gbytes_per_second") > 0;
+        if (isnan(contrast.ratio))
+            continue;
+        sums[kind].ratio += contrast.ratio, sums[kind].low += contrast.low, sums[kind].high += contrast.high;
+        counts[kind]++;
+    }
+    const size_t kind = counts[1] > 0;
+    const xb_contrast mean = {sums[kind].ratio / counts[kind], sums[kind].low / counts[kind],
+                              sums[kind].high / counts[kind]};
+    cJSON *summary = xb_json_add(described, "geometric_mean", cJSON_CreateObject());
+    xb_json_add_number(summary, "cases", counts[kind]);
+    add_contrast(summary, mean, counts[kind] > 0 ? xb_judge(mean, margin) : XB_NOT_COMPARABLE);
+}
+
+static xb_status describe_series(const series *s, cJSON *described, xb_error *error) {
+    const char *device = xb_json_text(xb_find_backend(xb_devices_of(s->first), s->side.backend), "name");
+    double logs = 0;
+    cJSON *files = cJSON_CreateArray();
+    xb_json_add_text(described, "backend", s->side.backend);
+    xb_json_add_text(described, "device", device);
+    files = xb_json_add(described, "files", files);
+    for (const xb_stored_result *r = s->side.results->results; r < s->side.results->results + s->side.results->count;
+         r++) {
+        const cJSON *own = xb_find_backend(xb_devices_of(r->record), s->side.backend);
+        if (!own)
+            continue;
+        if (!xb_json_is(own, "name", device))
+            return XB_FAIL(
+                error, XB_BAD_INPUT,
+                "a folder holds repeats on one kind of device, but under %s %s has %.128s and an earlier file %.128s",
+                s->side.backend, r->path, xb_json_text(own, "name"), device);
+        xb_json_add_text(files, NULL, r->path);
+        logs += log(
+            xb_json_number(xb_find_backend(xb_json_get(r->record, "ratings"), s->side.backend), "gbytes_per_second"));
+    }
+    xb_json_add_number(described, "rating", exp(logs / (double)s->launches));
+    return XB_OK;
+}
+
+static void describe_differences(cJSON *differences, const series pair[2]) {
+    cJSON *facts[2] = {xb_list_facts(pair[0].first, pair[0].side.backend),
+                       xb_list_facts(pair[1].first, pair[1].side.backend)};
+    const cJSON *fact;
+    for (int side = 0; side < 2; side++)
+        cJSON_ArrayForEach (fact, facts[side]) {
+            const cJSON *other = xb_json_get(facts[1 - side], fact->string);
+            if (other && (side == 1 || strcmp(other->valuestring, fact->valuestring) == 0))
+                continue;
+            cJSON *difference = xb_json_add(differences, NULL, cJSON_CreateObject());
+            xb_json_add_text(difference, "field", fact->string);
+            xb_json_add_text(difference, "a", cJSON_GetStringValue(side == 0 ? fact : other));
+            xb_json_add_text(difference, "b", cJSON_GetStringValue(side == 0 ? other : fact));
+        }
+    cJSON_Delete(facts[0]);
+    cJSON_Delete(facts[1]);
+}
+
+xb_status xb_compare_pair(const xb_question *question, cJSON *described, xb_error *error) {
+    const series pair[2] = {series_of(question->a), series_of(question->b)};
+    for (int side = 0; side < 2; side++)
+        XB_TRY(describe_series(&pair[side], xb_json_add(described, side ? "b" : "a", cJSON_CreateObject()), error));
+    xb_case_list list = {0};
+    xb_status status = XB_OK;
+    for (size_t side = 0, source = 0; side < 2; side++)
+        for (size_t i = 0; i < pair[side].side.results->count && status == XB_OK; i++)
+            status = xb_list_cases(&list, pair[side].side.results->results[i].record, pair[side].side.backend, source++,
+                                   error);
+    xb_match_cases(&list);
+    describe_cases(described, &list, pair, question->margin);
+    describe_differences(xb_json_add(described, "differences", cJSON_CreateArray()), pair);
+    xb_free_case_list(&list);
+    return status;
+}

@@ -1,0 +1,18 @@
+/* What a stored result says of the system behind one of its backends. */
+#ifndef XB_RESULT_FACTS_H
+#define XB_RESULT_FACTS_H
+
+#include "result/json.h"
+
+const cJSON *xb_devices_of(const cJSON *record);
+
+/* The member of a list, such as the devices or the ratings, that is of this backend; or NULL. */
+const cJSON *xb_find_backend(const cJSON *list, const char *backend);
+
+/* From the site description of a submission, or "". */
+const char *xb_site_text(const cJSON *record, const char *key);
+
+/* One flat object of strings, in a fixed order, with keys such as "device.driver". What is unknown is absent. */
+cJSON *xb_list_facts(const cJSON *record, const char *backend);
+
+#endif

@@ -1,0 +1,48 @@
+/* Finds the same case in several results, or under several backends. */
+#ifndef XB_RESULT_MATCHING_H
+#define XB_RESULT_MATCHING_H
+
+#include "result/json.h"
+
+typedef struct {
+    char text[768];
+} xb_case_name;
+
+/* The benchmark, its size and precision, and the other keys that are not at their defaults, but for `left_out`, which
+   may be NULL. What leaves a rank's problem the same is left out too: label, process grid, time and a file's folder. */
+xb_case_name xb_name_case(const cJSON *entry, const char *left_out);
+
+typedef struct {
+    const cJSON *entry;
+    char *name;
+    size_t source;                         /* the caller's number for the result and backend */
+    size_t order, namesakes_before, match; /* the last is the order of the first case that it matches */
+} xb_listed_case;
+
+/* Starts zeroed. */
+typedef struct {
+    xb_listed_case *cases;
+    size_t count, room;
+} xb_case_list;
+
+/* Sources must be added in rising order. */
+xb_status xb_list_cases(xb_case_list *list, const cJSON *record, const char *backend, size_t source, xb_error *error);
+
+/* Brings matching cases together, in the order of their first appearance and then of their sources. All ceilings
+   match, and a case that a source has twice matches the first and the second of another. */
+void xb_match_cases(xb_case_list *list);
+
+typedef struct {
+    const xb_listed_case *first, *end;
+} xb_match;
+
+/* The match after `previous`, or the first after a zeroed one. It is empty at the end. */
+xb_match xb_next_match(const xb_case_list *list, xb_match previous);
+
+#define XB_FOR_MATCHES(match, list)                                                                                    \
+    for (xb_match match = xb_next_match(list, (xb_match){0}); (match).first != (match).end;                            \
+         (match) = xb_next_match(list, match))
+
+void xb_free_case_list(xb_case_list *list);
+
+#endif
