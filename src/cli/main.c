@@ -1,3 +1,4 @@
+#include "base/embedded.h"
 #include "base/integer.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -31,7 +32,8 @@ static xb_status dispatch(int count, char **arguments, xb_error *error) {
             return commands[i].run(count - 1, arguments + 1, error);
         xb_speller_offer(&speller, commands[i].name);
     }
-    if (speller.hint[0] && arguments[0][0] != '-' && access(arguments[0], F_OK) != 0)
+    if (speller.hint[0] && arguments[0][0] != '-' && !xb_find_embedded(xb_deck_files, arguments[0]) &&
+        access(arguments[0], F_OK) != 0)
         return XB_FAIL(error, XB_BAD_INPUT, "'%s' is neither a command nor a deck%s", arguments[0], speller.hint);
     return xb_run_command(count, arguments, error);
 }
