@@ -102,7 +102,9 @@ TEST(a_result_holds_what_reruns_and_explains_it) {
     expect_exit(0, "OMP_NUM_THREADS=3 SLURM_JOB_ID=42 MY_TOKEN=hunter2 " ON_CPU
                    " --only dslash --set run.seed=18446744073709551615 --out a/b/r.json");
     assert_contains(out, "median  spread  GFLOP/s");
-    assert_contains(out, "\nVALID: 1 of 1 cases valid; result in a/b/r.json\n");
+    assert_contains(
+        out,
+        "\nVALID: 1 of 1 cases valid; not rated: that needs the cases of the deck `rated`; result in a/b/r.json\n");
     assert_contains(err, "[1/1] staggered.dslash");
     assert_lacks(err, "\r");
     assert_lacks(read_file("a/b/r.json"), "hunter2");

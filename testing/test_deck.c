@@ -109,7 +109,6 @@ TEST(errors_give_the_line_the_cause_and_a_way_out) {
         {"[run]\nseed = -1", "out of range"},
         {"[run]\nsample_time = 10", "is not a time"},
         {"[run]\nbackend = cdua", "did you mean 'cuda'?"},
-        {"[run]\nenergy = on", "this version takes (off)"},
         {"[staggered.dslash]\nlatice = 8^4",
          "my.ini:2: unknown key 'latice' in [staggered.dslash]; did you mean 'lattice'?"},
         {"[staggered.dslash]\nlattice = 15^4", "my.ini:2: lattice: the extent 15 in 15x15x15x15 is odd: use 14 or 16"},

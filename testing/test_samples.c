@@ -28,8 +28,17 @@ TEST(the_first_result_format_verifies_reruns_and_keeps_its_fields) {
         assert_keeps_fields(xb_json_get(case_at(old, 1), parts[i]), xb_json_get(case_at(current, 1), parts[i]));
 }
 
+TEST(stored_results_open_in_every_command) {
+    expect_exit(0, XBENCH " verify '" SAMPLES_FOLDER "'");
+    assert_lacks(out, "on trust");
+    expect_exit(0, XBENCH " report '" SAMPLES_FOLDER "' --out r.html");
+    expect_exit(6, XBENCH " compare '" SAMPLES_FOLDER "/result-1.json' '" SAMPLES_FOLDER "/result-1-rated.json'");
+    assert_contains(out, "equivalent      stream.triad, the ceiling");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        IN_FOLDER(stored_results_open_in_every_command),
         IN_FOLDER(the_first_deck_format_runs),
         IN_FOLDER(the_first_result_format_verifies_reruns_and_keeps_its_fields),
     };

@@ -6,8 +6,9 @@ EXCEPT =
 TEST_PROGRAMS = $(TESTS:%=$(BUILD)/testing/test_%)
 SUPPORT_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard testing/support/*.c))
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(OBJ)/%.o) $(SUPPORT_OBJECTS)
-TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSAMPLES_FOLDER='"$(abspath testing/samples)"'
-MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/xbench-without-mpi $(BUILD)/testing/nvml/libnvidia-ml.so.1
+TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSOURCE_FOLDER='"$(CURDIR)"'
+MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/xbench-without-mpi $(BUILD)/testing/nvml/libnvidia-ml.so.1 \
+         $(if $(wildcard /usr/include/rocm_smi/rocm_smi.h),$(BUILD)/testing/rocm/librocm_smi64.so.1)
 XBENCH_DATA ?= ../shared/data
 SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
 
@@ -32,8 +33,10 @@ $(BUILD)/testing/xbench-without-mpi: src/comm/mpi.c $(filter-out %/comm/mpi.o,$(
 	$(LINK) $(XB_CPPFLAGS) -o $@ $(filter %.c %.o,$^) $(XB_LDLIBS)
 
 $(BUILD)/testing/nvml/libnvidia-ml.so.1: testing/mock/nvml.c
+$(BUILD)/testing/rocm/librocm_smi64.so.1: testing/mock/rocm_smi.c
+$(filter %.so.1,$(MOCKS)):
 	mkdir -p $(@D)
-	$(CC) -std=c11 $(WARNINGS) -shared -fPIC -o $@ $<
+	$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -shared -fPIC -o $@ $^
 
 lint: $(CJSON_PREREQUISITE) $(CMOCKA_PREREQUISITE)
 	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl) $(SETTING_netcdf) $(SETTING_mpi)) \

@@ -15,24 +15,37 @@ void xb_add_launch(xb_speeds *speeds, double median, double low, double high) {
         speeds->high = high;
 }
 
-/* The 97.5% point of Student's t, with the degrees of freedom rounded down. From 6 on a series is good to 0.1%. */
-static double student_point(double freedom) {
-    static const double first[] = {12.706, 4.303, 3.182, 2.776, 2.571};
-    const double n = fmax(floor(freedom + 1e-9), 1);
-    return n <= 5 ? first[(size_t)n - 1] : 1.95996 + 2.37227 / n + 2.8225 / (n * n) + 2.556 / (n * n * n);
+/* P(|t| < sqrt(n) tan(angle)) for Student's t with n degrees of freedom, which is a finite series in cos(angle). */
+static double student_mass(double angle, unsigned n) {
+    double sum = 0, term = n % 2 ? cos(angle) : 1;
+    for (unsigned power = n % 2; power + 2 <= n; power += 2) {
+        sum += term;
+        term *= cos(angle) * cos(angle) * (power + 1) / (power + 2);
+    }
+    return n % 2 ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
 }
 
-xb_contrast xb_contrast_launches(const xb_speeds *a, const xb_speeds *b) {
+double xb_student_point(double freedom, double risk) {
+    const unsigned n = (unsigned)fmin(fmax(freedom + 1e-9, 1), 200);
+    double low = 0, high = M_PI_2;
+    for (int i = 0; i < 50; i++)
+        *(student_mass((low + high) / 2, n) < 1 - risk ? &low : &high) = (low + high) / 2;
+    return sqrt(n) * tan(high);
+}
+
+xb_contrast xb_contrast_launches(const xb_speeds *a, const xb_speeds *b, double risk) {
     const double free_a = (double)a->launches - 1, free_b = (double)b->launches - 1, ratio = b->mean - a->mean;
     const double of_a = a->squares / free_a / (free_a + 1), of_b = b->squares / free_b / (free_b + 1),
                  variance = of_a + of_b;
     const double reach =
-        student_point(variance * variance / (of_a * of_a / free_a + of_b * of_b / free_b)) * sqrt(variance);
+        xb_student_point(variance * variance / (of_a * of_a / free_a + of_b * of_b / free_b), risk) * sqrt(variance);
     return (xb_contrast){ratio, ratio - reach, ratio + reach};
 }
 
 xb_contrast xb_contrast_rounds(const xb_speeds *a, const xb_speeds *b, double allowance) {
-    return (xb_contrast){b->mean - a->mean, b->low - a->high - log(allowance), b->high - a->low + log(allowance)};
+    const double ratio = b->mean - a->mean;
+    const double down = hypot(b->mean - b->low, a->high - a->mean), up = hypot(b->high - b->mean, a->mean - a->low);
+    return (xb_contrast){ratio, ratio - down - log(allowance), ratio + up + log(allowance)};
 }
 
 xb_verdict xb_judge(xb_contrast contrast, double margin) {

@@ -18,10 +18,13 @@ typedef struct {
     double ratio, low, high;
 } xb_contrast;
 
-/* Welch's 95% interval. Each side needs two launches. */
-xb_contrast xb_contrast_launches(const xb_speeds *a, const xb_speeds *b);
+/* |t| exceeds it with probability `risk`. The degrees of freedom are rounded down. */
+double xb_student_point(double freedom, double risk);
 
-/* From the ends of the sides' own intervals, and a further factor each way. */
+/* Welch's interval, which misses with probability `risk`. Each side needs two launches. */
+xb_contrast xb_contrast_launches(const xb_speeds *a, const xb_speeds *b, double risk);
+
+/* The reaches of the sides' own intervals, added in quadrature, and a further factor each way. */
 xb_contrast xb_contrast_rounds(const xb_speeds *a, const xb_speeds *b, double allowance);
 
 typedef enum { XB_EQUIVALENT, XB_FASTER, XB_INCONCLUSIVE, XB_NOT_COMPARABLE, XB_SLOWER, XB_VERDICTS } xb_verdict;

@@ -9,9 +9,11 @@
 #include <math.h>
 #include <string.h>
 
+#define RISK 0.05
+
 /* How far single launches may differ beyond their own intervals, as factors. */
-#define STEADY_GPU_ALLOWANCE 1.02
-#define CACHED_GPU_ALLOWANCE 1.05
+#define STEADY_GPU_ALLOWANCE 1.01
+#define FLAGGED_GPU_ALLOWANCE 1.05
 #define UNSTEADY_ALLOWANCE 1.5
 #define LAUNCH_BOUND_SECONDS 20e-6
 
@@ -56,9 +58,10 @@ static double allowance_for(const cJSON *entry, const series *s) {
         return INFINITY;
     if (s->cpu_unrest > 0)
         return UNSTEADY_ALLOWANCE * s->cpu_unrest;
-    if (step < LAUNCH_BOUND_SECONDS || xb_json_lists(flags, "unstable"))
+    if (step < LAUNCH_BOUND_SECONDS)
         return UNSTEADY_ALLOWANCE;
-    return xb_json_lists(flags, "cache-resident") ? CACHED_GPU_ALLOWANCE : STEADY_GPU_ALLOWANCE;
+    return xb_json_lists(flags, "cache-resident") || xb_json_lists(flags, "unstable") ? FLAGGED_GPU_ALLOWANCE
+                                                                                      : STEADY_GPU_ALLOWANCE;
 }
 
 /* HPCG charges for set-up and extra iterations, and ceilings differ in size. All else goes by the time of a run. */
@@ -130,7 +133,7 @@ static xb_contrast contrast_of(const series pair[2], const figures sides[2], con
     if (is_one_process && strcmp(pair[0].side.backend, pair[1].side.backend) == 0)
         return (xb_contrast){0, 0, 0};
     if (a->launches > 1 && b->launches > 1)
-        return xb_contrast_launches(a, b);
+        return xb_contrast_launches(a, b, RISK);
     const xb_contrast contrast =
         xb_contrast_rounds(a, b, is_one_process ? 1 : fmax(sides[0].allowance, sides[1].allowance));
     *why_unbounded = isnan(contrast.low)   ? "an interval needs six rounds, or repeats"
@@ -139,8 +142,20 @@ static xb_contrast contrast_of(const series pair[2], const figures sides[2], con
     return contrast;
 }
 
+/* Of many cases, some will stand out by chance. So to be faster or slower, one must be so at its share of the risk. */
+static xb_verdict judge(xb_contrast contrast, const figures sides[2], double margin, double cases,
+                        const char **reason) {
+    const xb_verdict verdict = xb_judge(contrast, margin);
+    if ((verdict != XB_FASTER && verdict != XB_SLOWER) || sides[0].speeds.launches < 2 ||
+        sides[1].speeds.launches < 2 ||
+        xb_judge(xb_contrast_launches(&sides[0].speeds, &sides[1].speeds, RISK / cases), margin) == verdict)
+        return verdict;
+    *reason = "among so many cases it may be chance";
+    return XB_INCONCLUSIVE;
+}
+
 /* The contrast is NaN if the case is not comparable. */
-static xb_contrast describe_match(cJSON *row, xb_match match, const series pair[2], double margin) {
+static xb_contrast describe_match(cJSON *row, xb_match match, const series pair[2], double margin, double cases) {
     figures sides[2] = {0};
     for (const xb_listed_case *c = match.first; c < match.end; c++) {
         const size_t side = c->source >= pair[0].side.results->count;
@@ -156,7 +171,7 @@ static xb_contrast describe_match(cJSON *row, xb_match match, const series pair[
     xb_json_add(row, "parameters", cJSON_Duplicate(xb_json_get(match.first->entry, "parameters"), true));
     xb_json_add(row, "a", describe_figures(&sides[0]));
     xb_json_add(row, "b", describe_figures(&sides[1]));
-    add_contrast(row, contrast, obstacle[0] ? XB_NOT_COMPARABLE : xb_judge(contrast, margin));
+    add_contrast(row, contrast, obstacle[0] ? XB_NOT_COMPARABLE : judge(contrast, sides, margin, cases, &reason));
     xb_json_add_text(row, "scope", scope);
     xb_json_add_text(row, "reason", reason[0] ? reason : NULL);
     const bool is_due =
@@ -170,9 +185,13 @@ static xb_contrast describe_match(cJSON *row, xb_match match, const series pair[
 static void describe_cases(cJSON *described, const xb_case_list *list, const series pair[2], double margin) {
     cJSON *rows = xb_json_add(described, "cases", cJSON_CreateArray());
     xb_contrast sums[2] = {0};
-    double counts[2] = {0};
+    double counts[2] = {0}, cases = 0;
     XB_FOR_MATCHES (match, list) {
-        const xb_contrast contrast = describe_match(xb_json_add(rows, NULL, cJSON_CreateObject()), match, pair, margin);
+        cases++;
+    }
+    XB_FOR_MATCHES (match, list) {
+        const xb_contrast contrast =
+            describe_match(xb_json_add(rows, NULL, cJSON_CreateObject()), match, pair, margin, cases);
         const size_t kind = xb_json_number(match.first->entry, "gbytes_per_second") > 0;
         if (isnan(contrast.ratio))
             continue;

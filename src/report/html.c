@@ -23,14 +23,14 @@ static const char head[] =
     "th,td{padding:3px 9px;text-align:left;border-bottom:1px solid #eaeef2;vertical-align:top}\n"
     "th{position:sticky;top:0;background:#fff} "
     ".n{text-align:right;white-space:nowrap;font-variant-numeric:tabular-nums}\n"
-    ".t{min-width:11em;overflow-wrap:anywhere} .bad{color:#b42318;font-weight:600}\n"
+    ".t{min-width:13em;overflow-wrap:anywhere} .bad{color:#b42318;font-weight:600}\n"
     ".s0{--c:#6e7781}.s1{--c:#0072b2}.s2{--c:#d55e00}.s3{--c:#00875f}.s4{--c:#b8588e}.s5{--c:#a87400}\n"
     ".s6{--c:#3494c9}.s7{--c:#5d3a9b}.s8{--c:#333}\n"
     ".badge{background:var(--c);color:#fff;border-radius:4px;padding:0 6px;white-space:nowrap}\n"
     ".rows{display:grid;grid-template-columns:minmax(0,2fr) minmax(0,3fr);gap:7px "
     "16px;font-size:13px;align-items:center}\n"
     ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(330px,100%),1fr));gap:16px}\n"
-    ".plots.one{grid-template-columns:minmax(0,520px)} figure{margin:0} figcaption{font-size:13px;min-height:2.9em}\n"
+    ".plots.one{grid-template-columns:minmax(0,440px)} figure{margin:0} figcaption{font-size:13px;min-height:2.9em}\n"
     "@media(max-width:640px){.rows{grid-template-columns:minmax(0,1fr);gap:2px}.rows svg{margin-bottom:8px}}\n"
     "svg{display:block;width:100%;font-size:11px} text{fill:#57606a} .mark{fill:var(--c)} "
     ".dot{fill:var(--c);opacity:.45}\n"
@@ -49,7 +49,8 @@ static void write_standing(const xb_page *page, size_t place) {
             xb_json_text(e->device, "backend"), xb_place_of_run(record).text);
     if (e->rating) {
         xb_html(page->stream,
-                "<td class='n s%zu'><b>%s</b><svg height='6' style='min-width:70px'><rect class='mark' height='6' "
+                "<td class='n s%zu'><b>%s</b><svg height='6' style='width:90px;margin-left:auto'><rect class='mark' "
+                "height='6' "
                 "width='%.1f%%'/></svg>"
                 "<td class='n'>%s",
                 place < page->charted ? place + 1 : 0, xb_show_rate(rating).text,

@@ -43,6 +43,8 @@ static xb_device_info *add_gpu(xb_device_list *list, const xb_driver *driver, in
                              .cache_bytes = XB_MIB,
                              .compute_units = 1};
     xb_print(info->pci_address, sizeof info->pci_address, "0000:%02x:1f.0", 0xfe - setting("MOCK_VISIBLE", number));
+    if (has_fault("uuid-only"))
+        info->pci_address[0] = '\0', xb_print(info->uuid, sizeof info->uuid, "mock-uuid");
     if (has_fault("vast"))
         info->memory_bytes = info->largest_buffer_bytes = 4096 * XB_GIB;
     return info;

@@ -1,13 +1,25 @@
-/* Stands in for NVML: the mock GPU reports the reasons in MOCK_THROTTLE. */
+/* Stands in for NVML. The mock GPU is known if MOCK_THROTTLE gives its reasons. It draws 250 W, or with MOCK_FROZEN has
+   a counter that stands still, and is a degree warmer at each reading. */
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 int nvmlInit_v2(void);
+int nvmlDeviceGetHandleByUUID(const char *uuid, void **device);
 int nvmlDeviceGetHandleByPciBusId_v2(const char *pci_address, void **device);
 int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *reasons);
+int nvmlDeviceGetClockInfo(void *device, int clock, unsigned *mhz);
+int nvmlDeviceGetEnforcedPowerLimit(void *device, unsigned *milliwatts);
+int nvmlDeviceGetTemperature(void *device, int sensor, unsigned *celsius);
+int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *millijoules);
 
 int nvmlInit_v2(void) {
     return 0;
+}
+
+int nvmlDeviceGetHandleByUUID(const char *uuid, void **device) {
+    *device = getenv("MOCK_THROTTLE");
+    return !*device || strcmp(uuid, "GPU-mock-uuid") != 0;
 }
 
 int nvmlDeviceGetHandleByPciBusId_v2(const char *pci_address, void **device) {
@@ -18,4 +30,27 @@ int nvmlDeviceGetHandleByPciBusId_v2(const char *pci_address, void **device) {
 int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *reasons) {
     *reasons = strtoull(device, NULL, 0);
     return 0;
+}
+
+int nvmlDeviceGetClockInfo(void *device, int clock, unsigned *mhz) {
+    *mhz = clock == 1 ? 1410 : 2619;
+    return !device || clock < 1 || clock > 2;
+}
+
+int nvmlDeviceGetEnforcedPowerLimit(void *device, unsigned *milliwatts) {
+    *milliwatts = 400000;
+    return !device;
+}
+
+int nvmlDeviceGetTemperature(void *device, int sensor, unsigned *celsius) {
+    static unsigned readings;
+    *celsius = 40 + readings++;
+    return !device || sensor != 0;
+}
+
+int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *millijoules) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    *millijoules = getenv("MOCK_FROZEN") ? 7 : 25000 * (unsigned long long)(now.tv_sec * 10 + now.tv_nsec / 100000000);
+    return !device;
 }

@@ -17,6 +17,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SAMPLES_FOLDER SOURCE_FOLDER "/testing/samples"
+
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 /* fail_msg does not return, but not every cmocka declares that. */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "icon/grid_file.h"
+#include "verify/verify.h"
 
 #include <ftw.h>
 #include <limits.h>
@@ -89,6 +90,12 @@ const char *data_or_skip(const char *name) {
     return path;
 }
 
+void program_or_skip(const char *name) {
+    expect_exit(0, "command -v %s || true", name);
+    if (!out[0])
+        skip_without(name, "it is not installed");
+}
+
 void netcdf_or_skip(void) {
     xb_icon_grid grid = {0};
     xb_read_grid_file(&grid, BUILD_FOLDER "/xbench", &last_error);
@@ -104,9 +111,7 @@ const cJSON *parse_file(const char *path) {
 
 const cJSON *take_result(const char *path) {
     const cJSON *result = parse_file(path);
-    xb_digest digest;
-    assert_ok(xb_json_digest(result, &digest, &last_error));
-    assert_string_equal(xb_json_text(result, "sha256"), digest.hex);
+    assert_ok(xb_verify_result(result, &(size_t){0}, &last_error));
     assert_int_equal(remove(path), 0);
     return result;
 }

@@ -31,12 +31,14 @@ bool exists(const char *path);
 /* The path of a file or folder under $XBENCH_DATA. Skips the test if it is not there. */
 const char *data_or_skip(const char *name);
 
+void program_or_skip(const char *name);
+
 /* Skips the test if this build reads no grid files. */
 void netcdf_or_skip(void);
 
 const cJSON *parse_file(const char *path);
 
-/* Reads a result file, checks its digest and removes it. */
+/* Reads a result file, verifies it and removes it. */
 const cJSON *take_result(const char *path);
 
 int case_count(const cJSON *result);

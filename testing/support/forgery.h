@@ -1,0 +1,24 @@
+/* Changed copies of results, for the commands that read them. */
+#ifndef XB_TESTING_FORGERY_H
+#define XB_TESTING_FORGERY_H
+
+#include "program.h"
+
+#define RATED_SAMPLE SOURCE_FOLDER "/docs/h200-rated.json"
+
+/* A path such as "cases/2/seconds/median". It must exist. */
+cJSON *json_at(const cJSON *root, const char *path);
+double number_at(const cJSON *root, const char *path);
+const char *text_at(const cJSON *root, const char *path);
+
+/* Puts JSON text there, or with NULL removes what is there. */
+void change(const cJSON *root, const char *path, const char *json);
+
+/* As if all runs of one case, or of every case, had taken longer by a factor. Only the former needs `ceiling = off`. */
+void slow_down_case(const cJSON *entry, double factor);
+void slow_down(const cJSON *record, double factor);
+
+/* With a right digest. */
+void write_sealed(const char *path, const cJSON *record);
+
+#endif

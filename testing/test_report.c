@@ -1,0 +1,168 @@
+/* xbench report and xbench submit. */
+#include "support/forgery.h"
+
+#define REPORT XBENCH " report "
+#define SUBMIT XBENCH " submit "
+#define SAMPLE "'" RATED_SAMPLE "'"
+#define SITE "[site]\nsite = Centre\nsystem = Machine\ncontact = Desk\nchanges = none\n"
+#define MARKUP "\"</title></svg><img id=injected src=x onerror='alert(1)'>&amp;\\\"\""
+
+static void write_hostile(const char *path) {
+    const cJSON *result = parse_file(RATED_SAMPLE);
+    static const char *const texts[] = {"system/host", "system/cpu", "cases/2/label", "xbench/commit",
+                                        "cases/4/flags/0"};
+    change(result, "cases/4/flags", "[\"\", \"throttled\"]");
+    for (size_t i = 0; i < XB_COUNT(texts); i++)
+        change(result, texts[i], MARKUP);
+    change(result, "cases/5/label", "\"=1+1;@x\"");
+    change(result, "cases/6/label", "\"1-2\"");
+    change(result, "cases/7/label", "\"\\u001b[2J\\nVALID\"");
+    slow_down(result, 2);
+    write_sealed(path, result);
+}
+
+TEST(ratings_are_ranked_across_files) {
+    const cJSON *result = parse_file(RATED_SAMPLE);
+    slow_down(result, 1.002);
+    write_sealed("b.json", result);
+    expect_exit(0, "cp " SAMPLE " a.json && " REPORT "b.json a.json '" SAMPLES_FOLDER
+                   "/result-1.json' | tail -n 4 | awk '{print $1, $2, $10, $12}'");
+    assert_string_equal(out, "1 4065 cuda a.json\n2 4057 cuda b.json\n3 4046 opencl a.json\n4 4038 opencl b.json\n");
+}
+
+TEST(a_stored_result_reads_as_its_run_did) {
+    write_file("deck.ini", BRIEF_RUN "[stream.dot]\nsize = 80kB\n");
+    expect_exit(0, MOCK_XBENCH " deck.ini --out r.json");
+    const char *live = out;
+    expect_exit(0, REPORT "r.json | tail -n +2");
+    assert_string_equal(out, live);
+}
+
+TEST(text_stays_text_in_a_spreadsheet_and_on_a_terminal) {
+    write_hostile("r.json");
+    expect_exit(0, REPORT "r.json --out r.csv && cat r.csv");
+    assert_contains(out, ",\"'=1+1;'@x\",");
+    assert_contains(out, ",'1-2,");
+    assert_contains(out, "&amp;\"\"\",");
+    expect_exit(0, "wc -l <r.csv; " REPORT "r.json; " XBENCH " compare r.json --margin 60%%");
+    assert_true(strncmp(out, "17\n", 3) == 0);
+    assert_lacks(out, "\x1b");
+    assert_contains(out, "?[2J VALID");
+}
+
+TEST(a_report_overwrites_nothing) {
+    write_file("r.html", "mine");
+    expect_exit(2, REPORT SAMPLE " --out r.html");
+    assert_string_equal(read_file("r.html"), "mine");
+    expect_exit(2, REPORT SAMPLE " --out r.pdf");
+    expect_exit(0, REPORT SAMPLE " --out a/b && " REPORT SAMPLE " --out a/b && ls a/b/report-*.html | wc -l");
+    assert_contains(out, "\n2\n");
+}
+
+/* Loads the report in a wide and a narrow frame, and prints what it finds there. */
+static const char inspector[] =
+    "<iframe src=r.html width=1280></iframe><iframe src=r.html width=360></iframe><pre></pre><script>\n"
+    "onload = () => { for (const frame of document.querySelectorAll('iframe')) {\n"
+    "  const d = frame.contentDocument, all = s => [...d.querySelectorAll(s)], root = d.documentElement;\n"
+    "  document.querySelector('pre').textContent += [frame.width, 'overflow=' + (root.scrollWidth > "
+    "root.clientWidth),\n"
+    "    'foreign=' + all('img,script,link,iframe,[src],[href],[onerror]').length,\n"
+    "    'shown=' + d.body.innerText.includes('<img id=injected'), 'broken=' + /[=\" "
+    "]-?(nan|inf)/.test(root.innerHTML),\n"
+    "    'flat=' + all('.rows .mark').filter(e => e.getBoundingClientRect().width < 1).length,\n"
+    "    all('h2').map(e => e.id).join('+')].join(' ') + '\\n'; } };\n</script>";
+
+TEST(the_page_works_in_a_browser_wide_and_narrow) {
+    program_or_skip("chromium-headless-shell");
+    write_hostile("hostile.json");
+    write_file("deck.ini", BRIEF_RUN "[staggered.dslash]\nlattice = 4^4, 6^4\nvectors = 1, 2\n[stream.launch]\n");
+    write_file("inspector.html", inspector);
+    expect_exit(0, MOCK_XBENCH " deck.ini --out r.json && " REPORT "hostile.json r.json '" SAMPLES_FOLDER
+                               "/result-1-each.json' --out r.html");
+    expect_exit(0, "chromium-headless-shell --no-sandbox --user-data-dir=profile --allow-file-access-from-files "
+                   "--dump-dom \"file://$PWD/inspector.html\"");
+#define FINDINGS                                                                                                       \
+    " overflow=false foreign=0 shown=true broken=false flat=0 "                                                        \
+    "ratings+shares+size+vectors+roofline+samples+ranks+cases+provenance\n"
+    assert_contains(out, "1280" FINDINGS "360" FINDINGS);
+}
+
+TEST(a_submission_is_accepted_like_its_result) {
+    write_file("site.ini", "\xEF\xBB\xBF[Site]\r\n Site: Zürich's \"A\"\r\nSYSTEM = \"Rack #3\" # a "
+                           "comment\r\ncontact=a@b\r\nchanges = none\r\nnotes =\r\n");
+    expect_exit(0, SUBMIT SAMPLE " --site site.ini --out s.json && " XBENCH " verify s.json && " XBENCH
+                                 " compare s.json " SAMPLE " && " REPORT SAMPLE " s.json");
+    assert_contains(out, "== s.json: Zürich's \"A\", Rack #3,");
+    assert_contains(err, "is the same run as s.json");
+    assert_string_equal(text_at(take_result("s.json"), "system/host"), "vm");
+}
+
+TEST(submit_refuses_what_it_cannot_use) {
+    static const char *const sites[][2] = {
+        {SITE "sytem = x\n", "site.ini:6: unknown key 'sytem'; did you mean 'system'?"},
+        {SITE "site = x\n", "site is repeated; it first appears on line 2"},
+        {SITE "notes = Rack #3\n", "put the value in quotes"},
+        {SITE "notes = \"open\n", "a quote is not closed"},
+        {SITE "[run]\n", "the only section is [site]"},
+        {SITE "  and a second line\n", "on one line"},
+    };
+    for (size_t i = 0; i < XB_COUNT(sites); i++) {
+        write_file("site.ini", sites[i][0]);
+        expect_exit(2, SUBMIT SAMPLE " --site site.ini");
+        assert_contains(err, sites[i][1]);
+    }
+    expect_exit(2, SUBMIT "--template >site.ini && " SUBMIT SAMPLE " --site site.ini");
+    assert_contains(err, "need a value: site, system, contact, changes");
+    expect_exit(2, "sed -i 's/=$/= x/' site.ini && " SUBMIT "'" SAMPLES_FOLDER "/result-1.json' --site site.ini");
+    assert_contains(err, "is not rated");
+    assert_false(exists("out"));
+    expect_exit(0, SUBMIT SAMPLE " --site site.ini");
+}
+
+TEST(redaction_leaves_no_name_and_keeps_the_rating) {
+    const cJSON *result = parse_file(RATED_SAMPLE);
+    cJSON *extra = xb_json_add(json_at(result, "cases"), NULL, cJSON_Duplicate(case_at(result, 2), true));
+    change(extra, "parameters/gauge", "\"/scratch/my secret/l48.lime\"");
+    change(extra, "label", "\"secretuser on SECRETNODE\"");
+    change(result, "planned_cases", "17");
+    change(result, "deck",
+           "\"[run]\\nbackend = cuda\\n[staggered.dslash secretuser on SECRETNODE]\\ngauge = /scratch/my "
+           "secret/l48.lime\\n\"");
+    change(result, "system/host", "\"secretnode.secretdomain\"");
+    change(result, "system/job_id", "\"77.secretserver\"");
+    change(
+        result, "system/ranks",
+        "[{\"rank\": 0, \"host\": \"cuda\", \"node_rank\": 0, \"threads\": 1, \"affinity\": null, \"shares_cores\": "
+        "false, \"devices\": "
+        "[{\"backend\": \"cuda\", \"name\": \"x\", \"uuid\": \"secret\", \"pci_address\": null, \"shared\": false}]}]");
+    change(result, "system/environment",
+           "{\"CUDA_VISIBLE_DEVICES\": \"GPU-secret\", \"OCL_ICD_FILENAMES\": \"../secret/a.so\", "
+           "\"SLURM_JOB_PARTITION\": \"secret\", \"OMP_NUM_THREADS\": \"16\"}");
+    change(result, "xbench/flags",
+           "\"-O2 -I/home/secretuser/include -isystem/secret -Wl,-rpath,/secret --sysroot=/secret -march=native\"");
+    write_sealed("r.json", result);
+    write_file("site.ini", SITE);
+    expect_exit(0, SUBMIT "r.json --site site.ini --redact --out s.json && ! grep -i -e secret -e '%s' s.json",
+                text_at(result, "system/devices/0/uuid"));
+    const cJSON *redacted = take_result("s.json");
+    assert_true(cJSON_Compare(json_at(redacted, "ratings"), json_at(result, "ratings"), true));
+    assert_string_equal(text_at(redacted, "deck"),
+                        "[run]\nbackend = cuda\n[staggered.dslash user on host-1]\ngauge = /redacted/file-1\n");
+    assert_string_equal(text_at(redacted, "system/ranks/0/host"), "host-2");
+    assert_string_equal(text_at(redacted, "system/environment/OMP_NUM_THREADS"), "16");
+    assert_contains(text_at(redacted, "xbench/flags"), "-march=native");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(ratings_are_ranked_across_files),
+        IN_FOLDER(a_stored_result_reads_as_its_run_did),
+        IN_FOLDER(text_stays_text_in_a_spreadsheet_and_on_a_terminal),
+        IN_FOLDER(a_report_overwrites_nothing),
+        IN_FOLDER(the_page_works_in_a_browser_wide_and_narrow),
+        IN_FOLDER(a_submission_is_accepted_like_its_result),
+        IN_FOLDER(submit_refuses_what_it_cannot_use),
+        IN_FOLDER(redaction_leaves_no_name_and_keeps_the_rating),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,209 @@
+/* xbench verify, the reader and the rating. Every other test's results are verified too, by take_result. */
+#include "support/decks.h"
+#include "support/forgery.h"
+
+#include "base/embedded.h"
+#include "base/text.h"
+#include "result/rating.h"
+
+#define VERIFY XBENCH " verify "
+
+TEST(the_rating_is_the_geometric_mean_of_the_families) {
+    const cJSON *result = parse_file(RATED_SAMPLE);
+    for (int backend = 0; backend < 2; backend++) {
+        double gbytes[8];
+        for (int i = 0; i < 8; i++)
+            gbytes[i] = number_at(case_at(result, 2 * i + backend), "gbytes_per_second");
+        const double qcd = cbrt(gbytes[1] * gbytes[2] * gbytes[3]), icon = cbrt(gbytes[5] * gbytes[6] * gbytes[7]);
+        const double hpcg = 4 * number_at(case_at(result, 8 + backend), "observables/rating_gflops");
+        cJSON *ratings = xb_list_ratings(result), *rating = cJSON_GetArrayItem(ratings, backend);
+        assert_near(number_at(rating, "gbytes_per_second"), cbrt(qcd * hpcg * icon), 1e-8);
+        assert_near(number_at(rating, "efficiency"), cbrt(qcd * hpcg * icon) / gbytes[0], 1e-12);
+        assert_near(number_at(rating, "families/icon"), icon, 1e-8);
+        cJSON_Delete(ratings);
+    }
+}
+
+TEST(a_dry_run_says_whether_it_will_be_rated) {
+    static const char *const runs[][2] = {
+        {"", "it will be rated under rules 1"},
+        {"--set run.rounds=7 --set run.sample_time=1s --set hpcg.cg.time=30min --set run.seed=5", "it will be rated"},
+        {"--set run.rounds=5", "not rated: rounds is 5, and the rules need 6"},
+        {"--set run.samples=4", "not rated: samples is 4"},
+        {"--set run.warmup=0", "not rated: warmup is 0"},
+        {"--set run.sample_time=9ms", "not rated: sample_time is 9ms"},
+        {"--set hpcg.cg.time=29s", "not rated: hpcg.cg 256^3 for 30 s is missing"},
+        {"--set staggered.dslash.links=8", "not rated: staggered.dslash 48^4 fp32 is missing"},
+        {"--set icon.chain2.boundary=halo", "not rated: icon.chain2"},
+        {"--inject nan", "not rated: --inject"},
+        {"--only icon", "not rated: that needs the cases of the deck `rated`"},
+    };
+    for (size_t i = 0; i < XB_COUNT(runs); i++) {
+        expect_exit(0, MOCK_XBENCH " rated --dry-run --backend hip --ranks %zu %s", i + 1, runs[i][0]);
+        assert_contains(out, runs[i][1]);
+    }
+}
+
+TEST(a_changed_field_is_named_even_under_a_right_digest) {
+    static const char *const forgeries[][3] = {
+        {"cases/2/seconds/median", "2e-4", "cases[2].seconds.median is 0.0002, but the samples give 0.000265"},
+        {"cases/2/seconds/variance", "1e-12", "cases[2].seconds.variance"},
+        {"cases/2/seconds/ci95/1", "0.0003", "cases[2].seconds.ci95[1]"},
+        {"cases/2/seconds/samples/0/0", "1", "cases[2].seconds.me"},
+        {"cases/2/seconds/samples/5", NULL, "cases[2].seconds.samples is a list of 5"},
+        {"cases/2/seconds/samples/1/4", NULL, "cases[2].seconds.samples[1] is a list of 4"},
+        {"cases/2/seconds", "null", "cases[2].seconds.samples is missing"},
+        {"cases/3/gflops", "9000", "cases[3].gflops"},
+        {"cases/3/gbytes_per_second", "9000", "cases[3].gbytes_per_second"},
+        {"cases/3/conventional_gbytes_per_second", "9000", "cases[3].conventional_gbytes_per_second"},
+        {"cases/3/fraction_of_triad", "1", "cases[3].fraction_of_triad"},
+        {"cases/3/work/bytes", "2146617856", "cases[3].work.bytes is 2146617856, but the parameters give 1146617856"},
+        {"cases/3/parameters/lattice", "\"32x32x32x32\"", "cases[3].work.flops"},
+        {"cases/3/parameters/lattice", "\"15^4\"", "cases[3].parameters.lattice"},
+        {"cases/3/parameters/process_grid", "\"1x1x1x2\"", "cases[3].parameters.process_grid"},
+        {"cases/3/ranks", "2", "cases[3].ranks"},
+        {"cases/3/device", "\"Faster GPU\"", "cases[3].device"},
+        {"cases/3/flags", "[]", "cases[3].flags"},
+        {"cases/3/checks/2/value", "1", "cases[3].checks[2].passed"},
+        {"cases/3/checks", "[]", "cases[3].status"},
+        {"cases/3/status", "\"invalid\"", "cases[3].seconds is an object"},
+        {"cases/6/observables/iterations", "[200]", "cases[6].work.flops"},
+        {"cases/6/observables/seconds_per_iteration", "1e-3", "cases[6].observables.seconds_per_iteration"},
+        {"cases/8/observables/rating_gflops", "1100", "cases[8].observables.rating_gflops"},
+        {"cases/8/observables/setup_seconds", "0", "cases[8].observables.rating_gflops"},
+        {"cases/15", NULL, "planned_cases is 16"},
+        {"ratings/1/gbytes_per_second", "4100", "ratings[1].gbytes_per_second is 4100, but the cases give 4046.01"},
+        {"ratings/0/families/icon", "4100", "ratings[0].families.icon"},
+        {"ratings/0/efficiency", "1", "ratings[0].efficiency"},
+        {"settings/warmup", "\"0\"", "ratings is a list of 2, but the run gets none: warmup is 0"},
+        {"complete", "false", "the run gets none"},
+        {"system/devices/0", "7", "system.devices[0] is 7, but the format has the type object"},
+        {"cases/0/parameters", "[\"x\"]", "cases[0].parameters is a list of 1"},
+        {"xbench", NULL, "xbench is missing"},
+    };
+    for (size_t i = 0; i < XB_COUNT(forgeries); i++) {
+        const cJSON *result = parse_file(RATED_SAMPLE);
+        change(result, forgeries[i][0], forgeries[i][1]);
+        write_sealed("r.json", result);
+        expect_exit(7, VERIFY "r.json");
+        assert_contains(out, forgeries[i][2]);
+    }
+}
+
+TEST(the_digest_covers_the_rest) {
+    expect_exit(7, "sed 's/\"vm\"/\"other\"/' '" RATED_SAMPLE "' >r.json && " VERIFY "'" RATED_SAMPLE "' r.json");
+    assert_contains(out, "rated 4065 GB/s on cuda, 4046 GB/s on opencl\nFAILED: r.json: sha256 is");
+    assert_contains(out, "\nFAILED: 1 of 2 files verify\n");
+    static const char *const others[] = {"compare r.json", "report r.json", "submit r.json --site s.ini"};
+    for (size_t i = 0; i < XB_COUNT(others); i++) {
+        expect_exit(7, XBENCH " %s", others[i]);
+        assert_contains(err, "r.json fails verification: sha256");
+    }
+}
+
+TEST(a_file_saved_otherwise_gives_the_same_answer) {
+    static const char *const filters[] = {
+        "tr -d '\\t\\n'",
+        "sed 's/$/\\r/'",
+        "(printf '\\357\\273\\277'; cat)",
+        "iconv -t UTF-16",
+        "sed 's|/|\\\\/|g; s/vm/\\\\u0076m/'",
+    };
+    expect_exit(0, "cp '" RATED_SAMPLE "' r.json && " XBENCH " report r.json --format csv");
+    const char *expected = out;
+    for (size_t i = 0; i < XB_COUNT(filters); i++) {
+        expect_exit(0, "%s <'" RATED_SAMPLE "' >r.json && " XBENCH " report r.json --format csv", filters[i]);
+        assert_string_equal(out, expected);
+    }
+}
+
+TEST(what_is_no_result_is_refused_with_the_cause) {
+    static const char *const inputs[][2] = {
+        {": >r.json", "it is empty"},
+        {"head -c 5000 ok.json >r.json", "cut short"},
+        {"echo '[run]' >r.json", "no xbench result"},
+        {"echo '{\"a\": 1}' >r.json", "no xbench result"},
+        {"echo '{\"a\" 1}' >r.json", "not JSON at line 1"},
+        {"yes '{\"a\":' | head -n 100000 >r.json", "nested more than 32 deep"},
+        {"cat ok.json ok.json >r.json", "more text follows"},
+        {"sed 's/\"format_version\":\t1/\"format_version\": 2/' ok.json >r.json", "format_version is 2"},
+        {"sed 's/\"started\"/\"complete\"/' ok.json >r.json", "\"complete\" appears twice"},
+        {"sed 's/\"planned_cases\":\t16/&e999/' ok.json >r.json", "planned_cases is too large"},
+        {"sed 's/\"vm\"/\"vm\\\\u0000x\"/' ok.json >r.json", "is not UTF-8 text"},
+        {"sed 's/\"vm\"/\"\\xff\"/' ok.json >r.json", "is not UTF-8 text"},
+        {"truncate -s 257M r.json", "larger than 256 MiB"},
+        {"rm r.json", "No such file"},
+        {"mkdir r.json", "holds no .json file"},
+    };
+    expect_exit(0, "cp '" RATED_SAMPLE "' ok.json");
+    for (size_t i = 0; i < XB_COUNT(inputs); i++) {
+        expect_exit(2, "%s; " VERIFY "r.json", inputs[i][0]);
+        assert_contains(err, inputs[i][1]);
+        expect_exit(2, XBENCH " report ok.json r.json");
+        assert_contains(err, inputs[i][1]);
+        assert_string_equal(out, "");
+    }
+}
+
+TEST(files_that_a_result_names_are_not_opened) {
+    const cJSON *result = parse_file(RATED_SAMPLE);
+    change(result, "ratings", "[]");
+    change(result, "cases/2/parameters/gauge", "\"/no/such/gauge\"");
+    change(result, "cases/12/parameters/grid", "\"/no/such/grid\"");
+    write_sealed("r.json", result);
+    expect_exit(0, VERIFY "r.json");
+    assert_contains(out, "of 1 cases are taken on trust");
+    change(result, "cases/2/parameters/gauge", "\"r.json\"");
+    write_sealed("r.json", result);
+    expect_exit(7, VERIFY "r.json");
+    assert_contains(out, "r.json is not read");
+}
+
+TEST(every_built_in_deck_verifies) {
+    static const char *const smaller[][2] = {
+        {"[staggered.dslash", "staggered.dslash.lattice=4^4"},
+        {"[staggered.cg", "staggered.cg.lattice=4^4 --set staggered.cg.mass=0.5 --set staggered.cg.iterations=9"},
+        {"[hpcg.cg", "hpcg.cg.size=8^3 --set hpcg.cg.time=0"},
+        {"[icon.nabla4", "icon.nabla4.grid=torus:8x8"},
+        {"[icon.interpolate", "icon.interpolate.grid=torus:8x8"},
+        {"[icon.verts2cells", "icon.verts2cells.grid=torus:8x8"},
+        {"[icon.chain2", "icon.chain2.grid=torus:8x8"},
+        {"[icon.chain3", "icon.chain3.grid=torus:8x8"},
+    };
+    for (const xb_embedded_file *deck = xb_deck_files; deck->name; deck++) {
+        char options[1024] = "--set run.rounds=1 --set run.samples=2 --set run.warmup=0 --set run.sample_time=1us";
+        for (size_t i = 0; i < XB_COUNT(smaller); i++)
+            if (strstr(deck->text, smaller[i][0]))
+                xb_list_add(options, sizeof options, " --set ", smaller[i][1]);
+        expect_exit(0, MOCK_XBENCH " %s --backend cuda %s && " VERIFY "out", deck->name, options);
+    }
+    assert_contains(out, "VERIFIED: 5 of 5 files verify");
+}
+
+TEST(results_follow_the_published_schema) {
+    program_or_skip("jsonschema");
+    write_file("deck.ini", ONE_SAMPLE EVERY_BENCHMARK);
+    write_file("site.ini", "site = a\nsystem = b\ncontact = c\nchanges = none\n");
+    expect_exit(0, XBENCH " deck.ini --backend cpu --out valid.json && " XBENCH " submit '" RATED_SAMPLE
+                          "' --site site.ini --redact --out s.json");
+    expect_exit(4, XBENCH " deck.ini --backend cpu --inject nan --out invalid.json");
+    expect_exit(0, VERIFY "--schema >schema && cmp schema '" SOURCE_FOLDER "/docs/result.schema.json' && "
+                          "jsonschema -i valid.json -i invalid.json -i s.json -i '" RATED_SAMPLE "' -i '" SAMPLES_FOLDER
+                          "/result-1.json' schema");
+    expect_exit(1, "sed 's/\"valid\"/\"fine\"/' valid.json >odd.json && jsonschema -i odd.json schema");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(the_rating_is_the_geometric_mean_of_the_families),
+        IN_FOLDER(a_dry_run_says_whether_it_will_be_rated),
+        IN_FOLDER(a_changed_field_is_named_even_under_a_right_digest),
+        IN_FOLDER(the_digest_covers_the_rest),
+        IN_FOLDER(a_file_saved_otherwise_gives_the_same_answer),
+        IN_FOLDER(what_is_no_result_is_refused_with_the_cause),
+        IN_FOLDER(files_that_a_result_names_are_not_opened),
+        IN_FOLDER(every_built_in_deck_verifies),
+        IN_FOLDER(results_follow_the_published_schema),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
