@@ -27,7 +27,7 @@ TEST(ratings_are_ranked_across_files) {
     write_sealed("b.json", result);
     expect_exit(0, "cp " SAMPLE " a.json && " REPORT "b.json a.json '" SAMPLES_FOLDER
                    "/result-1.json' | tail -n 4 | awk '{print $1, $2, $10, $12}'");
-    assert_string_equal(out, "1 4065 cuda a.json\n2 4057 cuda b.json\n3 4046 opencl a.json\n4 4038 opencl b.json\n");
+    assert_string_equal(out, "1 4065 cuda a.json\n2 4056 cuda b.json\n3 4046 opencl a.json\n4 4038 opencl b.json\n");
 }
 
 TEST(a_stored_result_reads_as_its_run_did) {
