@@ -30,6 +30,22 @@ XB_FUNCTION real larger_magnitude(real magnitude, real x) {
     return fmax(magnitude, fabs(x));
 }
 
+XB_FUNCTION real lesser(real a, real b) {
+    return a < b ? a : b;
+}
+
+/* To the last bit or so, for 0 or a normal x. NVIDIA's own has a call for other x, which costs registers. */
+XB_FUNCTION real square_root(real x) {
+#if defined(XB_NVIDIA_ARCH) && REAL_SIZE == 8
+    real y;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x + 0x1p-1022));
+    const real first = x * y, excess = fma(-first, y / 2, 0.5), root = fma(first, excess, first);
+    return fma(fma(-root, root, x), fma(y / 2, excess, y / 2), root);
+#else
+    return sqrt(x);
+#endif
+}
+
 /* 1 / x to the last bit or so, for a normal x. NVIDIA's division is these same steps and a branch for other x, and
    no load moves across a branch. */
 XB_FUNCTION real reciprocal(real x) {

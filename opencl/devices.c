@@ -81,6 +81,7 @@ static void describe_device(cl_platform_id platform, cl_device_id device, xb_dev
     const uint64_t type = query_number(device, CL_DEVICE_TYPE);
     info->is_gpu = (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)) && !(type & CL_DEVICE_TYPE_CPU);
     info->has_fp64 = has_extension(device, "cl_khr_fp64");
+    info->has_atomics = has_extension(device, "cl_khr_int64_base_atomics");
     info->memory_bytes = query_number(device, CL_DEVICE_GLOBAL_MEM_SIZE);
     info->largest_buffer_bytes = query_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     info->cache_bytes = query_number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);

@@ -28,8 +28,14 @@ TEST(oclgrind_finds_none_in_the_qcd_solvers) {
              "0.05\niterations = 2\n");
 }
 
+TEST(oclgrind_finds_none_in_the_particle_kernels) {
+    simulate(ONE_SAMPLE PARTICLES
+             "order = sorted, shuffled\n[particles.react crowd]\nparticles = 8500\ncells = 3\npopulation = one-cell\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {IN_FOLDER(oclgrind_finds_no_race_and_no_bad_access),
-                                       IN_FOLDER(oclgrind_finds_none_in_the_qcd_solvers)};
+                                       IN_FOLDER(oclgrind_finds_none_in_the_qcd_solvers),
+                                       IN_FOLDER(oclgrind_finds_none_in_the_particle_kernels)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,7 +28,8 @@ static const char variants[] =
     "[icon.nabla4]" ICON_VARIANTS "[icon.nabla4_vertical]\ngrid = torus:20x12\n[icon.interpolate]" ICON_VARIANTS
     "[icon.verts2cells]" ICON_VARIANTS "[icon.chain2]" ICON_VARIANTS "[icon.chain3]" ICON_VARIANTS
     "[icon.chain2 mixed]\ngrid = torus:20x12\nprecision = mixed\nfusion = fused, separate\n"
-    "[icon.chain3 other]\ngrid = torus:20x12\nlayout = horizontal, vertical\nprecision = mixed\nvertical = off, on\n";
+    "[icon.chain3 other]\ngrid = torus:20x12\nlayout = horizontal, vertical\nprecision = mixed\nvertical = off, on\n"
+    "[particles.react]\nparticles = 9\ncells = 9\norder = sorted, shuffled\n";
 
 static const xb_driver *compiler;
 static const char *architecture;
@@ -127,6 +128,7 @@ static void default_kernels_do_not_spill(void **state) {
                                  .compute_units = 1,
                                  .is_gpu = true,
                                  .has_fp64 = true,
+                                 .has_atomics = true,
                                  .largest_buffer_bytes = XB_GIB,
                                  .largest_group = 1024};
     xb_deck deck;

@@ -169,6 +169,7 @@ TEST(every_built_in_deck_verifies) {
         {"[icon.verts2cells", "icon.verts2cells.grid=torus:8x8"},
         {"[icon.chain2", "icon.chain2.grid=torus:8x8"},
         {"[icon.chain3", "icon.chain3.grid=torus:8x8"},
+        {"[particles", "particles.react.particles=999"},
     };
     for (const xb_embedded_file *deck = xb_deck_files; deck->name; deck++) {
         char options[1024] = "--set run.rounds=1 --set run.samples=2 --set run.warmup=0 --set run.sample_time=1us";

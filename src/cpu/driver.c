@@ -57,7 +57,7 @@ static xb_status list_devices(xb_device_list *list, xb_error *error) {
     xb_host_cpu_name("", info->name, sizeof info->name);
     xb_print(info->driver_version, sizeof info->driver_version, "OpenMP %d, threads %s", _OPENMP,
              should_pin(&cpus) || omp_get_proc_bind() != omp_proc_bind_false ? "pinned" : "not pinned");
-    info->has_fp64 = true;
+    info->has_fp64 = info->has_atomics = true;
     info->memory_bytes = info->largest_buffer_bytes = xb_host_total_memory("");
     info->cache_bytes = xb_host_cache_bytes("", &cpus);
     info->compute_units = (unsigned)omp_get_max_threads();

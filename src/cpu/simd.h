@@ -7,6 +7,7 @@
 #include "base/strict_math.h"
 #include "cpu/kernel.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -62,6 +63,23 @@ typedef scalar_bits real_bits __attribute__((vector_size(SIMD_BYTES)));
 XB_FUNCTION real larger_magnitude(real magnitude, real x) {
     const real other = real_of(bits_of(x) << 1 >> 1);
     return blend(other > magnitude, other, magnitude);
+}
+
+XB_FUNCTION real lesser(real a, real b) {
+    return blend(a < b, a, b);
+}
+
+/* The C library's would set errno, which keeps it from being vectorised. */
+XB_FUNCTION real square_root(real x) {
+#if SIMD_BYTES == 64 && REAL_SIZE == 8
+    return _mm512_sqrt_pd(x);
+#elif SIMD_BYTES == 32 && REAL_SIZE == 8
+    return _mm256_sqrt_pd(x);
+#else
+    for (int lane = 0; lane < LANES; lane++)
+        x[lane] = (scalar)sqrt(x[lane]);
+    return x;
+#endif
 }
 
 XB_FUNCTION real reciprocal(real x) {

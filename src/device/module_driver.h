@@ -70,7 +70,7 @@ static xb_status describe_device(xb_device_info *info, xb_error *error) {
         xb_print(info->driver_version, sizeof info->driver_version, "%s %d", DRIVER_NAME, version);
     if (api.compiler_version(&major, &minor) == 0)
         xb_print(info->compiler, sizeof info->compiler, "%s %d.%d", COMPILER_NAME, major, minor);
-    info->is_gpu = info->has_fp64 = true;
+    info->is_gpu = info->has_fp64 = info->has_atomics = true;
     info->memory_bytes = info->largest_buffer_bytes = memory;
     info->cache_bytes = attribute(device, ATTRIBUTE_CACHE_BYTES);
     info->compute_units = (unsigned)attribute(device, ATTRIBUTE_COMPUTE_UNITS);

@@ -12,7 +12,8 @@ static void level_with_other_ranks(xb_device_info *info) {
                       -(double)info->largest_group,
                       (double)info->cache_bytes,
                       !info->has_fp64,
-                      !info->is_gpu};
+                      !info->is_gpu,
+                      !info->has_atomics};
     xb_largest_over_ranks(facts, XB_COUNT(facts));
     info->memory_bytes = (uint64_t)-facts[0];
     info->largest_buffer_bytes = (uint64_t)-facts[1];
@@ -20,6 +21,7 @@ static void level_with_other_ranks(xb_device_info *info) {
     info->cache_bytes = (uint64_t)facts[3];
     info->has_fp64 = facts[4] == 0;
     info->is_gpu = facts[5] == 0;
+    info->has_atomics = facts[6] == 0;
 }
 
 xb_status xb_open_devices(xb_plan *plan, const xb_selection *selection, xb_error *error) {

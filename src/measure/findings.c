@@ -62,8 +62,8 @@ void xb_tally_merge(xb_tally *into, const xb_tally *part) {
     xb_tally_error(into, part->largest_error);
     into->unwritten += part->unwritten;
     into->not_finite += part->not_finite;
-    into->sums[0] += part->sums[0];
-    into->sums[1] += part->sums[1];
+    for (size_t i = 0; i < XB_TALLY_SUMS; i++)
+        into->sums[i] += part->sums[i];
 }
 
 xb_status xb_add_tally(xb_findings *findings, const xb_tally *tally, double error_limit, xb_error *error) {

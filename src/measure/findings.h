@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* Outputs are filled with this byte before they are written. It makes a NaN that no arithmetic produces afresh. */
-enum { XB_POISON = 0xFF, XB_MAX_CHECKS = 32, XB_MAX_OBSERVABLES = 32 };
+enum { XB_POISON = 0xFF, XB_MAX_CHECKS = 32, XB_MAX_OBSERVABLES = 32, XB_TALLY_SUMS = 12 };
 
 typedef struct {
     char name[64];
@@ -58,7 +58,7 @@ void xb_findings_free(xb_findings *findings);
 typedef struct {
     double largest_error;
     uint64_t unwritten, not_finite;
-    double sums[2]; /* for the benchmark's own use */
+    double sums[XB_TALLY_SUMS]; /* for the benchmark's own use */
 } xb_tally;
 
 /* Loads an element of the output, counting it if it is poison or otherwise not finite. */

@@ -23,7 +23,8 @@
     X(xb_icon_interpolate)                                                                                             \
     X(xb_icon_verts2cells)                                                                                             \
     X(xb_icon_chain2)                                                                                                  \
-    X(xb_icon_chain3)
+    X(xb_icon_chain3)                                                                                                  \
+    X(xb_particles_react)
 
 #define DECLARE(benchmark) extern const xb_benchmark benchmark;
 #define LIST(benchmark) &(benchmark),

@@ -15,6 +15,10 @@ typedef struct {
     size_t block_bytes;
 } xb_span;
 
+static inline xb_span xb_whole(const xb_buffer *buffer, size_t block_bytes) {
+    return (xb_span){buffer, 0, buffer->bytes, block_bytes};
+}
+
 typedef void xb_block_writer(const void *context, uint64_t block, void *bytes);
 typedef void xb_block_reader(const void *context, uint64_t block, const void *bytes, xb_tally *tally);
 

@@ -103,10 +103,6 @@ static void write_input(const void *context, uint64_t block, void *bytes) {
         xb_store_real(bytes, array.real_size, i, element(&array, block * BLOCK_REALS + i));
 }
 
-static xb_span whole(const xb_buffer *buffer, size_t real_size) {
-    return (xb_span){buffer, 0, buffer->bytes, BLOCK_REALS * real_size};
-}
-
 static void add_reference_terms(const void *context, uint64_t block, xb_tally *tally) {
     const stream_state *s = context;
     double sum = 0, squares = 0;
@@ -143,7 +139,8 @@ static xb_status set_up(operation kind, stream_state *s, const xb_value *paramet
     XB_TRY(xb_allocate(device, output_bytes(kind, bytes, s->real_size), &s->out, error));
     for (size_t i = 0; i < operations[kind].inputs; i++) {
         XB_TRY(xb_allocate(device, bytes, &s->inputs[i], error));
-        XB_TRY(xb_generate(device, whole(s->inputs[i], s->real_size), write_input, i == 0 ? &s->a : &s->b, error));
+        XB_TRY(xb_generate(device, xb_whole(s->inputs[i], BLOCK_REALS * s->real_size), write_input,
+                           i == 0 ? &s->a : &s->b, error));
     }
     *output = (xb_output){.buffer = s->out, .real_size = s->real_size, .element = s->variant.count - 1, .magnitude = 1};
     return kind == DOT ? set_up_dot(s, output, error) : XB_OK;
@@ -199,7 +196,7 @@ static void compare_block(const void *context, uint64_t block, const void *bytes
 static xb_status check_array(void *state, xb_findings *findings, xb_error *error) {
     const stream_state *s = state;
     xb_tally tally = {0};
-    XB_TRY(xb_inspect(s->device, whole(s->out, s->real_size), compare_block, s, &tally, error));
+    XB_TRY(xb_inspect(s->device, xb_whole(s->out, BLOCK_REALS * s->real_size), compare_block, s, &tally, error));
     return xb_add_tally(findings, &tally, s->kind == COPY ? 0 : xb_rounding_limit(s->real_size), error);
 }
 

@@ -37,6 +37,7 @@ static xb_device_info *add_gpu(xb_device_list *list, const xb_driver *driver, in
                              .ordinal = ordinal,
                              .is_gpu = true,
                              .has_fp64 = !has_fault("no-fp64"),
+                             .has_atomics = !has_fault("no-atomics"),
                              .name = "Mock GPU",
                              .memory_bytes = 64 * XB_MIB,
                              .largest_buffer_bytes = 64 * XB_MIB,

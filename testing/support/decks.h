@@ -8,12 +8,13 @@
     "[icon.interpolate]\ngrid = icosahedron:R1B0\nlevels = 3\n[icon.verts2cells]\ngrid = simple\nlevels = 9\n"         \
     "[icon.chain2]\ngrid = icosahedron:R2B0\nlevels = 9\n"                                                             \
     "[icon.chain3]\ngrid = torus:10x9\nlevels = 19\nboundary = halo\naddressing = structured\n"
+#define PARTICLES "[particles.react]\nparticles = 1500\ncells = 37\n"
 #define OTHER_QCD                                                                                                      \
     "[staggered.cg]\nlattice = 4^4\nmass = 0.5\nprecision = fp32\niterations = 9\n[staggered.update]\nlattice = "      \
     "2^4\nprecision = half\n"                                                                                          \
     "[wilson.dslash]\nlattice = 2x6x2x4\nprecision = half\nlinks = 8\n[wilson.cg]\nlattice = 2^4\nsource = "           \
     "point\nvectors = 7\ntolerance = 1e-4\n"
-#define EVERY_BENCHMARK FIRST_BENCHMARKS OTHER_QCD "[hpcg.cg]\nsize = 8^3\ntime = 0\n" HPCG_OPERATORS ICON
+#define EVERY_BENCHMARK FIRST_BENCHMARKS OTHER_QCD "[hpcg.cg]\nsize = 8^3\ntime = 0\n" HPCG_OPERATORS ICON PARTICLES
 #define FIRST_BENCHMARKS                                                                                               \
     "[stream.copy]\nsize = 80008\nprecision = fp32\n[stream.triad]\nsize = 80008\n[stream.dot]\nsize = "               \
     "80008\nprecision = fp32\n"                                                                                        \

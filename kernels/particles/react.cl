@@ -1,0 +1,152 @@
+/* A group takes a tile of particles, two to a work item, and leaves their terms in shared memory to be summed. */
+#include "bits.h"
+#include "memory.h"
+#include "particles/reactions.h"
+#if !SORTED
+#include "atomic.h"
+#endif
+
+#define TILE (2 * GROUP_SIZE)
+#define RUN 16
+#define RUNS (TILE / RUN)
+#define NO_CELL 0xFFFFFFFFU
+
+typedef struct {
+    real terms[SUMS][RUN * (RUNS + 1)];
+    unsigned cells[RUN * (RUNS + 1)], cell_before, cell_after;
+} tile_terms;
+
+/* Transposed and padded, so that neither neighbouring particles nor neighbouring runs share a bank. */
+XB_FUNCTION unsigned place_of(unsigned particle) {
+    return particle % RUN * (RUNS + 1) + particle / RUN;
+}
+
+XB_FUNCTION void store_pair(XB_GLOBAL real *to, real first, real second) {
+    const real pair[2] = {first, second};
+    store_reals(to, pair, 2);
+}
+
+XB_FUNCTION void react_pair(XB_SHARED_POINTER tile_terms *tile, XB_GLOBAL real *products,
+                            XB_GLOBAL unsigned *child_cells, const XB_GLOBAL real *particles,
+                            const XB_GLOBAL unsigned *cells, const XB_GLOBAL real *rates, real dt, unsigned tiles) {
+    const offset_t first = (offset_t)xb_group() * TILE + (offset_t)2 * xb_item();
+    const uint2 both_cells = *(const XB_GLOBAL uint2 *)(cells + first);
+#if AHEAD && defined(XB_NVIDIA_ARCH)
+    /* A later group's particles start on their way to L2: a line for each of the first work items. */
+    const unsigned ahead = min(xb_group() + AHEAD, tiles - 1), lines = TILE * PARTICLE_REALS / 16;
+    const XB_GLOBAL void *line =
+        xb_item() < lines
+            ? (const XB_GLOBAL void *)(particles + (offset_t)ahead * TILE * PARTICLE_REALS + xb_item() * 16)
+            : (const XB_GLOBAL void *)(cells + (offset_t)ahead * TILE + (xb_item() - lines) * 32);
+    if (xb_item() < lines + TILE / 32)
+        asm volatile("prefetch.global.L2 [%0];" : : "l"(line));
+#endif
+    real in[PARTICLE_REALS][2], gathered[2][RATE_REALS], out[2][CHILD_VELOCITY];
+    XB_UNROLL
+    for (int k = 0; k < PARTICLE_REALS; k++)
+        load_reals(in[k], particles + PARTICLE_AT(first, PARTICLE_REALS, k), 2);
+    XB_UNROLL
+    for (int k = 0; k < RATE_REALS; k += 2) {
+        load_reals(gathered[0] + k, rates + (offset_t)both_cells.x * RATE_REALS + k, 2);
+        load_reals(gathered[1] + k, rates + (offset_t)both_cells.y * RATE_REALS + k, 2);
+    }
+    /* What children inherit leaves first, which frees its registers. */
+    *(XB_GLOBAL uint2 *)(child_cells + first) = both_cells;
+    tile->cells[place_of(2 * xb_item())] = both_cells.x;
+    tile->cells[place_of(2 * xb_item() + 1)] = both_cells.y;
+    XB_UNROLL
+    for (int k = 0; k < 3; k++)
+        store_pair(products + PARTICLE_AT(first, PRODUCT_REALS, CHILD_VELOCITY + k), gathered[0][FLOW + k],
+                   gathered[1][FLOW + k]);
+    XB_UNROLL
+    for (int i = 0; i < 2; i++) {
+        const real particle[PARTICLE_REALS] = {in[0][i], in[1][i], in[2][i], in[3][i]};
+        real terms[SUMS];
+        react(REACTIONS, dt, particle, gathered[i], out[i], terms);
+        XB_UNROLL
+        for (int k = 0; k < SUMS; k++)
+            tile->terms[k][place_of(2 * xb_item() + i)] = terms[k];
+    }
+    XB_UNROLL
+    for (int k = 0; k < CHILD_VELOCITY; k++)
+        store_pair(products + PARTICLE_AT(first, PRODUCT_REALS, k), out[0][k], out[1][k]);
+}
+
+#if SORTED
+
+/* Leaves the sum of what a run has of each cell in the place of its first particle. */
+XB_FUNCTION void sum_run(XB_SHARED_POINTER tile_terms *tile, unsigned k, unsigned run) {
+    real sum = 0;
+    unsigned cell = tile->cells[place_of(run * RUN + RUN - 1)];
+    XB_UNROLL
+    for (int i = RUN - 1; i >= 0; i--) {
+        const unsigned place = i * (RUNS + 1) + run, before = i > 0 ? tile->cells[place - (RUNS + 1)] : NO_CELL;
+        sum += tile->terms[k][place];
+        if (before != cell) {
+            tile->terms[k][place] = sum;
+            sum = 0;
+        }
+        cell = before;
+    }
+}
+
+/* The first particle that the tile has of a cell adds up the runs. */
+XB_FUNCTION void finish_particle(XB_SHARED_POINTER const tile_terms *tile, unsigned particle, XB_GLOBAL real *partials,
+                                 XB_GLOBAL unsigned *spans) {
+    const unsigned cell = tile->cells[place_of(particle)];
+    const unsigned before = particle > 0 ? tile->cells[place_of(particle - 1)] : tile->cell_before;
+    const unsigned after = particle < TILE - 1 ? tile->cells[place_of(particle + 1)] : tile->cell_after;
+    if (cell != before)
+        spans[(offset_t)cell * SPAN_WORDS + FIRST_TILE] = xb_group();
+    if (cell != after)
+        spans[(offset_t)cell * SPAN_WORDS + END_TILE] = xb_group() + 1;
+    if (cell == before && particle > 0)
+        return;
+    real sums[SUMS];
+    XB_UNROLL
+    for (int k = 0; k < SUMS; k++)
+        sums[k] = tile->terms[k][place_of(particle)];
+    for (unsigned run = particle / RUN + 1; run < RUNS && tile->cells[run] == cell; run++) {
+        XB_UNROLL
+        for (int k = 0; k < SUMS; k++)
+            sums[k] += tile->terms[k][run];
+    }
+    XB_UNROLL
+    for (int k = 0; k < SUMS; k++)
+        partials[((offset_t)xb_group() + cell) * SUMS + k] = sums[k];
+}
+
+#endif
+
+XB_KERNEL particles_react(XB_OUT(real) products, XB_OUT(unsigned) child_cells, XB_OUT(real) partials,
+                          XB_OUT(unsigned) spans, XB_IN(real) particles, XB_IN(unsigned) cells, XB_IN(real) rates,
+                          real dt, unsigned tiles) {
+    XB_SHARED tile_terms tile;
+    const unsigned item = xb_item();
+#if SORTED
+    const offset_t first = (offset_t)xb_group() * TILE;
+    const unsigned beside = item == 0 && xb_group() > 0                        ? cells[first - 1]
+                            : item == GROUP_SIZE - 1 && xb_group() + 1 < tiles ? cells[first + TILE]
+                                                                               : NO_CELL;
+    react_pair(&tile, products, child_cells, particles, cells, rates, dt, tiles);
+    if (item == 0)
+        tile.cell_before = beside;
+    if (item == GROUP_SIZE - 1)
+        tile.cell_after = beside;
+    xb_barrier();
+    if (item < SUMS * RUNS)
+        sum_run(&tile, item / RUNS, item % RUNS);
+    xb_barrier();
+    for (unsigned i = 0; i < 2; i++)
+        finish_particle(&tile, 2 * item + i, partials, spans);
+#else
+    react_pair(&tile, products, child_cells, particles, cells, rates, dt, tiles);
+    xb_barrier();
+    /* Neighbouring work items add to one cell, so that their additions share a transaction. */
+    XB_UNROLL
+    for (unsigned i = 0; i < 2 * SUMS; i++) {
+        const unsigned term = i * GROUP_SIZE + item, place = place_of(term / SUMS), k = term % SUMS;
+        add_atomically(partials + (offset_t)tile.cells[place] * SUMS + k, tile.terms[k][place]);
+    }
+#endif
+}
