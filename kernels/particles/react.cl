@@ -28,19 +28,9 @@ XB_FUNCTION void store_pair(XB_GLOBAL real *to, real first, real second) {
 
 XB_FUNCTION void react_pair(XB_SHARED_POINTER tile_terms *tile, XB_GLOBAL real *products,
                             XB_GLOBAL unsigned *child_cells, const XB_GLOBAL real *particles,
-                            const XB_GLOBAL unsigned *cells, const XB_GLOBAL real *rates, real dt, unsigned tiles) {
+                            const XB_GLOBAL unsigned *cells, const XB_GLOBAL real *rates, real dt) {
     const offset_t first = (offset_t)xb_group() * TILE + (offset_t)2 * xb_item();
     const uint2 both_cells = *(const XB_GLOBAL uint2 *)(cells + first);
-#if AHEAD && defined(XB_NVIDIA_ARCH)
-    /* A later group's particles start on their way to L2: a line for each of the first work items. */
-    const unsigned ahead = min(xb_group() + AHEAD, tiles - 1), lines = TILE * PARTICLE_REALS / 16;
-    const XB_GLOBAL void *line =
-        xb_item() < lines
-            ? (const XB_GLOBAL void *)(particles + (offset_t)ahead * TILE * PARTICLE_REALS + xb_item() * 16)
-            : (const XB_GLOBAL void *)(cells + (offset_t)ahead * TILE + (xb_item() - lines) * 32);
-    if (xb_item() < lines + TILE / 32)
-        asm volatile("prefetch.global.L2 [%0];" : : "l"(line));
-#endif
     real in[PARTICLE_REALS][2], gathered[2][RATE_REALS], out[2][CHILD_VELOCITY];
     XB_UNROLL
     for (int k = 0; k < PARTICLE_REALS; k++)
@@ -128,7 +118,7 @@ XB_KERNEL particles_react(XB_OUT(real) products, XB_OUT(unsigned) child_cells, X
     const unsigned beside = item == 0 && xb_group() > 0                        ? cells[first - 1]
                             : item == GROUP_SIZE - 1 && xb_group() + 1 < tiles ? cells[first + TILE]
                                                                                : NO_CELL;
-    react_pair(&tile, products, child_cells, particles, cells, rates, dt, tiles);
+    react_pair(&tile, products, child_cells, particles, cells, rates, dt);
     if (item == 0)
         tile.cell_before = beside;
     if (item == GROUP_SIZE - 1)
@@ -140,7 +130,7 @@ XB_KERNEL particles_react(XB_OUT(real) products, XB_OUT(unsigned) child_cells, X
     for (unsigned i = 0; i < 2; i++)
         finish_particle(&tile, 2 * item + i, partials, spans);
 #else
-    react_pair(&tile, products, child_cells, particles, cells, rates, dt, tiles);
+    react_pair(&tile, products, child_cells, particles, cells, rates, dt);
     xb_barrier();
     /* Neighbouring work items add to one cell, so that their additions share a transaction. */
     XB_UNROLL

@@ -7,11 +7,7 @@
 
 enum { CELL_GROUP = 128, SMALLEST_TILE = 128 };
 
-static const struct {
-    unsigned group_size, resident_groups;
-    unsigned ahead;
-} shapes[] = {{128, 7, 0},   {128, 8, 0},    {128, 9, 0},    {64, 16, 0},    {256, 4, 0},   {128, 7, 512},
-              {128, 8, 512}, {128, 8, 1024}, {128, 8, 2048}, {128, 6, 1024}, {128, 8, 256}, {64, 16, 1024}};
+static const struct { unsigned group_size, resident_groups; } shapes[] = {{128, 9}, {128, 8}, {64, 18}, {256, 4}};
 
 xb_particle_layout xb_lay_out_particles(xb_particle_case c, const xb_device_info *device) {
     const bool on_host = device->driver->runs_host_kernels;
@@ -84,8 +80,8 @@ xb_status xb_particle_step_use_shape(xb_particle_step *step, size_t shape, xb_sh
     if (on_host)
         xb_print(name->text, sizeof name->text, "static schedule");
     else
-        xb_print(name->text, sizeof name->text, "group=%u resident=%u ahead=%u", shapes[shape].group_size,
-                 shapes[shape].resident_groups, shapes[shape].ahead);
+        xb_print(name->text, sizeof name->text, "group=%u resident=%u", shapes[shape].group_size,
+                 shapes[shape].resident_groups);
     step->tiles =
         (uint32_t)(step->layout.padded_particles / (on_host ? PARTICLE_PADDING : 2 * shapes[shape].group_size));
     xb_kernel_spec spec = {
@@ -102,7 +98,6 @@ xb_status xb_particle_step_use_shape(xb_particle_step *step, size_t shape, xb_sh
     spec.file = "particles/react.cl", spec.name = "particles_react", spec.host = xb_cpu_particles_react_fp64;
     spec.group_size = shapes[shape].group_size, spec.resident_groups = shapes[shape].resident_groups;
     spec.defines[2] = (xb_define){"REACTIONS", step->layout.c.reactions};
-    spec.defines[3] = (xb_define){"AHEAD", shapes[shape].ahead};
     return xb_build(step->device, &spec, &step->react, error);
 }
 
