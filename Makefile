@@ -1,4 +1,4 @@
-# make [run | test | info | lint | clean] [CUDA=0|1] [HIP=0|1] [OPENCL=0|1] [NETCDF=0|1] [MPI=0|1] [arch=NAME]
+# make [run | test | install | dist | info | lint | fuzz | clean] [CUDA=0|1] [HIP=0|1] [OPENCL=0|1] [NETCDF=0|1] [MPI=0|1] [arch=NAME]
 # docs/building.md lists the variables.
 
 .DEFAULT_GOAL := all
@@ -24,7 +24,7 @@ include setup/libraries.mk
 # -std=c11 alone would forbid fused multiply-adds, which every GPU compiler uses.
 XB_CPPFLAGS = -D_GNU_SOURCE -Isrc -Ikernels $(CJSON_CFLAGS) $(CPPFLAGS)
 XB_CFLAGS = -std=c11 -fopenmp -ffp-contract=fast $(WARNINGS) $(CFLAGS)
-XB_LDLIBS = $(OPTIONAL_LDLIBS) $(CJSON_LIBS) -ldl -lm $(LDLIBS)
+XB_LDLIBS = $(OPTIONAL_LDLIBS) $(if $(CJSON_PREREQUISITE),$(INSTALLED_RUN_PATH)) $(CJSON_LIBS) -ldl -lm $(LDLIBS)
 COMPILE = $(CC) $(XB_CPPFLAGS) $(XB_CFLAGS)
 LINK = $(CC) $(XB_CFLAGS) $(LDFLAGS)
 
@@ -64,7 +64,8 @@ $(OBJ)/%.setting: FORCE
 .PRECIOUS: $(OBJ)/%.setting
 
 c_string = "$(subst ",\",$(subst \,\\,$(strip $(1))))"
-COMMIT = $(or $(and $(wildcard .git),$(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)),unknown)
+COMMIT = $(or $(and $(wildcard .git),$(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)),\
+              $(shell cat COMMIT 2>/dev/null),unknown)
 SETTING_compile = $(COMPILE)
 SETTING_cpu = $(CPU_FLAGS)
 SETTING_link = $(LINK) $(XB_LDLIBS) $(OBJECTS)
@@ -127,5 +128,6 @@ info:
 clean:
 	rm -rf $(BUILD)
 
+include setup/install.mk
 include testing/tests.mk
 -include $(OBJECTS:.o=.d)

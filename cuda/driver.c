@@ -4,6 +4,13 @@
 #include <cuda.h>
 #include <nvrtc.h>
 
+/* Only the second version gives a MIG slice its own. */
+#if CUDA_VERSION >= 11040
+#define GET_UUID cuDeviceGetUuid_v2
+#else
+#define GET_UUID cuDeviceGetUuid
+#endif
+
 #define RUNTIME_FUNCTIONS(X)                                                                                           \
     X(init, cuInit)                                                                                                    \
     X(get_driver_version, cuDriverGetVersion)                                                                          \
@@ -11,7 +18,7 @@
     X(get_device_count, cuDeviceGetCount)                                                                              \
     X(get_device, cuDeviceGet)                                                                                         \
     X(get_name, cuDeviceGetName)                                                                                       \
-    X(get_uuid, cuDeviceGetUuid)                                                                                       \
+    X(get_uuid, GET_UUID)                                                                                              \
     X(get_pci_address, cuDeviceGetPCIBusId)                                                                            \
     X(get_attribute, cuDeviceGetAttribute)                                                                             \
     X(get_total_memory, cuDeviceTotalMem)                                                                              \

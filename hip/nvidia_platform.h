@@ -12,7 +12,7 @@
     X(init, cuInit)                                                                                                    \
     X(get_device, cuDeviceGet)                                                                                         \
     X(get_name, cuDeviceGetName)                                                                                       \
-    X(get_uuid, cuDeviceGetUuid)                                                                                       \
+    X(get_uuid, cuDeviceGetUuid_v2)                                                                                    \
     X(get_total_memory, cuDeviceTotalMem)                                                                              \
     X(copy_to_device, cuMemcpyHtoD)                                                                                    \
     X(copy_to_host, cuMemcpyDtoH)                                                                                      \

@@ -29,6 +29,7 @@
     X(get_build_info, clGetProgramBuildInfo)                                                                           \
     X(release_program, clReleaseProgram)                                                                               \
     X(create_kernel, clCreateKernel)                                                                                   \
+    X(get_kernel_info, clGetKernelWorkGroupInfo)                                                                       \
     X(release_kernel, clReleaseKernel)                                                                                 \
     X(set_argument, clSetKernelArg)                                                                                    \
     X(launch, clEnqueueNDRangeKernel)                                                                                  \

@@ -72,6 +72,18 @@ static xb_status add_launch_bounds(const xb_opencl_context *context, const xb_ke
     return status;
 }
 
+/* OpenCL promises only 32 KiB. A kernel that needs more than there is would fail at its launch, with no clear code. */
+static xb_status check_local_memory(const xb_opencl_context *context, cl_kernel kernel, xb_error *error) {
+    cl_ulong needed = 0, available = 0;
+    xb_opencl.get_kernel_info(kernel, context->device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed, &needed, NULL);
+    xb_opencl.get_device_info(context->device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof available, &available, NULL);
+    if (available == 0 || needed <= available)
+        return XB_OK;
+    xb_opencl.release_kernel(kernel);
+    return XB_FAIL(error, XB_NO_RESOURCE, "it needs %s of local memory, and the device has %s",
+                   xb_show_bytes(needed).text, xb_show_bytes(available).text);
+}
+
 xb_status xb_opencl_compile(const xb_opencl_context *context, const xb_kernel_spec *spec, cl_kernel *kernel,
                             xb_error *error) {
     char *source;
@@ -87,6 +99,8 @@ xb_status xb_opencl_compile(const xb_opencl_context *context, const xb_kernel_sp
         *kernel = xb_opencl.create_kernel(program, spec->name, &result);
         status = xb_opencl_checked(result, "clCreateKernel", error);
     }
+    if (status == XB_OK)
+        status = check_local_memory(context, *kernel, error);
     xb_opencl.release_program(program); /* the kernel holds it */
     return status;
 }

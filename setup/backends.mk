@@ -77,7 +77,7 @@ MPI_HEADERS := mpi.h
 MPI_WHERE := $(or $(if $(MPI_SHOWN),$(shell command -v $(MPICC))),the compiler's own)
 MPI_ADVICE := install MPI (Debian: libopenmpi-dev) or load its module, or set MPICC (now $(MPICC))
 
-BUILDS_SOMETHING := $(filter-out info clean,$(or $(MAKECMDGOALS),all))
+BUILDS_SOMETHING := $(filter-out info clean dist uninstall,$(or $(MAKECMDGOALS),all))
 
 # $(call detect,VARIABLE,name) sets VARIABLE_FOUND and VARIABLE_REPORT.
 define detect

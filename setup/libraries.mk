@@ -2,6 +2,7 @@
 # Setting CJSON_LIBS or CMOCKA_LIBS, with CJSON_CFLAGS or CMOCKA_CFLAGS, takes the place of the search.
 
 DEPS = $(BUILD)/deps
+INSTALLED_RUN_PATH = -Wl,-rpath,'$$ORIGIN/../lib/xbench' # where make install puts an unpacked cJSON
 PKG_CONFIG ?= pkg-config
 
 # $(call find_library,VARIABLE,pkg-config name,library,Debian packages,names elsewhere,header)

@@ -26,7 +26,7 @@ TEST(information_commands_answer) {
     expect_exit(0, XBENCH " decks parity | " XBENCH
                           " - --backend cpu --dry-run --set staggered.cg.lattice=2^4,4^4,6^4,8^4 --set "
                           "staggered.dslash.lattice=4^4 --set run.ceiling=off");
-    assert_contains(out, "DRY RUN: 11 cases");
+    assert_contains(out, "DRY RUN: 10 cases");
     expect_exit(0, XBENCH " vectors --backend cpu --dry-run --set staggered.dslash.lattice=4^4 --set run.ceiling=off");
     assert_contains(out, "DRY RUN: 16 cases");
     expect_exit(1, XBENCH " list >/dev/full");

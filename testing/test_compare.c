@@ -88,6 +88,22 @@ TEST(single_launches_get_an_allowance_and_copies_are_no_repeats) {
     expect_exit(0, COMPARE SAMPLE " " SAMPLE);
 }
 
+TEST(what_b_lacks_and_its_slow_ranks_fail_the_gate) {
+    write_repeats("a", 1, 0.002);
+    write_repeats("b", 1, 0.001);
+    const cJSON *cut = parse_file("b/0.json");
+    change(cut, "complete", "false"), change(cut, "ratings", "[]"), change(cut, "cases/15", NULL);
+    write_sealed("b/0.json", cut);
+    expect_exit(6, COMPARE "a b");
+    assert_contains(out, "in only 2 of the 3 launches of B");
+    expect_exit(0, COMPARE "a b --backends cuda");
+    expect_exit(2, COMPARE "a --backends cuda");
+    expect_exit(6, COMPARE SAMPLE " '" SAMPLES_FOLDER "/result-1.json'");
+    assert_contains(out, "nothing in B goes with A's opencl");
+    expect_exit(5, "ln -s '" SAMPLES_FOLDER "/result-1-each.json' each.json && " COMPARE "each.json each.json");
+    assert_contains(out, "B has a slow rank under cuda");
+}
+
 TEST(one_file_compares_its_backends) {
     const cJSON *pair = json_at(compare_as_json(0, SAMPLE " --margin 60%"), "pairs/0"),
                 *result = parse_file(RATED_SAMPLE);
@@ -126,6 +142,7 @@ int main(void) {
         cmocka_unit_test(the_interval_over_launches_covers_the_truth),
         IN_FOLDER(repeats_give_each_verdict_and_its_exit_code),
         IN_FOLDER(single_launches_get_an_allowance_and_copies_are_no_repeats),
+        IN_FOLDER(what_b_lacks_and_its_slow_ranks_fail_the_gate),
         IN_FOLDER(one_file_compares_its_backends),
         IN_FOLDER(cases_match_across_devices_labels_and_order),
     };

@@ -2,6 +2,7 @@
 #include "support/program.h"
 
 #include "cpu/host.h"
+#include "device/vendors.h"
 
 TEST(caches_count_once_each) {
     expect_exit(0, "for cpu in 0 1 2 3; do d=sys/devices/system/cpu/cpu$cpu/cache; mkdir -p $d/index0 $d/index1; "
@@ -34,8 +35,24 @@ TEST(free_memory_respects_a_batch_jobs_cgroup) {
     assert_int_equal(xb_host_free_memory("."), 5000);
 }
 
+TEST(vendors_quirks_are_allowed_for) {
+    xb_device_info mi300 = {.architecture = "gfx942:sramecc+:xnack-",
+                            .uuid = "58580000-0000-0000-0000-000000000000",
+                            .cache_bytes = 4 * XB_MIB};
+    const xb_device_info v100 = {.architecture = "sm_70"}, h200 = {.architecture = "sm_90"};
+    xb_correct_device_info(&mi300);
+    assert_true(mi300.cache_bytes == 256 * XB_MIB && !mi300.uuid[0]);
+    assert_near(xb_transfers_per_clock(mi300.architecture) * 1300e6 * 8192 / 8, 5.3e12, 0.05e12);
+    assert_int_equal(xb_transfers_per_clock("gfx1100"), 0);
+    assert_true(!xb_can_launch(&mi300, 1 << 24, 256) && xb_can_launch(&h200, 1 << 24, 256));
+    assert_ok(xb_check_nvrtc(&v100, 12, 13, &last_error));
+    assert_int_equal(xb_check_nvrtc(&v100, 13, 13, &last_error), XB_NO_RESOURCE);
+    assert_int_equal(xb_check_nvrtc(&h200, 13, 12, &last_error), XB_NO_RESOURCE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(vendors_quirks_are_allowed_for),
         IN_FOLDER(caches_count_once_each),
         IN_FOLDER(free_memory_respects_a_batch_jobs_cgroup),
     };

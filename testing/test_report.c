@@ -139,7 +139,8 @@ TEST(redaction_leaves_no_name_and_keeps_the_rating) {
            "{\"CUDA_VISIBLE_DEVICES\": \"GPU-secret\", \"OCL_ICD_FILENAMES\": \"../secret/a.so\", "
            "\"SLURM_JOB_PARTITION\": \"secret\", \"OMP_NUM_THREADS\": \"16\"}");
     change(result, "xbench/flags",
-           "\"-O2 -I/home/secretuser/include -isystem/secret -Wl,-rpath,/secret --sysroot=/secret -march=native\"");
+           "\"-O2 -I/home/secretuser/include -isystem/secret -Wl,-rpath,/secret --sysroot=/secret -I'/a secret' "
+           "-L~secret/lib -march=native\"");
     write_sealed("r.json", result);
     write_file("site.ini", SITE);
     expect_exit(0, SUBMIT "r.json --site site.ini --redact --out s.json && ! grep -i -e secret -e '%s' s.json",
@@ -147,7 +148,7 @@ TEST(redaction_leaves_no_name_and_keeps_the_rating) {
     const cJSON *redacted = take_result("s.json");
     assert_true(cJSON_Compare(json_at(redacted, "ratings"), json_at(result, "ratings"), true));
     assert_string_equal(text_at(redacted, "deck"),
-                        "[run]\nbackend = cuda\n[staggered.dslash user on host-1]\ngauge = /redacted/file-1\n");
+                        "[run]\nbackend = cuda\n[staggered.dslash user on host-1]\ngauge = /redacted/l48.lime\n");
     assert_string_equal(text_at(redacted, "system/ranks/0/host"), "host-2");
     assert_string_equal(text_at(redacted, "system/environment/OMP_NUM_THREADS"), "16");
     assert_contains(text_at(redacted, "xbench/flags"), "-march=native");

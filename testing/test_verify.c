@@ -71,6 +71,8 @@ TEST(a_changed_field_is_named_even_under_a_right_digest) {
         {"cases/6/observables/seconds_per_iteration", "1e-3", "cases[6].observables.seconds_per_iteration"},
         {"cases/8/observables/rating_gflops", "1100", "cases[8].observables.rating_gflops"},
         {"cases/8/observables/setup_seconds", "0", "cases[8].observables.rating_gflops"},
+        {"cases/8/parameters/note", "\"x\"", "a case of the rating has no keys"},
+        {"system/devices/1/backend", "\"cuda\"", "an earlier device has that backend"},
         {"cases/15", NULL, "planned_cases is 16"},
         {"ratings/1/gbytes_per_second", "4100", "ratings[1].gbytes_per_second is 4100, but the cases give 4046.01"},
         {"ratings/0/families/icon", "4100", "ratings[0].families.icon"},

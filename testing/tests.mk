@@ -1,4 +1,4 @@
-# make test, and make lint.
+# make test, make lint and make fuzz.
 
 TEST_SOURCES := $(sort $(wildcard testing/test_*.c))
 TESTS = $(filter-out $(EXCEPT),$(TEST_SOURCES:testing/test_%.c=%))
@@ -9,10 +9,11 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(OBJ)/%.o) $(SUPPORT_OBJECTS)
 TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSOURCE_FOLDER='"$(CURDIR)"'
 MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/xbench-without-mpi $(BUILD)/testing/nvml/libnvidia-ml.so.1 \
          $(if $(wildcard /usr/include/rocm_smi/rocm_smi.h),$(BUILD)/testing/rocm/librocm_smi64.so.1)
+MOCK_OBJECTS := $(OBJ)/testing/mock/drivers.o $(OBJ)/testing/mock/failures.o
 XBENCH_DATA ?= ../shared/data
 SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
 
-.PHONY: test lint
+.PHONY: test lint fuzz run-fuzzers
 test: all $(MOCKS) $(TEST_PROGRAMS)
 	XBENCH_DATA=$(call quoted,$(abspath $(XBENCH_DATA))) testing/run-tests $(TEST_PROGRAMS)
 
@@ -24,9 +25,9 @@ $(BUILD)/testing/test_%: $(OBJ)/testing/test_%.o $(SUPPORT_OBJECTS) $(filter-out
 	$(LINK) -o $@ $(filter %.o,$^) $(CMOCKA_LIBS) $(XB_LDLIBS)
 
 # The whole program, with mock GPUs in place of the real drivers.
-$(BUILD)/testing/xbench-mock: $(OBJ)/testing/mock/drivers.o $(filter-out %/device/registry.o,$(OBJECTS)) $(OBJ)/link.setting
+$(BUILD)/testing/xbench-mock: $(MOCK_OBJECTS) $(filter-out %/device/registry.o,$(OBJECTS)) $(OBJ)/link.setting
 	mkdir -p $(@D)
-	$(LINK) -o $@ $(filter %.o,$^) $(XB_LDLIBS)
+	$(LINK) -o $@ $(filter %.o,$^) $(patsubst %,-Wl$(comma)--wrap=%,malloc calloc realloc strdup posix_memalign free) $(XB_LDLIBS)
 
 $(BUILD)/testing/xbench-without-mpi: src/comm/mpi.c $(filter-out %/comm/mpi.o,$(OBJECTS)) $(OBJ)/link.setting
 	mkdir -p $(@D)
@@ -38,8 +39,25 @@ $(filter %.so.1,$(MOCKS)):
 	mkdir -p $(@D)
 	$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -shared -fPIC -o $@ $^
 
+FUZZERS = $(basename $(notdir $(wildcard testing/fuzz/*.c)))
+FUZZ_SECONDS = 60
+
+fuzz:
+	$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz CC=clang CUDA=0 HIP=0 OPENCL=0 MPI=0 NETCDF=0 CPU_FLAGS=-fno-sanitize=all \
+	    CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+
+run-fuzzers: $(FUZZERS:%=$(BUILD)/fuzzers/%.run)
+.PRECIOUS: $(BUILD)/fuzzers/%
+
+$(BUILD)/fuzzers/%.run: $(BUILD)/fuzzers/% all
+	XBENCH_DATA=$(call quoted,$(abspath $(XBENCH_DATA))) testing/fuzz/run $(BUILD) $* $(FUZZ_SECONDS)
+
+$(BUILD)/fuzzers/%: testing/fuzz/%.c testing/fuzz/fuzz.h $(filter-out %/main.o,$(OBJECTS))
+	mkdir -p $(@D)
+	$(LINK) $(XB_CPPFLAGS) -fsanitize=fuzzer -o $@ $(filter %.c %.o,$^) $(XB_LDLIBS)
+
 lint: $(CJSON_PREREQUISITE) $(CMOCKA_PREREQUISITE)
 	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl) $(SETTING_netcdf) $(SETTING_mpi)) \
 	    testing/lint $(BACKEND_SOURCES)
 
--include $(TEST_OBJECTS:.o=.d) $(OBJ)/testing/mock/drivers.d
+-include $(TEST_OBJECTS:.o=.d) $(MOCK_OBJECTS:.o=.d)

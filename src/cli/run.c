@@ -74,6 +74,7 @@ static xb_status start_result(run *r, xb_error *error) {
 static xb_status show_plan(run *r, xb_error *error) {
     XB_TRY(xb_record_start(r->deck, &r->plan, &r->selection, r->placements, &r->record, error));
     xb_record_foresee(r->record, &r->plan);
+    XB_TRY(xb_json_check_memory(error));
     return xb_print_plan(&r->plan, r->record, error);
 }
 
@@ -141,21 +142,25 @@ static xb_status measure_cases(run *r, xb_error *error) {
 static xb_status report(run *r, xb_status status, xb_error *error) {
     xb_progress_clear(&r->progress);
     xb_record_finish(r->record, status == XB_OK ? NULL : error->message);
-    if (xb_result_file_save(&r->file, r->record, error) != XB_OK) {
+    const xb_status saved = xb_result_file_save(&r->file, r->record, error);
+    if (saved != XB_OK) {
         xb_record_finish(r->record, error->message);
-        status = XB_FAILED;
+        status = saved;
     }
     if (status != XB_OK)
         fprintf(stderr, "xbench: %s; earlier cases are in %s\n", error->message, r->file.path);
     XB_TRY(xb_print_tables(r->record, stdout, error));
-    if (r->further_view && r->further_view(r->record, error) != XB_OK) {
+    const xb_status viewed = r->further_view && saved != XB_NO_RESOURCE ? r->further_view(r->record, error) : XB_OK;
+    if (viewed != XB_OK) {
         fprintf(stderr, "xbench: %s\n", error->message);
-        status = XB_FAILED;
+        status = viewed;
     }
     xb_print_verdict(r->record, r->file.path, !r->further_view, stdout);
     error->message[0] = '\0';
     const bool is_slow = cJSON_GetArraySize(xb_json_get(r->record, "slow_ranks")) > 0;
-    return status != XB_OK ? XB_FAILED : r->worst_case == XB_OK && is_slow ? XB_SLOW : r->worst_case;
+    if (status != XB_OK)
+        return status == XB_NO_RESOURCE ? status : XB_FAILED;
+    return r->worst_case == XB_OK && is_slow ? XB_SLOW : r->worst_case;
 }
 
 /* Gives all ranks the outcome of rank 0, which has said what there is to say. */

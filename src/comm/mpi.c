@@ -30,6 +30,7 @@ static struct {
     MPI_Request *messages;
     bool *is_receive;
     int message_count, message_room;
+    int64_t unreceived; /* this rank's sends less its receives; the sum over the ranks is what is still in flight */
 
     /* A reduction cannot be cancelled, so it has memory of its own. */
     MPI_Request reduction;
@@ -150,6 +151,7 @@ static void post(int rank, void *bytes, int count, bool receives) {
     }
     MPI_Request *request = &mpi.messages[mpi.message_count];
     mpi.is_receive[mpi.message_count++] = receives;
+    mpi.unreceived += receives ? -1 : 1;
     if (receives)
         MPI_Irecv(bytes, count, MPI_BYTE, rank < 0 ? MPI_ANY_SOURCE : rank, mpi.tag, mpi.work, request);
     else
@@ -172,20 +174,36 @@ static void discard_a_message(void) {
     void *bytes = grown(NULL, (size_t)count + 1);
     MPI_Recv(bytes, count, MPI_BYTE, status.MPI_SOURCE, mpi.tag, mpi.work, MPI_STATUS_IGNORE);
     free(bytes);
+    mpi.unreceived--;
 }
 
-/* A send cannot be cancelled, so each rank takes in whatever comes until no rank has one left. */
+static void cancel_receive(MPI_Request *request) {
+    MPI_Status status;
+    int is_over = 0, is_cancelled;
+    MPI_Cancel(request);
+    while (!is_over)
+        MPI_Test(request, &is_over, &status);
+    MPI_Test_cancelled(&status, &is_cancelled);
+    mpi.unreceived += is_cancelled != 0;
+}
+
+/* A send cannot be cancelled, and a small one is complete before it is received. So each rank takes in whatever comes
+   until the counts agree. */
 static void drain_messages(void) {
     for (int i = 0; i < mpi.message_count; i++)
         if (mpi.is_receive[i] && mpi.messages[i] != MPI_REQUEST_NULL)
-            MPI_Cancel(&mpi.messages[i]);
+            cancel_receive(&mpi.messages[i]);
     while (!is_done(mpi.message_count, mpi.messages))
         discard_a_message();
     mpi.message_count = 0;
-    MPI_Request barrier;
-    MPI_Ibarrier(mpi.control, &barrier);
-    while (!is_done(1, &barrier))
-        discard_a_message();
+    for (int64_t in_flight = 1; in_flight > 0;) {
+        MPI_Request sum;
+        in_flight = mpi.unreceived;
+        MPI_Iallreduce(MPI_IN_PLACE, &in_flight, 1, MPI_INT64_T, MPI_SUM, mpi.control, &sum);
+        do
+            discard_a_message();
+        while (!is_done(1, &sum));
+    }
 }
 
 /* No rank is more than one reduction behind, and it joins that one with whatever values it has. */

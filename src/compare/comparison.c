@@ -52,13 +52,12 @@ static size_t partner_of(const char *backend, const backend_list *a, const backe
     return place;
 }
 
-static void list_unpaired(cJSON *unpaired, const backend_list *list, char side) {
-    for (size_t i = 0; i < list->count; i++) {
-        char note[96];
-        xb_print(note, sizeof note, "%.60s of %c", list->names[i], side);
+static cJSON *list_unpaired(const backend_list *list, bool is_within) {
+    cJSON *unpaired = cJSON_CreateArray();
+    for (size_t i = 0; i < list->count && !is_within; i++)
         if (!list->is_paired[i])
-            xb_json_add_text(unpaired, NULL, note);
-    }
+            xb_json_add_text(unpaired, NULL, list->names[i]);
+    return unpaired;
 }
 
 static xb_status compare_backends(const xb_question *question, cJSON *comparison, xb_error *error) {
@@ -70,6 +69,8 @@ static xb_status compare_backends(const xb_question *question, cJSON *comparison
         return XB_FAIL(error, XB_BAD_INPUT,
                        "%s has only one backend, so name a second file or folder to compare it with",
                        question->a.results->results->path);
+    if (question->a.results == question->b.results && !is_within && strcmp(a.names[0], b.names[0]) == 0)
+        return XB_FAIL(error, XB_BAD_INPUT, "--backends: with one file or folder, name two, as in cuda,opencl");
     cJSON *pairs = xb_json_add(comparison, "pairs", cJSON_CreateArray());
     for (size_t i = is_within; i < b.count; i++) {
         const size_t partner = is_within ? 0 : partner_of(b.names[i], &a, &b);
@@ -80,11 +81,8 @@ static xb_status compare_backends(const xb_question *question, cJSON *comparison
         XB_TRY(xb_compare_pair(&pair, xb_json_add(pairs, NULL, cJSON_CreateObject()), error));
         a.is_paired[partner] = b.is_paired[i] = true;
     }
-    cJSON *unpaired = xb_json_add(comparison, "unpaired", cJSON_CreateArray());
-    if (!is_within) {
-        list_unpaired(unpaired, &a, 'A');
-        list_unpaired(unpaired, &b, 'B');
-    }
+    xb_json_add(comparison, "only_in_a", list_unpaired(&a, is_within));
+    xb_json_add(comparison, "only_in_b", list_unpaired(&b, is_within));
     return XB_OK;
 }
 
@@ -92,9 +90,10 @@ static xb_status compare_backends(const xb_question *question, cJSON *comparison
 static void add_verdict(cJSON *comparison) {
     double counts[XB_VERDICTS] = {0};
     const cJSON *pair, *row;
-    bool compares_nothing = false;
+    bool has_gap = cJSON_GetArraySize(xb_json_get(comparison, "only_in_a")) > 0, has_slow_rank = false;
     cJSON_ArrayForEach (pair, xb_json_get(comparison, "pairs")) {
-        compares_nothing |= xb_json_number(xb_json_get(pair, "geometric_mean"), "cases") == 0;
+        has_gap |= xb_json_number(xb_json_get(pair, "geometric_mean"), "cases") == 0;
+        has_slow_rank |= xb_json_number(xb_json_get(pair, "b"), "slow_ranks") > 0;
         cJSON_ArrayForEach (row, xb_json_get(pair, "cases")) {
             for (int verdict = 0; verdict < XB_VERDICTS; verdict++)
                 counts[verdict] +=
@@ -102,7 +101,7 @@ static void add_verdict(cJSON *comparison) {
         }
     }
     cJSON *tally = xb_json_add(comparison, "tally", cJSON_CreateObject());
-    int gravest = compares_nothing ? XB_NOT_COMPARABLE : XB_EQUIVALENT;
+    int gravest = has_slow_rank ? XB_SLOWER : has_gap ? XB_NOT_COMPARABLE : XB_EQUIVALENT;
     for (int verdict = 0; verdict < XB_VERDICTS; verdict++) {
         xb_json_add_number(tally, xb_verdict_names[verdict], counts[verdict]);
         gravest = counts[verdict] > 0 && verdict > gravest ? verdict : gravest;

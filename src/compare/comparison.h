@@ -21,7 +21,7 @@ typedef struct {
 xb_status xb_compare(const xb_question *question, cJSON **comparison, xb_error *error);
 
 /* Fills one entry of its `pairs`. */
-xb_status xb_compare_pair(const xb_question *question, cJSON *pair, xb_error *error);
+xb_status xb_compare_pair(const xb_question *question, cJSON *described, xb_error *error);
 
 /* The exit code. */
 xb_status xb_outcome_of(const cJSON *comparison);

@@ -67,9 +67,9 @@ static double allowance_for(const cJSON *entry, const series *s) {
 /* HPCG charges for set-up and extra iterations, and ceilings differ in size. All else goes by the time of a run. */
 static double speed_of(const cJSON *entry, double median) {
     const double rating = xb_json_number(xb_json_get(entry, "observables"), "rating_gflops");
-    return rating > 0                                    ? rating
-           : cJSON_IsTrue(xb_json_get(entry, "ceiling")) ? xb_json_number(entry, "gbytes_per_second")
-                                                         : 1 / median;
+    return rating > 0 && xb_json_is(entry, "benchmark", "hpcg.cg") ? rating
+           : cJSON_IsTrue(xb_json_get(entry, "ceiling"))           ? xb_json_number(entry, "gbytes_per_second")
+                                                                   : 1 / median;
 }
 
 static void add_entry(figures *f, const cJSON *entry, const series *s) {
@@ -89,7 +89,7 @@ static void add_entry(figures *f, const cJSON *entry, const series *s) {
 }
 
 /* Leaves the reason empty if the two can be compared. */
-static void find_obstacle(const figures sides[2], char *reason, size_t size) {
+static void find_obstacle(const series pair[2], const figures sides[2], char *reason, size_t size) {
     reason[0] = '\0';
     for (int i = 0; i < 2; i++)
         if (!sides[i].entry)
@@ -97,6 +97,10 @@ static void find_obstacle(const figures sides[2], char *reason, size_t size) {
     for (int i = 0; i < 2 && !reason[0]; i++)
         if (sides[i].not_valid)
             xb_print(reason, size, "%s in %c", xb_json_text(sides[i].not_valid, "status"), "AB"[i]);
+    for (int i = 0; i < 2 && !reason[0]; i++)
+        if (sides[i].speeds.launches < pair[i].launches)
+            xb_print(reason, size, "in only %zu of the %zu launches of %c", sides[i].speeds.launches, pair[i].launches,
+                     "AB"[i]);
     if (!reason[0] && (sides[0].mixes_ranks || sides[1].mixes_ranks))
         xb_print(reason, size, "the repeats differ in their ranks");
     if (!reason[0] && xb_json_number(sides[0].entry, "ranks") != xb_json_number(sides[1].entry, "ranks"))
@@ -162,7 +166,7 @@ static xb_contrast describe_match(cJSON *row, xb_match match, const series pair[
         add_entry(&sides[side], c->entry, &pair[side]);
     }
     char obstacle[96];
-    find_obstacle(sides, obstacle, sizeof obstacle);
+    find_obstacle(pair, sides, obstacle, sizeof obstacle);
     const char *scope = NULL, *reason = obstacle;
     const xb_contrast contrast = obstacle[0] ? (xb_contrast){NAN, NAN, NAN} : contrast_of(pair, sides, &scope, &reason);
     xb_json_add_text(row, "case", match.first->name);
@@ -206,9 +210,23 @@ static void describe_cases(cJSON *described, const xb_case_list *list, const ser
     add_contrast(summary, mean, counts[kind] > 0 ? xb_judge(mean, margin) : XB_NOT_COMPARABLE);
 }
 
+/* In the case that has the most. */
+static double count_slow_ranks(const cJSON *record, const char *backend) {
+    double most = 0;
+    const cJSON *entry, *rank;
+    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
+        double slow = 0;
+        cJSON_ArrayForEach (rank, xb_json_get(entry, "each")) {
+            slow += cJSON_IsTrue(xb_json_get(rank, "slow")) && xb_json_is(entry, "backend", backend);
+        }
+        most = fmax(most, slow);
+    }
+    return most;
+}
+
 static xb_status describe_series(const series *s, cJSON *described, xb_error *error) {
     const char *device = xb_json_text(xb_find_backend(xb_devices_of(s->first), s->side.backend), "name");
-    double logs = 0;
+    double logs = 0, slow_ranks = 0;
     cJSON *files = cJSON_CreateArray();
     xb_json_add_text(described, "backend", s->side.backend);
     xb_json_add_text(described, "device", device);
@@ -224,9 +242,11 @@ static xb_status describe_series(const series *s, cJSON *described, xb_error *er
                 "a folder holds repeats on one kind of device, but under %s %s has %.128s and an earlier file %.128s",
                 s->side.backend, r->path, xb_json_text(own, "name"), device);
         xb_json_add_text(files, NULL, r->path);
+        slow_ranks = fmax(slow_ranks, count_slow_ranks(r->record, s->side.backend));
         logs += log(
             xb_json_number(xb_find_backend(xb_json_get(r->record, "ratings"), s->side.backend), "gbytes_per_second"));
     }
+    xb_json_add_number(described, "slow_ranks", slow_ranks);
     xb_json_add_number(described, "rating", exp(logs / (double)s->launches));
     return XB_OK;
 }

@@ -103,8 +103,15 @@ xb_status xb_print_comparison(const cJSON *comparison, FILE *stream, xb_error *e
         if (item->valuedouble > 0)
             fprintf(stream, ", %.0f %s", item->valuedouble, item->string);
     }
-    cJSON_ArrayForEach (item, xb_json_get(comparison, "unpaired")) {
-        fprintf(stream, "; %s is left out", item->valuestring);
+    cJSON_ArrayForEach (item, xb_json_get(comparison, "pairs")) {
+        if (xb_json_number(xb_json_get(item, "b"), "slow_ranks") > 0)
+            fprintf(stream, "; B has a slow rank under %s", xb_json_text(xb_json_get(item, "b"), "backend"));
+    }
+    cJSON_ArrayForEach (item, xb_json_get(comparison, "only_in_a")) {
+        fprintf(stream, "; nothing in B goes with A's %s, which --backends can leave out", item->valuestring);
+    }
+    cJSON_ArrayForEach (item, xb_json_get(comparison, "only_in_b")) {
+        fprintf(stream, "; B's %s is left out", item->valuestring);
     }
     fputc('\n', stream);
     return XB_OK;

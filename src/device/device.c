@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/text.h"
+#include "device/vendors.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -173,8 +174,10 @@ xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **ke
 
 xb_status xb_launch(xb_kernel *kernel, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error) {
     const xb_device *device = kernel->device;
-    if (count > XB_MAX_ARGUMENTS || groups > INT32_MAX)
-        return XB_FAIL(error, XB_FAILED, "launching %s: too many arguments or groups", kernel->spec.name);
+    if (count > XB_MAX_ARGUMENTS)
+        return XB_FAIL(error, XB_FAILED, "internal error: %s has too many arguments", kernel->spec.name);
+    if (!xb_can_launch(&device->info, groups, kernel->spec.group_size))
+        return XB_FAIL(error, XB_NO_RESOURCE, "launching %s: too many work items for the device", kernel->spec.name);
     const xb_status status =
         device->info.driver->launch(device->context, kernel->handle, groups, arguments, count, error);
     return status == XB_OK ? XB_OK : XB_WRAP(error, status, "launching %s", kernel->spec.name);

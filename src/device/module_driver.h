@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "device/driver.h"
 #include "device/source.h"
+#include "device/vendors.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -70,14 +71,17 @@ static xb_status describe_device(xb_device_info *info, xb_error *error) {
         xb_print(info->driver_version, sizeof info->driver_version, "%s %d", DRIVER_NAME, version);
     if (api.compiler_version(&major, &minor) == 0)
         xb_print(info->compiler, sizeof info->compiler, "%s %d.%d", COMPILER_NAME, major, minor);
+    if (info->architecture[0] == 's')
+        XB_TRY(xb_check_nvrtc(info, major, version / 1000, error));
     info->is_gpu = info->has_fp64 = info->has_atomics = true;
     info->memory_bytes = info->largest_buffer_bytes = memory;
     info->cache_bytes = attribute(device, ATTRIBUTE_CACHE_BYTES);
     info->compute_units = (unsigned)attribute(device, ATTRIBUTE_COMPUTE_UNITS);
     info->largest_group = (unsigned)attribute(device, ATTRIBUTE_LARGEST_GROUP);
-    /* Two transfers a clock; the clock is in kHz and the bus in bits. */
+    /* The clock is in kHz and the bus in bits. */
     info->peak_bytes_per_second =
-        2e3 / 8 * (double)(attribute(device, ATTRIBUTE_MEMORY_CLOCK) * attribute(device, ATTRIBUTE_BUS_WIDTH));
+        xb_transfers_per_clock(info->architecture) * 1e3 / 8 *
+        (double)(attribute(device, ATTRIBUTE_MEMORY_CLOCK) * attribute(device, ATTRIBUTE_BUS_WIDTH));
     return XB_OK;
 }
 
@@ -89,12 +93,15 @@ static xb_status list_devices(xb_device_list *list, xb_error *error) {
         return XB_FAIL(error, XB_NO_RESOURCE, "the runtime finds no GPU that it can use (%s)", result_name(started));
     XB_TRY(checked(api.get_device_count(&count), "device count", error));
     XB_TRY(load_compiler(error));
+    /* A device that cannot be used, such as an old card for the display, does not hide the others. */
+    const size_t before = list->count;
+    xb_status status = XB_OK;
     for (int ordinal = 0; ordinal < count; ordinal++) {
         xb_device_info *info = xb_device_list_add(list, &DRIVER, ordinal);
-        if (info)
-            XB_TRY(describe_device(info, error));
+        status = info ? describe_device(info, error) : XB_OK;
+        list->count -= status != XB_OK;
     }
-    return XB_OK;
+    return list->count > before ? XB_OK : status;
 }
 
 static void close_device(void *handle) {
@@ -165,6 +172,7 @@ static size_t compiler_options(const char *architecture, char *target, size_t si
     options[count++] = target;
     if (architecture[0] == 'g') { /* gfx90a and the like */
         options[count++] = "-O3";
+        options[count++] = "-munsafe-fp-atomics"; /* the hardware's own, which are safe on device memory */
         return count;
     }
     options[count++] = "--ptxas-options=-v";

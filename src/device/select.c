@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "device/vendors.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,6 +48,8 @@ void xb_take_inventory(xb_inventory *inventory, bool host_only) {
             xb_error_set(&inventory->absence[i], "the driver lists no device");
         }
     }
+    for (size_t i = 0; i < inventory->list.count; i++)
+        xb_correct_device_info(&inventory->list.devices[i]);
     share_facts(&inventory->list);
 }
 

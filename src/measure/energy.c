@@ -8,10 +8,12 @@
 /* Runs in batches of about this length, for as long as `least_seconds`. */
 static xb_status keep_running(xb_trial *trial, double least_seconds, uint64_t *runs, xb_error *error) {
     const double batch_seconds = 0.1;
-    for (double total = 0, seconds; total < least_seconds; total += seconds) {
+    double total = 0, seconds;
+    while (total < least_seconds) {
         const uint64_t batch = (uint64_t)ceil(batch_seconds / trial->quickest_run);
         XB_TRY(xb_time_runs(trial, batch, &seconds, error));
         *runs += batch;
+        total += seconds;
     }
     return XB_OK;
 }

@@ -90,6 +90,8 @@ void xb_combine_ranks(xb_trial *trial) {
     for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)
         if (xb_largest_of_ranks((trial->telemetry.throttle_reasons & reason->bit) != 0) > 0)
             trial->telemetry.throttle_reasons |= reason->bit;
+    trial->telemetry.throttling_known =
+        xb_largest_of_ranks(!trial->telemetry.throttling_known) == 0 || trial->telemetry.throttle_reasons != 0;
     combine_gauges(&trial->telemetry);
     trial->held_bytes = (uint64_t)xb_largest_of_ranks((double)trial->held_bytes);
     trial->setup_seconds = xb_largest_of_ranks(trial->setup_seconds);

@@ -7,7 +7,7 @@
 
 enum { CELL_GROUP = 128, SMALLEST_TILE = 128 };
 
-static const struct { unsigned group_size, resident_groups; } shapes[] = {{128, 9}, {128, 8}, {64, 18}, {256, 4}};
+static const struct { unsigned group_size, resident_groups; } shapes[] = {{128, 8}, {128, 9}, {64, 18}, {256, 4}};
 
 xb_particle_layout xb_lay_out_particles(xb_particle_case c, const xb_device_info *device) {
     const bool on_host = device->driver->runs_host_kernels;

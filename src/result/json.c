@@ -29,11 +29,16 @@ cJSON *xb_json_add(cJSON *parent, const char *key, cJSON *item) {
     return NULL;
 }
 
+/* The key is handed over, since cJSON would leave the member without one if it could not copy it. */
 void xb_json_replace(cJSON *object, const char *key, cJSON *item) {
-    if (!xb_json_get(object, key))
+    cJSON *old = xb_json_get(object, key);
+    if (!old || !item) {
         xb_json_add(object, key, item);
-    else if (!cJSON_ReplaceItemInObjectCaseSensitive(object, key, item))
-        cJSON_Delete(item);
+        return;
+    }
+    item->string = old->string;
+    old->string = NULL;
+    cJSON_ReplaceItemViaPointer(object, old, item);
 }
 
 void xb_json_add_text(cJSON *parent, const char *key, const char *text) {
@@ -106,6 +111,7 @@ xb_member *xb_json_sorted_members(const cJSON *object) {
     size_t count = 0;
     for (const cJSON *child = object ? object->child : NULL; members && child; child = child->next)
         members[count++] = (xb_member){child->string ? child->string : "", child};
+    allocation_failed |= !members;
     if (members)
         qsort(members, count, sizeof *members, by_key);
     return members;

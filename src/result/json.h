@@ -11,7 +11,7 @@
 /* Call once, first. cJSON drops what it cannot allocate; from then on printing fails instead. */
 void xb_json_watch_allocations(void);
 
-/* Fails if cJSON has ever lacked memory. */
+/* Fails if cJSON, or a function here, has ever lacked memory. */
 xb_status xb_json_check_memory(xb_error *error);
 
 /* Adds to an object, or with a NULL key to an array. An absent parent frees the item. Returns the item or NULL. */

@@ -77,11 +77,11 @@ static const cJSON *find_instance(const cJSON *record, const char *backend, cons
     return NULL;
 }
 
-double xb_rated_bytes(const cJSON *entry) {
+bool xb_is_rated_case(const cJSON *entry) {
     for (size_t i = 0; i < XB_COUNT(rated_cases); i++)
         if (is_instance(entry, &rated_cases[i]))
-            return rated_cases[i].bytes;
-    return 0;
+            return true;
+    return false;
 }
 
 static xb_status check_cases(const cJSON *record, const char *backend, xb_error *reason) {

@@ -12,7 +12,6 @@ xb_status xb_check_ratable(const cJSON *record, xb_error *reason);
 /* An entry for each backend, or none. */
 cJSON *xb_list_ratings(const cJSON *record);
 
-/* The bytes a rank that the rules credit a case with, or 0. */
-double xb_rated_bytes(const cJSON *entry);
+bool xb_is_rated_case(const cJSON *entry);
 
 #endif

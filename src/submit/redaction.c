@@ -37,30 +37,32 @@ static void learn_host(secrets *s, const char *host) {
 
 /* A result records no user, but paths and labels may name one. */
 static void learn_users(secrets *s, const char *text) {
-    static const char *const homes[] = {"/home/", "/users/", "/u/"};
+    static const char *const homes[] = {"/home/", "/homes/", "/users/", "/user/", "/u/"};
     for (size_t i = 0; i < XB_COUNT(homes); i++)
         for (const char *at = text; (at = strcasestr(at, homes[i]));) {
             at += strlen(homes[i]);
+            at += at[0] && at[1] == '/' ? 2 : 0; /* as in /homes/j/jdoe */
             keep_secret(s->words, at, strcspn(at, "/ \n\"',;:)"), "user");
         }
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the reader allows */
 static void learn(secrets *s, const cJSON *item, bool is_parameter) {
-    static const char *const of_site[] = {"job_id", "SLURM_CLUSTER_NAME", "uuid", NULL};
+    static const char *const of_site[] = {"job_id", "SLURM_CLUSTER_NAME", "SLURM_JOB_PARTITION", "uuid", NULL};
     const char *text = cJSON_GetStringValue(item);
     if (text && is_one_of(item->string, (const char *[]){"host", NULL}))
         learn_host(s, text);
     if (text && is_one_of(item->string, of_site))
         keep_secret(s->words, text, strlen(text), "redacted");
     if (text && is_parameter && text[0] == '/') {
-        char substitute[32];
-        xb_print(substitute, sizeof substitute, "/redacted/file-%d", cJSON_GetArraySize(s->files) + 1);
+        char substitute[300]; /* its own name stays, since cases are matched by it */
+        xb_print(substitute, sizeof substitute, "/redacted%s", strrchr(text, '/'));
         keep_secret(s->files, text, strlen(text), substitute);
     }
     if (text)
         learn_users(s, text);
-    for (const cJSON *child = item->child; child; child = child->next)
+    const bool repeats_ranks = is_one_of(item->string, (const char *[]){"each", NULL});
+    for (const cJSON *child = item->child; child && !repeats_ranks; child = child->next)
         learn(s, child, is_one_of(item->string, (const char *[]){"parameters", NULL}));
 }
 
@@ -76,13 +78,16 @@ static const cJSON *secret_at(const cJSON *map, const char *at) {
     return longest;
 }
 
-/* A slash that follows no word, or a compiler's option such as -I. */
-static bool starts_path(const char *text, const char *at) {
+/* Of the path that starts here, or 0. It follows no word but a compiler's option such as -I, and a quote may end it. */
+static size_t path_length(const char *text, const char *at) {
+    if ((*at != '/' && *at != '~') || !at[1] || at[1] == ' ')
+        return 0;
     const char *word = at;
     while (word > text && isalnum((unsigned char)word[-1]))
         word--;
     const bool follows_option = word > text && word[-1] == '-' && (word - 1 == text || strchr(" ,", word[-2]));
-    return *at == '/' && at[1] && at[1] != ' ' && (word == at || follows_option);
+    const bool is_quoted = at > text && (at[-1] == '"' || at[-1] == '\'');
+    return word == at || follows_option ? strcspn(at, is_quoted ? "\n\"'" : " \n\"',;)]") : 0;
 }
 
 /* In the deck, words are replaced only in labels, lest a host named "cuda" should spoil it. */
@@ -96,9 +101,10 @@ static cJSON *scrubbed(secrets *s, const char *text, bool has_words, bool is_dec
         const cJSON *secret = *at == '/' ? secret_at(s->files, at) : NULL;
         if (!secret && starts_word && (is_deck ? is_in_label : has_words))
             secret = secret_at(s->words, at);
-        const char *substitute = secret ? secret->valuestring : starts_path(text, at) ? "/redacted" : NULL;
+        const size_t length = secret ? strlen(secret->string) : path_length(text, at);
+        const char *substitute = secret ? secret->valuestring : length ? "/redacted" : NULL;
         xb_text_append(&out, substitute ? substitute : at, substitute ? strlen(substitute) : 1);
-        at += secret ? strlen(secret->string) : substitute ? strcspn(at, " \n\"',;)]") : 1;
+        at += length ? length : 1;
     }
     cJSON *string = out.failed ? NULL : cJSON_CreateString(out.data ? out.data : "");
     s->lacks_memory |= !string;

@@ -58,7 +58,7 @@ static bool agree(const cJSON *found, const cJSON *expected) {
         return false;
     if (cJSON_IsNumber(found))
         return fabs(found->valuedouble - expected->valuedouble) <= TOLERANCE * fabs(expected->valuedouble);
-    if (cJSON_IsString(found))
+    if (found->valuestring && expected->valuestring)
         return strcmp(found->valuestring, expected->valuestring) == 0;
     return cJSON_GetArraySize(found) == cJSON_GetArraySize(expected);
 }

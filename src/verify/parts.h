@@ -8,7 +8,7 @@
 xb_status xb_verify_structure(const xb_field *record, xb_error *error);
 
 /* Of a valid case. */
-xb_status xb_verify_statistics(const xb_field *entry, const cJSON *settings, xb_run_seconds *seconds, xb_error *error);
+xb_status xb_verify_statistics(const xb_field *entry, const cJSON *settings, xb_run_seconds *times, xb_error *error);
 xb_status xb_verify_work(const xb_field *entry, xb_run_seconds seconds, size_t *trusted_cases, xb_error *error);
 
 /* Of a case or of one rank's figures, valid or not. `ceiling` is the figures of the triad that they go with, or NULL.

@@ -36,6 +36,8 @@ static xb_status check_value(const xb_field *field, const cJSON *rule, xb_error 
     if (cJSON_IsArray(value))
         is_allowed &= !(cJSON_GetArraySize(value) < xb_json_number(rule, "minItems") ||
                         cJSON_GetArraySize(value) > xb_json_number(rule, "maxItems"));
+    if (cJSON_IsObject(value))
+        is_allowed &= !(cJSON_GetArraySize(value) > xb_json_number(rule, "maxProperties"));
     return is_allowed ? XB_OK : XB_DISAGREE(field, error, "the format does not allow that");
 }
 
@@ -63,7 +65,9 @@ static xb_status check_field(const xb_field *field, const cJSON *rule, const cJS
 }
 
 xb_status xb_verify_structure(const xb_field *record, xb_error *error) {
-    static const cJSON *schema;
-    schema = schema ? schema : cJSON_Parse(xb_schema_files->text);
-    return schema ? check_field(record, schema, xb_json_get(schema, "$defs"), error) : XB_OUT_OF_MEMORY(error);
+    cJSON *schema = cJSON_Parse(xb_schema_files->text);
+    const xb_status status =
+        schema ? check_field(record, schema, xb_json_get(schema, "$defs"), error) : XB_OUT_OF_MEMORY(error);
+    cJSON_Delete(schema);
+    return status;
 }

@@ -1,5 +1,6 @@
 #include "verify/verify.h"
 
+#include "result/facts.h"
 #include "result/rating.h"
 #include "result/sweep.h"
 #include "verify/parts.h"
@@ -48,6 +49,9 @@ static xb_status check_case(audit *a, const xb_field *entry, xb_error *error) {
     const int world = cJSON_GetArraySize(xb_json_get(xb_json_get(a->record, "system"), "ranks"));
     XB_TRY(xb_expect(entry, "ranks", world && !xb_json_get(entry->value, "each") ? world : 1,
                      "system.ranks and the mode give", error));
+    const xb_field each = xb_member_of(entry, "each");
+    if (each.value && cJSON_GetArraySize(each.value) != world)
+        return XB_DISAGREE(&each, error, "system.ranks has %d", world);
     if (cJSON_IsTrue(xb_json_get(entry->value, "ceiling")) && !a->ceilings[backend])
         a->ceilings[backend] = entry->value;
     if (xb_json_is(entry->value, "status", "valid")) {
@@ -57,6 +61,16 @@ static xb_status check_case(audit *a, const xb_field *entry, xb_error *error) {
     }
     return xb_json_get(entry->value, "each") ? xb_verify_sweep(entry, a->ceilings[backend], settings, error)
                                              : xb_verify_rates(entry, a->ceilings[backend], error);
+}
+
+static xb_status check_devices(const xb_field *root, xb_error *error) {
+    const xb_field system = xb_member_of(root, "system"), devices = xb_member_of(&system, "devices");
+    XB_FOR_ELEMENTS (device, &devices) {
+        const xb_field backend = xb_member_of(&device, "backend");
+        if (xb_find_backend(devices.value, backend.value->valuestring) != device.value)
+            return XB_DISAGREE(&backend, error, "an earlier device has that backend");
+    }
+    return XB_OK;
 }
 
 static xb_status check_completeness(const xb_field *root, const xb_field *cases, xb_error *error) {
@@ -100,6 +114,7 @@ xb_status xb_verify_result(const cJSON *record, size_t *trusted_cases, xb_error 
     const xb_field root = {.value = record}, cases = xb_member_of(&root, "cases"),
                    sealed = xb_member_of(&root, "sha256");
     XB_TRY(xb_verify_structure(&root, error));
+    XB_TRY(check_devices(&root, error));
     audit a = {.record = record};
     XB_FOR_ELEMENTS (entry, &cases) {
         XB_TRY(check_case(&a, &entry, error));

@@ -4,6 +4,7 @@
 #include "base/integer.h"
 #include "comm/process_grid.h"
 #include "measure/plan.h"
+#include "result/rating.h"
 
 #include <stdlib.h>
 
@@ -69,8 +70,10 @@ static xb_status check_against(const xb_field *entry, xb_job *job, xb_run_second
     XB_TRY(xb_expect(&work, "bytes", (double)needs->bytes, basis, error));
     XB_TRY(xb_expect(&work, "conventional_bytes", needs->conventional_bytes ? (double)needs->conventional_bytes : NAN,
                      basis, error));
-    if (job->benchmark->rate && job->benchmark->rate(job->parameters, seconds, findings, error) != XB_OK)
-        return XB_DISAGREE(&observables, error, "no benchmark has so many members there");
+    const xb_status rated =
+        job->benchmark->rate ? job->benchmark->rate(job->parameters, seconds, findings, error) : XB_OK;
+    if (rated != XB_OK)
+        return rated == XB_FAILED ? XB_DISAGREE(&observables, error, "no benchmark has so many members there") : rated;
     for (const xb_observable *o = findings->observables; o < findings->observables + findings->observable_count; o++)
         if (!o->is_list) /* so `rate` has just given it */
             XB_TRY(xb_expect(&observables, o->name, o->values[0], "the samples give", error));
@@ -82,6 +85,9 @@ xb_status xb_verify_work(const xb_field *entry, xb_run_seconds seconds, size_t *
     xb_job job = {.device = &device};
     XB_TRY(read_job(entry, &job, error));
     *trusted_cases += !job.benchmark;
+    const xb_field parameters = xb_member_of(entry, "parameters");
+    if (!job.benchmark && xb_is_rated_case(entry->value))
+        return XB_DISAGREE(&parameters, error, "a case of the rating has no keys that this xbench does not know");
     xb_findings findings = {0};
     const xb_status status = job.benchmark ? check_against(entry, &job, seconds, &findings, error) : XB_OK;
     xb_findings_free(&findings);

@@ -2,6 +2,8 @@
    MOCK_FAULT names what goes wrong with it, and MOCK_TRACE a file that gets a letter each time that launches move to
    the other backend. MOCK_GPUS is their number, of which MOCK_VISIBLE hides all but one, and MOCK_DELAY the
    microseconds that stream.copy takes. */
+#include "failures.h"
+
 #include "base/integer.h"
 #include "base/text.h"
 #include "device/driver.h"
@@ -80,7 +82,40 @@ static xb_status list_opencl(xb_device_list *list, xb_error *error) {
     return XB_OK;
 }
 
+/* Only work that is under way can fail in a wait. */
+static bool is_busy;
+
+static xb_status maybe_fail(xb_status exit_code, xb_error *error) {
+    return mock_should_fail(exit_code, "the mock fails") ? XB_FAIL(error, XB_FAILED, "the mock fails") : XB_OK;
+}
+
+static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
+                              xb_error *error) {
+    XB_TRY(maybe_fail(XB_FAILED, error));
+    return xb_cpu_driver.write(context, to, offset, from, bytes, error);
+}
+
+static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offset, void *to, size_t bytes,
+                             xb_error *error) {
+    XB_TRY(maybe_fail(XB_FAILED, error));
+    is_busy = false;
+    return xb_cpu_driver.read(context, from, offset, to, bytes, error);
+}
+
+static xb_status fill_buffer(void *context, const xb_buffer *buffer, uint8_t byte, xb_error *error) {
+    XB_TRY(maybe_fail(XB_FAILED, error));
+    return xb_cpu_driver.fill(context, buffer, byte, error);
+}
+
+static xb_status wait_for_device(void *context, xb_error *error) {
+    const bool was_busy = is_busy;
+    is_busy = false;
+    XB_TRY(was_busy ? maybe_fail(XB_FAILED, error) : XB_OK);
+    return xb_cpu_driver.wait(context, error);
+}
+
 static xb_status open_device(const xb_device_info *info, void **context, uint64_t *free_bytes, xb_error *error) {
+    XB_TRY(maybe_fail(XB_NO_RESOURCE, error));
     const xb_status status = xb_cpu_driver.open(info, context, free_bytes, error);
     *free_bytes = info->memory_bytes;
     return status;
@@ -114,16 +149,21 @@ static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *err
     XB_TRY(wander(error));
     if (has_fault("memory-taken") && buffer->bytes > XB_MIB)
         return XB_FAIL(error, XB_FAILED, "the mock is out of memory");
+    XB_TRY(maybe_fail(XB_NO_RESOURCE, error));
     buffers_held++;
     return xb_cpu_driver.allocate(context, buffer, error);
 }
 
 static xb_status build_kernel(void *context, const xb_kernel_spec *spec, void **built, xb_error *error) {
+    XB_TRY(maybe_fail(XB_FAILED, error));
     mock_kernel *kernel = *built = calloc(1, sizeof *kernel);
     if (!kernel)
         return XB_OUT_OF_MEMORY(error);
     kernel->name = spec->name;
-    return xb_cpu_driver.build(context, spec, &kernel->inner, error);
+    const xb_status status = xb_cpu_driver.build(context, spec, &kernel->inner, error);
+    if (status != XB_OK)
+        free(kernel);
+    return status;
 }
 
 static void unload_kernel(void *context, void *kernel) {
@@ -159,6 +199,8 @@ static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t grou
     if (has_fault("refuse-shape") && strncmp(kernel->name, "icon_", 5) == 0 && ++icon_launches == 2)
         return XB_FAIL(error, XB_NO_RESOURCE, "the work group is too large");
     XB_TRY(wander(error));
+    XB_TRY(maybe_fail(XB_FAILED, error));
+    is_busy = true;
     if (is_copy && getenv("MOCK_DELAY"))
         usleep((unsigned)setting("MOCK_DELAY", 0));
     if (drops_hpcg_launch(kernel))
@@ -189,7 +231,8 @@ static xb_status launch_opencl(void *context, void *kernel, uint64_t groups, con
 __attribute__((constructor)) static void make_drivers(void) {
     xb_driver mock = xb_cpu_driver;
     mock.open = open_device, mock.allocate = allocate_buffer, mock.build = build_kernel, mock.unload = unload_kernel;
-    mock.release = release_buffer, mock.poll = poll_device;
+    mock.release = release_buffer, mock.poll = poll_device, mock.wait = wait_for_device;
+    mock.write = write_buffer, mock.read = read_buffer, mock.fill = fill_buffer;
     mock_cuda = mock_opencl = mock;
     mock_cuda.name = "cuda", mock_cuda.list = list_cuda, mock_cuda.launch = launch_cuda;
     mock_opencl.name = "opencl", mock_opencl.list = list_opencl, mock_opencl.launch = launch_opencl;

@@ -1,0 +1,29 @@
+# Bash completion for xbench. The program itself lists its decks and benchmarks.
+# shellcheck shell=bash
+
+_xbench() {
+    local program=$1 typed=$2 before=$3 command=${COMP_WORDS[1]} words=
+    [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}
+    [[ $typed == = ]] && typed=
+    ((COMP_CWORD > 1)) || command=first
+    case $command:$before:$typed in
+    *:--backend:* | *:--backends:*) words="cuda hip opencl cpu" ;;
+    *:--inject:*) words="wrong nan unwritten" ;;
+    *:--only:* | list:list:*) words=$("$program" list | cut -d ' ' -f 1) ;;
+    compare:--format:*) words="text csv json" ;;
+    report:--format:*) words="html text csv" ;;
+    *:--out:* | *:--site:* | *:--set:* | *:--device:* | *:--ranks:* | *:--margin:*) ;;
+    first:*:-*) words="--help --version" ;;
+    first:*) words="run verify compare report submit hpcg devices list decks $("$program" decks | cut -d ' ' -f 1)" ;;
+    run:run:[!-]* | run:run: | decks:decks:*) words=$("$program" decks | cut -d ' ' -f 1) ;;
+    verify:*:-*) words="--schema" ;;
+    compare:*:-*) words="--margin --backends --format" ;;
+    report:*:-*) words="--format --out" ;;
+    submit:*:-*) words="--site --redact --out --template" ;;
+    hpcg:*:-*) words="--nx --ny --nz --rt --npx --npy --npz --backend --device --out --dry-run --ranks --inject" ;;
+    *:-*) words="--backend --device --set --only --out --dry-run --ranks --inject" ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$typed")
+}
+
+complete -o default -F _xbench xbench

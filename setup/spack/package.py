@@ -1,0 +1,54 @@
+"""A Spack recipe. docs/installing.md shows how to use it."""
+
+from typing import Any
+
+from spack_repo.builtin.build_systems.makefile import MakefilePackage
+
+from spack.package import depends_on, license, make, variant, version
+
+
+class Xbench(MakefilePackage):
+    """Validated benchmarks of memory-bound kernels on CUDA, HIP, OpenCL and the CPU."""
+
+    # There is no download site: it is built from a source tree, with `spack dev-build`.
+    has_code = False
+
+    license("BSD-3-Clause")
+
+    version("0.1.0")
+
+    # Kernels are compiled when they run, so no GPU architecture is chosen here.
+    variant("cuda", default=False, description="The CUDA backend")
+    variant("rocm", default=False, description="The HIP backend")
+    variant("opencl", default=False, description="The OpenCL backend")
+    variant("mpi", default=True, description="Several ranks")
+    variant("netcdf", default=False, description="ICON grid files")
+
+    depends_on("c", type="build")
+    depends_on("pkgconfig", type="build")
+    depends_on("cjson@1.7.13:")
+    depends_on("cuda", when="+cuda")
+    depends_on("hip+rocm", when="+rocm")
+    depends_on("opencl-c-headers", when="+opencl", type="build")
+    depends_on("mpi@3:", when="+mpi")
+    depends_on("netcdf-c", when="+netcdf")
+
+    def settings(self) -> list[str]:
+        spec = self.spec
+        switches = {"CUDA": "cuda", "HIP": "rocm", "OPENCL": "opencl", "MPI": "mpi", "NETCDF": "netcdf"}
+        settings = [f"{name}={int(spec.satisfies('+' + option))}" for name, option in switches.items()]
+        settings.append("CPU_FLAGS=")  # Spack's wrapper gives the target
+        for name, package in (("CUDA_HOME", "cuda"), ("ROCM_PATH", "hip"), ("NETCDF_HOME", "netcdf-c")):
+            if package in spec:
+                settings.append(f"{name}={spec[package].prefix}")
+        if spec.satisfies("+opencl"):
+            settings.append(f"OPENCL_INCLUDE={spec['opencl-c-headers'].prefix.include}")
+        if spec.satisfies("+mpi"):
+            settings.append(f"MPICC={spec['mpi'].mpicc}")
+        return settings
+
+    def build(self, spec: Any, prefix: Any) -> None:
+        make(*self.settings())
+
+    def install(self, spec: Any, prefix: Any) -> None:
+        make("install", f"PREFIX={prefix}", *self.settings())

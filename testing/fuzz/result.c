@@ -1,0 +1,46 @@
+/* The digest is put right, as a forger would, so that changed results reach the views. */
+#include "fuzz.h"
+
+#include "compare/comparison.h"
+#include "report/report.h"
+#include "result/facts.h"
+#include "result/reader.h"
+#include "submit/redaction.h"
+#include "verify/verify.h"
+
+static void show(cJSON *record) {
+    static FILE *nowhere;
+    nowhere = nowhere ? nowhere : fopen("/dev/null", "w");
+    xb_error error = {""};
+    const xb_collection results = {&(xb_stored_result){"r.json", record}, .count = 1}, same = results;
+    xb_standings standings;
+    require(xb_rank_results(&results, &standings, &error) == XB_OK &&
+                xb_write_text_report(&standings, nowhere, &error) == XB_OK &&
+                xb_write_csv_report(&standings, nowhere, &error) == XB_OK &&
+                xb_write_html_report(&standings, nowhere, &error) == XB_OK,
+            "a verified result must be shown", &error);
+    free(standings.entrants);
+    cJSON *comparison;
+    const xb_question question = {
+        .a.results = &results, .b.results = xb_devices_of(record)->child->next ? &results : &same, .margin = 0.03};
+    if (accepts(xb_compare(&question, &comparison, &error), &error)) {
+        xb_print_comparison(comparison, nowhere, &error);
+        xb_print_comparison_as_csv(comparison, nowhere);
+    }
+    cJSON_Delete(comparison);
+    xb_redact(record, &error);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+    xb_error error = {""};
+    cJSON *record;
+    xb_digest digest;
+    if (accepts(xb_parse_result((const char *)bytes, length, &record, &error), &error) &&
+        xb_json_digest(record, &digest, &error) == XB_OK) {
+        xb_json_replace(record, "sha256", cJSON_CreateString(digest.hex));
+        if (accepts(xb_verify_result(record, &(size_t){0}, &error), &error))
+            show(record);
+    }
+    cJSON_Delete(record);
+    return 0;
+}
