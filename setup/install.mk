@@ -29,7 +29,8 @@ uninstall:
 dist:
 	rm -rf $(BUILD)/$(DIST)
 	mkdir -p $(BUILD)/$(DIST)
-	cp -R Makefile README.md COPYING .clang-format .clang-tidy .ci cuda docs hip kernels opencl setup src testing $(BUILD)/$(DIST)
+	cp -R Makefile README.md COPYING .clang-format .clang-tidy ruff.toml .ci \
+	    cuda docs hip kernels opencl setup src testing $(BUILD)/$(DIST)
 	echo $(COMMIT) > $(BUILD)/$(DIST)/COMMIT
 	tar -C $(BUILD) --owner=0 --group=0 --numeric-owner --exclude=__pycache__ -czf $(BUILD)/$(DIST).tar.gz $(DIST)
 	rm -rf $(BUILD)/$(DIST)

@@ -26,7 +26,7 @@ static inline xb_field xb_first_in(const xb_field *list) {
 
 /* Says "cases[2].gflops is 31.5, but " and then the rest. */
 void xb_describe_disagreement(const xb_field *field, xb_error *error, const char *format, ...) XB_PRINTF(3);
-#define XB_DISAGREE(field, error, ...) (xb_describe_disagreement(field, error, __VA_ARGS__), XB_UNVERIFIED)
+#define XB_DISAGREE(field, error, ...) (xb_describe_disagreement(field, error, __VA_ARGS__), (xb_status)XB_UNVERIFIED)
 
 /* Up to rounding. What is not finite expects null, or nothing. `basis` is such as "the samples give". */
 xb_status xb_expect(const xb_field *object, const char *key, double expected, const char *basis, xb_error *error);
