@@ -1,6 +1,7 @@
 /* Properties of the staggered and Wilson operators as each backend computes them, on seeded random shapes. */
 #include "support/backends.h"
 #include "support/checks.h"
+#include "support/device.h"
 
 #include "base/random.h"
 #include "qcd/comparison.h"
@@ -9,18 +10,6 @@
 #include "qcd/reference.h"
 #include "qcd/transfer.h"
 #include "qcd/transformation.h"
-
-static xb_device device;
-
-static int close_device(void **state) {
-    (void)state;
-    xb_device_close(&device);
-    return 0;
-}
-
-static void open_backend(const char *backend) {
-    assert_ok(xb_device_open(&device, device_or_skip(backend), &last_error));
-}
 
 /* Extents from 2 to 10. The variants cycle with different periods, so that few trials meet many pairs. */
 static xb_qcd_layout random_layout(uint64_t trial) {

@@ -1,5 +1,6 @@
 /* Properties of the ICON stencils as each backend computes them, on seeded random grids and variants. */
 #include "support/backends.h"
+#include "support/device.h"
 #include "support/program.h"
 
 #include "base/random.h"
@@ -11,18 +12,6 @@
 
 #include <stdio.h>
 #include <sys/mman.h>
-
-static xb_device device;
-
-static int close_device(void **state) {
-    (void)state;
-    xb_device_close(&device);
-    return 0;
-}
-
-static void open_backend(const char *backend) {
-    assert_ok(xb_device_open(&device, device_or_skip(backend), &last_error));
-}
 
 static xb_icon_case case_on(const xb_icon_grid *grid, xb_stages stages, uint32_t levels) {
     return (xb_icon_case){

@@ -1,18 +1,11 @@
 /* CG's iterations in one launch give what separate launches give. OpenCL on a CPU is made to take that path too. */
 #include "support/backends.h"
 #include "support/checks.h"
+#include "support/device.h"
 
 #include "qcd/audit.h"
 #include "qcd/keys.h"
 #include "qcd/transfer.h"
-
-static xb_device device;
-
-static int close_device(void **state) {
-    (void)state;
-    xb_device_close(&device);
-    return 0;
-}
 
 /* Returns the true residual after a few iterations, and solves twice to see that the counters were reset. */
 static double residual_after(unsigned spins, unsigned precision) {

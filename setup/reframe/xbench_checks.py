@@ -1,4 +1,4 @@
-"""ReFrame checks of an installed xbench. docs/harnesses.md shows how to run them."""
+"""ReFrame checks of an installed xbench. docs/installing.md shows how to run them."""
 
 import json
 from pathlib import Path

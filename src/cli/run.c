@@ -7,6 +7,8 @@
 #include "cli/progress.h"
 #include "comm/ranks.h"
 #include "cpu/host.h"
+#include "measure/case.h"
+#include "result/entry.h"
 #include "result/file.h"
 #include "result/rank_tables.h"
 #include "result/record.h"

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "compare/interval.h"
-#include "result/facts.h"
+#include "compare/series.h"
 #include "result/matching.h"
 
 #include <math.h>
@@ -17,13 +17,6 @@
 #define UNSTEADY_ALLOWANCE 1.5
 #define LAUNCH_BOUND_SECONDS 20e-6
 
-typedef struct {
-    xb_side side;
-    size_t launches;
-    const cJSON *first; /* the record of its first launch */
-    double cpu_unrest;  /* on a CPU, the widest interval of any case, as a factor; else 0 */
-} series;
-
 /* One case of a series. */
 typedef struct {
     xb_speeds speeds;
@@ -32,25 +25,8 @@ typedef struct {
     bool mixes_ranks;
 } figures;
 
-static series series_of(xb_side side) {
-    series s = {.side = side};
-    for (size_t i = 0; i < side.results->count; i++) {
-        const cJSON *record = side.results->results[i].record,
-                    *device = xb_find_backend(xb_devices_of(record), side.backend), *entry;
-        s.launches += device != NULL;
-        s.first = s.first || !device ? s.first : record;
-        const cJSON *cases = xb_json_is(device, "type", "cpu") ? xb_json_get(record, "cases") : NULL;
-        cJSON_ArrayForEach (entry, cases) {
-            const cJSON *interval = xb_json_get(xb_json_get(entry, "seconds"), "ci95");
-            if (xb_json_is(entry, "backend", side.backend) && xb_json_number(entry, "gbytes_per_second") > 0)
-                s.cpu_unrest = fmax(s.cpu_unrest, xb_json_element(interval, 1) / xb_json_element(interval, 0));
-        }
-    }
-    return s;
-}
-
 /* Infinite for a bare launch, which can take twice as long in the next process. */
-static double allowance_for(const cJSON *entry, const series *s) {
+static double allowance_for(const cJSON *entry, const xb_series *s) {
     const cJSON *flags = xb_json_get(entry, "flags");
     const double median = xb_json_number(xb_json_get(entry, "seconds"), "median");
     const double step = fmin(median, xb_json_number(xb_json_get(entry, "observables"), "seconds_per_iteration"));
@@ -72,7 +48,7 @@ static double speed_of(const cJSON *entry, double median) {
                                                                    : 1 / median;
 }
 
-static void add_entry(figures *f, const cJSON *entry, const series *s) {
+static void add_entry(figures *f, const cJSON *entry, const xb_series *s) {
     f->entry = f->entry ? f->entry : entry;
     f->mixes_ranks |= xb_json_number(entry, "ranks") != xb_json_number(f->entry, "ranks");
     if (!xb_json_is(entry, "status", "valid")) {
@@ -89,7 +65,7 @@ static void add_entry(figures *f, const cJSON *entry, const series *s) {
 }
 
 /* Leaves the reason empty if the two can be compared. */
-static void find_obstacle(const series pair[2], const figures sides[2], char *reason, size_t size) {
+static void find_obstacle(const xb_series pair[2], const figures sides[2], char *reason, size_t size) {
     reason[0] = '\0';
     for (int i = 0; i < 2; i++)
         if (!sides[i].entry)
@@ -126,7 +102,7 @@ static cJSON *describe_figures(const figures *f) {
     return described;
 }
 
-static xb_contrast contrast_of(const series pair[2], const figures sides[2], const char **scope,
+static xb_contrast contrast_of(const xb_series pair[2], const figures sides[2], const char **scope,
                                const char **why_unbounded) {
     const xb_speeds *a = &sides[0].speeds, *b = &sides[1].speeds;
     const bool is_one_process = pair[0].launches == 1 && pair[1].launches == 1 &&
@@ -159,7 +135,7 @@ static xb_verdict judge(xb_contrast contrast, const figures sides[2], double mar
 }
 
 /* The contrast is NaN if the case is not comparable. */
-static xb_contrast describe_match(cJSON *row, xb_match match, const series pair[2], double margin, double cases) {
+static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pair[2], double margin, double cases) {
     figures sides[2] = {0};
     for (const xb_listed_case *c = match.first; c < match.end; c++) {
         const size_t side = c->source >= pair[0].side.results->count;
@@ -186,7 +162,7 @@ static xb_contrast describe_match(cJSON *row, xb_match match, const series pair[
 
 /* The mean's bounds are the means of the bounds, since a launch that is slow tends to be so in all its cases. A bare
    launch moves no data, and counts only if there is nothing else. */
-static void describe_cases(cJSON *described, const xb_case_list *list, const series pair[2], double margin) {
+static void describe_cases(cJSON *described, const xb_case_list *list, const xb_series pair[2], double margin) {
     cJSON *rows = xb_json_add(described, "cases", cJSON_CreateArray());
     xb_contrast sums[2] = {0};
     double counts[2] = {0}, cases = 0;
@@ -210,69 +186,10 @@ static void describe_cases(cJSON *described, const xb_case_list *list, const ser
     add_contrast(summary, mean, counts[kind] > 0 ? xb_judge(mean, margin) : XB_NOT_COMPARABLE);
 }
 
-/* In the case that has the most. */
-static double count_slow_ranks(const cJSON *record, const char *backend) {
-    double most = 0;
-    const cJSON *entry, *rank;
-    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
-        double slow = 0;
-        cJSON_ArrayForEach (rank, xb_json_get(entry, "each")) {
-            slow += cJSON_IsTrue(xb_json_get(rank, "slow")) && xb_json_is(entry, "backend", backend);
-        }
-        most = fmax(most, slow);
-    }
-    return most;
-}
-
-static xb_status describe_series(const series *s, cJSON *described, xb_error *error) {
-    const char *device = xb_json_text(xb_find_backend(xb_devices_of(s->first), s->side.backend), "name");
-    double logs = 0, slow_ranks = 0;
-    cJSON *files = cJSON_CreateArray();
-    xb_json_add_text(described, "backend", s->side.backend);
-    xb_json_add_text(described, "device", device);
-    files = xb_json_add(described, "files", files);
-    for (const xb_stored_result *r = s->side.results->results; r < s->side.results->results + s->side.results->count;
-         r++) {
-        const cJSON *own = xb_find_backend(xb_devices_of(r->record), s->side.backend);
-        if (!own)
-            continue;
-        if (!xb_json_is(own, "name", device))
-            return XB_FAIL(
-                error, XB_BAD_INPUT,
-                "a folder holds repeats on one kind of device, but under %s %s has %.128s and an earlier file %.128s",
-                s->side.backend, r->path, xb_json_text(own, "name"), device);
-        xb_json_add_text(files, NULL, r->path);
-        slow_ranks = fmax(slow_ranks, count_slow_ranks(r->record, s->side.backend));
-        logs += log(
-            xb_json_number(xb_find_backend(xb_json_get(r->record, "ratings"), s->side.backend), "gbytes_per_second"));
-    }
-    xb_json_add_number(described, "slow_ranks", slow_ranks);
-    xb_json_add_number(described, "rating", exp(logs / (double)s->launches));
-    return XB_OK;
-}
-
-static void describe_differences(cJSON *differences, const series pair[2]) {
-    cJSON *facts[2] = {xb_list_facts(pair[0].first, pair[0].side.backend),
-                       xb_list_facts(pair[1].first, pair[1].side.backend)};
-    const cJSON *fact;
-    for (int side = 0; side < 2; side++)
-        cJSON_ArrayForEach (fact, facts[side]) {
-            const cJSON *other = xb_json_get(facts[1 - side], fact->string);
-            if (other && (side == 1 || strcmp(other->valuestring, fact->valuestring) == 0))
-                continue;
-            cJSON *difference = xb_json_add(differences, NULL, cJSON_CreateObject());
-            xb_json_add_text(difference, "field", fact->string);
-            xb_json_add_text(difference, "a", cJSON_GetStringValue(side == 0 ? fact : other));
-            xb_json_add_text(difference, "b", cJSON_GetStringValue(side == 0 ? other : fact));
-        }
-    cJSON_Delete(facts[0]);
-    cJSON_Delete(facts[1]);
-}
-
 xb_status xb_compare_pair(const xb_question *question, cJSON *described, xb_error *error) {
-    const series pair[2] = {series_of(question->a), series_of(question->b)};
+    const xb_series pair[2] = {xb_series_of(question->a), xb_series_of(question->b)};
     for (int side = 0; side < 2; side++)
-        XB_TRY(describe_series(&pair[side], xb_json_add(described, side ? "b" : "a", cJSON_CreateObject()), error));
+        XB_TRY(xb_describe_series(&pair[side], xb_json_add(described, side ? "b" : "a", cJSON_CreateObject()), error));
     xb_case_list list = {0};
     xb_status status = XB_OK;
     for (size_t side = 0, source = 0; side < 2; side++)
@@ -281,7 +198,7 @@ xb_status xb_compare_pair(const xb_question *question, cJSON *described, xb_erro
                                    error);
     xb_match_cases(&list);
     describe_cases(described, &list, pair, question->margin);
-    describe_differences(xb_json_add(described, "differences", cJSON_CreateArray()), pair);
+    xb_describe_differences(xb_json_add(described, "differences", cJSON_CreateArray()), pair);
     xb_free_case_list(&list);
     return status;
 }

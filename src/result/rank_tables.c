@@ -83,7 +83,7 @@ static void name_rank(const cJSON *rank, FILE *stream) {
 }
 
 static bool is_valid(const cJSON *figures) {
-    return strcmp(xb_json_text(figures, "status"), "valid") == 0;
+    return xb_json_is(figures, "status", "valid");
 }
 
 void xb_name_faulty_ranks(const cJSON *record, FILE *stream) {

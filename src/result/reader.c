@@ -5,8 +5,10 @@
 #include "result/record.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* A result of the largest size has fewer values, and cJSON takes about 100 bytes for each. */

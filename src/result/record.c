@@ -1,20 +1,12 @@
 #include "result/record.h"
 
 #include "base/clock.h"
-#include "base/text.h"
-#include "measure/statistics.h"
+#include "result/entry.h"
 #include "result/provenance.h"
 #include "result/rating.h"
 #include "result/sweep.h"
 
 #include <stdlib.h>
-
-enum { CACHE_RESIDENT_FACTOR = 4, ASSUMED_CACHE_BYTES = 32 << 20 };
-
-static const char *const status_names[] = {[XB_CASE_VALID] = "valid",
-                                           [XB_CASE_INVALID] = "invalid",
-                                           [XB_CASE_SKIPPED] = "skipped",
-                                           [XB_CASE_FAILED] = "failed"};
 
 xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_selection *selection,
                           const xb_placement *placements, cJSON **record, xb_error *error) {
@@ -40,201 +32,12 @@ xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_sel
     return root ? XB_OK : XB_OUT_OF_MEMORY(error);
 }
 
-static cJSON *number_list(const double *numbers, size_t count) {
-    cJSON *list = cJSON_CreateArray();
-    for (size_t i = 0; i < count; i++)
-        xb_json_add_number(list, NULL, numbers[i]);
-    return list;
-}
-
-static void add_identity(cJSON *entry, const xb_job *job) {
-    xb_json_add_text(entry, "benchmark", job->benchmark->name);
-    xb_json_add_text(entry, "label", job->label);
-    xb_json_add_text(entry, "backend", job->device->info.driver->name);
-    xb_json_add_text(entry, "device", job->device->info.name);
-    xb_json_add_number(entry, "ranks", job->ranks);
-    cJSON *parameters = xb_json_add(entry, "parameters", cJSON_CreateObject());
-    for (size_t key = 0; job->benchmark->keys[key].name; key++)
-        xb_json_add_text(parameters, job->benchmark->keys[key].name, job->parameters[key].text);
-    xb_json_add(entry, "ceiling", cJSON_CreateBool(job->is_ceiling));
-}
-
-static void add_findings(cJSON *entry, const xb_findings *findings) {
-    cJSON *checks = xb_json_add(entry, "checks", cJSON_CreateArray());
-    for (size_t i = 0; i < findings->check_count; i++) {
-        cJSON *check = xb_json_add(checks, NULL, cJSON_CreateObject());
-        xb_json_add_text(check, "name", findings->checks[i].name);
-        xb_json_add_number(check, "value", findings->checks[i].value);
-        xb_json_add_number(check, "limit", findings->checks[i].limit);
-        xb_json_add(check, "passed", cJSON_CreateBool(findings->checks[i].passed));
-    }
-    cJSON *observables = xb_json_add(entry, "observables", cJSON_CreateObject());
-    for (size_t i = 0; i < findings->observable_count; i++) {
-        const xb_observable *observable = &findings->observables[i];
-        if (observable->is_list)
-            xb_json_add(observables, observable->name, number_list(observable->values, observable->count));
-        else
-            xb_json_add_number(observables, observable->name, observable->values[0]);
-    }
-}
-
-static cJSON *describe_work(const xb_needs *needs) {
-    cJSON *work = cJSON_CreateObject();
-    xb_json_add_number(work, "flops", (double)needs->flops);
-    xb_json_add_number(work, "bytes", (double)needs->bytes);
-    if (needs->conventional_bytes)
-        xb_json_add_number(work, "conventional_bytes", (double)needs->conventional_bytes);
-    return work;
-}
-
-static cJSON *describe_seconds(const xb_trial *trial, const xb_statistics *s) {
-    cJSON *seconds = cJSON_CreateObject();
-    xb_json_add_number(seconds, "median", s->median);
-    xb_json_add_number(seconds, "mean", s->mean);
-    xb_json_add_number(seconds, "variance", s->variance);
-    xb_json_add_number(seconds, "min", s->min);
-    xb_json_add_number(seconds, "max", s->max);
-    xb_json_add_number(seconds, "q1", s->q1);
-    xb_json_add_number(seconds, "q3", s->q3);
-    xb_json_add(seconds, "ci95",
-                isnan(s->low) ? cJSON_CreateNull() : number_list((const double[]){s->low, s->high}, 2));
-    xb_json_add_text(seconds, "ci95_scope", "within one process");
-    xb_json_add_number(seconds, "runs_per_sample", (double)trial->runs_per_sample);
-    cJSON *samples = xb_json_add(seconds, "samples", cJSON_CreateArray());
-    for (size_t round = 0; round < trial->rounds; round++)
-        xb_json_add(samples, NULL,
-                    number_list(trial->samples + round * trial->samples_per_round, trial->samples_per_round));
-    return seconds;
-}
-
-static bool is_cache_resident(const xb_job *job) {
-    const uint64_t cache = job->device->info.cache_bytes ? job->device->info.cache_bytes : ASSUMED_CACHE_BYTES;
-    return job->needs.bytes > 0 && job->needs.device_bytes < CACHE_RESIDENT_FACTOR * cache;
-}
-
-/* With a median of NaN, all rates are null. A ceiling must have reached memory. */
-static void add_rates(cJSON *entry, const xb_job *job, double median, double *ceiling) {
-    const double gbytes = (double)job->needs.bytes / median / 1e9;
-    if (job->is_ceiling)
-        *ceiling = is_cache_resident(job) ? NAN : gbytes;
-    xb_json_add_number(entry, "gflops", (double)job->needs.flops / median / 1e9);
-    xb_json_add_number(entry, "gbytes_per_second", gbytes);
-    if (job->needs.conventional_bytes)
-        xb_json_add_number(entry, "conventional_gbytes_per_second",
-                           (double)job->needs.conventional_bytes / median / 1e9);
-    xb_json_add_number(entry, "fraction_of_triad", job->needs.bytes ? gbytes / *ceiling : NAN);
-}
-
-static void add_flags(cJSON *entry, const xb_trial *trial, const xb_statistics *s) {
-    cJSON *flags = xb_json_add(entry, "flags", cJSON_CreateArray());
-    const double peak = trial->job.device->info.peak_bytes_per_second;
-    if (is_cache_resident(&trial->job))
-        xb_json_add_text(flags, NULL, "cache-resident");
-    if (peak > 0 && (double)trial->job.needs.bytes / trial->job.ranks / s->median > peak)
-        xb_json_add_text(flags, NULL, "above-peak");
-    if (xb_is_unstable(s))
-        xb_json_add_text(flags, NULL, "unstable");
-    if (trial->telemetry.throttle_reasons)
-        xb_json_add_text(flags, NULL, "throttled");
-    cJSON *reasons = xb_json_add(entry, "throttle_reasons",
-                                 trial->telemetry.throttling_known ? cJSON_CreateArray() : cJSON_CreateNull());
-    for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)
-        if (trial->telemetry.throttle_reasons & reason->bit)
-            xb_json_add_text(reasons, NULL, reason->name);
-}
-
-static void add_preparation(cJSON *entry, const xb_trial *trial) {
-    cJSON *launch = xb_json_add(entry, "launch", cJSON_CreateObject());
-    xb_json_add_text(launch, "shape", trial->shape_count ? trial->shapes[trial->chosen_shape].name.text : NULL);
-    cJSON *tried = xb_json_add(launch, "tried", cJSON_CreateArray());
-    for (size_t i = 0; trial->status == XB_CASE_VALID && trial->shape_count > 1 && i < trial->shape_count; i++) {
-        cJSON *shape = xb_json_add(tried, NULL, cJSON_CreateObject());
-        xb_json_add_text(shape, "shape", trial->shapes[i].name.text);
-        xb_json_add_number(shape, "seconds", trial->shapes[i].seconds);
-    }
-    cJSON *untimed = xb_json_add(entry, "untimed_seconds", cJSON_CreateObject());
-    xb_json_add_number(untimed, "setup", trial->setup_seconds);
-    xb_json_add_number(untimed, "compile", trial->compile_seconds);
-    xb_json_add_number(untimed, "tuning", trial->tuning_seconds);
-    xb_json_add_number(untimed, "checks", trial->check_seconds);
-    xb_json_add_number(entry, "device_bytes", (double)trial->held_bytes);
-}
-
-static cJSON *describe_communication(const xb_trial *trial, double mean_seconds) {
-    const xb_traffic *traffic = &trial->traffic;
-    cJSON *described = cJSON_CreateObject();
-    xb_json_add_number(described, "compute_seconds",
-                       mean_seconds - traffic->exposed_seconds - traffic->reduction_seconds);
-    xb_json_add_number(described, "exposed_seconds", traffic->exposed_seconds);
-    xb_json_add_number(described, "reduction_seconds", traffic->reduction_seconds);
-    xb_json_add(described, "reduction_range",
-                number_list((const double[]){trial->least_reduction_seconds, trial->most_reduction_seconds}, 2));
-    xb_json_add_number(described, "halo_bytes", traffic->sent_bytes);
-    return described;
-}
-
-static cJSON *describe_telemetry(const xb_telemetry *telemetry) {
-    const xb_sensor_source *source = telemetry->sensor.source;
-    cJSON *described = cJSON_CreateObject();
-    xb_json_add_text(described, "source", source && source->read ? source->name : NULL);
-    if (!source || !source->read)
-        xb_json_add_text(described, "reason", source ? "only energy is read on a CPU" : telemetry->sensor.absence);
-    for (int gauge = 0; gauge < XB_GAUGES; gauge++)
-        xb_json_add(described, xb_gauge_names[gauge],
-                    isnan(telemetry->most[gauge])
-                        ? cJSON_CreateNull()
-                        : number_list((const double[]){telemetry->least[gauge], telemetry->most[gauge]}, 2));
-    return described;
-}
-
-static cJSON *describe_energy(const xb_trial *trial) {
-    const xb_energy *energy = &trial->energy;
-    const bool is_known = !energy->reason[0];
-    const double joules = is_known ? energy->joules : NAN, runs = is_known ? (double)energy->runs : NAN;
-    cJSON *described = cJSON_CreateObject();
-    xb_json_add_text(described, "source", is_known ? trial->telemetry.sensor.source->name : NULL);
-    if (!is_known)
-        xb_json_add_text(described, "reason", energy->reason);
-    xb_json_add_number(described, "joules", joules);
-    xb_json_add_number(described, "seconds", is_known ? energy->seconds : NAN);
-    xb_json_add_number(described, "runs", runs);
-    xb_json_add_number(described, "watts", joules / energy->seconds);
-    xb_json_add_number(described, "joules_per_run", joules / runs);
-    xb_json_add_number(described, "gbytes_per_joule", (double)trial->job.needs.bytes * runs / joules / 1e9);
-    return described;
-}
-
-xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **described, xb_error *error) {
-    const bool valid = trial->status == XB_CASE_VALID;
-    xb_statistics statistics = {.median = NAN};
-    if (valid)
-        XB_TRY(xb_summarise(trial->samples, trial->rounds, trial->samples_per_round, &statistics, error));
-    cJSON *entry = *described = cJSON_CreateObject();
-    add_identity(entry, &trial->job);
-    xb_json_add_text(entry, "status", status_names[trial->status]);
-    if (!valid)
-        xb_json_add_text(entry, "reason", trial->reason.message);
-    add_findings(entry, &trial->findings);
-    xb_json_add(entry, "work", describe_work(&trial->job.needs));
-    xb_json_add(entry, "seconds", valid ? describe_seconds(trial, &statistics) : cJSON_CreateNull());
-    if (valid && trial->job.ranks > 1)
-        xb_json_add(entry, "communication", describe_communication(trial, statistics.mean));
-    add_rates(entry, &trial->job, statistics.median, ceiling);
-    add_flags(entry, trial, &statistics);
-    xb_json_add(entry, "telemetry", describe_telemetry(&trial->telemetry));
-    xb_json_add(entry, "energy", valid && trial->energy.is_wanted ? describe_energy(trial) : cJSON_CreateNull());
-    add_preparation(entry, trial);
-    return entry ? XB_OK : XB_OUT_OF_MEMORY(error);
-}
-
 void xb_record_foresee(cJSON *record, xb_plan *plan) {
     for (size_t c = 0; c < plan->case_count; c++)
         for (size_t d = 0; d < plan->device_count; d++) {
             xb_job job;
             xb_plan_job(plan, c, d, &job);
-            cJSON *entry = xb_json_add(xb_json_get(record, "cases"), NULL, cJSON_CreateObject());
-            add_identity(entry, &job);
-            xb_json_add_text(entry, "status", status_names[job.needs.obstacle ? XB_CASE_SKIPPED : XB_CASE_VALID]);
+            xb_json_add(xb_json_get(record, "cases"), NULL, xb_foresee_case(&job));
         }
     xb_json_replace(record, "complete", cJSON_CreateTrue());
 }
@@ -243,9 +46,9 @@ void xb_record_finish(cJSON *record, const char *stopped) {
     bool complete = !stopped;
     const cJSON *entry;
     cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
-        complete &= strcmp(xb_json_text(entry, "status"), status_names[XB_CASE_FAILED]) != 0;
+        complete &= !xb_json_is(entry, "status", "failed");
     }
-    if (strcmp(xb_json_text(record, "mode"), "each") == 0 && !xb_json_get(record, "slow_ranks"))
+    if (xb_json_is(record, "mode", "each") && !xb_json_get(record, "slow_ranks"))
         xb_json_add(record, "slow_ranks", xb_list_slow_ranks(record));
     cJSON_DeleteItemFromObjectCaseSensitive(record, "stopped");
     if (stopped)

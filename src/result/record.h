@@ -3,7 +3,7 @@
 #define XB_RESULT_RECORD_H
 
 #include "measure/placement.h"
-#include "measure/trial.h"
+#include "measure/plan.h"
 #include "result/json.h"
 
 #define XB_FORMAT "xbench-result"
@@ -12,10 +12,6 @@ enum { XB_FORMAT_VERSION = 1 };
 /* An incomplete record with no cases. The caller deletes it. */
 xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_selection *selection,
                           const xb_placement *placements, cJSON **record, xb_error *error);
-
-/* An entry for the record's cases. The trial must not be pending. A ceiling sets the GB/s that later cases on its
-   backend are measured against. */
-xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **described, xb_error *error);
 
 /* For a dry run: completes the record as if all went well, but without figures. */
 void xb_record_foresee(cJSON *record, xb_plan *plan);

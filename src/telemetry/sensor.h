@@ -4,7 +4,7 @@
 
 #include "device/driver.h"
 
-typedef enum { XB_CORE_MHZ, XB_MEMORY_MHZ, XB_POWER_LIMIT_WATTS, XB_CELSIUS, XB_GAUGES } xb_gauge;
+enum { XB_CORE_MHZ, XB_MEMORY_MHZ, XB_POWER_LIMIT_WATTS, XB_CELSIUS, XB_GAUGES };
 extern const char *const xb_gauge_names[XB_GAUGES];
 
 /* NVML's bits, and one for AMD's firmware, whose own bits differ from chip to chip. */
