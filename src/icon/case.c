@@ -134,6 +134,7 @@ xb_icon_case xb_icon_case_of(xb_stages stages, const xb_value *parameters, const
         .formula = parameters[KEY_FILL].number != 0,
         .ordering = (xb_ordering)parameters[KEY_ORDERING].number,
     };
+    c.is_in_host_memory = device && !device->is_gpu;
     c.stages.by_level |= is_chain && parameters[KEY_VERTICAL].number;
     const unsigned lanes = c.real_size == sizeof(float) ? xb_cpu_lanes_fp32 : xb_cpu_lanes_fp64;
     c.column = (uint32_t)xb_round_up(c.levels, device && device->driver->runs_host_kernels ? lanes : 4);

@@ -34,6 +34,7 @@ typedef struct {
     unsigned ranks;
     xb_place place;
     const xb_icon_part *part; /* once `grid` is the outline of a rank's own grid */
+    bool is_in_host_memory;   /* as on a CPU */
 } xb_icon_case;
 
 /* The chains take two more keys than the single stages. */

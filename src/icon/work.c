@@ -34,12 +34,16 @@ static uint64_t recipe_bytes(const xb_icon_case *c) {
            sizeof(uint32_t);
 }
 
-/* The reference holds two stages' outputs at most. The grid, its orders and their keys take the rest. */
-static uint64_t host_bytes(const xb_icon_case *c) {
-    const uint64_t vertices = c->grid.count[VERTICES],
-                   outputs[KINDS] = {c->grid.count[EDGES], 2 * vertices, c->grid.count[CELLS]};
-    const uint64_t columns = outputs[c->stages.first] + (c->stages.first != c->stages.last ? outputs[VERTICES] : 0);
-    return columns * c->levels * sizeof(double) + 110 * (uint64_t)c->grid.count[EDGES] + recipe_bytes(c);
+/* The reference holds two stages' outputs, but only the last by the time that a device needs its memory, which on a CPU
+   is then the same. The grid, its orders and their keys take the rest. */
+static uint64_t host_bytes(const xb_icon_case *c, uint64_t device_bytes) {
+    const uint64_t column = c->levels * sizeof(double),
+                   outputs[KINDS] = {c->grid.count[EDGES], 2 * (uint64_t)c->grid.count[VERTICES], c->grid.count[CELLS]};
+    const uint64_t kept = outputs[c->stages.last] * column;
+    const uint64_t most =
+        c->stages.first == c->stages.last ? kept : (outputs[c->stages.first] + outputs[VERTICES]) * column;
+    return xb_max(kept, most - (c->is_in_host_memory ? xb_min(most, device_bytes) : 0)) +
+           110 * (uint64_t)c->grid.count[EDGES] + recipe_bytes(c);
 }
 
 /* The vertices around a rank's own. A run of the curve is not as compact as a block. */
@@ -81,7 +85,6 @@ xb_needs xb_icon_needs(const xb_icon_case *c) {
     xb_needs needs = {
         .device_bytes = recipe_bytes(&own),
         .largest_buffer_bytes = recipe_bytes(&own),
-        .host_bytes = host_bytes(&own),
         .uses_fp64 = c->real_size == sizeof(double),
         .obstacle = xb_icon_obstacle(c),
     };
@@ -91,6 +94,7 @@ xb_needs xb_icon_needs(const xb_icon_case *c) {
         needs.device_bytes += xb_array_bytes(&own, array);
         needs.largest_buffer_bytes = xb_max(needs.largest_buffer_bytes, xb_array_bytes(&own, array));
     }
+    needs.host_bytes = host_bytes(&own, needs.device_bytes);
     if (c->ranks > 1)
         add_halos(c, &needs);
     needs.host_core_seconds = (double)needs.flops / c->ranks * (c->formula ? 2e-8 : 4e-9) + 3e-7 * c->grid.count[EDGES];
