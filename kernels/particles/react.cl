@@ -7,18 +7,18 @@
 #endif
 
 #define TILE (2 * GROUP_SIZE)
-#define RUN 16
-#define RUNS (TILE / RUN)
+#define RUN_LENGTH 16
+#define RUNS (TILE / RUN_LENGTH)
 #define NO_CELL 0xFFFFFFFFU
 
 typedef struct {
-    real terms[SUMS][RUN * (RUNS + 1)];
-    unsigned cells[RUN * (RUNS + 1)], cell_before, cell_after;
+    real terms[SUMS][RUN_LENGTH * (RUNS + 1)];
+    unsigned cells[RUN_LENGTH * (RUNS + 1)], cell_before, cell_after;
 } tile_terms;
 
 /* Transposed and padded, so that neither neighbouring particles nor neighbouring runs share a bank. */
 XB_FUNCTION unsigned place_of(unsigned particle) {
-    return particle % RUN * (RUNS + 1) + particle / RUN;
+    return particle % RUN_LENGTH * (RUNS + 1) + particle / RUN_LENGTH;
 }
 
 XB_FUNCTION void store_pair(XB_GLOBAL real *to, real first, real second) {
@@ -67,9 +67,9 @@ XB_FUNCTION void react_pair(XB_SHARED_POINTER tile_terms *tile, XB_GLOBAL real *
 /* Leaves the sum of what a run has of each cell in the place of its first particle. */
 XB_FUNCTION void sum_run(XB_SHARED_POINTER tile_terms *tile, unsigned k, unsigned run) {
     real sum = 0;
-    unsigned cell = tile->cells[place_of(run * RUN + RUN - 1)];
+    unsigned cell = tile->cells[place_of(run * RUN_LENGTH + RUN_LENGTH - 1)];
     XB_UNROLL
-    for (int i = RUN - 1; i >= 0; i--) {
+    for (int i = RUN_LENGTH - 1; i >= 0; i--) {
         const unsigned place = i * (RUNS + 1) + run, before = i > 0 ? tile->cells[place - (RUNS + 1)] : NO_CELL;
         sum += tile->terms[k][place];
         if (before != cell) {
@@ -96,7 +96,7 @@ XB_FUNCTION void finish_particle(XB_SHARED_POINTER const tile_terms *tile, unsig
     XB_UNROLL
     for (int k = 0; k < SUMS; k++)
         sums[k] = tile->terms[k][place_of(particle)];
-    for (unsigned run = particle / RUN + 1; run < RUNS && tile->cells[run] == cell; run++) {
+    for (unsigned run = particle / RUN_LENGTH + 1; run < RUNS && tile->cells[run] == cell; run++) {
         XB_UNROLL
         for (int k = 0; k < SUMS; k++)
             sums[k] += tile->terms[k][run];

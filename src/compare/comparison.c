@@ -69,7 +69,8 @@ static xb_status compare_backends(const xb_question *question, cJSON *comparison
         return XB_FAIL(error, XB_BAD_INPUT,
                        "%s has only one backend, so name a second file or folder to compare it with",
                        question->a.results->results->path);
-    if (question->a.results == question->b.results && !is_within && strcmp(a.names[0], b.names[0]) == 0)
+    if (question->a.results == question->b.results && question->a.backend && question->b.backend &&
+        strcmp(question->a.backend, question->b.backend) == 0)
         return XB_FAIL(error, XB_BAD_INPUT, "--backends: with one file or folder, name two, as in cuda,opencl");
     cJSON *pairs = xb_json_add(comparison, "pairs", cJSON_CreateArray());
     for (size_t i = is_within; i < b.count; i++) {
