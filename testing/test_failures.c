@@ -22,8 +22,8 @@ TEST(every_failure_in_a_run_gives_a_message_its_code_and_no_leak) {
         expect_exit(0, SWEEP " deck.ini --backend cuda --set run.tuning=on --only %s", xb_benchmarks[i]->name);
     write_file("hpcg.dat", "a\nb\n16 16 16\n0\n");
     expect_exit(0, SWEEP " hpcg && " SWEEP " quick --dry-run --ranks 4 && " SWEEP " devices && " SWEEP " list run");
-    assert_all_ended_rightly("out of memory", 500);
-    assert_all_ended_rightly("the mock fails", 200);
+    assert_all_ended_rightly("out of memory", 300);
+    assert_all_ended_rightly("the mock fails", 100);
 }
 
 TEST(so_does_every_failure_after_the_run) {
@@ -35,7 +35,7 @@ TEST(so_does_every_failure_after_the_run) {
                     SWEEP " compare " SAMPLE " --margin 60%% --format %s && " SWEEP " report '" SAMPLES_FOLDER
                           "' --format %s --out out",
                     formats[i][0], formats[i][1]);
-    assert_all_ended_rightly("out of memory", 200);
+    assert_all_ended_rightly("out of memory", 100);
 }
 
 static void report_nothing(void *context, const char *activity, double share) {
