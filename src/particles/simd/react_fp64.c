@@ -1,11 +1,14 @@
 /* A lane is a particle. */
 #include "particles/step.h"
 
+#include "base/integer.h"
 #include "cpu/simd.h"
 
 #include "particles/reactions.h"
 
 #include <omp.h>
+
+enum { AHEAD = 2 * PARTICLE_BLOCK };
 
 typedef struct {
     const xb_particle_layout *layout;
@@ -35,9 +38,13 @@ void xb_cpu_particles_prepare_fp64(const void *variant, const xb_argument *argum
 
 XB_FUNCTION void react_lanes(const fields *f, int reactions, uint64_t first, bool in_one_cell, real terms[SUMS]) {
     real particle[PARTICLE_REALS], rates[RATE_REALS] = {{0}}, weights[CHILD_VELOCITY];
+    /* A block is read in four places at once, which the hardware's prefetcher does not follow. */
+    const double *ahead = f->particles + xb_min(first + AHEAD, f->layout->padded_particles - LANES) * PARTICLE_REALS;
     XB_UNROLL
-    for (uint64_t k = 0; k < PARTICLE_REALS; k++)
+    for (uint64_t k = 0; k < PARTICLE_REALS; k++) {
+        __builtin_prefetch(ahead + k * LANES);
         particle[k] = *(const real *)(f->particles + PARTICLE_AT(first, PARTICLE_REALS, k));
+    }
     XB_UNROLL
     for (uint64_t k = 0; k < FLOW + 3; k++) {
         XB_UNROLL
