@@ -112,7 +112,7 @@ TEST(a_result_holds_what_reruns_and_explains_it) {
     const cJSON *result = take_result("a/b/r.json"), *entry = case_at(result, 0),
                 *system = xb_json_get(result, "system");
     assert_string_equal(xb_json_text(result, "format"), "xbench-result");
-    assert_true(xb_json_number(result, "format_version") == 1 && cJSON_IsTrue(xb_json_get(result, "complete")));
+    assert_true(xb_json_number(result, "format_version") == 2 && cJSON_IsTrue(xb_json_get(result, "complete")));
     assert_int_equal(strlen(xb_json_text(xb_json_get(result, "xbench"), "kernel_sha256")), 64);
     assert_string_equal(xb_json_text(system, "job_id"), "42");
     assert_string_equal(xb_json_text(xb_json_get(system, "environment"), "OMP_NUM_THREADS"), "3");

@@ -73,7 +73,7 @@ static xb_status check_format(const cJSON *record, xb_error *error) {
         return XB_FAIL(error, XB_BAD_INPUT,
                        "its format_version is %g, and this xbench reads up to %d: use a newer xbench", version,
                        XB_FORMAT_VERSION);
-    if (version != XB_FORMAT_VERSION)
+    if (!(version >= 1) || version != floor(version))
         return XB_FAIL(error, XB_BAD_INPUT, "it has no valid format_version");
     return check_values(record, error);
 }

@@ -7,7 +7,7 @@
 #include "result/json.h"
 
 #define XB_FORMAT "xbench-result"
-enum { XB_FORMAT_VERSION = 1 };
+enum { XB_FORMAT_VERSION = 2 };
 
 /* An incomplete record with no cases. The caller deletes it. */
 xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_selection *selection,
