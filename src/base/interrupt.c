@@ -25,8 +25,11 @@ void xb_catch_interrupts(void) {
     catch_unless_ignored(SIGINT);
     catch_unless_ignored(SIGTERM);
     catch_unless_ignored(SIGHUP);
-    /* A closed pipe or a file size limit should fail the write, not end the run. */
-    signal(SIGPIPE, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN); /* a closed pipe should fail the write, not end the run */
+}
+
+/* In every command, a limit on file size fails the write, so that the writer can say so and clear up. */
+__attribute__((constructor)) static void ignore_file_size_signal(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 

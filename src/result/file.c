@@ -52,18 +52,29 @@ xb_status xb_check_target(xb_target target, xb_error *error) {
     return taken ? is_taken(path, target, error) : check_writable(path, error);
 }
 
-/* Makes each folder in the path before its last '/'. */
-static xb_status make_folders(char *path, xb_error *error) {
+/* Makes each folder in the path before its last '/', and counts those that are new. */
+static xb_status make_folders(char *path, int *new_folders, xb_error *error) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         struct stat found;
         *slash = '\0';
-        const xb_status status = stat(path, &found) == 0 || mkdir(path, 0777) == 0 || errno == EEXIST
-                                     ? XB_OK
-                                     : io_failure("make the folder", path, error);
+        const bool was_there = stat(path, &found) == 0, is_new = !was_there && mkdir(path, 0777) == 0;
+        const xb_status status =
+            was_there || is_new || errno == EEXIST ? XB_OK : io_failure("make the folder", path, error);
+        *new_folders += is_new;
         *slash = '/';
         XB_TRY(status);
     }
     return XB_OK;
+}
+
+/* A folder that another process has begun to use is not empty, and stays. */
+static void remove_folders(const char *of_path, int count) {
+    char path[PATH_MAX];
+    xb_print(path, sizeof path, "%s", of_path);
+    for (char *slash; count > 0 && (slash = strrchr(path, '/'));) {
+        *slash = '\0';
+        count -= rmdir(path) == 0;
+    }
 }
 
 static void propose_name(char path[PATH_MAX], xb_target target, int attempt) {
@@ -82,11 +93,11 @@ static void propose_name(char path[PATH_MAX], xb_target target, int attempt) {
 }
 
 /* Creating the file exclusively settles which of several runs gets a name. */
-static xb_status claim_name(char path[PATH_MAX], xb_target target, xb_error *error) {
+static xb_status claim_name(char path[PATH_MAX], xb_target target, int *new_folders, xb_error *error) {
     XB_TRY(xb_check_target(target, error));
     for (int attempt = 1; attempt <= (names_file(target) ? 1 : MOST_NAMESAKES); attempt++) {
         propose_name(path, target, attempt);
-        XB_TRY(make_folders(path, error));
+        XB_TRY(make_folders(path, new_folders, error));
         const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
         if (descriptor >= 0)
             return close(descriptor) == 0 ? XB_OK : io_failure("write", path, error);
@@ -108,17 +119,6 @@ static xb_status check_room(const char *path, uint64_t expected_bytes, xb_error 
     return XB_OK;
 }
 
-xb_status xb_result_file_create(xb_result_file *file, const char *target, const cJSON *record, uint64_t expected_bytes,
-                                xb_error *error) {
-    XB_TRY(claim_name(file->path, xb_result_target(target), error));
-    xb_status status = check_room(file->path, expected_bytes, error);
-    if (status == XB_OK)
-        status = xb_result_file_save(file, record, error);
-    if (status != XB_OK)
-        unlink(file->path);
-    return status;
-}
-
 static xb_status replace_whole(const char *path, const char *text, xb_error *error) {
     char temporary[PATH_MAX + NAME_ROOM];
     xb_print(temporary, sizeof temporary, "%s.%ld.tmp", path, (long)getpid());
@@ -137,11 +137,33 @@ static xb_status replace_whole(const char *path, const char *text, xb_error *err
     return status;
 }
 
-xb_status xb_write_new_file(xb_target target, const char *text, char path[PATH_MAX], xb_error *error) {
-    XB_TRY(claim_name(path, target, error));
-    const xb_status status = replace_whole(path, text, error);
-    if (status != XB_OK)
+/* A failure leaves neither the file nor the folders that were made for it. */
+static xb_status create(xb_target target, const char *text, uint64_t expected_bytes, char path[PATH_MAX],
+                        xb_error *error) {
+    int new_folders = 0;
+    xb_status status = claim_name(path, target, &new_folders, error);
+    const bool is_claimed = status == XB_OK;
+    if (status == XB_OK)
+        status = check_room(path, expected_bytes, error);
+    if (status == XB_OK)
+        status = replace_whole(path, text, error);
+    if (status != XB_OK && is_claimed)
         unlink(path);
+    if (status != XB_OK && new_folders > 0)
+        remove_folders(path, new_folders);
+    return status;
+}
+
+xb_status xb_write_new_file(xb_target target, const char *text, char path[PATH_MAX], xb_error *error) {
+    return create(target, text, 0, path, error);
+}
+
+xb_status xb_result_file_create(xb_result_file *file, const char *target, const cJSON *record, uint64_t expected_bytes,
+                                xb_error *error) {
+    char *text;
+    XB_TRY(xb_json_print_sealed(record, &text, error));
+    const xb_status status = create(xb_result_target(target), text, expected_bytes, file->path, error);
+    free(text);
     return status;
 }
 
