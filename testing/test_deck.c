@@ -42,7 +42,8 @@ TEST(decks_are_read_as_people_type_them) {
         "[staggered.dslash]\rlattice = \"32\u00d732\u00d732\u00d732, "
         "8**3*16\"\rprecision\u00a0=\u00a0\u201cfp64\u201d, fp32\rtemporal gauge = 1\r[run]\rsample_time = 10000 "
         "\u00b5s\rceiling = 0\r",
-        "# caf\xe9\n[run]\nceiling = off\nsample_time = 1e-2 s\n[staggered.dslash]\nlattice = 32^2\xd7 32^2, 8^3 16 ; "
+        "# caf\u00e9\n[run]\nceiling = off\nsample_time = 1e-2 s\n[staggered.dslash]\nlattice = 32^2\u00d7 32^2, 8^3 "
+        "16 ; "
         "64^4\nprecision = fp64, fp32\ntemporal_gauge = on\n\x1a",
     };
     assert_ok(parse(plain));
@@ -59,19 +60,28 @@ TEST(fractions_get_a_standard_spelling) {
     assert_contains(resolved().text, "mass = 0.1, 0.02, 10\ntolerance = 1e-5, 1e-10, auto\n");
 }
 
-TEST(utf16_is_read_in_either_order_with_or_without_a_mark) {
-    assert_ok(parse(plain));
-    const resolved_text expected = resolved();
+TEST(other_encodings_are_refused_with_the_line_and_the_command) {
+    static const char *const not_utf8[] = {"caf\xe9",
+                                           "\x93"
+                                           "a\x94",
+                                           "\xc0\xaf", "\xed\xa0\x80", "cut \xe2\x80"};
+    for (size_t i = 0; i < XB_COUNT(not_utf8); i++) {
+        char text[10000];
+        xb_print(text, sizeof text, "[stream.dot]\r\n%9000s\r# %s", "", not_utf8[i]);
+        assert_int_equal(parse(text), XB_BAD_INPUT);
+        assert_contains(last_error.message, "my.ini: line 3 is not UTF-8");
+        assert_contains(last_error.message, "iconv -f WINDOWS-1252 -t UTF-8");
+    }
     for (size_t big_endian = 0; big_endian < 2; big_endian++) {
         char bytes[2 * sizeof plain] = {0};
         bytes[big_endian] = '\xff', bytes[1 - big_endian] = '\xfe';
         for (size_t i = 0; plain[i]; i++)
             bytes[2 + 2 * i + big_endian] = plain[i];
         for (size_t skipped = 0; skipped <= 2; skipped += 2) {
-            assert_ok(parse_bytes(bytes + skipped, sizeof bytes - skipped));
-            assert_string_equal(resolved().text, expected.text);
+            assert_int_equal(parse_bytes(bytes + skipped, sizeof bytes - skipped), XB_BAD_INPUT);
+            assert_contains(last_error.message, "my.ini: line 1 is not UTF-8");
+            assert_contains(last_error.message, "iconv -f UTF-16 -t UTF-8");
         }
-        assert_int_equal(parse_bytes(bytes, sizeof bytes - 1), XB_BAD_INPUT);
     }
 }
 
@@ -241,7 +251,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(decks_are_read_as_people_type_them),
         cmocka_unit_test(fractions_get_a_standard_spelling),
-        cmocka_unit_test(utf16_is_read_in_either_order_with_or_without_a_mark),
+        cmocka_unit_test(other_encodings_are_refused_with_the_line_and_the_command),
         cmocka_unit_test(errors_give_the_line_the_cause_and_a_way_out),
         cmocka_unit_test(sizes_have_one_standard_spelling),
         cmocka_unit_test(lists_multiply_out_with_the_last_key_fastest),

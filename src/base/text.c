@@ -118,6 +118,17 @@ size_t xb_utf8_length(const char *bytes, size_t available) {
     return overlong || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000) ? 0 : length;
 }
 
+uint32_t xb_utf8_code(const char *bytes, size_t available, size_t *length) {
+    const size_t valid = xb_utf8_length(bytes, available);
+    *length = xb_max(valid, 1);
+    if (valid <= 1)
+        return valid ? (uint32_t)bytes[0] : 0xFFFD;
+    uint32_t code = (unsigned char)bytes[0] & (0x7FU >> valid);
+    for (size_t i = 1; i < valid; i++)
+        code = code << 6 | ((unsigned char)bytes[i] & 0x3FU);
+    return code;
+}
+
 enum { LONGEST_WORD = 63 };
 
 /* Insertions, deletions, changes and swaps of neighbours, ignoring case. */

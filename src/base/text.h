@@ -38,6 +38,9 @@ void xb_make_printable(char *string, bool keeps_lines);
 /* The length of the valid UTF-8 character at bytes, or 0. */
 size_t xb_utf8_length(const char *bytes, size_t available);
 
+/* The character at bytes, and its length. A byte that begins no character gives U+FFFD, with length 1. */
+uint32_t xb_utf8_code(const char *bytes, size_t available, size_t *length);
+
 /* Finds the name nearest to a mistyped word: set `typed`, offer each name, then read `hint`. */
 typedef struct {
     const char *typed;

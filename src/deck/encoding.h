@@ -5,12 +5,9 @@
 
 #include <stddef.h>
 
-/* Text as editors save it (UTF-8 or UTF-16 with or without a mark, or Windows-1252; any line ends; typographic
-   quotes and spaces) as plain UTF-8 with LF. Control characters are refused, naming the line. The caller frees it. */
+/* Makes UTF-8 as editors save it plain: no byte-order mark, LF for every line end, and ASCII for typographic quotes and
+   spaces. Other encodings and control characters are refused, naming the line. The caller frees the text. */
 xb_status xb_decode_text(const char *bytes, size_t length, char **text, xb_error *error);
-
-/* NULL unless the bytes are UTF-16. Then the same characters in UTF-8, which the caller frees. */
-xb_status xb_convert_utf16(const char *bytes, size_t *length, char **text, xb_error *error);
 
 /* As xb_decode_text, for a whole file, of at most `most_bytes`. Messages name it. */
 xb_status xb_read_text_file(const char *path, size_t most_bytes, char **text, xb_error *error);

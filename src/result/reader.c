@@ -1,7 +1,7 @@
 #include "result/reader.h"
 
 #include "base/text.h"
-#include "deck/encoding.h"
+#include "base/utf8.h"
 #include "result/record.h"
 
 #include <errno.h>
@@ -14,21 +14,13 @@
 /* A result of the largest size has fewer values, and cJSON takes about 100 bytes for each. */
 enum { DEEPEST = 32, MOST_VALUES = 12000000 };
 
-static unsigned line_of(const char *start, const char *at) {
-    unsigned line = 1;
-    for (; start < at; start++)
-        line += *start == '\n';
-    return line;
-}
-
 /* Finds what cJSON would take too long over, or let pass, or give no reason for. */
 static xb_status survey(const char *start, const char *end, xb_error *error) {
     size_t depth = 0, values = 0;
     bool in_string = false;
     for (const char *at = start; at < end;) {
-        const size_t length = xb_utf8_length(at, (size_t)(end - at));
-        if (length == 0 || *at == '\0' || (end - at >= 6 && memcmp(at, "\\u0000", 6) == 0))
-            return XB_FAIL(error, XB_BAD_INPUT, "line %u is not UTF-8 text", line_of(start, at));
+        if (end - at >= 6 && memcmp(at, "\\u0000", 6) == 0)
+            return XB_FAIL(error, XB_BAD_INPUT, "line %u is not UTF-8 text: it holds \\u0000", xb_line_of(start, at));
         if (*at == '"')
             in_string = !in_string;
         if (!in_string && (*at == '[' || *at == '{') && ++depth > DEEPEST)
@@ -36,11 +28,11 @@ static xb_status survey(const char *start, const char *end, xb_error *error) {
         depth -= !in_string && depth > 0 && (*at == ']' || *at == '}');
         if (!in_string && (*at == ',' || *at == '[' || *at == '{') && ++values > MOST_VALUES)
             return XB_FAIL(error, XB_BAD_INPUT, "it holds more than %d values", MOST_VALUES);
-        at += *at == '\\' && at + 1 < end && (at[1] == '"' || at[1] == '\\') ? 2 : length;
+        at += *at == '\\' && at + 1 < end && (at[1] == '"' || at[1] == '\\') ? 2 : 1;
     }
-    return depth > 0
-               ? XB_FAIL(error, XB_BAD_INPUT, "it is cut short: the JSON is still open at line %u", line_of(start, end))
-               : XB_OK;
+    return depth > 0 ? XB_FAIL(error, XB_BAD_INPUT, "it is cut short: the JSON is still open at line %u",
+                               xb_line_of(start, end))
+                     : XB_OK;
 }
 
 static xb_status refuse_repeated_keys(const cJSON *object, xb_error *error) {
@@ -96,20 +88,17 @@ static xb_status parse_utf8(const char *start, const char *end, cJSON **record, 
     *record = cJSON_ParseWithLengthOpts(start, (size_t)(end - start), &stop, false);
     XB_TRY(xb_json_check_memory(error));
     if (!*record)
-        return XB_FAIL(error, XB_BAD_INPUT, "it is not JSON at line %u", line_of(start, stop));
+        return XB_FAIL(error, XB_BAD_INPUT, "it is not JSON at line %u", xb_line_of(start, stop));
     if (after_blanks(stop, end) != end)
         return XB_FAIL(error, XB_BAD_INPUT, "more text follows the JSON, at line %u",
-                       line_of(start, after_blanks(stop, end)));
+                       xb_line_of(start, after_blanks(stop, end)));
     return check_format(*record, error);
 }
 
 xb_status xb_parse_result(const char *bytes, size_t length, cJSON **record, xb_error *error) {
-    char *converted;
     *record = NULL;
-    XB_TRY(xb_convert_utf16(bytes, &length, &converted, error));
-    bytes = converted ? converted : bytes;
+    XB_TRY(xb_check_utf8(bytes, length, error));
     const xb_status status = parse_utf8(bytes, bytes + length, record, error);
-    free(converted);
     if (status != XB_OK) {
         cJSON_Delete(*record);
         *record = NULL;
