@@ -37,20 +37,23 @@ TEST(students_t_is_as_in_the_tables) {
 TEST(the_interval_over_launches_covers_the_truth) {
     enum { TRIALS = 2000 };
     uint64_t index = 0;
-    for (size_t launches = 2; launches <= 6; launches += 2) {
+    static const size_t launches[][2] = {{2, 2}, {4, 4}, {6, 6}, {5, 1}, {1, 2}};
+    for (size_t row = 0; row < XB_COUNT(launches); row++) {
+        const double scatter_of_b = launches[row][0] == launches[row][1] ? 0.02 : 0.01;
         int misses = 0;
         for (int trial = 0; trial < TRIALS; trial++) {
             xb_speeds sides[2] = {0};
-            for (size_t i = 0; i < 2 * launches; i++) {
+            for (size_t i = 0; i < launches[row][0] + launches[row][1]; i++) {
                 double noise = 0;
                 for (int term = 0; term < 6; term++)
                     noise += xb_random_signed(xb_random_key(1, 0), index++);
-                xb_add_launch(&sides[i % 2], i % 2 ? 0.1 + 0.02 * noise : 0.01 * noise, NAN, NAN);
+                const bool is_b = i >= launches[row][0];
+                xb_add_launch(&sides[is_b], is_b ? 0.1 + scatter_of_b * noise : 0.01 * noise, NAN, NAN);
             }
             const xb_contrast contrast = xb_contrast_launches(&sides[0], &sides[1], 0.05);
             misses += contrast.low > 0.1 || contrast.high < 0.1;
         }
-        assert_in_range(misses, TRIALS / 200, TRIALS * 6 / 100);
+        assert_in_range(misses, TRIALS / 200, TRIALS * 7 / 100);
     }
 }
 
@@ -88,6 +91,85 @@ TEST(single_launches_get_an_allowance_and_copies_are_no_repeats) {
     expect_exit(0, COMPARE SAMPLE " " SAMPLE);
 }
 
+/* The sample's rounds scatter by up to 39%, as a GPU's at its power cap do, though its launches agree. */
+TEST(one_launch_is_judged_by_the_scatter_of_the_repeats) {
+    write_repeats("a", 1, 0.001);
+    static const struct {
+        double factor;
+        int status;
+        const char *verdict;
+    } launches[] = {{1.003, 0, "equivalent"},  {1.02, 0, "equivalent"}, {0.98, 0, "equivalent"},
+                    {1.03, 6, "inconclusive"}, {1.1, 5, "slower"},      {0.9, 0, "faster"}};
+    for (size_t i = 0; i < XB_COUNT(launches); i++) {
+        write_slower("b.json", launches[i].factor);
+        assert_string_equal(text_at(compare_as_json(launches[i].status, "a b.json"), "verdict"), launches[i].verdict);
+    }
+    const cJSON *row = json_at(compare_as_json(5, "b.json a"), "pairs/0/cases/1");
+    assert_string_equal(text_at(row, "scope"), "one against repeats");
+    assert_near(log(number_at(row, "interval/1") / 0.9), 4.303 * 0.001 * sqrt(1 + 1.0 / 3), 1e-6);
+    write_repeats("noisy", 1, 0.05);
+    write_slower("b.json", 1.003);
+    expect_exit(6, COMPARE "noisy b.json");
+}
+
+static void write_cuda_only(const char *path, const char *backend) {
+    const cJSON *result = parse_file(RATED_SAMPLE);
+    for (int i = 15; i > 0; i -= 2) {
+        cJSON_DeleteItemFromArray(json_at(result, "cases"), i);
+        change(case_at(result, i - 1), "backend", backend);
+    }
+    change(result, "system/devices/1", NULL), change(result, "system/devices/0/backend", backend);
+    change(result, "planned_cases", "8");
+    slow_down(result, 1.003);
+    write_sealed(path, result);
+}
+
+TEST(a_further_backend_is_left_out_if_the_sides_share_one) {
+    write_repeats("both", 1, 0.001);
+    write_cuda_only("cuda.json", "\"cuda\"");
+    write_cuda_only("hip.json", "\"hip\"");
+    expect_exit(0, COMPARE "both cuda.json");
+    assert_contains(out, "EQUIVALENT: at a margin of 3%, 8 equivalent; A's opencl is left out\n");
+    expect_exit(0, COMPARE "cuda.json both");
+    assert_contains(out, "; B's opencl is left out\n");
+    expect_exit(6, COMPARE "both hip.json");
+    assert_contains(out, "nothing in B goes with A's opencl");
+}
+
+static void write_with_last_case(const char *path, const char *status, double factor) {
+    const cJSON *result = parse_file(RATED_SAMPLE);
+    slow_down(result, factor);
+    static const char *const figures[] = {"seconds", "gflops", "gbytes_per_second", "fraction_of_triad",
+                                          "conventional_gbytes_per_second"};
+    for (size_t i = 0; i < XB_COUNT(figures); i++)
+        change(case_at(result, 15), figures[i], "null");
+    change(result, status ? "cases/15/status" : "cases/15", status);
+    change(result, "ratings", "[]");
+    change(result, "complete", status && strstr(status, "invalid") ? "true" : "false");
+    write_sealed(path, result);
+}
+
+TEST(an_incomplete_or_invalid_side_gets_no_verdict) {
+    write_repeats("good", 1, 0.001);
+    write_with_last_case("cut.json", NULL, 1.001);
+    write_with_last_case("failed.json", "\"failed\"", 1.001);
+    write_with_last_case("invalid.json", "\"invalid\"", 1.001);
+    write_with_last_case("slow.json", "\"invalid\"", 2);
+    static const char *const questions[][2] = {
+        {"cut.json invalid.json --margin 60%", "; A is incomplete (cut.json); B is invalid (invalid.json)\n"},
+        {"cut.json good", "; A is incomplete (cut.json)\n"},
+        {"good cut.json --backends cuda", "; B is incomplete (cut.json)\n"},
+        {"good failed.json", "; B is incomplete (failed.json)\n"},
+        {"good slow.json", "; B is invalid (slow.json)\n"},
+        {"cut.json good --format csv", ",A is incomplete (cut.json)"},
+    };
+    for (size_t i = 0; i < XB_COUNT(questions); i++) {
+        expect_exit(6, COMPARE "%s", questions[i][0]);
+        assert_contains(out, questions[i][1]);
+    }
+    expect_exit(0, COMPARE "good failed.json --backends cuda && " COMPARE "good invalid.json --backends cuda");
+}
+
 TEST(what_b_lacks_and_its_slow_ranks_fail_the_gate) {
     write_repeats("a", 1, 0.002);
     write_repeats("b", 1, 0.001);
@@ -96,10 +178,9 @@ TEST(what_b_lacks_and_its_slow_ranks_fail_the_gate) {
     write_sealed("b/0.json", cut);
     expect_exit(6, COMPARE "a b");
     assert_contains(out, "in only 2 of the 3 launches of B");
-    expect_exit(0, COMPARE "a b --backends cuda");
     expect_exit(2, COMPARE "a --backends cuda");
     expect_exit(6, COMPARE SAMPLE " '" SAMPLES_FOLDER "/result-1.json'");
-    assert_contains(out, "nothing in B goes with A's opencl");
+    assert_contains(out, "only in A");
     expect_exit(5, "ln -s '" SAMPLES_FOLDER "/result-1-each.json' each.json && " COMPARE "each.json each.json");
     assert_contains(out, "B has a slow rank under cuda");
 }
@@ -142,6 +223,9 @@ int main(void) {
         cmocka_unit_test(the_interval_over_launches_covers_the_truth),
         IN_FOLDER(repeats_give_each_verdict_and_its_exit_code),
         IN_FOLDER(single_launches_get_an_allowance_and_copies_are_no_repeats),
+        IN_FOLDER(one_launch_is_judged_by_the_scatter_of_the_repeats),
+        IN_FOLDER(a_further_backend_is_left_out_if_the_sides_share_one),
+        IN_FOLDER(an_incomplete_or_invalid_side_gets_no_verdict),
         IN_FOLDER(what_b_lacks_and_its_slow_ranks_fail_the_gate),
         IN_FOLDER(one_file_compares_its_backends),
         IN_FOLDER(cases_match_across_devices_labels_and_order),

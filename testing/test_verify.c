@@ -128,7 +128,7 @@ TEST(what_is_no_result_is_refused_with_the_cause) {
         {"echo '{\"a\" 1}' >r.json", "not JSON at line 1"},
         {"yes '{\"a\":' | head -n 100000 >r.json", "nested more than 32 deep"},
         {"cat ok.json ok.json >r.json", "more text follows"},
-        {"sed 's/\"format_version\":\t2/\"format_version\": 3/' ok.json >r.json", "format_version is 3"},
+        {"sed 's/\"format_version\":\t1/\"format_version\": 3/' ok.json >r.json", "format_version is 3"},
         {"sed 's/\"started\"/\"complete\"/' ok.json >r.json", "\"complete\" appears twice"},
         {"sed 's/\"planned_cases\":\t16/&e999/' ok.json >r.json", "planned_cases is too large"},
         {"sed 's/\"vm\"/\"vm\\\\u0000x\"/' ok.json >r.json", "is not UTF-8 text"},

@@ -1,6 +1,7 @@
 /* Which backends are set against each other, and the verdict on them all. */
 #include "compare/comparison.h"
 
+#include "base/integer.h"
 #include "base/text.h"
 #include "compare/interval.h"
 #include "result/facts.h"
@@ -87,11 +88,65 @@ static xb_status compare_backends(const xb_question *question, cJSON *comparison
     return XB_OK;
 }
 
-/* The gravest of the cases that count. They are in that order. */
+/* Only the cases of `backend` count, unless it is NULL. */
+static bool has_status(const cJSON *record, const char *backend, const char *status) {
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
+        if (xb_json_is(entry, "status", status) && (!backend || xb_json_is(entry, "backend", backend)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_invalid(const cJSON *record, const char *backend) {
+    return has_status(record, backend, "invalid");
+}
+
+/* A run that reached its end is complete for a backend on which no case failed. */
+static bool is_incomplete(const cJSON *record, const char *backend) {
+    const bool has_ended = !xb_json_get(record, "stopped") &&
+                           cJSON_GetArraySize(xb_json_get(record, "cases")) == xb_json_number(record, "planned_cases");
+    if (has_ended && has_status(record, NULL, "failed"))
+        return has_status(record, backend, "failed");
+    return !cJSON_IsTrue(xb_json_get(record, "complete"));
+}
+
+static void add_faults(cJSON *faults, xb_side side, const char *letter) {
+    static const struct {
+        const char *name;
+        bool (*holds)(const cJSON *record, const char *backend);
+    } kinds[] = {{"incomplete", is_incomplete}, {"invalid", is_invalid}};
+    for (size_t kind = 0; kind < XB_COUNT(kinds); kind++) {
+        cJSON *files = NULL;
+        for (size_t i = 0; i < side.results->count; i++) {
+            if (!kinds[kind].holds(side.results->results[i].record, side.backend))
+                continue;
+            if (!files) {
+                cJSON *fault = xb_json_add(faults, NULL, cJSON_CreateObject());
+                xb_json_add_text(fault, "side", letter);
+                xb_json_add_text(fault, "fault", kinds[kind].name);
+                files = xb_json_add(fault, "files", cJSON_CreateArray());
+            }
+            xb_json_add_text(files, NULL, side.results->results[i].path);
+        }
+    }
+}
+
+bool xb_shares_backend(const cJSON *comparison) {
+    const cJSON *pair;
+    cJSON_ArrayForEach (pair, xb_json_get(comparison, "pairs")) {
+        if (xb_json_is(xb_json_get(pair, "a"), "backend", xb_json_text(xb_json_get(pair, "b"), "backend")))
+            return true;
+    }
+    return false;
+}
+
+/* The verdict is the gravest among the cases that count, in the order of xb_verdict. A side with a fault gets none. */
 static void add_verdict(cJSON *comparison) {
     double counts[XB_VERDICTS] = {0};
     const cJSON *pair, *row;
-    bool has_gap = cJSON_GetArraySize(xb_json_get(comparison, "only_in_a")) > 0, has_slow_rank = false;
+    bool has_gap = cJSON_GetArraySize(xb_json_get(comparison, "only_in_a")) > 0 && !xb_shares_backend(comparison);
+    bool has_slow_rank = false;
     cJSON_ArrayForEach (pair, xb_json_get(comparison, "pairs")) {
         has_gap |= xb_json_number(xb_json_get(pair, "geometric_mean"), "cases") == 0;
         has_slow_rank |= xb_json_number(xb_json_get(pair, "b"), "slow_ranks") > 0;
@@ -107,7 +162,8 @@ static void add_verdict(cJSON *comparison) {
         xb_json_add_number(tally, xb_verdict_names[verdict], counts[verdict]);
         gravest = counts[verdict] > 0 && verdict > gravest ? verdict : gravest;
     }
-    xb_json_add_text(comparison, "verdict", xb_verdict_names[gravest]);
+    const bool has_fault = cJSON_GetArraySize(xb_json_get(comparison, "faults")) > 0;
+    xb_json_add_text(comparison, "verdict", xb_verdict_names[has_fault ? XB_NOT_COMPARABLE : gravest]);
 }
 
 xb_status xb_compare(const xb_question *question, cJSON **comparison, xb_error *error) {
@@ -116,6 +172,9 @@ xb_status xb_compare(const xb_question *question, cJSON **comparison, xb_error *
     xb_json_add_number(*comparison, "format_version", 1);
     xb_json_add_number(*comparison, "margin", question->margin);
     XB_TRY(compare_backends(question, *comparison, error));
+    cJSON *faults = xb_json_add(*comparison, "faults", cJSON_CreateArray());
+    add_faults(faults, question->a, "A");
+    add_faults(faults, question->b, "B");
     add_verdict(*comparison);
     return xb_json_check_memory(error);
 }

@@ -23,6 +23,9 @@ xb_status xb_compare(const xb_question *question, cJSON **comparison, xb_error *
 /* Fills one entry of its `pairs`. */
 xb_status xb_compare_pair(const xb_question *question, cJSON *described, xb_error *error);
 
+/* Whether some pair has the same backend on both sides. Further backends of a side then do not count. */
+bool xb_shares_backend(const cJSON *comparison);
+
 /* The exit code. */
 xb_status xb_outcome_of(const cJSON *comparison);
 

@@ -35,10 +35,16 @@ double xb_student_point(double freedom, double risk) {
 
 xb_contrast xb_contrast_launches(const xb_speeds *a, const xb_speeds *b, double risk) {
     const double free_a = (double)a->launches - 1, free_b = (double)b->launches - 1, ratio = b->mean - a->mean;
-    const double of_a = a->squares / free_a / (free_a + 1), of_b = b->squares / free_b / (free_b + 1),
-                 variance = of_a + of_b;
-    const double reach =
-        xb_student_point(variance * variance / (of_a * of_a / free_a + of_b * of_b / free_b), risk) * sqrt(variance);
+    double variance, freedom;
+    if (free_a > 0 && free_b > 0) {
+        const double of_a = a->squares / free_a / (free_a + 1), of_b = b->squares / free_b / (free_b + 1);
+        variance = of_a + of_b;
+        freedom = variance * variance / (of_a * of_a / free_a + of_b * of_b / free_b);
+    } else {
+        freedom = free_a + free_b;
+        variance = (a->squares + b->squares) / freedom * (1 + 1 / (freedom + 1));
+    }
+    const double reach = xb_student_point(freedom, risk) * sqrt(variance);
     return (xb_contrast){ratio, ratio - reach, ratio + reach};
 }
 

@@ -21,7 +21,8 @@ typedef struct {
 /* |t| exceeds it with probability `risk`. The degrees of freedom are rounded down. */
 double xb_student_point(double freedom, double risk);
 
-/* Welch's interval, which misses with probability `risk`. Each side needs two launches. */
+/* Welch's interval, which misses with probability `risk`. If one side has a single launch, it is taken to scatter as
+   the other side's repeats do, which gives Student's prediction interval. */
 xb_contrast xb_contrast_launches(const xb_speeds *a, const xb_speeds *b, double risk);
 
 /* The reaches of the sides' own intervals, added in quadrature, and a further factor each way. */

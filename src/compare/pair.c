@@ -102,6 +102,10 @@ static cJSON *describe_figures(const figures *f) {
     return described;
 }
 
+static bool has_repeats(const figures sides[2]) {
+    return sides[0].speeds.launches > 1 || sides[1].speeds.launches > 1;
+}
+
 static xb_contrast contrast_of(const xb_series pair[2], const figures sides[2], const char **scope,
                                const char **why_unbounded) {
     const xb_speeds *a = &sides[0].speeds, *b = &sides[1].speeds;
@@ -109,10 +113,11 @@ static xb_contrast contrast_of(const xb_series pair[2], const figures sides[2], 
                                 strcmp(xb_run_identity(pair[0].first), xb_run_identity(pair[1].first)) == 0;
     *scope = is_one_process                       ? "within one process"
              : a->launches > 1 && b->launches > 1 ? "over launches"
+             : has_repeats(sides)                 ? "one against repeats"
                                                   : "single launch";
     if (is_one_process && strcmp(pair[0].side.backend, pair[1].side.backend) == 0)
         return (xb_contrast){0, 0, 0};
-    if (a->launches > 1 && b->launches > 1)
+    if (has_repeats(sides))
         return xb_contrast_launches(a, b, RISK);
     const xb_contrast contrast =
         xb_contrast_rounds(a, b, is_one_process ? 1 : fmax(sides[0].allowance, sides[1].allowance));
@@ -126,8 +131,7 @@ static xb_contrast contrast_of(const xb_series pair[2], const figures sides[2], 
 static xb_verdict judge(xb_contrast contrast, const figures sides[2], double margin, double cases,
                         const char **reason) {
     const xb_verdict verdict = xb_judge(contrast, margin);
-    if ((verdict != XB_FASTER && verdict != XB_SLOWER) || sides[0].speeds.launches < 2 ||
-        sides[1].speeds.launches < 2 ||
+    if ((verdict != XB_FASTER && verdict != XB_SLOWER) || !has_repeats(sides) ||
         xb_judge(xb_contrast_launches(&sides[0].speeds, &sides[1].speeds, RISK / cases), margin) == verdict)
         return verdict;
     *reason = "among so many cases it may be chance";

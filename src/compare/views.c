@@ -37,9 +37,9 @@ static void add_row(xb_grid *grid, const cJSON *row, const char *name) {
 static void explain_scopes(const cJSON *rows, FILE *stream) {
     static const char *const notes[][2] = {
         {"over launches", "The intervals are 95% ones over the launches."},
+        {"one against repeats", "The intervals are 95% ones, if the single launch scatters as the repeats do."},
         {"within one process", "The intervals hold within this one process; compare a folder of repeats for more."},
-        {"single launch",
-         "Where a side has one launch, the interval has an allowance for the next; repeats need none."},
+        {"single launch", "With one launch a side, the interval has an allowance for the next; repeats need none."},
     };
     for (size_t i = 0; i < XB_COUNT(notes); i++) {
         const cJSON *row = rows->child;
@@ -91,6 +91,25 @@ static xb_status print_pair(const cJSON *pair, FILE *stream, xb_error *error) {
     return XB_OK;
 }
 
+typedef struct {
+    char text[1024];
+} fault_list;
+
+static fault_list list_faults(const cJSON *comparison) {
+    fault_list list = {""};
+    const cJSON *fault;
+    cJSON_ArrayForEach (fault, xb_json_get(comparison, "faults")) {
+        const cJSON *files = xb_json_get(fault, "files");
+        char part[256], others[32] = "";
+        if (files->child->next)
+            xb_print(others, sizeof others, " and %d more", cJSON_GetArraySize(files) - 1);
+        xb_print(part, sizeof part, "%s is %s (%.190s%s)", xb_json_text(fault, "side"), xb_json_text(fault, "fault"),
+                 files->child->valuestring, others);
+        xb_list_add(list.text, sizeof list.text, "; ", part);
+    }
+    return list;
+}
+
 xb_status xb_print_comparison(const cJSON *comparison, FILE *stream, xb_error *error) {
     const cJSON *item;
     cJSON_ArrayForEach (item, xb_json_get(comparison, "pairs")) {
@@ -103,12 +122,18 @@ xb_status xb_print_comparison(const cJSON *comparison, FILE *stream, xb_error *e
         if (item->valuedouble > 0)
             fprintf(stream, ", %.0f %s", item->valuedouble, item->string);
     }
+    fputs(list_faults(comparison).text[0] ? "; " : "", stream);
+    fputs(list_faults(comparison).text, stream);
     cJSON_ArrayForEach (item, xb_json_get(comparison, "pairs")) {
         if (xb_json_number(xb_json_get(item, "b"), "slow_ranks") > 0)
             fprintf(stream, "; B has a slow rank under %s", xb_json_text(xb_json_get(item, "b"), "backend"));
     }
+    const bool shares_backend = xb_shares_backend(comparison);
     cJSON_ArrayForEach (item, xb_json_get(comparison, "only_in_a")) {
-        fprintf(stream, "; nothing in B goes with A's %s, which --backends can leave out", item->valuestring);
+        fprintf(stream,
+                shares_backend ? "; A's %s is left out"
+                               : "; nothing in B goes with A's %s, which --backends can leave out",
+                item->valuestring);
     }
     cJSON_ArrayForEach (item, xb_json_get(comparison, "only_in_b")) {
         fprintf(stream, "; B's %s is left out", item->valuestring);
@@ -117,7 +142,7 @@ xb_status xb_print_comparison(const cJSON *comparison, FILE *stream, xb_error *e
     return XB_OK;
 }
 
-static void write_row(xb_csv *csv, const cJSON *pair, const cJSON *row, const char *name) {
+static void write_row(xb_csv *csv, const cJSON *pair, const cJSON *row, const char *name, const char *faults) {
     xb_csv_text(csv, name);
     xb_csv_text(csv, xb_json_text(row, "label"));
     for (int i = 0; i < 2; i++) {
@@ -134,19 +159,21 @@ static void write_row(xb_csv *csv, const cJSON *pair, const cJSON *row, const ch
     xb_csv_text(csv, xb_json_text(row, "verdict"));
     xb_csv_text(csv, xb_json_text(row, "scope"));
     xb_csv_text(csv, xb_json_text(row, "reason"));
+    xb_csv_text(csv, faults);
     xb_csv_end_row(csv);
 }
 
 void xb_print_comparison_as_csv(const cJSON *comparison, FILE *stream) {
     fputs("case,label,a_backend,a_device,a_launches,a_seconds,a_gbytes_per_second,b_backend,b_device,b_launches,"
-          "b_seconds,b_gbytes_per_second,ratio,low,high,verdict,scope,reason\n",
+          "b_seconds,b_gbytes_per_second,ratio,low,high,verdict,scope,reason,faults\n",
           stream);
     xb_csv csv = {.stream = stream};
+    const fault_list faults = list_faults(comparison);
     const cJSON *pair, *row;
     cJSON_ArrayForEach (pair, xb_json_get(comparison, "pairs")) {
         cJSON_ArrayForEach (row, xb_json_get(pair, "cases")) {
-            write_row(&csv, pair, row, xb_json_text(row, "case"));
+            write_row(&csv, pair, row, xb_json_text(row, "case"), faults.text);
         }
-        write_row(&csv, pair, xb_json_get(pair, "geometric_mean"), "geometric mean");
+        write_row(&csv, pair, xb_json_get(pair, "geometric_mean"), "geometric mean", faults.text);
     }
 }

@@ -4,7 +4,7 @@
 
 #include "program.h"
 
-#define RATED_SAMPLE SOURCE_FOLDER "/docs/h200-rated.json"
+#define RATED_SAMPLE SAMPLES_FOLDER "/result-1-rated.json"
 
 /* A path such as "cases/2/seconds/median". It must exist. */
 cJSON *json_at(const cJSON *root, const char *path);
