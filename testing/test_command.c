@@ -3,6 +3,8 @@
 
 #include "measure/statistics.h"
 
+#include <stdio.h>
+
 #define ON_CPU XBENCH " run deck.ini --backend cpu"
 
 TEST(information_commands_answer) {
@@ -38,6 +40,10 @@ TEST(bad_usage_exits_2_before_any_work) {
         {"device", "did you mean 'devices'?"},
         {"run quik", "did you mean 'quick'?"},
         {"run absent.ini", "No such file"},
+        {"run nosuch", "the built-in decks are icon, parity, quick"},
+        {"nosuch", "the built-in decks are icon, parity, quick"},
+        {"run --set particles.react.particles=1,048,576", "thousands separators"},
+        {"run --set \"$(printf 'run.device=\\351')\"", "--set run.device=?: it is not UTF-8 text\n"},
         {"run .", "Is a directory"},
         {"run /dev/zero", "at most 1 MiB"},
         {"run --backnd cpu", "did you mean '--backend'?"},
@@ -159,6 +165,70 @@ TEST(the_seed_sets_the_inputs) {
     assert_true(dots[0] == dots[1] && dots[1] != dots[2]);
 }
 
+TEST(tables_show_what_the_deck_set_and_what_applied) {
+    write_file("deck.ini", ONE_SAMPLE "[staggered.cg]\nlattice = 2^4\nmass = 0.5\niterations = 1\n"
+                                      "[icon.nabla4]\ngrid = simple\nlevels = 2, 3\nordering = native\n"
+                                      "[wilson.cg]\nlattice = 2^4\ntolerance = 1e-4\niterations = auto, 2\n");
+    expect_exit(0,
+                "OMP_NUM_THREADS=1 " ON_CPU " --set staggered.cg.tolerance=1e-12 --set run.backend=hip --out r.json");
+    assert_contains(err, "warning: tolerance = 1e-12 is overridden by iterations = 1 in [staggered.cg]\n");
+    assert_contains(err, "warning: --set run.backend is overridden by --backend\n");
+    const char *tables = out;
+    expect_exit(0, XBENCH " report r.json");
+    for (int view = 0; view < 2; view++, tables = out) {
+        assert_contains(tables, ", 1 thread\n");
+        assert_contains(tables, "\nstaggered.cg: lattice 2x2x2x2, precision fp64, mass 0.5, iterations 1\n");
+        assert_contains(tables, " 1 iteration of ");
+        assert_contains(tables, "\nicon.nabla4: grid simple, precision fp64, ordering native\n  levels  backend");
+        assert_contains(tables, "\n  0.0001     10000           auto        cpu");
+        assert_contains(tables, "\n  -          -               2           cpu");
+    }
+    assert_string_equal(parameter_of(case_at(take_result("r.json"), 0), "tolerance"), "1e-12");
+    expect_exit(0, ON_CPU " --only staggered --dry-run");
+    assert_contains(out, "DRY RUN: 1 case;");
+}
+
+#define RIGHT_TO_LEFT "\xe2\x80\xae" /* NOLINT(misc-misleading-bidirectional) */
+#define ODD_NAME                                                                                                       \
+    "'a\033[2J" RIGHT_TO_LEFT "\x9b\r"                                                                                 \
+    "b'"
+
+static void assert_masked(const char *text, const char *expected) {
+    assert_contains(text, expected);
+    assert_null(strpbrk(text, "\033\x9b\r"));
+    assert_lacks(text, RIGHT_TO_LEFT);
+}
+
+TEST(controls_in_labels_and_file_names_are_masked_in_every_view) {
+    write_file("deck.ini", ONE_SAMPLE "[stream.dot x" RIGHT_TO_LEFT "\u00e9\xe2\x81\xa0y]\nsize = 8kB\n");
+    expect_exit(0, ON_CPU " --out " ODD_NAME ".json");
+    assert_masked(out, "result in a?[2J???b.json\n");
+    assert_masked(out, "  x?\u00e9?y  cpu");
+    assert_masked(err, "x?\u00e9?y");
+    static const char *const formats[] = {"text", "csv", "html"};
+    for (size_t i = 0; i < XB_COUNT(formats); i++) {
+        expect_exit(0, XBENCH " report " ODD_NAME ".json --format %s --out " ODD_NAME "%zu", formats[i], i);
+        assert_masked(out, "report in a?[2J???b");
+        expect_exit(0, "cat " ODD_NAME "%zu/* >report", i);
+        assert_masked(read_file("report"), "a?[2J???b.json");
+        assert_contains(read_file("report"), "x?\u00e9?y");
+    }
+    expect_exit(2, XBENCH " run " ODD_NAME);
+    assert_masked(err, "'a?[2J???b'");
+}
+
+#define TEN_EUROS "\u20ac\u20ac\u20ac\u20ac\u20ac\u20ac\u20ac\u20ac\u20ac\u20ac"
+
+/* Output leaves its buffer in pieces, which may end inside a character. */
+TEST(long_output_keeps_its_characters_whole) {
+    FILE *deck = fopen("deck.ini", "w");
+    for (int i = 0; i < 300; i++)
+        fprintf(deck, "[stream.launch %d" TEN_EUROS TEN_EUROS TEN_EUROS TEN_EUROS "]\n", i);
+    fclose(deck);
+    expect_exit(0, ON_CPU " --set run.ceiling=off --dry-run | grep -c '" TEN_EUROS TEN_EUROS TEN_EUROS TEN_EUROS "'");
+    assert_string_equal(out, "300\n");
+}
+
 TEST(results_never_overwrite) {
     write_file("deck.ini", BRIEF_RUN_ALONE "[stream.launch]\n");
     write_file("kept.json", "precious");
@@ -185,7 +255,7 @@ TEST(a_full_disk_leaves_no_half_written_file) {
                BRIEF_RUN_ALONE "[staggered.dslash]\nlattice = 2^4\nvectors = 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16\n");
     expect_exit(1, "ulimit -f 2; " ON_CPU " --out first");
     assert_lacks(err, "[1/16]");
-    expect_exit(0, "rmdir first");
+    assert_false(exists("first"));
 
     expect_exit(1, "ulimit -f 20; " ON_CPU " --out later/r.json");
     assert_contains(out, "INCOMPLETE");
@@ -214,6 +284,9 @@ int main(void) {
         IN_FOLDER(a_result_holds_what_reruns_and_explains_it),
         IN_FOLDER(work_is_counted_as_the_byte_model_says),
         IN_FOLDER(the_seed_sets_the_inputs),
+        IN_FOLDER(tables_show_what_the_deck_set_and_what_applied),
+        IN_FOLDER(controls_in_labels_and_file_names_are_masked_in_every_view),
+        IN_FOLDER(long_output_keeps_its_characters_whole),
         IN_FOLDER(results_never_overwrite),
         IN_FOLDER(an_unwritable_folder_is_found_before_the_run),
         IN_FOLDER(a_full_disk_leaves_no_half_written_file),

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "deck/deck.h"
+#include "deck/warnings.h"
 
 static xb_deck deck;
 
@@ -43,8 +44,7 @@ TEST(decks_are_read_as_people_type_them) {
         "8**3*16\"\rprecision\u00a0=\u00a0\u201cfp64\u201d, fp32\rtemporal gauge = 1\r[run]\rsample_time = 10000 "
         "\u00b5s\rceiling = 0\r",
         "# caf\u00e9\n[run]\nceiling = off\nsample_time = 1e-2 s\n[staggered.dslash]\nlattice = 32^2\u00d7 32^2, 8^3 "
-        "16 ; "
-        "64^4\nprecision = fp64, fp32\ntemporal_gauge = on\n\x1a",
+        "16 # 64^4\nprecision = fp64, fp32\ntemporal_gauge = on\n\x1a",
     };
     assert_ok(parse(plain));
     const resolved_text expected = resolved();
@@ -61,10 +61,7 @@ TEST(fractions_get_a_standard_spelling) {
 }
 
 TEST(other_encodings_are_refused_with_the_line_and_the_command) {
-    static const char *const not_utf8[] = {"caf\xe9",
-                                           "\x93"
-                                           "a\x94",
-                                           "\xc0\xaf", "\xed\xa0\x80", "cut \xe2\x80"};
+    static const char *const not_utf8[] = {"caf\xe9", "\x93q\x94", "\xc0\xaf", "\xed\xa0\x80", "cut \xe2\x80"};
     for (size_t i = 0; i < XB_COUNT(not_utf8); i++) {
         char text[10000];
         xb_print(text, sizeof text, "[stream.dot]\r\n%9000s\r# %s", "", not_utf8[i]);
@@ -151,6 +148,121 @@ TEST(errors_give_the_line_the_cause_and_a_way_out) {
     }
 }
 
+TEST(separators_in_a_number_are_refused_in_a_deck_and_in_an_override) {
+    static const char *const table[][3] = {
+        {"particles.react", "particles", "1,048,576"},
+        {"particles.react", "particles", "\"+1,048,576\""},
+        {"particles.react", "particles", "512, 262,144"},
+        {"particles.react", "particles", "1, 048, 576"},
+        {"particles.react", "particles", "10,48,576"},
+        {"particles.react", "particles", "1 048 576"},
+        {"particles.react", "particles", "1\u202f048\u202f576"},
+        {"particles.react", "particles", "1.048.576"},
+        {"particles.react", "particles", "1_048_576"},
+        {"particles.react", "particles", "1\u2019048"},
+        {"particles.react", "cells", "4,294,967,296"},
+        {"particles.react", "cells", "1,00,000"},
+        {"particles.react", "dt", "1,000.5"},
+        {"particles.react", "dt", "1.000,5"},
+        {"icon.nabla4", "levels", "1,200"},
+        {"wilson.cg", "max_iterations", "1,500"},
+        {"staggered.cg", "iterations", "auto,1,500"},
+        {"stream.dot", "size", "8,192 kB"},
+        {"stream.dot", "size", "80.000"},
+        {"stream.dot", "size", "8 192 B"},
+        {"hpcg.cg", "time", "1,800s"},
+        {"run", "sample_time", "10.000 us"},
+        {"run", "seed", "12,345"},
+    };
+    for (size_t i = 0; i < XB_COUNT(table); i++) {
+        char text[128];
+        xb_print(text, sizeof text, "[stream.launch]\n[%s]\n%s = %s", table[i][0], table[i][1], table[i][2]);
+        EXPECT(parse(text) == XB_BAD_INPUT, "accepted: %s", text);
+        assert_contains(last_error.message, "my.ini:3: ");
+        assert_contains(last_error.message, "thousands separators");
+        *strrchr(text, '\n') = '\0';
+        assert_ok(parse(text));
+        xb_print(text, sizeof text, "%s.%s=%s", table[i][0], table[i][1], table[i][2]);
+        EXPECT(xb_deck_override(&deck, text, &last_error) == XB_BAD_INPUT, "accepted: %s", text);
+    }
+}
+
+TEST(plain_lists_and_comments_stay_what_they_are) {
+    static const char *const table[][2] = {
+        {"[icon.nabla4]\nlevels = 1, 200", "levels = 1, 200\n"},
+        {"[icon.nabla4]\nlevels = 16,32,64,128", "levels = 16, 32, 64, 128\n"},
+        {"[icon.nabla4]\nlevels = 1,2000", "levels = 1, 2000\n"},
+        {"[icon.nabla4]\nlevels = 80 ; 90 in the paper", "levels = 80\n"},
+        {"[particles.react]\ncells = 1,10,100,1000\nparticles = 4096,512", "= 4096, 512\ncells = 1, 10, 100, 1000\n"},
+        {"[particles.react]\ndt = 0.125,2, 1.125,1.250", "dt = 0.125, 2, 1.125, 1.25\n"},
+        {"[stream.dot]\nsize = 1.024 MB,512MiB", "size = 1000KiB, 512MiB\n"},
+        {"[hpcg.cg]\nsize = 104^3,128^3", "size = 104x104x104, 128x128x128\n"},
+        {"[wilson.cg]\nlattice = 8^4 # 16^4", "lattice = 8x8x8x8\n"},
+        {"[wilson.cg]\ngauge = unit ;", "gauge = unit\n"},
+        {"[wilson.cg]\n[run]\ndevice = 1 ; the second card", "device = 1\n"},
+    };
+    for (size_t i = 0; i < XB_COUNT(table); i++) {
+        assert_ok(parse(table[i][0]));
+        assert_contains(resolved().text, table[i][1]);
+    }
+}
+
+TEST(a_value_after_a_semicolon_is_refused) {
+    static const char *const decks[] = {
+        "[wilson.cg]\nlattice = 8^4 ; 16^4",
+        "[wilson.cg]\nprecision = fp32 ; fp64",
+        "[wilson.cg]\nvectors = 1 ;2 ; 4",
+        "[wilson.cg]\nkappa = 0.1\t;\t0.12, 0.13 # more",
+        "[wilson.cg]\ngauge = 'unit' ; 'random'",
+        "[stream.dot]\nsize = 1GiB ;; 2 GiB",
+        "[icon.nabla4]\ngrid = simple ; torus:8x8",
+        "[run]\nbackend = cuda ; opencl",
+        "[run]\nrounds = 6 ; 12",
+        "[run]\ndevice = 0;1",
+    };
+    for (size_t i = 0; i < XB_COUNT(decks); i++) {
+        EXPECT(parse(decks[i]) == XB_BAD_INPUT, "accepted: %s", decks[i]);
+        assert_contains(last_error.message, "my.ini:2: ");
+        assert_contains(last_error.message, "could be a value or a comment");
+    }
+}
+
+static resolved_text warnings_of(const char *text) {
+    resolved_text warnings = {""};
+    assert_ok(parse(text));
+    FILE *stream = fmemopen(warnings.text, sizeof warnings.text, "w");
+    xb_warn_of_overridden_keys(&deck, stream);
+    fclose(stream);
+    return warnings;
+}
+
+TEST(an_overridden_key_gets_one_warning_that_names_both) {
+    static const char *const table[][2] = {
+        {"[staggered.cg]\ntolerance = 1e-12\niterations = 20, 40",
+         "2: tolerance = 1e-12 is overridden by iterations = 20 in [staggered.cg]"},
+        {"[wilson.cg a]\niterations = auto, 9\nmax_iterations = 5",
+         "3: max_iterations = 5 is overridden by iterations = 9 in [wilson.cg a]"},
+        {"[staggered.cg]\nvectors = 3, 4\nsource = point",
+         "2: vectors = 4 is overridden by source = point in [staggered.cg]"},
+        {"[wilson.cg]\nvectors = 12, 13\nsource = point",
+         "2: vectors = 13 is overridden by source = point in [wilson.cg]"},
+        {"[run]\nslow_margin = 1%\n[stream.dot]", "2: slow_margin = 1% is overridden by mode = coupled in [run]"},
+        {"[run]\nrounds = 9\n[hpcg.cg]", "2: run.rounds = 9 is overridden by time = 10s in [hpcg.cg]"},
+        {"[run]\nprocess_grid = 2x1x1\n[hpcg.mg]\nprocess_grid = 1x1x2\n[wilson.cg]",
+         "2: run.process_grid = 2x1x1 is overridden by process_grid = 1x1x2 in [hpcg.mg]"},
+    };
+    for (size_t i = 0; i < XB_COUNT(table); i++) {
+        char expected[256];
+        xb_print(expected, sizeof expected, "xbench: warning: my.ini:%s\n", table[i][1]);
+        assert_string_equal(warnings_of(table[i][0]).text, expected);
+    }
+    assert_string_equal(
+        warnings_of("[run]\nrounds = 9\nmode = each\nslow_margin = 1%\nprocess_grid = 2x1x1\n[hpcg.cg]\n"
+                    "[hpcg.mg]\nprocess_grid = 1x1x2\n[staggered.cg]\ntolerance = 1e-6\nvectors = 8")
+            .text,
+        "");
+}
+
 TEST(sizes_have_one_standard_spelling) {
     assert_ok(parse("[stream.dot]\nsize = 2048 mib, 0.5GiB, 80kB, 8, 1.5e3 KB, 1TB, AUTO"));
     assert_contains(resolved().text, "size = 2GiB, 512MiB, 80kB, 8B, 1500kB, 1TB, auto\n");
@@ -219,8 +331,9 @@ static void assert_resolved_deck_reads_back(void) {
 
 TEST(built_in_decks_read_and_resolve) {
     for (const xb_embedded_file *file = xb_deck_files; file->name; file++) {
-        assert_ok(parse(file->text));
+        assert_string_equal(warnings_of(file->text).text, "");
         assert_resolved_deck_reads_back();
+        assert_string_equal(warnings_of(resolved().text).text, "");
     }
 }
 
@@ -253,6 +366,10 @@ int main(void) {
         cmocka_unit_test(fractions_get_a_standard_spelling),
         cmocka_unit_test(other_encodings_are_refused_with_the_line_and_the_command),
         cmocka_unit_test(errors_give_the_line_the_cause_and_a_way_out),
+        cmocka_unit_test(separators_in_a_number_are_refused_in_a_deck_and_in_an_override),
+        cmocka_unit_test(plain_lists_and_comments_stay_what_they_are),
+        cmocka_unit_test(a_value_after_a_semicolon_is_refused),
+        cmocka_unit_test(an_overridden_key_gets_one_warning_that_names_both),
         cmocka_unit_test(sizes_have_one_standard_spelling),
         cmocka_unit_test(lists_multiply_out_with_the_last_key_fastest),
         cmocka_unit_test(oversized_decks_are_refused),

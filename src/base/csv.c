@@ -1,5 +1,7 @@
 #include "base/csv.h"
 
+#include "base/mask.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -19,10 +21,15 @@ void xb_csv_text(xb_csv *csv, const char *text) {
     const char *quote = strpbrk(text, ",;\"\t\r\n") || text[0] == ' ' ? "\"" : "";
     start_cell(csv);
     fprintf(csv->stream, "%s%s", quote, needs_guard(text) ? "'" : "");
-    for (; *text; text++) {
+    const char *end = text + strlen(text);
+    for (size_t length; text < end; text += length) {
+        if (xb_needs_mask(text, (size_t)(end - text), &length)) {
+            fputc('?', csv->stream);
+            continue;
+        }
         if (*text == '"')
             fputc('"', csv->stream);
-        fputc(*text, csv->stream);
+        fwrite(text, 1, length, csv->stream);
         /* Where the separator is a semicolon, quotes in the middle of a line do not count, so a cell may begin here. */
         if (*text == ';' && needs_guard(text + 1 + strspn(text + 1, "\" ")))
             fputc('\'', csv->stream);

@@ -10,7 +10,7 @@ typedef struct {
     bool is_in_row;
 } xb_csv;
 
-/* What a spreadsheet would take for a formula, a number or a date gets an apostrophe in front. */
+/* What a spreadsheet would take for a formula, a number or a date gets an apostrophe in front. Controls are masked. */
 void xb_csv_text(xb_csv *csv, const char *text);
 
 /* NaN leaves the cell empty. */

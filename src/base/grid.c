@@ -22,6 +22,7 @@ void xb_grid_cell(xb_grid *grid, xb_alignment alignment, const char *format, ...
     va_end(arguments);
     if (grid->column == XB_MAX_COLUMNS)
         return;
+    xb_make_printable(cell + 1, false);
     xb_text_append(&grid->cells, cell, strlen(cell) + 1);
     grid->widths[grid->column] = xb_max(grid->widths[grid->column], characters_in(cell + 1));
     grid->column++;

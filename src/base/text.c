@@ -91,16 +91,6 @@ char *xb_trim(char *string) {
     return string;
 }
 
-void xb_make_printable(char *string, bool keeps_lines) {
-    for (unsigned char *at = (unsigned char *)string; *at; at++)
-        if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0)
-            at[0] = at[1] = '?';
-        else if (*at == '\t' || *at == '\n')
-            *at = keeps_lines ? *at : ' ';
-        else if (*at < ' ' || *at == 0x7F)
-            *at = '?';
-}
-
 size_t xb_utf8_length(const char *bytes, size_t available) {
     const unsigned char *at = (const unsigned char *)bytes;
     if (at[0] < 0x80)

@@ -3,6 +3,7 @@
 #define XB_BASE_TEXT_H
 
 #include "base/error.h"
+#include "base/mask.h"
 
 #include <stdarg.h>
 #include <stdbool.h>
@@ -32,9 +33,6 @@ xb_status xb_text_finish(xb_text *text, char **string, xb_error *error);
 /* Cuts blanks off both ends, in place. */
 char *xb_trim(char *string);
 
-/* Turns control characters, which a terminal would obey, into '?'. */
-void xb_make_printable(char *string, bool keeps_lines);
-
 /* The length of the valid UTF-8 character at bytes, or 0. */
 size_t xb_utf8_length(const char *bytes, size_t available);
 
@@ -49,6 +47,11 @@ typedef struct {
 } xb_speller;
 
 void xb_speller_offer(xb_speller *speller, const char *name);
+
+/* The ending of a noun after this count, as in "%zu case%s". */
+static inline const char *xb_plural(double count) {
+    return count == 1 ? "" : "s";
+}
 
 typedef struct {
     char text[32];

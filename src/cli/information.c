@@ -43,7 +43,8 @@ xb_status xb_help_command(int count, char **arguments, xb_error *error) {
           "  --out PATH                a folder (default out/) or a new .json file\n"
           "  --dry-run                 show the cases, their memory and a time estimate\n"
           "  --ranks N                 with --dry-run: plan for N ranks, also where there is no GPU\n"
-          "  --inject KIND             wrong, nan or unwritten: damage one output element, to see the checks fail\n"
+          "  --inject KIND             see the checks fail: wrong, nan or unwritten damages one output element;\n"
+          "                            idle makes the timed launches do nothing; short halves a solver's iterations\n"
           "\n"
           "Options of compare:\n"
           "  --margin 3%               differences within it count as equivalent\n"
@@ -150,7 +151,8 @@ static xb_status print_deck(const char *name, xb_error *error) {
         }
         xb_speller_offer(&speller, deck->name);
     }
-    return XB_FAIL(error, XB_BAD_INPUT, "there is no built-in deck '%s'%s", name, speller.hint);
+    return XB_FAIL(error, XB_BAD_INPUT, "there is no built-in deck '%s'%s", name,
+                   speller.hint[0] ? speller.hint : "; `xbench decks` lists them");
 }
 
 xb_status xb_decks_command(int count, char **arguments, xb_error *error) {

@@ -1,5 +1,6 @@
 #include "base/embedded.h"
 #include "base/integer.h"
+#include "base/mask.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "comm/ranks.h"
@@ -48,10 +49,11 @@ int main(int count, char **arguments) {
     xb_error error = {""};
     xb_json_watch_allocations();
     xb_command *const command = count > 0 && is_named_xhpcg(arguments[0]) ? xb_hpcg_command : dispatch;
-    xb_status status = command(count - 1, arguments + 1, &error);
+    xb_status status = xb_mask_standard_streams(&error);
+    if (status == XB_OK)
+        status = command(count - 1, arguments + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && (status == XB_OK || status == XB_UNDECIDED))
         status = XB_FAIL(&error, XB_FAILED, "cannot write to standard output");
-    xb_make_printable(error.message, true);
     if (status != XB_OK && error.message[0] && xb_is_root())
         fprintf(stderr, "xbench: %s\n", error.message);
     xb_finish_ranks();

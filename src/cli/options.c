@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "comm/ranks.h"
+#include "deck/warnings.h"
 
 #include <stdlib.h>
 
@@ -36,6 +37,11 @@ static xb_status read_single_options(int count, char **arguments, const char *va
 static xb_status override_run_key(xb_deck *deck, option_kind kind, const char *value, xb_error *error) {
     if (!value)
         return XB_OK;
+    const size_t key = kind == DEVICE ? XB_RUN_DEVICE : XB_RUN_BACKEND;
+    const xb_setting *earlier = &deck->run.settings[key];
+    if (!earlier->line && strcmp(earlier->values->text, xb_run_keys[key].fallback) != 0)
+        fprintf(stderr, "xbench: warning: --set run.%s is overridden by %s\n", xb_run_keys[key].name,
+                run_options[kind].name);
     char assignment[512];
     xb_print(assignment, sizeof assignment, kind == DEVICE ? "run.device=\"%s\"" : "run.backend=%s", value);
     const xb_status status = xb_deck_override(deck, assignment, error);
@@ -88,5 +94,7 @@ xb_status xb_read_run_arguments(int count, char **arguments, xb_run_options *opt
     XB_TRY(status);
     XB_TRY(override_run_key(deck, BACKEND, values[BACKEND], error));
     XB_TRY(override_run_key(deck, DEVICE, values[DEVICE], error));
-    return xb_deck_check_size(deck, error);
+    XB_TRY(xb_deck_check_size(deck, error));
+    xb_warn_of_overridden_keys(deck, stderr);
+    return XB_OK;
 }

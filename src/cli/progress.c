@@ -23,6 +23,11 @@ static xb_quantity time_left(const xb_progress *progress, double done) {
     return shown;
 }
 
+/* This writes to the descriptor, since stderr would mask the control characters. */
+static void replace_line(const char *line) {
+    dprintf(STDERR_FILENO, "\r%s\033[K", line);
+}
+
 static void draw_bar(void *context, const char *phase, double share) {
     const xb_progress *progress = context;
     if (!progress->is_terminal)
@@ -38,7 +43,8 @@ static void draw_bar(void *context, const char *phase, double share) {
     xb_print(line, xb_min(columns - 2, sizeof line), "[%-*.*s] %zu/%zu, %s left, %s %s", width, filled, bar,
              progress->case_number, progress->plan->case_count, time_left(progress, done).text, phase,
              progress->title.text);
-    fprintf(stderr, "\r%s\033[K", line);
+    xb_make_printable(line, false);
+    replace_line(line);
 }
 
 xb_listener xb_progress_start(xb_progress *progress, xb_plan *plan) {
@@ -69,5 +75,5 @@ void xb_progress_begin_case(xb_progress *progress, size_t case_index) {
 
 void xb_progress_clear(const xb_progress *progress) {
     if (progress->is_terminal)
-        fputs("\r\033[K", stderr);
+        replace_line("");
 }

@@ -25,14 +25,17 @@ xb_status xb_deck_load(xb_deck *deck, const char *source, xb_error *error) {
         return load_stream(deck, stdin, "stdin", error);
     /* A built-in name always means the same deck; ./NAME reads a file of that name. */
     xb_speller speller = {.typed = source};
+    char names[256] = "";
     for (const xb_embedded_file *built_in = xb_deck_files; built_in->name; built_in++) {
         if (strcmp(source, built_in->name) == 0)
             return xb_deck_parse(deck, source, built_in->text, strlen(built_in->text), error);
         xb_speller_offer(&speller, built_in->name);
+        xb_list_add(names, sizeof names, ", ", built_in->name);
     }
     FILE *stream = fopen(source, "rb");
     if (!stream)
-        return XB_FAIL(error, XB_BAD_INPUT, "cannot open the deck '%s': %s%s", source, strerror(errno), speller.hint);
+        return XB_FAIL(error, XB_BAD_INPUT, "cannot open the deck '%s': %s; the built-in decks are %s%s", source,
+                       strerror(errno), names, speller.hint);
     const xb_status status = load_stream(deck, stream, source, error);
     fclose(stream);
     return status;

@@ -2,6 +2,7 @@
 #include "deck/deck.h"
 
 #include "base/text.h"
+#include "base/utf8.h"
 #include "deck/encoding.h"
 
 #include <fnmatch.h>
@@ -60,6 +61,8 @@ static xb_status assign(xb_deck *deck, char *assignment, xb_error *error) {
 
 xb_status xb_deck_override(xb_deck *deck, const char *assignment, xb_error *error) {
     char *text;
+    if (xb_check_utf8(assignment, strlen(assignment), error) == XB_BAD_INPUT)
+        return XB_FAIL(error, XB_BAD_INPUT, "it is not UTF-8 text");
     XB_TRY(xb_decode_text(assignment, strlen(assignment), &text, error));
     const xb_status status = assign(deck, text, error);
     free(text);

@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "deck/separators.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -44,6 +45,22 @@ void xb_describe_values(const xb_key *key, char *text, size_t size) {
         xb_list_add(text, size, ", ", choice->name);
 }
 
+bool xb_is_overridden(const xb_key *keys, const xb_value *values, size_t key, size_t *by) {
+    for (*by = 0; keys[*by].name; ++*by)
+        if (keys[*by].overrides && keys[*by].overrides(values, key))
+            return true;
+    return false;
+}
+
+static bool has_thousands(const char *text) {
+    for (const char *separator = ",. _'"; *separator; separator++)
+        if (xb_groups_thousands(text, *separator))
+            return true;
+    return false;
+}
+
+#define WITHOUT_THOUSANDS "; write it without thousands separators"
+
 bool xb_take_auto(const xb_key *key, const char *text, xb_value *value) {
     if (strcasecmp(text, "auto") != 0 || !key->fallback || strcmp(key->fallback, "auto") != 0)
         return false;
@@ -61,7 +78,8 @@ xb_status xb_parse_count(const xb_key *key, const char *text, xb_value *value, x
         return XB_OK;
     const char *digits = text + (text[0] == '+' || text[0] == '-');
     if (!digits[0] || digits[strspn(digits, DIGITS)])
-        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a whole number%s", text,
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a whole number%s%s", text,
+                       has_thousands(digits) ? WITHOUT_THOUSANDS : "",
                        digits[strspn(digits, DIGITS BLANKS)] || !digits[0] ? "" : "; a list needs commas");
     errno = 0;
     value->number = strtoull(digits, NULL, 10);
@@ -160,12 +178,13 @@ xb_status xb_parse_percentage(const xb_key *key, const char *text, xb_value *val
     return XB_OK;
 }
 
+/* The smallest unit has no fractions, so the point in "80.000 B" can only group thousands, and is refused. */
 static bool read_quantity(const char *text, const unit *units, double *amount) {
     const char *rest = read_decimal(text, amount);
     for (; rest && units->name; units++)
         if (strcasecmp(rest + strspn(rest, BLANKS), units->name) == 0) {
             *amount *= units->factor;
-            return true;
+            return units->factor > 1 || !xb_groups_thousands(text, '.');
         }
     return false;
 }
@@ -192,8 +211,8 @@ xb_status xb_parse_bytes(const xb_key *key, const char *text, xb_value *value, x
     double bytes;
     if (!read_quantity(text, byte_units, &bytes))
         return XB_FAIL(error, XB_BAD_INPUT,
-                       "'%.60s' is not a size: write a number and B, kB, MB, GB, TB, KiB, MiB, GiB or TiB, or auto",
-                       text);
+                       "'%.60s' is not a size: write a number and B, kB, MB, GB, TB, KiB, MiB, GiB or TiB, or auto%s",
+                       text, has_thousands(text) ? WITHOUT_THOUSANDS : "");
     if (bytes < (double)key->least || bytes > (double)key->most)
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %s to %s", text, xb_show_bytes(key->least).text,
                        xb_show_bytes(key->most).text);
@@ -208,7 +227,8 @@ xb_status xb_parse_bytes(const xb_key *key, const char *text, xb_value *value, x
 xb_status xb_parse_duration(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
     double microseconds = 0;
     if (strcmp(text, "0") != 0 && !read_quantity(text, time_units, &microseconds))
-        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a time: write a number and us, ms, s or min", text);
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a time: write a number and us, ms, s or min%s", text,
+                       has_thousands(text) ? WITHOUT_THOUSANDS : "");
     if (microseconds < (double)key->least * (1 - 1e-12) || microseconds > (double)key->most || !is_whole(microseconds))
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use whole microseconds from %s to %s", text,
                        xb_show_seconds(1e-6 * (double)key->least).text, xb_show_seconds(1e-6 * (double)key->most).text);

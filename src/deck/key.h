@@ -28,6 +28,9 @@ typedef struct xb_key xb_key;
 /* Reads one item of a list. The message need not name the key or the line. */
 typedef xb_status xb_parser(const xb_key *key, const char *text, xb_value *value, xb_error *error);
 
+/* Whether the key that has this function overrides the key `other` in a case. It may read only the values' text. */
+typedef bool xb_override(const xb_value *values, size_t other);
+
 /* A table of keys ends with a null name, as does one of choices. */
 struct xb_key {
     const char *name, *fallback, *help;
@@ -36,8 +39,9 @@ struct xb_key {
     uint64_t least, most;
     double least_real, most_real;
     const xb_choice *choices;
-    bool single;      /* takes no list */
-    bool names_files; /* then the parser is given a copy of the key that has the deck's folder, or NULL */
+    xb_override *overrides; /* or NULL */
+    bool single;            /* takes no list */
+    bool names_files;       /* then the parser is given a copy of the key that has the deck's folder, or NULL */
     const char *folder;
     bool file_sets_size; /* so that the work of a case cannot be known without the file */
     bool shuns_files;    /* for a copy that is to parse a stranger's text: every file is then absent */
@@ -61,6 +65,9 @@ bool xb_take_auto(const xb_key *key, const char *text, xb_value *value);
 void xb_set_count(xb_value *value, uint64_t count);
 void xb_set_bytes(xb_value *value, uint64_t bytes);
 void xb_set_real(xb_value *value, double real);
+
+/* Whether another key of the table overrides this one in a case, and which. */
+bool xb_is_overridden(const xb_key *keys, const xb_value *values, size_t key, size_t *by);
 
 /* The values that a key takes, for help and messages; empty if its own help must say. */
 void xb_describe_values(const xb_key *key, char *text, size_t size);

@@ -5,7 +5,6 @@
 #include "deck/encoding.h"
 #include "measure/benchmark.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,20 +72,27 @@ static xb_status parse_header(parser *p, char *line, xb_error *error) {
     return XB_OK;
 }
 
-/* Cuts the comment off a value. "16^4; 32^4" looks like a list with the wrong separator, so it is refused. */
+/* Any text could be a device's name, so there only an index counts. */
+static bool starts_with_value(const xb_key *key, const char *comment) {
+    char first[PATH_MAX];
+    comment += strspn(comment, "; \t");
+    xb_print(first, sizeof first, "%.*s", (int)strcspn(comment, ",;#"), comment);
+    const char *text = unquote(xb_trim(first));
+    if (key->parse == xb_parse_text)
+        return text[0] && !text[strspn(text, "0123456789")];
+    return text[0] && key->parse(key, text, &(xb_value){0}, &(xb_error){""}) == XB_OK;
+}
+
+/* Cuts the comment off a value. "16^4 ; 32^4" looks like a list with the wrong separator, so it is refused. */
 static xb_status cut_comment(const xb_key *key, char *value, xb_error *error) {
     char quote = 0, *at = value;
     for (; *at && (quote || !starts_comment(*at)); at++)
         if (quote ? *at == quote : *at == '"' || *at == '\'')
             quote = (char)(quote ? 0 : *at);
-    const bool touches_value = *at == ';' && at > value && !isspace((unsigned char)at[-1]);
-    if (touches_value && key->parse != xb_parse_text) {
-        char next[128];
-        xb_print(next, sizeof next, "%.*s", (int)strcspn(at + 1, ",;#"), at + 1);
-        if (key->parse(key, xb_trim(next), &(xb_value){0}, error) == XB_OK)
-            return XB_FAIL(error, XB_BAD_INPUT,
-                           "%s: ';' would make the next value a comment; separate values with commas", key->name);
-    }
+    if (*at == ';' && starts_with_value(key, at))
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "%s: '%.60s' could be a value or a comment: %s, and start a comment with '#'", key->name, at,
+                       key->single ? "give one value" : "separate values with commas");
     *at = '\0';
     return XB_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "deck/separators.h"
 #include "deck/settings.h"
 #include "measure/benchmark.h"
 
@@ -71,26 +72,6 @@ static xb_status next_item(char **rest, char **item, xb_error *error) {
                   : XB_FAIL(error, XB_BAD_INPUT, "a value is missing; a list ends with its line, and not with a comma");
 }
 
-static bool follows_whole_number(const char *list, const char *comma) {
-    const char *start = comma;
-    while (start > list && isdigit((unsigned char)start[-1]))
-        start--;
-    return start < comma && (start == list || !strchr(".-eEdD", start[-1]));
-}
-
-/* Only for keys that take fractions: 1,2,4 is plainly a list of counts, and so is 0.1,0.2 of masses. */
-static xb_status refuse_decimal_comma(const xb_key *key, const char *list, xb_error *error) {
-    if (key->parse != xb_parse_bytes && key->parse != xb_parse_duration && key->parse != xb_parse_real)
-        return XB_OK;
-    for (const char *comma = strchr(list, ','); comma; comma = strchr(comma + 1, ','))
-        if (follows_whole_number(list, comma) && isdigit((unsigned char)comma[1]))
-            return XB_FAIL(error, XB_BAD_INPUT,
-                           "'%.60s' could hold a decimal comma or be a list: write a point for a fraction, or a space "
-                           "after a list's comma",
-                           list);
-    return XB_OK;
-}
-
 /* "16^4, 32^4" is a list in quotes. Free text and a file's name keep their quotes, which protect commas. */
 static char *unquote_list(const xb_key *key, char *list) {
     const size_t length = strlen(list);
@@ -122,7 +103,7 @@ static xb_status add_value(const xb_key *key, const char *item, xb_setting *sett
 }
 
 static xb_status parse_list(const xb_key *key, char *list, xb_setting *setting, xb_error *error) {
-    XB_TRY(refuse_decimal_comma(key, list, error));
+    XB_TRY(xb_refuse_ambiguous_commas(key, list, error));
     for (char *item, *rest = unquote_list(key, xb_trim(list)); rest;) {
         XB_TRY(next_item(&rest, &item, error));
         XB_TRY(add_value(key, item, setting, error));

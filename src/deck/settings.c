@@ -2,9 +2,15 @@
 
 #include "comm/process_grid.h"
 
+#include <string.h>
+
 static const xb_choice backends[] = {{.name = "auto"}, {.name = "cuda"}, {.name = "hip"}, {.name = "opencl"},
                                      {.name = "cpu"},  {.name = "gpu"},  {.name = "all"}, {0}};
 static const xb_choice modes[] = {{"coupled", XB_COUPLED, NULL}, {"each", XB_EACH, NULL}, {0}};
+
+static bool mode_overrides(const xb_value *values, size_t other) {
+    return other == XB_RUN_SLOW_MARGIN && strcmp(values[XB_RUN_MODE].text, "each") != 0;
+}
 
 const xb_key xb_run_keys[] = {
     [XB_RUN_BACKEND] = {"backend", "auto", "auto: the first backend with a GPU, else cpu; gpu: all that have one",
@@ -28,7 +34,7 @@ const xb_key xb_run_keys[] = {
     [XB_RUN_ENERGY] = {"energy", "off", "measure joules too, which takes 6 s more for each case", xb_parse_choice,
                        .choices = xb_switch_choices, .single = true},
     [XB_RUN_MODE] = {"mode", "coupled", "coupled: the ranks share each problem; each: every rank runs it alone",
-                     xb_parse_choice, .choices = modes, .single = true},
+                     xb_parse_choice, .choices = modes, .overrides = mode_overrides, .single = true},
     [XB_RUN_PROCESS_GRID] = {"process_grid", "auto", "for the benchmarks with as many directions, such as 2x2x1",
                              xb_parse_process_grid, .single = true},
     [XB_RUN_SLOW_MARGIN] = {"slow_margin", "5%", "with mode = each, how far below the median a slow rank is at least",

@@ -4,6 +4,9 @@
 #include "qcd/problem.h"
 #include "qcd/transfer.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { KEY_COUPLING = XB_KEY_GRID + 1, KEY_TOLERANCE, KEY_MAX_ITERATIONS, KEY_ITERATIONS };
 
 /* The device counts them in fp32. */
@@ -18,13 +21,34 @@ static const xb_choice precisions[] = {
 };
 static const xb_choice sources[] = {{"random", XB_RANDOM_SOURCE, NULL}, {"point", XB_POINT_SOURCE, NULL}, {0}};
 
-#define SOLVER_KEYS                                                                                                    \
+static bool iterations_override(const xb_value *values, size_t other) {
+    return (other == KEY_TOLERANCE || other == KEY_MAX_ITERATIONS) && strcmp(values[KEY_ITERATIONS].text, "auto") != 0;
+}
+
+/* A point source has a column for each colour and spin, and no more are solved together. */
+static bool lacks_columns(const xb_value *values, size_t other, unsigned long columns) {
+    return other == XB_KEY_VECTORS && strcmp(values[XB_KEY_SOURCE].text, "point") == 0 &&
+           strtoul(values[other].text, NULL, 10) > columns;
+}
+
+static bool staggered_source_overrides(const xb_value *values, size_t other) {
+    return lacks_columns(values, other, 3);
+}
+
+static bool wilson_source_overrides(const xb_value *values, size_t other) {
+    return lacks_columns(values, other, 3UL * XB_WILSON_SPINS);
+}
+
+#define SOLVER_KEYS(source_overrides)                                                                                  \
     XB_SHARED_QCD_KEYS,                                                                                                \
         [XB_KEY_PRECISION] = {"precision", "fp64", "of the solution, and after a + that of the iterations",            \
                               xb_parse_choice, .choices = precisions},                                                 \
-        [XB_KEY_SOURCE] = {"source", "random",                                                                         \
+        [XB_KEY_SOURCE] = {"source",                                                                                   \
+                           "random",                                                                                   \
                            "point solves for every colour and spin, and adds the observable `correlator`",             \
-                           xb_parse_choice, .choices = sources},                                                       \
+                           xb_parse_choice,                                                                            \
+                           .choices = sources,                                                                         \
+                           .overrides = (source_overrides)},                                                           \
         [KEY_TOLERANCE] = {"tolerance",                                                                                \
                            "auto",                                                                                     \
                            "stop at |r| <= this |rhs|; auto is 1e-10, or 1e-5 in fp32",                                \
@@ -33,16 +57,21 @@ static const xb_choice sources[] = {{"random", XB_RANDOM_SOURCE, NULL}, {"point"
                            .most_real = 0.1},                                                                          \
         [KEY_MAX_ITERATIONS] = {"max_iterations", "10000",    "a solve that needs more fails",                         \
                                 xb_parse_count,   .least = 1, .most = MOST_ITERATIONS},                                \
-        [KEY_ITERATIONS] = {"iterations",   "auto",     "a fixed count, which overrides the two keys above; or auto",  \
-                            xb_parse_count, .least = 1, .most = MOST_ITERATIONS}
+        [KEY_ITERATIONS] = {"iterations",                                                                              \
+                            "auto",                                                                                    \
+                            "a fixed count, which overrides the two keys above; or auto",                              \
+                            xb_parse_count,                                                                            \
+                            .least = 1,                                                                                \
+                            .most = MOST_ITERATIONS,                                                                   \
+                            .overrides = iterations_override}
 
 const xb_key xb_staggered_cg_keys[KEY_ITERATIONS + 2] = {
-    SOLVER_KEYS,
+    SOLVER_KEYS(staggered_source_overrides),
     [KEY_COUPLING] = {"mass", "0.05", "m in M = m + D / 2", xb_parse_real, .least_real = 1e-6, .most_real = 100},
 };
 
 const xb_key xb_wilson_cg_keys[KEY_ITERATIONS + 2] = {
-    SOLVER_KEYS,
+    SOLVER_KEYS(wilson_source_overrides),
     [KEY_COUPLING] = {"kappa", "0.12", "in M = 1 - kappa H", xb_parse_real, .least_real = 1e-3, .most_real = 1},
 };
 

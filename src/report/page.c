@@ -1,15 +1,19 @@
 #include "report/page.h"
 
-#include "base/text.h"
+#include "base/mask.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 static void write_escaped(FILE *stream, const char *text) {
-    for (; *text; text++)
-        if (strchr("<>&\"'", *text))
+    const char *end = text + strlen(text);
+    for (size_t length; text < end; text += length)
+        if (xb_needs_mask(text, (size_t)(end - text), &length))
+            fputc('?', stream);
+        else if (strchr("<>&\"'", *text))
             fprintf(stream, "&#%d;", *text);
         else
-            fputc(*text, stream);
+            fwrite(text, 1, length, stream);
 }
 
 void xb_html(FILE *stream, const char *format, ...) {

@@ -15,8 +15,8 @@ typedef struct {
     xb_case_list cases; /* theirs, matched; the source is the entrant */
 } xb_page;
 
-/* Like fprintf, but every %s is escaped, so that it stays text between tags and in quoted attributes. It knows only
-   %s, %zu, %% and the conversions of a double. */
+/* Like fprintf, but every %s is masked and escaped, so that it stays text between tags and in quoted attributes. It
+   knows only %s, %zu, %% and the conversions of a double. */
 void xb_html(FILE *stream, const char *format, ...) XB_PRINTF(2);
 
 /* The entrant's number, on its colour if it is charted. */

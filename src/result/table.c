@@ -2,6 +2,7 @@
 
 #include "base/grid.h"
 #include "base/integer.h"
+#include "result/parameters.h"
 #include "result/rank_tables.h"
 
 #include <math.h>
@@ -24,11 +25,12 @@ static case_group group_from(const cJSON *first) {
 }
 
 static const char *parameter(const cJSON *entry, const char *key) {
-    return xb_json_text(xb_json_get(entry, "parameters"), key);
+    return xb_parameter_applied(entry, key) ? xb_json_text(xb_json_get(entry, "parameters"), key) : "-";
 }
 
-/* Parameters that vary get columns, and the others go in the heading. Returns the number of columns. */
-static size_t print_heading(const case_group *group, const char *columns[XB_MAX_COLUMNS], FILE *stream) {
+/* Parameters that vary get columns, and other notable ones go in the heading. Returns the number of columns. */
+static size_t print_heading(const case_group *group, const cJSON *changed_keys, const char *columns[XB_MAX_COLUMNS],
+                            FILE *stream) {
     size_t count = 0;
     const char *separator = ": ";
     const cJSON *key;
@@ -40,7 +42,8 @@ static size_t print_heading(const case_group *group, const char *columns[XB_MAX_
             entry = entry->next;
         if (entry != group->end && count < XB_MAX_COLUMNS) {
             columns[count++] = key->string;
-        } else if (strcmp(key->string, "process_grid") != 0 || xb_json_number(group->first, "ranks") > 1) {
+        } else if (xb_parameter_applied(group->first, key->string) &&
+                   xb_parameter_is_notable(group->first, key->string, changed_keys)) {
             fprintf(stream, "%s%s %s", separator, key->string, value);
             separator = ", ";
         }
@@ -106,12 +109,13 @@ static void add_figures(xb_grid *grid, const cJSON *entry, bool has_energy) {
     xb_print(notes, sizeof notes, "%.*s", (int)strcspn(reason, "\n"), reason);
     const cJSON *observables = xb_json_get(entry, "observables");
     if (xb_json_get(observables, "rating_gflops"))
-        xb_print(notes, sizeof notes, "rating %s GFLOP/s, %.0f iterations",
+        xb_print(notes, sizeof notes, "rating %s GFLOP/s, %.0f iteration%s",
                  xb_show_rate(xb_json_number(observables, "rating_gflops")).text,
-                 xb_json_number(observables, "iterations"));
+                 xb_json_number(observables, "iterations"), xb_plural(xb_json_number(observables, "iterations")));
     if (!reason[0] && xb_json_get(observables, "seconds_per_iteration")) {
         const double each = xb_json_number(observables, "seconds_per_iteration");
-        xb_print(notes, sizeof notes, "%.0f iterations of %s", median / each, xb_show_seconds(each).text);
+        xb_print(notes, sizeof notes, "%.0f iteration%s of %s", median / each, xb_plural(round(median / each)),
+                 xb_show_seconds(each).text);
     }
     const cJSON *flags = reason[0] ? NULL : xb_json_get(entry, "flags");
     cJSON_ArrayForEach (flag, flags) {
@@ -120,11 +124,11 @@ static void add_figures(xb_grid *grid, const cJSON *entry, bool has_energy) {
     xb_grid_cell(grid, XB_LEFT, "%s", notes);
 }
 
-static xb_status print_group(const case_group *group, FILE *stream, xb_error *error) {
+static xb_status print_group(const case_group *group, const cJSON *changed_keys, FILE *stream, xb_error *error) {
     static const char *const figures[] = {"median", "spread", "GFLOP/s", "GB/s", "of triad"};
     static const char *const energy_figures[] = {"J a run", "W", "GB/J"};
     const char *columns[XB_MAX_COLUMNS];
-    const size_t count = print_heading(group, columns, stream);
+    const size_t count = print_heading(group, changed_keys, columns, stream);
     xb_grid grid = {0};
     if (group->has_labels)
         xb_grid_cell(&grid, XB_LEFT, "label");
@@ -149,6 +153,18 @@ static xb_status print_group(const case_group *group, FILE *stream, xb_error *er
         xb_grid_end_row(&grid);
     }
     return xb_grid_print(&grid, "  ", stream, error);
+}
+
+static xb_status print_cases(const cJSON *record, FILE *stream, xb_error *error) {
+    cJSON *changed_keys = xb_find_changed_keys(record);
+    xb_status status = XB_OK;
+    for (const cJSON *first = cJSON_GetArrayItem(xb_json_get(record, "cases"), 0); first && status == XB_OK;) {
+        const case_group group = group_from(first);
+        status = print_group(&group, changed_keys, stream, error);
+        first = group.end;
+    }
+    cJSON_Delete(changed_keys);
+    return status;
 }
 
 /* Once for each backend. */
@@ -192,16 +208,12 @@ xb_status xb_print_tables(const cJSON *record, FILE *stream, xb_error *error) {
     const cJSON *device;
     xb_print_job(record, stream);
     cJSON_ArrayForEach (device, xb_json_get(xb_json_get(record, "system"), "devices")) {
-        fprintf(stream, "%s: %s, %.0f %s\n", xb_json_text(device, "backend"), xb_json_text(device, "name"),
-                xb_json_number(device, "compute_units"),
-                xb_json_is(device, "backend", "cpu") ? "threads" : "compute units");
+        const double units = xb_json_number(device, "compute_units");
+        fprintf(stream, "%s: %s, %.0f %s%s\n", xb_json_text(device, "backend"), xb_json_text(device, "name"), units,
+                xb_json_is(device, "backend", "cpu") ? "thread" : "compute unit", xb_plural(units));
         explain_missing_energy(record, xb_json_text(device, "backend"), stream);
     }
-    for (const cJSON *first = cJSON_GetArrayItem(xb_json_get(record, "cases"), 0); first;) {
-        const case_group group = group_from(first);
-        XB_TRY(print_group(&group, stream, error));
-        first = group.end;
-    }
+    XB_TRY(print_cases(record, stream, error));
     XB_TRY(print_ratings(xb_json_get(record, "ratings"), stream, error));
     XB_TRY(xb_print_slow_ranks(record, stream, error));
     fputc('\n', stream);

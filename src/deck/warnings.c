@@ -1,0 +1,93 @@
+#include "deck/warnings.h"
+
+#include "base/integer.h"
+#include "comm/process_grid.h"
+
+#include <string.h>
+
+typedef struct {
+    const xb_section *section;
+    size_t key;
+    const xb_value *value;
+} assignment;
+
+static bool is_default(assignment a) {
+    return strcmp(a.value->text, a.section->keys[a.key].fallback) == 0;
+}
+
+static assignment first_of(const xb_section *section, size_t key) {
+    return (assignment){section, key, section->settings[key].values};
+}
+
+static void warn(const xb_deck *deck, assignment lost, assignment winner, FILE *stream) {
+    const unsigned line = lost.section->settings[lost.key].line;
+    fputs("xbench: warning: ", stream);
+    if (line)
+        fprintf(stream, "%s:%u: ", deck->name, line);
+    fprintf(stream, "%s%s = %s is overridden by %s = %s in [%s%s%s]\n", lost.section == winner.section ? "" : "run.",
+            lost.section->keys[lost.key].name, lost.value->text, winner.section->keys[winner.key].name,
+            winner.value->text, winner.section->name, winner.section->label[0] ? " " : "", winner.section->label);
+}
+
+static void warn_within(const xb_deck *deck, const xb_section *section, FILE *stream) {
+    bool was_named[XB_MAX_KEYS] = {0};
+    xb_value values[XB_MAX_KEYS];
+    for (uint64_t index = 0, count = xb_section_case_count(section); index < count; index++) {
+        xb_section_case(section, index, values);
+        for (size_t key = 0; section->keys[key].name; key++) {
+            const assignment lost = {section, key, &values[key]};
+            size_t winner;
+            if (was_named[key] || is_default(lost) || !xb_is_overridden(section->keys, values, key, &winner))
+                continue;
+            warn(deck, lost, (assignment){section, winner, &values[winner]}, stream);
+            was_named[key] = true;
+        }
+    }
+}
+
+/* Finds the key that has this parser. */
+static bool has_key_of(const xb_section *section, xb_parser *parse, size_t *key) {
+    for (*key = 0; section->keys[*key].name; ++*key)
+        if (section->keys[*key].parse == parse)
+            return true;
+    return false;
+}
+
+/* A benchmark with a time of its own takes no rounds. That is worth a warning only if the deck has no other kind. */
+static void warn_of_timing(const xb_deck *deck, FILE *stream) {
+    static const size_t timing_keys[] = {XB_RUN_ROUNDS, XB_RUN_SAMPLES, XB_RUN_WARMUP, XB_RUN_SAMPLE_TIME};
+    size_t time = 0;
+    for (size_t i = deck->section_count; i-- > 0;)
+        if (!has_key_of(&deck->sections[i], xb_parse_duration, &time))
+            return;
+    for (size_t i = 0; i < XB_COUNT(timing_keys); i++)
+        if (!is_default(first_of(&deck->run, timing_keys[i])))
+            warn(deck, first_of(&deck->run, timing_keys[i]), first_of(deck->sections, time), stream);
+}
+
+/* A section's own process grid goes before that of [run], which is lost if no case is left to take it. */
+static void warn_of_process_grid(const xb_deck *deck, FILE *stream) {
+    const assignment shared = first_of(&deck->run, XB_RUN_PROCESS_GRID);
+    assignment own = {0};
+    for (const xb_section *section = deck->sections; section < deck->sections + deck->section_count; section++) {
+        size_t key;
+        if (!has_key_of(section, xb_parse_process_grid, &key) ||
+            section->keys[key].least != xb_grid_directions(shared.value))
+            continue;
+        for (size_t i = 0; i < section->settings[key].count; i++) {
+            own = (assignment){section, key, &section->settings[key].values[i]};
+            if (is_default(own) || strcmp(own.value->text, shared.value->text) == 0)
+                return;
+        }
+    }
+    if (own.section)
+        warn(deck, shared, own, stream);
+}
+
+void xb_warn_of_overridden_keys(const xb_deck *deck, FILE *stream) {
+    warn_within(deck, &deck->run, stream);
+    warn_of_timing(deck, stream);
+    warn_of_process_grid(deck, stream);
+    for (size_t i = 0; i < deck->section_count; i++)
+        warn_within(deck, &deck->sections[i], stream);
+}
