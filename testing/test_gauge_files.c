@@ -1,7 +1,7 @@
 /* Gauge files: the public ones, ones written here, and damaged copies of both. */
-#include "support/program.h"
+#include "support/gauge_writer.h"
+#include "support/ranks.h"
 
-#include "base/real.h"
 #include "base/text.h"
 #include "gauge_file/verification.h"
 
@@ -105,29 +105,16 @@ TEST(headers_that_claim_too_much_are_refused) {
     }
 }
 
-typedef struct {
-    size_t real_size;
-    unsigned rows;
-    bool is_big_endian;
-} storage;
-
 /* The default random field, or `times` copies of it along t. Returns the sum of the words. */
 static uint32_t write_links(FILE *stream, uint64_t sites, unsigned times, storage s) {
-    const xb_gauge_field gauge = xb_random_gauge(1);
     uint32_t sum = 0;
     for (uint64_t link = 0; link < 4 * sites * times; link++) {
-        const xb_su3 u = gauge.link(&gauge, link / 4 % sites, (int)(link % 4));
-        unsigned char bytes[sizeof u];
-        for (size_t i = 0; i < 6 * (size_t)s.rows; i++) {
-            const double complex entry = u.m[i / 6][i / 2 % 3];
-            const xb_one_real real = xb_real_of_size(i % 2 ? cimag(entry) : creal(entry), s.real_size);
-            uint32_t words[2] = {0};
-            memcpy(words, &real, s.real_size);
-            sum += words[0] + words[1];
-            for (size_t k = 0; k < s.real_size; k++)
-                bytes[i * s.real_size + k] = ((const unsigned char *)&real)[s.is_big_endian ? s.real_size - 1 - k : k];
-        }
-        assert_int_equal(fwrite(bytes, s.real_size * 6, s.rows, stream), s.rows);
+        xb_text bytes = {0};
+        append_link(&bytes, link / 4 % sites, (int)(link % 4), 1, s);
+        for (size_t i = 0; i < bytes.length; i++)
+            sum += (uint32_t)(uint8_t)bytes.data[i] << 8 * (s.is_big_endian ? 3 - i % 4 : i % 4);
+        assert_int_equal(fwrite(bytes.data, 1, bytes.length, stream), bytes.length);
+        free(bytes.data);
     }
     return sum;
 }
@@ -171,8 +158,10 @@ TEST(bad_nersc_headers_are_refused) {
     static const char *const table[][2] = {
         {EXTENTS "PLAQUETTE = 0.5", "the plaquette of its links is"},
         {EXTENTS "FLOATING_POINT = IEEE64LITTLE", "the checksum"},
-        {EXTENTS "FLOATING_POINT = VAX", "FLOATING_POINT has a value"},
-        {EXTENTS "DATATYPE = 4D_SU2_GAUGE", "DATATYPE has a value"},
+        {EXTENTS "FLOATING_POINT = VAX", "FLOATING_POINT has a value that is not understood: 'VAX'"},
+        {EXTENTS "DATATYPE = 4D_SU2_GAUGE", "DATATYPE is '4D_SU2_GAUGE': it holds SU(2), and xbench needs SU(3)"},
+        {EXTENTS "DATATYPE = 4D_SU4_GAUGE_4x4", "it holds SU(4)"},
+        {EXTENTS "DATATYPE = 4D_U1_GAUGE", "DATATYPE is '4D_U1_GAUGE', and xbench needs an SU(3) gauge field"},
         {EXTENTS "DIMENSION_1 = 4000000000", "it is truncated, or the extents are wrong"},
         {EXTENTS "DIMENSION_1 = 4294967302", "DIMENSION_1 has a value"},
         {EXTENTS "DIMENSION_1 = 4", "it is too long"},
@@ -186,7 +175,7 @@ TEST(bad_nersc_headers_are_refused) {
     expect_refusal("pipe", "", "not a regular file");
     expect_refusal(".", "", "not a regular file");
     expect_refusal("field.gz", "", "gunzip");
-    expect_refusal("deck.ini", "", "not a NERSC, ILDG, SciDAC or MILC gauge file");
+    expect_refusal("deck.ini", "", "not a NERSC, ILDG, SciDAC, MILC or openQCD gauge file");
     expect_refusal("field", "", "No such file");
 }
 
@@ -226,6 +215,149 @@ TEST(a_lime_file_without_extents_needs_the_lattice) {
     assert_same_field(case_at(run_on("field", "lattice = 6x2x4x4"), 0), generated_field(), 1e-11);
 }
 
+static const xb_lattice uneven = {{6, 2, 4, 8}};
+
+TEST(other_producers_layouts_give_the_field_that_was_written) {
+    const cJSON *expected = xb_json_get(case_at(run_on("random", "lattice = 6x2x4x8"), 0), "observables");
+    for (size_t i = 0; i < GAUGE_SAMPLES; i++) {
+        const gauge_sample sample = gauge_sample_on(uneven, i);
+        assert_true(write_gauge_sample("field", sample));
+        const cJSON *result = run_on("field", "links = 18, 8");
+        assert_string_equal(parameter_of(case_at(result, 0), "lattice"), "6x2x4x8");
+        assert_same_field(case_at(result, 0), expected, sample.real_size == 4 ? 1e-4 : 1e-11);
+        const char *note = strstr(err, "antiperiodic boundary");
+        assert_true(sample.factor ? note && !strstr(note + 1, "antiperiodic boundary") : !note);
+        expect_refusal("field", "lattice = 8x2x4x6", "6x2x4x8 cannot tile");
+        flip_bits(40000, 1);
+        flip_bits(40007, 0x40);
+        expect_refusal("field", "", sample.format == OPENQCD ? "from SU(3)" : "the checksum of its links");
+        assert_int_equal(truncate("field", 30000), 0);
+        expect_refusal("field", "", "it is truncated");
+    }
+    assert_true(write_gauge_sample("field", (gauge_sample){OPENQCD, uneven, 8, 3, NULL}));
+    flip_bits(22, 0x10);
+    expect_refusal("field", "", "the plaquette of its links");
+}
+
+TEST(a_tiled_file_loses_the_boundarys_sign_in_every_copy) {
+    assert_true(write_gauge_sample("field", (gauge_sample){SCIDAC, uneven, 8, 3, NULL}));
+    const cJSON *expected = xb_json_get(case_at(run_on("field", "lattice = 6x4x4x16"), 0), "observables");
+    assert_true(write_gauge_sample("field", (gauge_sample){SCIDAC, uneven, 8, 3, antiperiodic_in_time}));
+    assert_same_field(case_at(run_on("field", "lattice = 6x4x4x16"), 0), expected, 1e-11);
+}
+
+TEST(ranks_read_other_producers_layouts_on_any_process_grid) {
+    static const char *const grids[] = {"1x1x1x4", "2x1x1x2", "1x2x2x1"};
+    mpirun_or_skip();
+    const cJSON *expected = xb_json_get(case_at(run_on("random", "lattice = 8x4x12x8"), 0), "observables");
+    xb_text deck = {0};
+    xb_text_printf(&deck, ONE_SAMPLE);
+    for (size_t i = 0; i < GAUGE_SAMPLES; i += 2) {
+        const char name[] = {(char)('a' + i), '\0'};
+        assert_true(write_gauge_sample(name, gauge_sample_on((xb_lattice){{8, 4, 12, 8}}, i)));
+        for (size_t g = 0; g < XB_COUNT(grids); g++)
+            xb_text_printf(&deck, "[staggered.dslash %s%zu]\nsource = formula\ngauge = %s\nprocess_grid = %s\n", name,
+                           g, name, grids[g]);
+    }
+    assert_true(save_bytes("deck.ini", &deck));
+    const cJSON *result = run_on_ranks(0, 4, "--backend cpu");
+    assert_int_equal(case_count(result), 12);
+    for (int i = 0; i < case_count(result); i++)
+        assert_same_field(case_at(result, i), expected, 1e-10);
+}
+
+static double antiperiodic_in_x(const xb_lattice *lattice, uint64_t site, int mu) {
+    return mu == 0 && xb_coordinate(lattice, site, mu) == lattice->extent[mu] - 1 ? -1 : 1;
+}
+
+static double negated_on_the_first_slice(const xb_lattice *lattice, uint64_t site, int mu) {
+    return mu == XB_T && site < xb_stride(lattice, XB_T) ? -1 : 1;
+}
+
+static double antiperiodic_at_odd_x(const xb_lattice *lattice, uint64_t site, int mu) {
+    return site % 2 ? antiperiodic_in_time(lattice, site, mu) : 1;
+}
+
+static double antiperiodic_at_even_x(const xb_lattice *lattice, uint64_t site, int mu) {
+    return site % 2 ? 1 : antiperiodic_in_time(lattice, site, mu);
+}
+
+static double open_in_time(const xb_lattice *lattice, uint64_t site, int mu) {
+    return antiperiodic_in_time(lattice, site, mu) > 0;
+}
+
+TEST(other_signs_and_boundaries_are_refused) {
+    const struct {
+        gauge_sample sample;
+        const char *cause;
+    } table[] = {{{SCIDAC, uneven, 8, 3, antiperiodic_in_x}, "along x of site 5 has determinant -1"},
+                 {{SCIDAC, uneven, 4, 3, negated_on_the_first_slice}, "along t of site 0 has determinant -1"},
+                 {{SCIDAC, uneven, 8, 3, antiperiodic_at_odd_x}, "determinant -1, and some +1"},
+                 {{SCIDAC, uneven, 8, 3, antiperiodic_at_even_x}, "determinant -1, and some +1"},
+                 {{OPENQCD, uneven, 8, 3, open_in_time}, "open boundaries in time"}};
+    for (size_t i = 0; i < XB_COUNT(table); i++) {
+        assert_true(write_gauge_sample("field", table[i].sample));
+        expect_refusal("field", "", table[i].cause);
+    }
+}
+
+#define SCIDAC_ITEMS(datatype, colours, size, count)                                                                   \
+    "scidac-private-record-xml", "<datatype>" datatype "</datatype><colors>" #colours "</colors><typesize>" #size      \
+                                 "</typesize><datacount>" #count "</datacount>"
+
+TEST(a_lime_file_of_something_else_says_what_it_holds) {
+    static const char *const table[][3] = {
+        {"ildg-format", "<field>su2gauge</field>", "it holds SU(2), and xbench needs SU(3)"},
+        {"ildg-format", "<field>\n su4gauge\n</field><rows>3</rows>", "'su4gauge': it holds SU(4)"},
+        {"ildg-format", "<field>sp4gauge</field>", "its field is 'sp4gauge'"},
+        {"ildg-format", "<field>su3gauge</field><rows>1</rows>", "stores 1 rows"},
+        {"etmc-propagator-format", "<field>diracFermion</field>", "its field is 'diracFermion'"},
+        {SCIDAC_ITEMS("QDP_F2_ColorMatrix", 2, 32, 4), "it holds SU(2), and xbench needs SU(3)"},
+        {SCIDAC_ITEMS("USQCD_F3_ColorVector", 3, 24, 1), "no gauge field: its datatype is 'USQCD_F3_ColorVector'"},
+        {SCIDAC_ITEMS("QDP_D3_ColorVector", 3, 48, 12), "no gauge field"},
+        {SCIDAC_ITEMS("QDP_D3_ColorVector", 3, 48, 4), "no gauge field"},
+        {SCIDAC_ITEMS("QDP_D3_ColorMatrix", 3, 144, 1), "no gauge field"},
+        {SCIDAC_ITEMS("QDP_D3_ColorMatrix", 3, 144, 4), "more than one field"},
+        {"scidac-private-file-xml", "<dims>2 2 2 4</dims><volfmt>1</volfmt>", "a part of a multi-file set"},
+        {"scidac-sitelist", "", "a part of a multi-file set: save the field as a single file"},
+        {"scidac-private-file-xml", "<spacetime>5</spacetime><dims>2 2 2 4 8</dims>", "in 5 dimensions"},
+        {"grid-format", "<nd>3</nd>", "in 3 dimensions"},
+    };
+    for (size_t i = 0; i < XB_COUNT(table); i++) {
+        xb_text file = {0};
+        append_xml(&file, table[i][0], "%s", table[i][1]);
+        for (int field = 0; field < 2; field++)
+            append_record(&file, "scidac-binary-data", (char[64]){0}, 64);
+        assert_true(save_bytes("field", &file));
+        expect_refusal("field", "", table[i][2]);
+    }
+}
+
+TEST(independently_made_files_give_their_correlator_or_say_what_they_hold) {
+    static const char *const same_field[] = {"made/plain.scidac", "made/antiperiodic.scidac", "made/two-rows.ildg",
+                                             "made/extents-in-grid-format.scidac", "made/openqcd.cnfg"};
+    static const double correlator[] = {9.255054421, 7.106675423, 5.105804336, 7.045741455};
+    static const char *const refused[][2] = {
+        {"made/su2.ildg", "SU(2)"},
+        {"made/su2.nersc", "'4D_SU2_GAUGE_2x2': it holds SU(2)"},
+        {"made/colour-vector.scidac", "no gauge field: its datatype is 'ColorVector'"},
+        {"made/half.scidac.vol0000", "multi-file set"}};
+    data_or_skip("gauge/made");
+    write_file("deck.ini", ONE_SAMPLE "[staggered.cg]\ngauge = field\nsource = point\nmass = 0.1\n");
+    for (size_t i = 0; i < XB_COUNT(same_field); i++) {
+        copy_public_file(same_field[i]);
+        expect_exit(0, RUN);
+        const cJSON *found = xb_json_get(case_at(take_result("r.json"), 0), "observables");
+        assert_near(xb_json_number(found, "plaquette"), 0.37319358084896, 1e-13);
+        for (int t = 0; t < 4; t++)
+            assert_near(element_of(found, "correlator", t), correlator[t], 1e-7);
+    }
+    for (size_t i = 0; i < XB_COUNT(refused); i++) {
+        copy_public_file(refused[i][0]);
+        expect_refusal("field", "", refused[i][1]);
+    }
+}
+
 TEST(the_host_holds_no_copy_of_a_file) {
     enum { FILE_KIB = 16 * 16 * 16 * 16 * 576 / 1024 };
     write_nersc("DIMENSION_1 = 16\nDIMENSION_2 = 16\nDIMENSION_3 = 16\nDIMENSION_4 = 16", 1 << 16, 1,
@@ -253,6 +385,12 @@ int main(void) {
         IN_FOLDER(bad_nersc_headers_are_refused),
         IN_FOLDER(a_file_tiles_the_lattices_that_it_divides),
         IN_FOLDER(a_lime_file_without_extents_needs_the_lattice),
+        IN_FOLDER(other_producers_layouts_give_the_field_that_was_written),
+        IN_FOLDER(a_tiled_file_loses_the_boundarys_sign_in_every_copy),
+        IN_FOLDER(ranks_read_other_producers_layouts_on_any_process_grid),
+        IN_FOLDER(other_signs_and_boundaries_are_refused),
+        IN_FOLDER(a_lime_file_of_something_else_says_what_it_holds),
+        IN_FOLDER(independently_made_files_give_their_correlator_or_say_what_they_hold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

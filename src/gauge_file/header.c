@@ -45,6 +45,16 @@ bool xb_scan_checksum(const char **text, uint32_t *checksum) {
     return scan_number(text, 16, checksum);
 }
 
+xb_status xb_refuse_field(const char *key, const char *value, xb_error *error) {
+    const char *group = strcasestr(value, "su");
+    const unsigned long colours = group && isdigit((unsigned char)group[2]) ? strtoul(group + 2, NULL, 10) : 3;
+    if (colours != 3)
+        return XB_FAIL(error, XB_BAD_INPUT, "its %s is '%.60s': it holds SU(%lu), and xbench needs SU(3)", key, value,
+                       colours);
+    return XB_FAIL(error, XB_BAD_INPUT, "its %s is '%.60s', and xbench needs an SU(3) gauge field in four dimensions",
+                   key, value);
+}
+
 /* The magic number, four extents, a date, the order of the sites, and two checksums. */
 static xb_status read_milc_header(xb_open_file file, xb_byte_order order, xb_gauge_header *header, xb_error *error) {
     unsigned char bytes[MILC_HEADER_BYTES];
@@ -79,19 +89,22 @@ xb_status xb_check_gauge_length(xb_gauge_header *header, xb_error *error) {
 
 static xb_status read_by_content(xb_open_file file, xb_gauge_header *header, xb_error *error) {
     static const char nersc_magic[] = "BEGIN_HEADER";
-    unsigned char start[sizeof nersc_magic - 1] = {0};
+    unsigned char start[16] = {0};
     XB_TRY(xb_read_exactly(file, 0, start, xb_min(sizeof start, file.bytes), error));
-    if (memcmp(start, nersc_magic, sizeof start) == 0)
+    if (memcmp(start, nersc_magic, strlen(nersc_magic)) == 0)
         return xb_read_nersc_header(file, header, error);
     if (xb_word_at(start, XB_BIG_ENDIAN) == LIME_MAGIC)
         return xb_read_lime_header(file, header, error);
     for (xb_byte_order order = XB_BIG_ENDIAN; order <= XB_LITTLE_ENDIAN; order++)
         if (xb_word_at(start, order) == MILC_MAGIC)
             return read_milc_header(file, order, header, error);
+    if (xb_starts_as_openqcd(start))
+        return xb_read_openqcd_header(file, header, error);
     if (xb_word_at(start, XB_BIG_ENDIAN) >> 16 == GZIP_MAGIC)
         return XB_FAIL(error, XB_BAD_INPUT, "it is compressed: unpack it with gunzip");
     return XB_FAIL(error, XB_BAD_INPUT,
-                   "it is not a NERSC, ILDG, SciDAC or MILC gauge file (its length is %" PRIu64 " bytes)", file.bytes);
+                   "it is not a NERSC, ILDG, SciDAC, MILC or openQCD gauge file (its length is %" PRIu64 " bytes)",
+                   file.bytes);
 }
 
 xb_status xb_read_gauge_header(xb_open_file file, xb_gauge_header *header, xb_error *error) {

@@ -1,5 +1,5 @@
-/* What a gauge file says of itself. In every format the sites have x fastest, then come the links x, y, z and t, row
-   by row, as (re, im) pairs. */
+/* What a gauge file says of itself. Links are stored row by row, as (re, im) pairs, in blocks of four. In every
+   format but openQCD's, block n holds the links x, y, z and t of site n. */
 #ifndef XB_GAUGE_FILE_HEADER_H
 #define XB_GAUGE_FILE_HEADER_H
 
@@ -21,6 +21,7 @@ typedef struct {
     uint64_t offset, bytes; /* of the links */
     size_t real_size;
     bool has_given_extents; /* they are the deck's */
+    bool has_openqcd_order;
     unsigned rows;
     xb_byte_order order;
     xb_checksum_kind checksum_kind;
@@ -40,14 +41,22 @@ xb_status xb_read_gauge_header(xb_open_file file, xb_gauge_header *header, xb_er
 /* Finds the precision from the length if need be, once the extents are known. */
 xb_status xb_check_gauge_length(xb_gauge_header *header, xb_error *error);
 
-static inline size_t xb_site_bytes(const xb_gauge_header *header) {
+static inline size_t xb_block_bytes(const xb_gauge_header *header) {
     return header->real_size * 4 * header->rows * 6;
 }
 
+/* A link's number in the file is 4 block + its place in the block. */
+uint64_t xb_openqcd_link_number(const xb_lattice *lattice, uint64_t site, int mu);
+
 /* For the formats' readers. */
+bool xb_starts_as_openqcd(const unsigned char start[16]);
+xb_status xb_read_openqcd_header(xb_open_file file, xb_gauge_header *header, xb_error *error);
 xb_status xb_read_nersc_header(xb_open_file file, xb_gauge_header *header, xb_error *error);
 xb_status xb_read_lime_header(xb_open_file file, xb_gauge_header *header, xb_error *error);
 xb_status xb_read_exactly(xb_open_file file, uint64_t offset, void *to, size_t bytes, xb_error *error);
+
+/* Refuses a file whose `key` names another field than SU(3) links, such as su2gauge or 4D_SU2_GAUGE. */
+xb_status xb_refuse_field(const char *key, const char *value, xb_error *error);
 
 /* Both read from *text, after any blanks, and move it on. */
 bool xb_scan_extent(const char **text, uint32_t *extent);

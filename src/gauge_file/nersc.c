@@ -46,6 +46,12 @@ static bool read_value(const char *key, const char *value, xb_gauge_header *head
     return true;
 }
 
+static xb_status refuse_value(const char *key, const char *value, xb_error *error) {
+    if (strcasecmp(key, "DATATYPE") == 0)
+        return xb_refuse_field("DATATYPE", value, error);
+    return XB_FAIL(error, XB_BAD_INPUT, "its header's %.20s has a value that is not understood: '%.60s'", key, value);
+}
+
 /* `text` ends with a zero, at the latest after the bytes that were read. */
 static xb_status read_lines(char *text, xb_gauge_header *header, xb_error *error) {
     for (char *rest = text; rest && !header->offset;) {
@@ -55,7 +61,7 @@ static xb_status read_lines(char *text, xb_gauge_header *header, xb_error *error
         if (rest && strcmp(key, "END_HEADER") == 0)
             header->offset = (uint64_t)(rest - text);
         else if (rest && value && !read_value(key, xb_trim(value), header))
-            return XB_FAIL(error, XB_BAD_INPUT, "its header's %.20s has a value that is not understood", key);
+            return refuse_value(key, xb_trim(value), error);
     }
     return XB_OK;
 }

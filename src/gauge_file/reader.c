@@ -9,13 +9,17 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A site and its neighbours lie in at most nine pieces. */
-enum { PIECE_SITES = 64, PIECES = 16, LARGEST_SITE_BYTES = 4 * sizeof(xb_su3) };
+/* A site and its neighbours lie in at most nine pieces. In openQCD's order, sites that follow each other along x are
+   far apart in the file, so a piece is only the two blocks of one odd site. */
+enum { PIECE_BLOCKS = 64, OPENQCD_PIECE_BLOCKS = 2, PIECES = 16, MAX_BLOCK_BYTES = 4 * sizeof(xb_su3) };
+
+/* Far above rounding, and far below what a wrong sign or byte order gives. */
+#define ROUGHLY_SU3 0.01
 
 struct xb_piece_cache {
-    uint64_t end_site[PIECES], last_use[PIECES], uses;
+    uint64_t end_block[PIECES], last_use[PIECES], uses;
     bool has_failed;
-    unsigned char bytes[PIECES][PIECE_SITES * LARGEST_SITE_BYTES];
+    unsigned char bytes[PIECES][PIECE_BLOCKS * MAX_BLOCK_BYTES];
 };
 
 xb_status xb_open_gauge_file(xb_gauge_file *file, const char *path, xb_error *error) {
@@ -37,22 +41,23 @@ void xb_close_gauge_file(xb_gauge_file *file) {
     *file = (xb_gauge_file){0};
 }
 
-const unsigned char *xb_stored_site(const xb_gauge_file *file, uint64_t site) {
+const unsigned char *xb_stored_block(const xb_gauge_file *file, uint64_t block) {
     struct xb_piece_cache *cache = &file->caches[omp_get_thread_num()];
-    const uint64_t first = site - site % PIECE_SITES, site_bytes = xb_site_bytes(&file->header);
+    const uint64_t blocks = file->header.has_openqcd_order ? OPENQCD_PIECE_BLOCKS : PIECE_BLOCKS;
+    const uint64_t first = block - block % blocks, block_bytes = xb_block_bytes(&file->header);
     int slot = 0, oldest = 0;
-    for (; slot < PIECES && cache->end_site[slot] != first + PIECE_SITES; slot++)
+    for (; slot < PIECES && cache->end_block[slot] != first + blocks; slot++)
         oldest = cache->last_use[slot] < cache->last_use[oldest] ? slot : oldest;
     if (slot == PIECES) {
         slot = oldest;
-        cache->end_site[slot] = first + PIECE_SITES;
-        const size_t bytes = xb_min(PIECE_SITES * site_bytes, file->header.bytes - first * site_bytes);
+        cache->end_block[slot] = first + blocks;
+        const size_t bytes = xb_min(blocks * block_bytes, file->header.bytes - first * block_bytes);
         xb_error reported_later;
-        cache->has_failed |= xb_read_exactly(file->file, file->header.offset + first * site_bytes, cache->bytes[slot],
+        cache->has_failed |= xb_read_exactly(file->file, file->header.offset + first * block_bytes, cache->bytes[slot],
                                              bytes, &reported_later) != XB_OK;
     }
     cache->last_use[slot] = ++cache->uses;
-    return cache->bytes[slot] + (site - first) * site_bytes;
+    return cache->bytes[slot] + (block - first) * block_bytes;
 }
 
 static double real_at(const xb_gauge_header *header, const unsigned char *bytes, size_t index) {
@@ -66,18 +71,33 @@ static double real_at(const xb_gauge_header *header, const unsigned char *bytes,
     return value;
 }
 
-xb_su3 xb_stored_link(const xb_gauge_header *header, const unsigned char *site_bytes, int mu) {
-    const size_t entries = 3 * (size_t)header->rows, first = (size_t)mu * entries;
+static xb_su3 negated(xb_su3 u) {
+    for (int i = 0; i < 9; i++)
+        u.m[i / 3][i % 3] = -u.m[i / 3][i % 3];
+    return u;
+}
+
+bool xb_is_negated_su3(xb_su3 u) {
+    return xb_distance_from_su3(negated(u)) < ROUGHLY_SU3;
+}
+
+static xb_su3 read_link(const xb_gauge_file *file, uint64_t site, int mu) {
+    const xb_gauge_header *header = &file->header;
+    const uint64_t number =
+        header->has_openqcd_order ? xb_openqcd_link_number(&header->lattice, site, mu) : 4 * site + (unsigned)mu;
+    const unsigned char *block = xb_stored_block(file, number / 4);
+    const size_t entries = 3 * (size_t)header->rows, first = number % 4 * entries;
     xb_su3 u = {0};
     for (size_t i = 0; i < entries; i++)
         u.m[i / 3][i % 3] =
-            xb_complex(real_at(header, site_bytes, 2 * (first + i)), real_at(header, site_bytes, 2 * (first + i) + 1));
+            xb_complex(real_at(header, block, 2 * (first + i)), real_at(header, block, 2 * (first + i) + 1));
     return header->rows == 2 ? xb_with_last_row(u) : u;
 }
 
 static xb_su3 link_as_stored(const xb_gauge_field *field, uint64_t site, int mu) {
     const xb_gauge_file *file = field->context;
-    return xb_stored_link(&file->header, xb_stored_site(file, site), mu);
+    const xb_su3 u = read_link(file, site, mu);
+    return file->has_boundary_sign && xb_crosses_time_boundary(&file->header.lattice, site, mu) ? negated(u) : u;
 }
 
 static xb_su3 tiled_link(const xb_gauge_field *field, uint64_t site, int mu) {
@@ -101,9 +121,9 @@ xb_gauge_field xb_file_gauge(const xb_gauge_file *file) {
 static void find_byte_order(xb_gauge_file *file) {
     xb_gauge_header *header = &file->header;
     int votes = 0;
-    for (uint64_t site = 0; site < xb_min(PIECE_SITES, xb_volume(&header->lattice)); site++)
+    for (uint64_t site = 0; site < xb_min(PIECE_BLOCKS, xb_volume(&header->lattice)); site++)
         for (header->order = XB_BIG_ENDIAN; header->order <= XB_LITTLE_ENDIAN; header->order++)
-            if (xb_distance_from_su3(xb_stored_link(header, xb_stored_site(file, site), 0)) < 0.01)
+            if (xb_distance_from_su3(read_link(file, site, 0)) < ROUGHLY_SU3)
                 votes += header->order == XB_BIG_ENDIAN ? 1 : -1;
     header->order = votes >= 0 ? XB_BIG_ENDIAN : XB_LITTLE_ENDIAN;
 }
@@ -134,6 +154,8 @@ xb_status xb_fit_gauge_file(xb_gauge_file *file, const xb_lattice *lattice, xb_e
         return XB_OUT_OF_MEMORY(error);
     if (header->order == XB_UNKNOWN_ORDER)
         find_byte_order(file);
+    /* Every rank asks the same link. Verification then holds the rest of the slice to its answer. */
+    file->has_boundary_sign = xb_is_negated_su3(read_link(file, xb_volume(&header->lattice) - 1, XB_T));
     return XB_OK;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     struct stat identity;
     xb_gauge_header header;
     xb_lattice tiled;
+    bool has_boundary_sign;        /* U_t on the last slice is stored negated, as QUDA makes time antiperiodic */
     struct xb_piece_cache *caches; /* one for each thread */
     int cache_count;
 } xb_gauge_file;
@@ -24,14 +25,18 @@ void xb_close_gauge_file(xb_gauge_file *file);
 /* Makes it ready to give the links of this lattice, which is its own if it has no extents. */
 xb_status xb_fit_gauge_file(xb_gauge_file *file, const xb_lattice *lattice, xb_error *error);
 
-/* They last until the thread's next call. */
-const unsigned char *xb_stored_site(const xb_gauge_file *file, uint64_t site);
+/* The bytes last until the thread's next call. */
+const unsigned char *xb_stored_block(const xb_gauge_file *file, uint64_t block);
 
-/* As stored, with row 2 rebuilt if it is not. */
-xb_su3 xb_stored_link(const xb_gauge_header *header, const unsigned char *site_bytes, int mu);
-
-/* On the file's own lattice, as stored. */
+/* On the file's own lattice, with row 2 rebuilt if it is not stored, and without the boundary's sign. */
 xb_gauge_field xb_stored_gauge(const xb_gauge_file *file);
+
+static inline bool xb_crosses_time_boundary(const xb_lattice *lattice, uint64_t site, int mu) {
+    return mu == XB_T && site >= xb_volume(lattice) - xb_stride(lattice, XB_T);
+}
+
+/* Whether the link is minus an SU(3) matrix, and so has determinant -1. */
+bool xb_is_negated_su3(xb_su3 u);
 
 /* Tiled and reunitarised. */
 xb_gauge_field xb_file_gauge(const xb_gauge_file *file);

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #define SU3_LIMIT 1e-4
@@ -43,27 +44,28 @@ static uint32_t rotated(uint32_t word, uint64_t left) {
 
 typedef struct {
     uint32_t sum, xor29, xor31;
-    uint64_t first_bad_site;
+    uint64_t first_bad_link; /* 4 site + mu */
 } survey;
 
 static survey survey_site(const xb_gauge_file *file, const crc_tables *tables, uint64_t site) {
     const xb_gauge_header *header = &file->header;
-    const unsigned char *bytes = xb_stored_site(file, site);
-    const size_t words = xb_site_bytes(header) / 4;
-    survey s = {.first_bad_site = UINT64_MAX};
+    const size_t words = xb_block_bytes(header) / 4;
+    survey s = {.first_bad_link = UINT64_MAX};
     if (header->checksum_kind == XB_ROTATED_CRCS) {
-        const uint32_t crc = crc_of(tables, bytes, 4 * words);
+        const uint32_t crc = crc_of(tables, xb_stored_block(file, site), 4 * words);
         s.xor29 = rotated(crc, site % 29), s.xor31 = rotated(crc, site % 31);
-    } else {
+    } else if (header->checksum_kind != XB_NO_CHECKSUM) {
+        const unsigned char *bytes = xb_stored_block(file, site);
         for (size_t i = 0; i < words; i++) {
             const uint32_t word = xb_word_at(bytes + 4 * i, header->order);
             s.sum += word;
             s.xor29 ^= rotated(word, (site * words + i) % 29), s.xor31 ^= rotated(word, (site * words + i) % 31);
         }
     }
-    for (int mu = 0; mu < 4; mu++)
-        if (!(xb_distance_from_su3(xb_stored_link(header, bytes, mu)) <= SU3_LIMIT))
-            s.first_bad_site = site;
+    const xb_gauge_field stored = xb_stored_gauge(file);
+    for (int mu = 0; mu < 4 && s.first_bad_link == UINT64_MAX; mu++)
+        if (!(xb_distance_from_su3(stored.link(&stored, site, mu)) <= SU3_LIMIT))
+            s.first_bad_link = 4 * site + (unsigned)mu;
     return s;
 }
 
@@ -73,9 +75,9 @@ static survey over_all_ranks(survey own) {
     for (int bit = 0; bit < 32; bit++)
         sums[bit] = own.xor29 >> bit & 1, sums[32 + bit] = own.xor31 >> bit & 1;
     xb_sum_over_ranks(sums, XB_COUNT(sums));
-    const double first_bad = -xb_largest_of_ranks(-(double)own.first_bad_site);
+    const double first_bad = -xb_largest_of_ranks(-(double)own.first_bad_link);
     survey all = {.sum = (uint32_t)(uint64_t)sums[64],
-                  .first_bad_site = first_bad < 0x1p63 ? (uint64_t)first_bad : UINT64_MAX};
+                  .first_bad_link = first_bad < 0x1p63 ? (uint64_t)first_bad : UINT64_MAX};
     for (int bit = 0; bit < 32; bit++)
         all.xor29 |= (uint32_t)sums[bit] % 2 << bit, all.xor31 |= (uint32_t)sums[32 + bit] % 2 << bit;
     return all;
@@ -94,11 +96,43 @@ static xb_status survey_file(const xb_gauge_file *file, survey *all, xb_error *e
         for (uint64_t site = first; site < end; site++) {
             const survey s = survey_site(file, &tables, site);
             sum += s.sum, xor29 ^= s.xor29, xor31 ^= s.xor31;
-            first_bad = xb_min(first_bad, s.first_bad_site);
+            first_bad = xb_min(first_bad, s.first_bad_link);
         }
     }
     *all = over_all_ranks((survey){sum, xor29, xor31, first_bad});
     return xb_check_gauge_reads(file, error);
+}
+
+static bool is_zero(xb_su3 u) {
+    for (int i = 0; i < 9; i++)
+        if (u.m[i / 3][i % 3] != 0)
+            return false;
+    return true;
+}
+
+static xb_status refuse_link(const xb_gauge_file *file, uint64_t site, int mu, xb_error *error) {
+    const xb_lattice *lattice = &file->header.lattice;
+    const xb_gauge_field stored = xb_stored_gauge(file);
+    const xb_su3 u = stored.link(&stored, site, mu);
+    const bool crosses = xb_crosses_time_boundary(lattice, site, mu);
+    if (crosses && is_zero(u) && site % xb_stride(lattice, XB_T) == 0)
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "%s holds a field with open boundaries in time, whose links along t on the last slice are 0, "
+                       "and xbench needs periodic links",
+                       file->path);
+    if (crosses && xb_is_negated_su3(u))
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "%s is damaged, or holds other matrices than SU(3): some links along t on the last slice have "
+                       "determinant -1, and some +1",
+                       file->path);
+    if (xb_is_negated_su3(u))
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "%s holds other matrices than SU(3): the link along %c of site %" PRIu64 " has determinant -1; "
+                       "save it without staggered phases, and with no boundary's sign but that of the last slice in t",
+                       file->path, "xyzt"[mu], site);
+    return XB_FAIL(error, XB_BAD_INPUT,
+                   "%s is damaged, or holds other matrices: a link of site %" PRIu64 " is further than %g from SU(3)",
+                   file->path, site, SU3_LIMIT);
 }
 
 static xb_status verify(const xb_gauge_file *file, double *plaquette, xb_error *error) {
@@ -116,11 +150,8 @@ static xb_status verify(const xb_gauge_file *file, double *plaquette, xb_error *
                        "%s %s: the checksum of its links is %08" PRIx32 " %08" PRIx32 ", and it claims %08" PRIx32
                        " %08" PRIx32,
                        file->path, fault, s.xor29, s.xor31, claimed[0], claimed[1]);
-    if (s.first_bad_site != UINT64_MAX)
-        return XB_FAIL(error, XB_BAD_INPUT,
-                       "%s is damaged, or holds other matrices: a link of site %" PRIu64
-                       " is further than %g from SU(3)",
-                       file->path, s.first_bad_site, SU3_LIMIT);
+    if (s.first_bad_link != UINT64_MAX)
+        return refuse_link(file, s.first_bad_link / 4, (int)(s.first_bad_link % 4), error);
     const xb_gauge_field stored = xb_stored_gauge(file);
     XB_TRY(xb_plaquette(&header->lattice, &stored, plaquette, error));
     XB_TRY(xb_check_gauge_reads(file, error));
@@ -145,6 +176,11 @@ xb_status xb_verify_gauge_file(const xb_gauge_file *file, double *plaquette, xb_
     if (!isnan(xb_largest_of_ranks(*plaquette)))
         return XB_OK;
     XB_TRY(verify(file, plaquette, error));
+    if (file->has_boundary_sign && xb_is_root())
+        fprintf(stderr,
+                "xbench: note: %s has the sign of the antiperiodic boundary in its links along t on the last "
+                "slice; it is taken out, since the operators apply it\n",
+                file->path);
     const size_t slot = count++ % REMEMBERED_FILES;
     passed[slot].identity = file->identity;
     passed[slot].lattice = file->header.lattice;

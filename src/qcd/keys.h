@@ -42,7 +42,7 @@ xb_parser xb_parse_gauge;
                                "make the links along t 1, but for the last slice, and do not load them",               \
                                xb_parse_choice, .choices = xb_switch_choices},                                         \
     [XB_KEY_GAUGE] = {"gauge", "random",                                                                               \
-                      "random, unit, or a NERSC, ILDG, SciDAC or MILC file, which is tiled if the lattice is larger",  \
+                      "random, unit, or a NERSC, ILDG, SciDAC, MILC or openQCD file, which tiles a larger lattice",    \
                       xb_parse_gauge, .names_files = true}
 
 /* Replaces `auto` with these extents, or with 32^4 if they are zeros. */

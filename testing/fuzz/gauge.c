@@ -1,6 +1,22 @@
 #include "fuzz.h"
 
+#include "../support/gauge_writer.h"
 #include "gauge_file/verification.h"
+
+int LLVMFuzzerInitialize(const int *count, char ***arguments);
+
+/* Seeds the corpus, which is the last argument if it is a folder, with the files that the tests write. */
+int LLVMFuzzerInitialize(const int *count, char ***arguments) {
+    const char *corpus = (*arguments)[*count - 1];
+    struct stat found;
+    for (size_t i = 0; i < GAUGE_SAMPLES && stat(corpus, &found) == 0 && S_ISDIR(found.st_mode); i++) {
+        char path[4096];
+        xb_print(path, sizeof path, "%s/sample-%zu", corpus, i);
+        require(write_gauge_sample(path, gauge_sample_on((xb_lattice){{2, 2, 2, 2}}, i)), "a seed must be written",
+                &(xb_error){""});
+    }
+    return 0;
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     const memory_file input = as_file(bytes, length);
