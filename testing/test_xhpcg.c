@@ -1,6 +1,8 @@
 /* xhpcg in the place of HPCG's own executable. */
 #include "support/program.h"
 
+#include "xhpcg/report.h"
+
 #define XHPCG "'" BUILD_FOLDER "/xhpcg' --backend cpu"
 #define TITLES "title\nsite\n"
 
@@ -14,6 +16,7 @@ TEST(decks_are_read_as_people_write_them) {
         "\n\n32 24 16\n0\n",
         "title\r\nsite\r\n32 24 16\r\n0\r\n",
         "\xef\xbb\xbftitle\rsite\r32 24 16\r0\r",
+        "Universit\xe9 \x1b[1m\x01\n\x93\xff\xfe\r\n32 24 16 # \xc3\xa9\n0\n",
     };
     for (size_t i = 0; i < XB_COUNT(decks); i++) {
         write_file("hpcg.dat", decks[i]);
@@ -21,6 +24,58 @@ TEST(decks_are_read_as_people_write_them) {
         assert_contains(out, "hpcg.cg 32x24x16 0s ");
         assert_string_equal(err, "");
     }
+}
+
+TEST(only_the_titles_may_be_in_another_encoding) {
+    expect_exit(0, "printf 'a\\000b\\n\\000\\n32 24 16\\n0\\n' > hpcg.dat; " XHPCG " --dry-run");
+    assert_contains(out, "32x24x16 0s");
+    write_file("plain", TITLES "32 24 16\n0\n");
+    static const char *const encodings[] = {"UTF-16", "UTF-16BE"};
+    for (size_t i = 0; i < XB_COUNT(encodings); i++) {
+        expect_exit(2, "iconv -t %s plain > hpcg.dat; " XHPCG, encodings[i]);
+        assert_contains(err, "hpcg.dat: line 3 ");
+        assert_contains(err, "iconv -f UTF-16");
+    }
+}
+
+TEST(a_lone_number_after_the_time_gets_a_warning) {
+    static const char *const table[][2] = {
+        {TITLES "32 24 16\n1\n\n1\n", "hpcg.dat:6: ignoring the lone number 1 "},
+        {TITLES "32 24 16\r\n1\r\n128 ranks # on 4 nodes\r\n", "hpcg.dat:5: ignoring the lone number 128 "},
+        {TITLES "32 24 16\n1\n0.5", "hpcg.dat:5: ignoring the lone number 0.5 "},
+        {TITLES "32 24 16\n1 4\n", "hpcg.dat:4: ignoring the lone number 4 "},
+    };
+    for (size_t i = 0; i < XB_COUNT(table); i++) {
+        write_file("hpcg.dat", table[i][0]);
+        expect_exit(0, XHPCG " --dry-run --ranks 2");
+        assert_contains(out, "hpcg.cg 32x24x16 1s ");
+        assert_contains(err, table[i][1]);
+    }
+}
+
+TEST(intels_flags_count_where_nothing_else_gives_the_size_or_time) {
+    static const char *const table[][3] = {
+        {"-n32 -t1", "32x32x32 1s", NULL},
+        {"-t 5 -n 24", "24x24x24 5s", NULL},
+        {"--nx=104 -t2", "104x104x104 2s", NULL},
+        {"-t2 32 24 16", "32x24x16 2s", NULL},
+        {"-n32 --rt=3", "32x32x32 3s", NULL},
+        {"untimed.dat -t7", "40x24x16 7s", NULL},
+        {"-n7 --ny=24", "24x24x24 0s", "ignoring -n"},
+        {"32 24 16 0 -t9", "32x24x16 0s", "ignoring -t"},
+        {"other.dat -n32 -t1", "40x24x16 60s", "the deck gives the size; use --nx"},
+    };
+    write_file("other.dat", TITLES "40 24 16\n60\n");
+    write_file("untimed.dat", TITLES "40 24 16\n");
+    for (size_t i = 0; i < XB_COUNT(table); i++) {
+        expect_exit(0, XHPCG " %s --dry-run", table[i][0]);
+        assert_contains(out, table[i][1]);
+        EXPECT(table[i][2] ? strstr(err, table[i][2]) != NULL : !*err, "%s: %s", table[i][0], err);
+    }
+    expect_exit(2, XHPCG " -n100");
+    assert_contains(err, "-n: nx: 100 is not a multiple of 8");
+    expect_exit(2, XHPCG " -n -t1");
+    assert_contains(err, "-n needs a value");
 }
 
 TEST(a_bad_deck_exits_2_with_line_and_cause) {
@@ -39,6 +94,11 @@ TEST(a_bad_deck_exits_2_with_line_and_cause) {
         {TITLES "16 16 136\n0\n", "hpcg.dat:3: the size 16x16x136 is invalid because the ratio"},
         {TITLES "32 24 16\n0\n2 2 1\n", "hpcg.dat:5: the process grid 2x2x1"},
         {TITLES "32 24 16\n0\n1 1", "the file ends before npz"},
+        {TITLES "32 24 16\n0\n2 x 2 x 1", "npy: 'x' is not"},
+        {TITLES "32 24 16\n0\n2\n2\n1\n", "the process grid 2x2x1"},
+        {TITLES "32 24 16\n1 800\n", "another number follows rt"},
+        {TITLES "32 24 16\n16 16 16\n60\n", "another number follows rt"},
+        {TITLES "32 24 16\n0 # dur\xe9\n", "line 4 is not UTF-8"},
         {TITLES "\x01", "line 3 holds the control character"},
     };
     for (size_t i = 0; i < XB_COUNT(table); i++) {
@@ -61,8 +121,9 @@ TEST(arguments_do_what_they_say) {
         {"--rt=0", "16x16x16 0s", ""},
         {"32 24 16 5", "32x24x16 5s", ""},
         {"32 24 16 10 --ny=40", "32x40x16 10s", ""},
-        {"--nx=24 --ny=24 --nz=24 -t2", "24x24x24 0s", "warning: ignoring the unknown flag '-t2'"},
-        {"-t2 32 24 16", "32x24x16 0s", "'-t2'"},
+        {"--nx=24 --ny=24 --nz=24 -v2", "24x24x24 0s", "warning: ignoring the unknown flag '-v2'"},
+        {"-v2 32 24 16", "32x24x16 0s", "'-v2'"},
+        {"-n32 -t1", "16x16x16 1920s", "ignoring -n"},
         {"--wt 30 --b=1 --nx 32", "32x32x32 0s", "'--wt 30'"},
         {"--devise 0", "16x16x16 1920s", "did you mean '--device'?"},
         {"-- 32 24 16", "32x24x16 0s", ""},
@@ -125,6 +186,8 @@ TEST(the_files_hold_what_parsers_need) {
                                            "Results are valid but execution time \\(sec\\) is"};
     expect_exit(0, XHPCG " --nx=32 --ny=24 --nz=16 --rt=1 -t2 && mv out/*.json r.json && cat HPCG*.txt > report");
     assert_contains(out, "not an official HPCG result\nVALID");
+    write_file("printed", out);
+    expect_exit(0, "sed -n 's|^Final Summary::\\(%s\\)=|\\1 |p' report | grep -xFf - printed", decimals[0]);
     expect_exit(0, "ls | grep -cE '^HPCG-Benchmark_3.1_[0-9-]{10}_[0-9-]{8}.txt$|^hpcg[0-9]{8}T[0-9]{6}.txt$'");
     assert_string_equal(out, "2\n");
     expect_exit(0, "grep -c PASSED report; grep -c '^Final Summary::Reference version of Compute.* used=' report");
@@ -166,11 +229,26 @@ TEST(the_keys_are_those_of_the_reference_in_its_order) {
 
 TEST(an_invalid_run_exits_4_and_its_file_has_no_rating) {
     expect_exit(4, XHPCG " 16 --inject wrong");
+    assert_lacks(out, "HPCG result is VALID");
     expect_exit(0, "cat HPCG*.txt");
     assert_contains(out, "\nFinal Summary::HPCG result is=INVALID.\n");
     assert_contains(out, "::Result=FAILED\n");
     assert_lacks(out, "rating");
     assert_lacks(out, "nan");
+}
+
+TEST(no_file_invites_an_upload) {
+    expect_exit(0, XHPCG " 16 --out r.json >/dev/null && cat HPCG*.txt");
+    assert_lacks(out, "upload");
+    const cJSON *record = take_result("r.json"), *entry = case_at(record, 0);
+    cJSON_ReplaceItemInObject(xb_json_get(entry, "parameters"), "time", cJSON_CreateString("1800s"));
+    cJSON_ReplaceItemInObject(xb_json_get(entry, "observables"), "timed_seconds", cJSON_CreateNumber(1801));
+    xb_text report = {0};
+    xb_print_hpcg_report(record, &report);
+    assert_contains(report.data, "execution time (sec) is=1801.00\n");
+    assert_contains(report.data, "Do not submit it");
+    assert_lacks(report.data, "upload");
+    free(report.data);
 }
 
 TEST(runs_in_one_folder_keep_their_own_files) {
@@ -183,6 +261,10 @@ TEST(runs_in_one_folder_keep_their_own_files) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(decks_are_read_as_people_write_them),
+        IN_FOLDER(only_the_titles_may_be_in_another_encoding),
+        IN_FOLDER(a_lone_number_after_the_time_gets_a_warning),
+        IN_FOLDER(intels_flags_count_where_nothing_else_gives_the_size_or_time),
+        IN_FOLDER(no_file_invites_an_upload),
         IN_FOLDER(a_bad_deck_exits_2_with_line_and_cause),
         IN_FOLDER(arguments_do_what_they_say),
         IN_FOLDER(bad_arguments_exit_2),

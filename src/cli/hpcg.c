@@ -6,6 +6,7 @@
 #include "comm/ranks.h"
 #include "xhpcg/arguments.h"
 #include "xhpcg/files.h"
+#include "xhpcg/report.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -20,6 +21,7 @@ static void print_help(void) {
           "  --nx=N --ny=N --nz=N      a rank's size: multiples of 8 from 16; one left out is the largest given\n"
           "  --rt=SECONDS              length of the timed phase; 0 runs one set\n"
           "  --npx=N --npy=N --npz=N   the process grid, under mpirun or srun\n"
+          "  -nN -tSECONDS             Intel's forms, where no other argument or deck gives the size or time\n"
           "  --backend NAME            cuda, hip, opencl or cpu (default: the first with a GPU, else cpu)\n"
           "  --device N|TEXT           an index from `xbench devices`, or part of a name\n"
           "  --out PATH                for xbench's own result: a folder (default out/) or a new .json file\n"
@@ -71,6 +73,11 @@ static xb_status read_inputs(int count, char **arguments, xb_run_options *option
     return options->dry_run ? XB_OK : xb_check_hpcg_folder(error);
 }
 
+static xb_status show_result(const cJSON *record, xb_error *error) {
+    xb_print_hpcg_rating(cJSON_GetArrayItem(xb_json_get(record, "cases"), 0), stdout);
+    return xb_write_hpcg_files(record, error);
+}
+
 xb_status xb_hpcg_command(int count, char **arguments, xb_error *error) {
     for (int i = 0; i < count; i++) {
         if (strcmp(arguments[i], "--version") == 0)
@@ -80,5 +87,5 @@ xb_status xb_hpcg_command(int count, char **arguments, xb_error *error) {
             return XB_OK;
         }
     }
-    return xb_run_job(count, arguments, read_inputs, xb_write_hpcg_files, error);
+    return xb_run_job(count, arguments, read_inputs, show_result, error);
 }

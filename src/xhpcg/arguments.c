@@ -34,7 +34,7 @@ static char *take_value(scanner *s) {
     return s->at < s->end && !is_flag(*s->at) ? *s->at++ : NULL;
 }
 
-/* Other builds take flags such as -t2, --b=1 and --wt 30. The last kind must not leave a positional behind. */
+/* Other builds take flags such as -v2, --b=1 and --wt 30. The last kind must not leave a positional behind. */
 static void ignore_flag(scanner *s, const char *flag, const char *hint) {
     const bool is_whole =
         strchr(flag, '=') || strcmp(flag, "--") == 0 || isdigit((unsigned char)flag[strlen(flag) - 1]);
@@ -43,6 +43,16 @@ static void ignore_flag(scanner *s, const char *flag, const char *hint) {
         s->flag_with_number = flag;
     fprintf(stderr, "xbench: warning: ignoring the unknown flag '%s%s%s'%s\n", flag, value ? " " : "",
             value ? value : "", hint);
+}
+
+/* Intel's build takes -n192 and -t1800. Gives the value of such a flag, or NULL for any other. */
+static const char *take_intel_value(scanner *s, const char *flag) {
+    if (flag[1] != 'n' && flag[1] != 't')
+        return NULL;
+    if (flag[2] != '\0')
+        return isalpha((unsigned char)flag[2]) ? NULL : flag + 2 + (flag[2] == '=');
+    const char *value = take_value(s);
+    return value ? value : "";
 }
 
 static xb_status read_flag(scanner *s, char *flag, xb_error *error) {
@@ -69,7 +79,11 @@ static xb_status read_flag(scanner *s, char *flag, xb_error *error) {
         return value ? xb_set_hpcg_input(&s->flags, input, value, error)
                      : XB_FAIL(error, XB_BAD_INPUT, "%s needs a value", name);
     }
-    ignore_flag(s, flag, speller.distance <= 1 ? speller.hint : "");
+    const char *value = take_intel_value(s, flag);
+    if (value)
+        *(flag[1] == 'n' ? &s->flags.intel_size : &s->flags.intel_time) = value;
+    else
+        ignore_flag(s, flag, speller.distance <= 1 ? speller.hint : "");
     return XB_OK;
 }
 
@@ -86,14 +100,31 @@ static xb_status read_positional(scanner *s, const char *argument, xb_error *err
     return XB_OK;
 }
 
+/* Intel's flag stands for nx or rt, unless an argument or the deck has given that. */
+static xb_status apply_intel_flag(xb_hpcg_inputs *inputs, xb_hpcg_input input, xb_error *error) {
+    const bool is_size = input == XB_INPUT_NX;
+    const char *flag = is_size ? "-n" : "-t", *value = is_size ? inputs->intel_size : inputs->intel_time;
+    if (!value)
+        return XB_OK;
+    if (is_size ? xb_any_of_three_given(inputs, input) : inputs->given[input]) {
+        fprintf(stderr, "xbench: warning: ignoring %s, since another argument or the deck gives the %s; use %s\n", flag,
+                is_size ? "size" : "time", is_size ? "--nx" : "--rt");
+        return XB_OK;
+    }
+    if (!*value)
+        return XB_FAIL(error, XB_BAD_INPUT, "%s needs a value, as --%s does", flag, xb_hpcg_input_names[input]);
+    return xb_set_hpcg_input(inputs, input, value, error) == XB_OK ? XB_OK : XB_WRAP(error, XB_BAD_INPUT, "%s", flag);
+}
+
 xb_status xb_complete_hpcg_inputs(xb_hpcg_inputs *inputs, xb_error *error) {
     const char *deck = inputs->deck;
-    const bool has_size = xb_any_of_three_given(inputs, XB_INPUT_NX);
-    if (deck || (!has_size && exists(DEFAULT_DECK)))
-        return xb_read_hpcg_dat(deck ? deck : DEFAULT_DECK, inputs, error);
-    if (exists(DEFAULT_DECK))
+    if (deck || (!xb_any_of_three_given(inputs, XB_INPUT_NX) && exists(DEFAULT_DECK)))
+        XB_TRY(xb_read_hpcg_dat(deck ? deck : DEFAULT_DECK, inputs, error));
+    else if (exists(DEFAULT_DECK))
         fprintf(stderr, "xbench: " DEFAULT_DECK " is not read, since the arguments give a size\n");
-    if (!has_size)
+    XB_TRY(apply_intel_flag(inputs, XB_INPUT_NX, error));
+    XB_TRY(apply_intel_flag(inputs, XB_INPUT_RT, error));
+    if (!xb_any_of_three_given(inputs, XB_INPUT_NX))
         fprintf(stderr, "xbench: there is no size and no " DEFAULT_DECK ", so the size is HPCG's least, 16x16x16\n");
     uint64_t *size = inputs->values + XB_INPUT_NX;
     const uint64_t largest = xb_max(xb_max(size[0], size[1]), xb_max(size[2], XB_HPCG_LEAST_EXTENT));
@@ -121,5 +152,7 @@ xb_status xb_read_hpcg_arguments(int count, char **arguments, xb_hpcg_inputs *in
         inputs->given[input] = source->given[input];
     }
     inputs->deck = s.deck;
+    inputs->intel_size = s.flags.intel_size;
+    inputs->intel_time = s.flags.intel_time;
     return XB_OK;
 }

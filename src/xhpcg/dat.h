@@ -1,4 +1,4 @@
-/* hpcg.dat: two lines of titles; nx, ny and nz; rt; and perhaps npx, npy and npz. */
+/* hpcg.dat: two lines of titles in any encoding; then, in UTF-8, nx, ny and nz; rt; and perhaps npx, npy and npz. */
 #ifndef XB_XHPCG_DAT_H
 #define XB_XHPCG_DAT_H
 

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 enum { OFFICIAL_SECONDS = 1800 };
-#define UPLOAD_ADDRESS "http://hpcg-benchmark.org"
+#define RATING_KEY "HPCG result is VALID with a GFLOP/s rating of"
 
 typedef struct {
     xb_text *text;
@@ -51,8 +51,12 @@ static void put_count(const report *r, const char *key, uint64_t value) {
 }
 
 /* Six digits, always as digits.digits, which is all that some parsers read. */
+static int decimals_of(double value) {
+    return (int)fmin(fmax(5 - floor(log10(value)), 1), 20);
+}
+
 static void put_decimal(const report *r, const char *key, double value) {
-    xb_text_printf(r->text, "%s%s=%.*f\n", r->path, key, (int)fmin(fmax(5 - floor(log10(value)), 1), 20), value);
+    xb_text_printf(r->text, "%s%s=%.*f\n", r->path, key, decimals_of(value), value);
 }
 
 static void put_giga_rate(const report *r, const char *key, double per_set, double seconds) {
@@ -227,20 +231,16 @@ static void print_reductions(report *r) {
 static void print_rating(const report *r) {
     static const char *const kernels[] = {"ComputeDotProduct", "ComputeSPMV", "ComputeMG", "ComputeWAXPBY"};
     const double flops = (double)xb_hpcg_count_set(r->box, r->iterations).total_flops * (double)r->sets;
-    put_decimal(r, "HPCG result is VALID with a GFLOP/s rating of", observed(r, "rating_gflops"));
+    put_decimal(r, RATING_KEY, observed(r, "rating_gflops"));
     put_decimal(r, "HPCG 2.4 rating for historical reasons is",
                 flops / charged_seconds(r, observed(r, "optimize_seconds")) / 1e9);
     for (size_t i = 0; i < XB_COUNT(kernels); i++)
         xb_text_printf(r->text, "%sReference version of %s used=No, xbench's own kernel ran\n", r->path, kernels[i]);
     put_decimal(r, "Results are valid but execution time (sec) is", r->seconds);
-    if (r->seconds >= OFFICIAL_SECONDS) {
-        put_text(r, "Please upload results from the YAML file contents to", UPLOAD_ADDRESS);
-    } else if (strcmp(xb_json_text(xb_json_get(r->entry, "parameters"), "time"), "0s") == 0) {
-        put_text(r, "You have selected the QuickPath option", "It counts only by arrangement with HPCG's maintainers");
-        put_text(r, "After confirmation please upload results from the YAML file contents to", UPLOAD_ADDRESS);
-    } else {
+    if (strcmp(xb_json_text(xb_json_get(r->entry, "parameters"), "time"), "0s") == 0)
+        put_text(r, "You have selected the QuickPath option", "One set was timed");
+    else if (r->seconds < OFFICIAL_SECONDS)
         put_count(r, "Official results execution time (sec) must be at least", OFFICIAL_SECONDS);
-    }
 }
 
 static void print_summary(report *r) {
@@ -252,7 +252,9 @@ static void print_summary(report *r) {
         put_text(r, "Please review the YAML file contents", "You may NOT submit these results for consideration.");
         put_text(r, "Reason", xb_json_text(r->entry, "reason"));
     }
-    xb_text_printf(r->text, "%sImplementation=xbench %s on %s (%s); independent, and not an official HPCG result\n",
+    xb_text_printf(r->text,
+                   "%sImplementation=xbench %s on %s (%s); independent, and not an official HPCG result. "
+                   "Do not submit it: the set-up and the smoother are outside HPCG's rules\n",
                    r->path, XB_VERSION, xb_json_text(r->entry, "backend"), xb_json_text(r->entry, "device"));
 }
 
@@ -282,6 +284,12 @@ void xb_print_hpcg_report(const cJSON *record, xb_text *text) {
     print_performance(&r);
     print_reductions(&r);
     print_summary(&r);
+}
+
+void xb_print_hpcg_rating(const cJSON *entry, FILE *stream) {
+    const double rating = xb_json_number(xb_json_get(entry, "observables"), "rating_gflops");
+    if (xb_json_is(entry, "status", "valid"))
+        fprintf(stream, RATING_KEY " %.*f\n", decimals_of(rating), rating);
 }
 
 void xb_print_hpcg_log(const cJSON *record, xb_text *text) {

@@ -5,7 +5,12 @@
 #include "base/text.h"
 #include "result/json.h"
 
+#include <stdio.h>
+
 void xb_print_hpcg_report(const cJSON *record, xb_text *text);
 void xb_print_hpcg_log(const cJSON *record, xb_text *text);
+
+/* The rating line of the result file as Intel's build prints it, with a space for '='. An invalid case has none. */
+void xb_print_hpcg_rating(const cJSON *entry, FILE *stream);
 
 #endif
