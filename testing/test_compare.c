@@ -1,4 +1,5 @@
 #include "support/forgery.h"
+#include "support/ranks.h"
 
 #include "base/random.h"
 #include "base/text.h"
@@ -217,6 +218,77 @@ TEST(cases_match_across_devices_labels_and_order) {
     assert_contains(err, "one kind of device");
 }
 
+static const char *reason_of(const char *arguments, int row) {
+    const cJSON *rows = json_at(compare_as_json(6, arguments), "pairs/0/cases");
+    return text_at(cJSON_GetArrayItem(rows, row), "reason");
+}
+
+/* Runs NAME/deck.ini on a copy of a file, and writes NAME.json and, as format 1 had no digests, NAME-1.json. */
+static void run_on_copy(const char *name, const char *section, const char *source, const char *copy) {
+    expect_exit(0,
+                "mkdir %s && cp '%s' %s/%s && printf '%s%s%s\\n' >%s/deck.ini && " XBENCH
+                " %s/deck.ini --backend cpu --out %s.json",
+                name, data_or_skip(source), name, copy, ONE_SAMPLE, section, copy, name, name, name);
+    char path[64];
+    xb_print(path, sizeof path, "%s.json", name);
+    const cJSON *result = parse_file(path);
+    expect_exit(0, "sha256sum %s/%s", name, copy);
+    assert_memory_equal(json_at(result, "cases/0/input_sha256")->child->valuestring, out, 64);
+    change(result, "cases/0/input_sha256", NULL);
+    xb_print(path, sizeof path, "%s-1.json", name);
+    write_sealed(path, result);
+    expect_exit(7, XBENCH " verify %s", path);
+    change(result, "format_version", "1");
+    write_sealed(path, result);
+}
+
+TEST(grid_files_match_by_content_or_without_a_digest_by_name_and_work) {
+    static const char section[] = "[icon.nabla4]\nlevels = 2\nordering = native\ngrid = ";
+    netcdf_or_skip();
+    run_on_copy("small", section, "grids/torus_4x3.nc", "grid.nc");
+    run_on_copy("large", section, "grids/torus_16x13.nc", "grid.nc");
+    run_on_copy("renamed", section, "grids/torus_4x3.nc", "other.nc");
+    assert_string_equal(reason_of("large.json small.json", 0), "only in A: the inputs differ");
+    assert_contains(out, "ordering=native [sha256 ");
+    assert_string_equal(reason_of("large-1.json small.json", 0), "only in A: the inputs differ");
+    assert_string_equal(reason_of("large-1.json small-1.json", 1), "only in B: the inputs differ");
+    assert_contains(reason_of("small.json renamed.json", 0), "six rounds");
+    assert_contains(reason_of("small-1.json small.json", 0), "six rounds");
+    const cJSON *result = parse_file("small.json");
+    slow_down(result, 2);
+    change(result, "cases/0/work/conventional_bytes", "0"),
+        change(result, "cases/0/conventional_gbytes_per_second", "0");
+    write_sealed("odd.json", result);
+    assert_string_equal(reason_of("small.json odd.json", 0), "the work differs");
+}
+
+TEST(gauge_files_of_one_name_and_size_do_not_match_on_any_rank) {
+    static const char section[] = "[staggered.dslash]\ngauge = ";
+    run_on_copy("a", section, "gauge/lat.sample.l4448", "lat");
+    run_on_copy("b", section, "gauge/lat.sample.l4448.gf", "lat");
+    assert_string_equal(reason_of("a.json b.json", 0), "only in A: the inputs differ");
+    /* Rank 0 hashes the file but skips the fp64 case, so the entry is rank 1's. */
+#define EACH                                                                                                           \
+    MOCK_XBENCH " a/deck.ini --set run.mode=each --set run.slow_margin=100%% --set "                                   \
+                "staggered.dslash.precision=fp64,fp32 --out each.json"
+    expect_exit(0, "%s -n 1 env MOCK_FAULT=no-fp64 " EACH " : -n 1 " EACH, mpirun_or_skip());
+    assert_string_equal(text_at(take_result("each.json"), "cases/0/input_sha256/gauge"),
+                        text_at(parse_file("a.json"), "cases/0/input_sha256/gauge"));
+}
+
+TEST(solves_match_by_their_problem_and_the_keys_that_applied) {
+    write_file("deck.ini", ONE_SAMPLE "[staggered.cg]\nlattice = 4^4\n");
+    for (int seed = 1; seed <= 2; seed++)
+        expect_exit(0, XBENCH " deck.ini --backend cpu --set run.seed=%d --out %d.json", seed, seed);
+    assert_string_equal(reason_of("1.json 2.json", 0), "the work differs");
+    for (int digits = 4; digits <= 5; digits++)
+        expect_exit(0,
+                    XBENCH " deck.ini --backend cpu --set staggered.cg.mass=0.5 --set staggered.cg.iterations=9 --set "
+                           "staggered.cg.tolerance=1e-%d --out %d.json",
+                    digits, digits);
+    assert_contains(reason_of("4.json 5.json", 0), "six rounds");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(students_t_is_as_in_the_tables),
@@ -227,6 +299,9 @@ int main(void) {
         IN_FOLDER(a_further_backend_is_left_out_if_the_sides_share_one),
         IN_FOLDER(an_incomplete_or_invalid_side_gets_no_verdict),
         IN_FOLDER(what_b_lacks_and_its_slow_ranks_fail_the_gate),
+        IN_FOLDER(grid_files_match_by_content_or_without_a_digest_by_name_and_work),
+        IN_FOLDER(gauge_files_of_one_name_and_size_do_not_match_on_any_rank),
+        IN_FOLDER(solves_match_by_their_problem_and_the_keys_that_applied),
         IN_FOLDER(one_file_compares_its_backends),
         IN_FOLDER(cases_match_across_devices_labels_and_order),
     };

@@ -1,6 +1,9 @@
 /* xbench report and xbench submit. */
 #include "support/forgery.h"
 
+#include "base/text.h"
+#include "report/report.h"
+
 #define REPORT XBENCH " report "
 #define SUBMIT XBENCH " submit "
 #define SAMPLE "'" RATED_SAMPLE "'"
@@ -28,6 +31,127 @@ TEST(ratings_are_ranked_across_files) {
     expect_exit(0, "cp " SAMPLE " a.json && " REPORT "b.json a.json '" SAMPLES_FOLDER
                    "/result-1.json' | tail -n 4 | awk '{print $1, $2, $10, $12}'");
     assert_string_equal(out, "1 4065 cuda a.json\n2 4056 cuda b.json\n3 4046 opencl a.json\n4 4038 opencl b.json\n");
+}
+
+static double rising_factor(int rank, int case_index) {
+    (void)case_index;
+    return rank < 10 ? 3 + rank : 1;
+}
+
+static void write_per_rank(const char *path, int ranks) {
+    const cJSON *result = parse_file(RATED_SAMPLE);
+    spread_over_ranks(result, ranks, rising_factor);
+    write_sealed(path, result);
+}
+
+TEST(like_is_ranked_with_like) {
+    static const struct {
+        const char *mode, *ranks, *rating, *terms;
+        size_t place;
+    } runs[] = {{"\"coupled\"", "[]", "10", "rules 1, 1 rank", 2},
+                {"\"coupled\"", "[{}, {}]", "40", "rules 1, 2 ranks", 1},
+                {"\"each\"", "[{}, {}]", "30", "rules 1, each of 2 ranks", 1},
+                {"\"each\"", "[]", "20", "rules 1, 1 rank", 1},
+                {"\"coupled\"", "[{}, {}]", "15", "rules 1, 2 ranks", 2}};
+    xb_stored_result results[XB_COUNT(runs)];
+    for (size_t i = 0; i < XB_COUNT(runs); i++) {
+        const cJSON *result = parse_file(RATED_SAMPLE);
+        change(result, "mode", runs[i].mode), change(result, "system/ranks", runs[i].ranks);
+        change(result, "ratings/0/gbytes_per_second", runs[i].rating), change(result, "ratings/0/each", "[]");
+        change(result, "system/devices/1", NULL);
+        results[i] = (xb_stored_result){NULL, (cJSON *)result};
+    }
+    xb_standings standings;
+    assert_ok(xb_rank_results(&(xb_collection){results, .count = XB_COUNT(runs)}, &standings, &last_error));
+    assert_int_equal(standings.rated_count, XB_COUNT(runs));
+    for (const xb_entrant *e = standings.entrants; e < standings.entrants + standings.count; e++) {
+        assert_int_equal(e->place, runs[e->order].place);
+        assert_string_equal(e->terms.text, runs[e->order].terms);
+    }
+    free(standings.entrants);
+    write_per_rank("each.json", 4);
+    expect_exit(0, REPORT "each.json " SAMPLE " | grep -A2 ^Ratings | awk '{print $1, $2, $7, $8, $9}'");
+    assert_contains(out, "\n1 4065 1 NVIDIA H200\n");
+    assert_contains(out, "\n1 1016 each of 4\n");
+    expect_exit(0, REPORT "each.json " SAMPLE " --format html; " REPORT "each.json --format csv");
+    assert_contains(out, "<b>Under rules 1, each of 4 ranks");
+    assert_contains(out, "<td class='n'>each of 4<");
+    assert_contains(out, ",1,each,4,");
+}
+
+TEST(the_slowest_ranks_are_named_first_also_by_submit) {
+    write_per_rank("r.json", 21);
+    write_file("site.ini", SITE);
+    expect_exit(0, SUBMIT "r.json --site site.ini");
+    assert_contains(
+        out, "READY, but SLOW: 16 of 16 cases valid; rank 9 on node (NVIDIA H200) is at 8% of the median; rank 8 ");
+    assert_contains(out, "; rank 2 on node (NVIDIA H200) is at 20% of the median; 2 more are slow; rated ");
+}
+
+TEST(every_files_verdict_is_at_the_top_and_names_its_slowest_rank) {
+    for (int i = 1; i <= 8; i++) {
+        const cJSON *result = parse_file(RATED_SAMPLE);
+        char path[16];
+        xb_print(path, sizeof path, "%d.json", i);
+        slow_down(result, i);
+        write_sealed(path, result);
+    }
+    expect_exit(0, "cp '" SAMPLES_FOLDER "/result-1-each.json' 9.json && " REPORT ". | sed '/^==/,$d'");
+    const char *text = out;
+    expect_exit(0, REPORT ". --format html | sed '/<h2/,$d'");
+    for (int i = 0; i < 2; i++) {
+        const char *top = i ? out : text;
+        assert_contains(top, "./8.json");
+        assert_contains(top, "SLOW");
+        assert_contains(top,
+                        "3 of 3 cases valid; rank 2 on vm (Mock GPU, 0000:fc:1f.0) is at 89% of the median; rank 0");
+        assert_contains(top, "scatter too much to judge every rank; rank 0 on vm (Mock GPU, 0000:fe:1f.0) may be slow, "
+                             "at 78% of the median in stream.triad");
+    }
+}
+
+TEST(declared_changes_are_marked_in_every_view) {
+    static const char *const views[] = {"verify s.json",
+                                        "report s.json",
+                                        "report s.json b.json | sed '1,/^Ratings/d'",
+                                        "report s.json --format csv",
+                                        "report s.json --format html | sed -n \"/id='ratings'/,/<.table/p\"",
+                                        "compare s.json b.json --margin 60%",
+                                        "compare b.json s.json --format csv --margin 60%",
+                                        "compare b.json s.json --format json --margin 60%"};
+    const cJSON *result = parse_file(RATED_SAMPLE);
+    slow_down(result, 1.01);
+    write_sealed("b.json", result);
+    write_file("site.ini", SITE);
+    expect_exit(0, "sed -i s/none/None/ site.ini && " SUBMIT SAMPLE " --site site.ini --out plain.json && " REPORT
+                   "plain.json b.json");
+    assert_lacks(out, "declared");
+    expect_exit(0, "sed -i 's/None/none but overclocked memory/' site.ini && " SUBMIT SAMPLE
+                   " --site site.ini --out s.json");
+    assert_contains(out, "; declared changes: none but overclocked memory;");
+    for (size_t i = 0; i < XB_COUNT(views); i++)
+        expect_exit(0,
+                    XBENCH " %s | grep -v -e site.changes -e '\"[ab]\":' -e ' [AB]: none' | grep 'overclocked memory'",
+                    views[i]);
+}
+
+TEST(a_limit_on_file_size_is_named_and_leaves_nothing) {
+    static const char *const commands[] = {REPORT SAMPLE " --out d/r.html",
+                                           SUBMIT SAMPLE " --site site.ini --out d/s.json"};
+    write_file("site.ini", SITE);
+    for (size_t i = 0; i < XB_COUNT(commands); i++) {
+        expect_exit(1, "rm -rf d; mkdir d; ulimit -f 8; %s", commands[i]);
+        assert_contains(err, "File too large");
+        expect_exit(0, "test -z \"$(ls -A d)\" && %s", commands[i]);
+    }
+}
+
+TEST(the_name_of_an_output_stays_text) {
+    write_file("site.ini", SITE);
+    expect_exit(0, SUBMIT SAMPLE " --site site.ini --out 'a\x1b.json' && " XBENCH " verify a?.json && " REPORT
+                                 "a?.json --out 'b\x1b.csv'");
+    assert_lacks(out, "\x1b");
+    assert_contains(out, "report in b?.csv");
 }
 
 TEST(a_stored_result_reads_as_its_run_did) {
@@ -157,6 +281,12 @@ TEST(redaction_leaves_no_name_and_keeps_the_rating) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(ratings_are_ranked_across_files),
+        IN_FOLDER(like_is_ranked_with_like),
+        IN_FOLDER(the_slowest_ranks_are_named_first_also_by_submit),
+        IN_FOLDER(every_files_verdict_is_at_the_top_and_names_its_slowest_rank),
+        IN_FOLDER(declared_changes_are_marked_in_every_view),
+        IN_FOLDER(a_limit_on_file_size_is_named_and_leaves_nothing),
+        IN_FOLDER(the_name_of_an_output_stays_text),
         IN_FOLDER(a_stored_result_reads_as_its_run_did),
         IN_FOLDER(text_stays_text_in_a_spreadsheet_and_on_a_terminal),
         IN_FOLDER(a_report_overwrites_nothing),

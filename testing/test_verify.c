@@ -5,6 +5,7 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "result/rating.h"
+#include "result/sweep.h"
 
 #define VERIFY XBENCH " verify "
 
@@ -24,6 +25,103 @@ TEST(the_rating_is_the_geometric_mean_of_the_families) {
     }
 }
 
+static void assert_not_rated(const cJSON *result, const char *reason) {
+    assert_int_equal(xb_check_ratable(result, &last_error), XB_BAD_INPUT);
+    assert_contains(last_error.message, reason);
+    xb_json_replace((cJSON *)result, "ratings", xb_list_ratings(result));
+    assert_null(json_at(result, "ratings")->child);
+}
+
+static const cJSON *sample_in_format_2(void) {
+    const cJSON *result = parse_file(RATED_SAMPLE);
+    change(result, "format_version", "2");
+    return result;
+}
+
+TEST(a_rating_needs_possible_rates_and_all_the_iterations) {
+    const cJSON *result = sample_in_format_2();
+    change(result, "cases/0/flags", "[\"above-peak\"]");
+    change(result, "cases/11/flags", "[\"cache-resident\", \"above-peak\"]");
+    assert_ok(xb_check_ratable(result, &last_error));
+    change(result, "cases/11/flags", "[\"above-peak\"]");
+    assert_not_rated(result, "icon.nabla4 is above the memory's peak on opencl");
+    result = sample_in_format_2();
+    slow_down_case(case_at(result, 2), 0.5);
+    assert_not_rated(result, "staggered.dslash is above the memory's peak on cuda");
+    result = parse_file(RATED_SAMPLE);
+    change(result, "cases/6/observables/iterations", "[1]");
+    assert_not_rated(result, "staggered.cg ran 1 of its 100 iterations on cuda");
+}
+
+TEST(format_1_verifies_with_a_rating_above_the_peak_but_it_is_not_quoted) {
+    const cJSON *result = parse_file(RATED_SAMPLE);
+    slow_down(result, 0.5);
+    assert_non_null(json_at(result, "ratings")->child);
+    write_sealed("r.json", result);
+    expect_exit(0, VERIFY "r.json && " XBENCH " report r.json");
+    assert_contains(out, "not rated: staggered.dslash is above the memory's peak");
+    assert_lacks(out, "GB/s on cuda");
+    expect_exit(2, XBENCH " submit r.json --site site.ini");
+    assert_contains(err, "r.json is not rated: staggered.dslash is above");
+}
+
+/* Rank 0 takes 8 times as long over HPCG, and rank 1 takes 27 times as long over ICON. */
+static double uneven_factor(int rank, int case_index) {
+    return rank == 0 && case_index / 2 == 4 ? 8 : rank == 1 && case_index >= 10 ? 27 : 1;
+}
+
+TEST(each_rank_is_rated_and_the_run_has_the_lower_median) {
+    const double alone = number_at(parse_file(RATED_SAMPLE), "ratings/0/gbytes_per_second");
+    static const int median_ranks[] = {[2] = 1, [3] = 0, [4] = 0, [5] = 2};
+    static const double shares[] = {1.0 / 2, 1.0 / 3, 1};
+    for (int ranks = 2; ranks <= 5; ranks++) {
+        const cJSON *result = sample_in_format_2();
+        spread_over_ranks(result, ranks, uneven_factor);
+        const cJSON *rating = json_at(result, "ratings/0");
+        assert_near(number_at(rating, "each/0"), alone / 2, 1e-8);
+        assert_near(number_at(rating, "each/1"), alone / 3, 1e-8);
+        assert_near(number_at(rating, "median_rank"), median_ranks[ranks], 0);
+        assert_near(number_at(rating, "gbytes_per_second"), alone * shares[median_ranks[ranks]], 1e-8);
+    }
+    static const char *const faults[][3] = {
+        {"cases/2/each/1/status", "\"skipped\"", "staggered.dslash is skipped on cuda, rank 1"},
+        {"cases/2/each/1/flags", "[\"above-peak\"]", "above the memory's peak on cuda, rank 1"},
+        {"cases/6/each/1/work/bytes", "1", "staggered.cg is credited with other work on cuda, rank 1"}};
+    for (size_t i = 0; i < XB_COUNT(faults); i++) {
+        const cJSON *result = sample_in_format_2();
+        spread_over_ranks(result, 2, uneven_factor);
+        change(result, faults[i][0], faults[i][1]);
+        assert_not_rated(result, faults[i][2]);
+    }
+    const cJSON *old = parse_file(RATED_SAMPLE);
+    spread_over_ranks(old, 2, uneven_factor);
+    write_sealed("old.json", old);
+    expect_exit(0, VERIFY "old.json");
+    assert_contains(
+        out,
+        "rated 4065 GB/s on cuda, 4046 GB/s on opencl (rules 1, each of 2 ranks, from the median rank of each case)");
+}
+
+TEST(a_rank_is_not_slow_while_its_quartiles_reach_the_median_ranks) {
+    cJSON *ranks =
+        cJSON_Parse("[{\"gbytes_per_second\": 100, \"seconds\": {\"q1\": 0.97, \"median\": 1, \"q3\": 1.03}},"
+                    " {\"gbytes_per_second\": 94, \"seconds\": {\"q1\": 0.96, \"median\": 1, \"q3\": 1.04}}]");
+    xb_rank_test test;
+    assert_ok(xb_make_rank_test(ranks, 0.05, &test, &last_error));
+    assert_false(xb_is_slow_rank(json_at(ranks, "1"), &test));
+    change(ranks, "1/seconds/q1", "0.99");
+    assert_true(xb_is_slow_rank(json_at(ranks, "1"), &test));
+    cJSON_Delete(ranks);
+}
+
+TEST(only_a_deck_near_the_rated_one_is_told_why_it_is_not_rated) {
+    write_file("deck.ini", ONE_SAMPLE "[stream.copy]\nsize = 80kB\n");
+    expect_exit(0, MOCK_XBENCH " deck.ini --out r.json");
+    assert_contains(out, "\nVALID: 1 of 1 case valid; result in r.json\n");
+    expect_exit(0, XBENCH " report r.json --format html");
+    assert_lacks(out, "not rated:");
+}
+
 TEST(a_dry_run_says_whether_it_will_be_rated) {
     static const char *const runs[][2] = {
         {"", "it will be rated under rules 1"},
@@ -36,7 +134,7 @@ TEST(a_dry_run_says_whether_it_will_be_rated) {
         {"--set staggered.dslash.links=8", "not rated: staggered.dslash 48^4 fp32 is missing"},
         {"--set icon.chain2.boundary=halo", "not rated: icon.chain2"},
         {"--inject nan", "not rated: --inject"},
-        {"--only icon", "not rated: that needs the cases of the deck `rated`"},
+        {"--only staggered,hpcg", "not rated: icon.nabla4 torus:594x514 structured is missing"},
     };
     for (size_t i = 0; i < XB_COUNT(runs); i++) {
         expect_exit(0, MOCK_XBENCH " rated --dry-run --backend hip --ranks %zu %s", i + 1, runs[i][0]);
@@ -62,6 +160,7 @@ TEST(a_changed_field_is_named_even_under_a_right_digest) {
         {"cases/3/parameters/lattice", "\"15^4\"", "cases[3].parameters.lattice"},
         {"cases/3/parameters/process_grid", "\"1x1x1x2\"", "cases[3].parameters.process_grid"},
         {"cases/3/ranks", "2", "cases[3].ranks"},
+        {"cases/3/each", "[]", "cases[3].each is a list of 0, but the run is on 1 rank"},
         {"cases/3/device", "\"Faster GPU\"", "cases[3].device"},
         {"cases/3/flags", "[]", "cases[3].flags"},
         {"cases/3/checks/2/value", "1", "cases[3].checks[2].passed"},
@@ -94,7 +193,7 @@ TEST(a_changed_field_is_named_even_under_a_right_digest) {
 
 TEST(the_digest_covers_the_rest) {
     expect_exit(7, "sed 's/\"vm\"/\"other\"/' '" RATED_SAMPLE "' >r.json && " VERIFY "'" RATED_SAMPLE "' r.json");
-    assert_contains(out, "rated 4065 GB/s on cuda, 4046 GB/s on opencl\nFAILED: r.json: sha256 is");
+    assert_contains(out, "rated 4065 GB/s on cuda, 4046 GB/s on opencl (rules 1, 1 rank)\nFAILED: r.json: sha256 is");
     assert_contains(out, "\nFAILED: 1 of 2 files verify\n");
     static const char *const others[] = {"compare r.json", "report r.json", "submit r.json --site s.ini"};
     for (size_t i = 0; i < XB_COUNT(others); i++) {
@@ -108,7 +207,6 @@ TEST(a_file_saved_otherwise_gives_the_same_answer) {
         "tr -d '\\t\\n'",
         "sed 's/$/\\r/'",
         "(printf '\\357\\273\\277'; cat)",
-        "iconv -t UTF-16",
         "sed 's|/|\\\\/|g; s/vm/\\\\u0076m/'",
     };
     expect_exit(0, "cp '" RATED_SAMPLE "' r.json && " XBENCH " report r.json --format csv");
@@ -133,6 +231,7 @@ TEST(what_is_no_result_is_refused_with_the_cause) {
         {"sed 's/\"planned_cases\":\t16/&e999/' ok.json >r.json", "planned_cases is too large"},
         {"sed 's/\"vm\"/\"vm\\\\u0000x\"/' ok.json >r.json", "is not UTF-8 text"},
         {"sed 's/\"vm\"/\"\\xff\"/' ok.json >r.json", "is not UTF-8 text"},
+        {"iconv -t UTF-16 ok.json >r.json", "is not UTF-8 text"},
         {"truncate -s 257M r.json", "larger than 256 MiB"},
         {"rm r.json", "No such file"},
         {"mkdir r.json", "holds no .json file"},
@@ -154,7 +253,7 @@ TEST(files_that_a_result_names_are_not_opened) {
     change(result, "cases/12/parameters/grid", "\"/no/such/grid\"");
     write_sealed("r.json", result);
     expect_exit(0, VERIFY "r.json");
-    assert_contains(out, "of 1 cases are taken on trust");
+    assert_contains(out, "of 1 case are taken on trust");
     change(result, "cases/2/parameters/gauge", "\"r.json\"");
     write_sealed("r.json", result);
     expect_exit(7, VERIFY "r.json");
@@ -199,6 +298,11 @@ TEST(results_follow_the_published_schema) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(the_rating_is_the_geometric_mean_of_the_families),
+        IN_FOLDER(a_rating_needs_possible_rates_and_all_the_iterations),
+        IN_FOLDER(format_1_verifies_with_a_rating_above_the_peak_but_it_is_not_quoted),
+        IN_FOLDER(each_rank_is_rated_and_the_run_has_the_lower_median),
+        cmocka_unit_test(a_rank_is_not_slow_while_its_quartiles_reach_the_median_ranks),
+        IN_FOLDER(only_a_deck_near_the_rated_one_is_told_why_it_is_not_rated),
         IN_FOLDER(a_dry_run_says_whether_it_will_be_rated),
         IN_FOLDER(a_changed_field_is_named_even_under_a_right_digest),
         IN_FOLDER(the_digest_covers_the_rest),

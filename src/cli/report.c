@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "base/integer.h"
+#include "base/text.h"
 #include "cli/arguments.h"
 #include "deck/key.h"
 #include "report/report.h"
@@ -50,10 +51,11 @@ static xb_status write_file(const xb_standings *standings, size_t format, xb_tar
     if (status == XB_OK)
         status = xb_write_new_file(target, text, path, error);
     free(text);
-    if (status == XB_OK)
-        printf("WRITTEN: %zu result%s; report in %s\n", standings->results->count,
-               standings->results->count == 1 ? "" : "s", path);
-    return status;
+    XB_TRY(status);
+    xb_make_printable(path, false);
+    printf("WRITTEN: %zu result%s; report in %s\n", standings->results->count,
+           xb_plural((double)standings->results->count), path);
+    return XB_OK;
 }
 
 static xb_status load_operands(xb_command_line line, xb_collection *results, xb_error *error) {

@@ -9,6 +9,7 @@
 #include "result/file.h"
 #include "result/rating.h"
 #include "result/reader.h"
+#include "result/verdict.h"
 #include "submit/redaction.h"
 #include "submit/site.h"
 #include "verify/verify.h"
@@ -48,27 +49,27 @@ static xb_status join_site(cJSON *record, const char *site_path, bool redacts, x
     return status;
 }
 
-static xb_status write_submission(const cJSON *record, const char *target, xb_error *error) {
-    char *text, path[PATH_MAX];
+static xb_status write_sealed(const cJSON *record, const char *target, char path[PATH_MAX], xb_error *error) {
+    char *text;
     XB_TRY(xb_json_print_sealed(record, &text, error));
     const xb_status status = xb_write_new_file((xb_target){target, "submission", ".json"}, text, path, error);
     free(text);
-    XB_TRY(status);
-    xb_error line = {"READY:"};
-    const cJSON *rating;
-    cJSON_ArrayForEach (rating, xb_json_get(record, "ratings")) {
-        char part[128];
-        xb_print(part, sizeof part, "%s GB/s on %s;", xb_show_rate(xb_json_number(rating, "gbytes_per_second")).text,
-                 xb_json_text(rating, "backend"));
-        xb_list_add(line.message, sizeof line.message, " ", part);
+    return status;
+}
+
+static xb_status write_submission(const cJSON *record, const char *target, xb_error *error) {
+    char *description, path[PATH_MAX];
+    XB_TRY(xb_describe_run(record, &description, error));
+    const xb_status status = write_sealed(record, target, path, error);
+    if (status == XB_OK) {
+        const bool is_slow = cJSON_GetArraySize(xb_json_get(record, "slow_ranks")) > 0;
+        const bool is_redacted = cJSON_IsTrue(xb_json_get(xb_json_get(record, "submission"), "redacted"));
+        xb_make_printable(path, false);
+        printf("READY%s: %s; %s; nothing was sent; submission in %s\n", is_slow ? ", but SLOW" : "", description,
+               is_redacted ? "redacted" : "with host names and UUIDs, which --redact removes", path);
     }
-    xb_make_printable(line.message, false);
-    printf("%s %s; nothing was sent; submission in %s\n", line.message,
-           cJSON_IsTrue(xb_json_get(xb_json_get(record, "submission"), "redacted"))
-               ? "redacted"
-               : "with host names and UUIDs, which --redact removes",
-           path);
-    return XB_OK;
+    free(description);
+    return status;
 }
 
 xb_status xb_submit_command(int count, char **arguments, xb_error *error) {

@@ -4,52 +4,53 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "result/collection.h"
+#include "result/rating.h"
 #include "result/reader.h"
+#include "result/verdict.h"
 #include "verify/verify.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { SCHEMA, OPERAND };
 static const xb_option options[] = {{"--schema", .is_switch = true}, {0}};
 
 /* That a file verifies does not make its run a good one, so the line says what kind it was. */
-static void describe(const cJSON *record, size_t trusted_cases, xb_error *line) {
-    int valid = 0;
-    const cJSON *item, *ratings = xb_json_get(record, "ratings");
-    cJSON_ArrayForEach (item, xb_json_get(record, "cases")) {
-        valid += xb_json_is(item, "status", "valid");
-    }
-    char rated[512] = "", part[160] = "";
-    cJSON_ArrayForEach (item, ratings) {
-        xb_print(part, sizeof part, "%s GB/s on %s", xb_show_rate(xb_json_number(item, "gbytes_per_second")).text,
-                 xb_json_text(item, "backend"));
-        xb_list_add(rated, sizeof rated, ", ", part);
-    }
-    xb_print(part, sizeof part,
-             "; the flops and bytes of %zu cases are taken on trust, as they rest on a grid file or a later xbench",
-             trusted_cases);
-    xb_error_set(line, "%d of %.0f cases valid%s; %s%s%s", valid, xb_json_number(record, "planned_cases"),
-                 cJSON_IsTrue(xb_json_get(record, "complete")) ? "" : ", and the run is incomplete",
-                 rated[0] ? "rated " : "not rated", rated, trusted_cases ? part : "");
+static xb_status print_verified(const char *name, cJSON *record, size_t trusted_cases, xb_error *error) {
+    char *description;
+    xb_drop_unearned_ratings(record);
+    XB_TRY(xb_describe_run(record, &description, error));
+    printf("VERIFIED: %s: %s", name, description);
+    free(description);
+    if (!cJSON_IsTrue(xb_json_get(record, "complete")))
+        fputs("; the run is incomplete", stdout);
+    if (!xb_json_get(record, "ratings")->child && !xb_is_nearly_rated(record))
+        fputs("; not rated", stdout);
+    if (trusted_cases > 0)
+        printf("; the flops and bytes of %zu case%s are taken on trust, as they rest on a grid file or a later xbench",
+               trusted_cases, xb_plural((double)trusted_cases));
+    putchar('\n');
+    return XB_OK;
 }
 
-static xb_status verify_file(const char *path) {
+static xb_status verify_file(char *path) {
     cJSON *record;
     size_t trusted_cases = 0;
-    xb_error line;
-    xb_status status = xb_read_result(path, &record, &line);
-    const bool is_read = status == XB_OK;
-    if (is_read)
-        status = xb_verify_result(record, &trusted_cases, &line);
+    xb_error cause;
+    xb_status status = xb_read_result(path, &record, &cause);
+    xb_make_printable(path, false);
     if (status == XB_OK)
-        describe(record, trusted_cases, &line);
+        status = xb_verify_result(record, &trusted_cases, &cause);
+    if (status == XB_OK)
+        status = print_verified(path, record, trusted_cases, &cause);
     cJSON_Delete(record);
-    xb_error_prefix(&line, "%s", path);
-    xb_make_printable(line.message, false);
-    if (status == XB_OK || status == XB_UNVERIFIED)
-        printf("%s: %s\n", status == XB_OK ? "VERIFIED" : "FAILED", line.message);
+    if (status == XB_OK)
+        return XB_OK;
+    xb_make_printable(cause.message, false);
+    if (status == XB_UNVERIFIED)
+        printf("FAILED: %s: %s\n", path, cause.message);
     else
-        fprintf(stderr, "xbench: %s\n", line.message);
+        fprintf(stderr, "xbench: %s: %s\n", path, cause.message);
     return status;
 }
 

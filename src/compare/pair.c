@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "compare/interval.h"
 #include "compare/series.h"
+#include "measure/benchmark.h"
 #include "result/matching.h"
 
 #include <math.h>
@@ -22,7 +23,7 @@ typedef struct {
     xb_speeds speeds;
     const cJSON *entry, *not_valid;
     double log_seconds, log_gbytes, allowance;
-    bool mixes_ranks;
+    bool mixes_ranks, lacks_digest;
 } figures;
 
 /* Infinite for a bare launch, which can take twice as long in the next process. */
@@ -40,12 +41,43 @@ static double allowance_for(const cJSON *entry, const xb_series *s) {
                                                                                       : STEADY_GPU_ALLOWANCE;
 }
 
-/* HPCG charges for set-up and extra iterations, and ceilings differ in size. All else goes by the time of a run. */
-static double speed_of(const cJSON *entry, double median) {
+/* HPCG charges for set-up and extra iterations, and ceilings differ in size. NaN for all else, which goes by time. */
+static double rate_of(const cJSON *entry) {
     const double rating = xb_json_number(xb_json_get(entry, "observables"), "rating_gflops");
     return rating > 0 && xb_json_is(entry, "benchmark", "hpcg.cg") ? rating
            : cJSON_IsTrue(xb_json_get(entry, "ceiling"))           ? xb_json_number(entry, "gbytes_per_second")
-                                                                   : 1 / median;
+                                                                   : NAN;
+}
+
+static const char *seed_of(const xb_listed_case *c, const xb_series pair[2]) {
+    const size_t in_a = pair[0].side.results->count, side = c->source >= in_a;
+    return xb_json_text(xb_json_get(pair[side].side.results->results[c->source - side * in_a].record, "settings"),
+                        "seed");
+}
+
+/* The gravest comes last. */
+typedef enum { SAME_WORK, OTHER_ITERATIONS, OTHER_WORK } work_difference;
+
+/* A process grid changes the work a little, through the shape of the whole problem. Rounding changes the iterations
+   that a solver takes on one problem, but another seed makes another problem. */
+static work_difference compare_work(const xb_listed_case *a, const xb_listed_case *b, const xb_series pair[2]) {
+    if (!isnan(rate_of(a->entry)) || cJSON_Compare(xb_json_get(a->entry, "work"), xb_json_get(b->entry, "work"), true))
+        return SAME_WORK;
+    const xb_benchmark *benchmark;
+    if (xb_find_benchmark(xb_json_text(a->entry, "benchmark"), &benchmark, &(xb_error){""}) == XB_OK &&
+        benchmark->count_work)
+        return strcmp(seed_of(a, pair), seed_of(b, pair)) == 0 ? OTHER_ITERATIONS : OTHER_WORK;
+    const char *grid = xb_json_text(xb_json_get(a->entry, "parameters"), "process_grid");
+    return xb_json_is(xb_json_get(b->entry, "parameters"), "process_grid", grid) ? OTHER_WORK : SAME_WORK;
+}
+
+static work_difference gravest_difference(xb_match match, const xb_series pair[2]) {
+    work_difference gravest = SAME_WORK;
+    for (const xb_listed_case *c = match.first + 1; c < match.end; c++) {
+        const work_difference found = compare_work(match.first, c, pair);
+        gravest = found > gravest ? found : gravest;
+    }
+    return gravest;
 }
 
 static void add_entry(figures *f, const cJSON *entry, const xb_series *s) {
@@ -56,7 +88,8 @@ static void add_entry(figures *f, const cJSON *entry, const xb_series *s) {
         return;
     }
     const cJSON *seconds = xb_json_get(entry, "seconds"), *interval = xb_json_get(seconds, "ci95");
-    const double median = xb_json_number(seconds, "median"), speed = speed_of(entry, median);
+    const double median = xb_json_number(seconds, "median"),
+                 speed = isnan(rate_of(entry)) ? 1 / median : rate_of(entry);
     xb_add_launch(&f->speeds, log(speed), log(speed * median / xb_json_element(interval, 1)),
                   log(speed * median / xb_json_element(interval, 0)));
     f->log_seconds += log(median);
@@ -144,9 +177,15 @@ static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pa
     for (const xb_listed_case *c = match.first; c < match.end; c++) {
         const size_t side = c->source >= pair[0].side.results->count;
         add_entry(&sides[side], c->entry, &pair[side]);
+        sides[side].lacks_digest |= c->lacks_digest;
     }
     char obstacle[96];
     find_obstacle(pair, sides, obstacle, sizeof obstacle);
+    if (match.first->has_other_inputs && !(sides[0].entry && sides[1].entry))
+        xb_list_add(obstacle, sizeof obstacle, ": ", "the inputs differ");
+    const work_difference work = obstacle[0] ? SAME_WORK : gravest_difference(match, pair);
+    if (work == OTHER_WORK)
+        xb_print(obstacle, sizeof obstacle, "the work differs");
     const char *scope = NULL, *reason = obstacle;
     const xb_contrast contrast = obstacle[0] ? (xb_contrast){NAN, NAN, NAN} : contrast_of(pair, sides, &scope, &reason);
     xb_json_add_text(row, "case", match.first->name);
@@ -157,6 +196,10 @@ static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pa
     xb_json_add(row, "b", describe_figures(&sides[1]));
     add_contrast(row, contrast, obstacle[0] ? XB_NOT_COMPARABLE : judge(contrast, sides, margin, cases, &reason));
     xb_json_add_text(row, "scope", scope);
+    if (!reason[0] && work == OTHER_ITERATIONS)
+        reason = "the solves took different numbers of iterations";
+    if (!reason[0] && (sides[0].lacks_digest || sides[1].lacks_digest))
+        reason = "the input is known by its name and work, without a digest";
     xb_json_add_text(row, "reason", reason[0] ? reason : NULL);
     const bool is_due =
         sides[0].entry && !(sides[0].speeds.launches == 0 && xb_json_is(sides[0].not_valid, "status", "skipped"));

@@ -1,6 +1,7 @@
 #include "compare/series.h"
 
 #include "result/facts.h"
+#include "result/verdict.h"
 
 #include <math.h>
 #include <string.h>
@@ -39,10 +40,12 @@ static double count_slow_ranks(const cJSON *record, const char *backend) {
 xb_status xb_describe_series(const xb_series *s, cJSON *described, xb_error *error) {
     const char *device = xb_json_text(xb_find_backend(xb_devices_of(s->first), s->side.backend), "name");
     double logs = 0, slow_ranks = 0;
-    cJSON *files = cJSON_CreateArray();
+    const cJSON *first_rating = xb_find_backend(xb_json_get(s->first, "ratings"), s->side.backend);
+    const xb_rating_terms terms = xb_terms_of(s->first, first_rating);
     xb_json_add_text(described, "backend", s->side.backend);
     xb_json_add_text(described, "device", device);
-    files = xb_json_add(described, "files", files);
+    cJSON *files = xb_json_add(described, "files", cJSON_CreateArray());
+    cJSON *changes = xb_json_add(described, "changes", cJSON_CreateArray());
     for (const xb_stored_result *r = s->side.results->results; r < s->side.results->results + s->side.results->count;
          r++) {
         const cJSON *own = xb_find_backend(xb_devices_of(r->record), s->side.backend);
@@ -55,11 +58,16 @@ xb_status xb_describe_series(const xb_series *s, cJSON *described, xb_error *err
                 s->side.backend, r->path, xb_json_text(own, "name"), device);
         xb_json_add_text(files, NULL, r->path);
         slow_ranks = fmax(slow_ranks, count_slow_ranks(r->record, s->side.backend));
-        logs += log(
-            xb_json_number(xb_find_backend(xb_json_get(r->record, "ratings"), s->side.backend), "gbytes_per_second"));
+        const char *declared = xb_declared_changes(r->record);
+        if (declared[0] && !xb_json_lists(changes, declared))
+            xb_json_add_text(changes, NULL, declared);
+        const cJSON *rating = xb_find_backend(xb_json_get(r->record, "ratings"), s->side.backend);
+        const bool is_alike = strcmp(xb_terms_of(r->record, rating).text, terms.text) == 0;
+        logs += is_alike ? log(xb_json_number(rating, "gbytes_per_second")) : NAN;
     }
     xb_json_add_number(described, "slow_ranks", slow_ranks);
     xb_json_add_number(described, "rating", exp(logs / (double)s->launches));
+    xb_json_add_text(described, "rating_terms", isnan(logs) ? NULL : terms.text);
     return XB_OK;
 }
 

@@ -8,6 +8,19 @@
 #include <ctype.h>
 #include <math.h>
 
+typedef struct {
+    char text[1024];
+} phrase;
+
+static phrase list_changes(const cJSON *side) {
+    phrase list = {""};
+    const cJSON *change;
+    cJSON_ArrayForEach (change, xb_json_get(side, "changes")) {
+        xb_list_add(list.text, sizeof list.text, "; ", change->valuestring);
+    }
+    return list;
+}
+
 static void print_side(const cJSON *side, char letter, FILE *stream) {
     const cJSON *files = xb_json_get(side, "files");
     fprintf(stream, "%c: %s on %s, %s", letter, xb_json_text(side, "backend"), xb_json_text(side, "device"),
@@ -15,7 +28,10 @@ static void print_side(const cJSON *side, char letter, FILE *stream) {
     if (files->child->next)
         fprintf(stream, " and %d more", cJSON_GetArraySize(files) - 1);
     if (xb_json_number(side, "rating") > 0)
-        fprintf(stream, ", rated %s GB/s", xb_show_rate(xb_json_number(side, "rating")).text);
+        fprintf(stream, ", rated %s GB/s (%s)", xb_show_rate(xb_json_number(side, "rating")).text,
+                xb_json_text(side, "rating_terms"));
+    if (list_changes(side).text[0])
+        fprintf(stream, "; declared changes: %s", list_changes(side).text);
     fputc('\n', stream);
 }
 
@@ -91,12 +107,17 @@ static xb_status print_pair(const cJSON *pair, FILE *stream, xb_error *error) {
     return XB_OK;
 }
 
-typedef struct {
-    char text[1024];
-} fault_list;
+static bool declares_changes(const cJSON *comparison, const char *side) {
+    const cJSON *pair;
+    cJSON_ArrayForEach (pair, xb_json_get(comparison, "pairs")) {
+        if (list_changes(xb_json_get(pair, side)).text[0])
+            return true;
+    }
+    return false;
+}
 
-static fault_list list_faults(const cJSON *comparison) {
-    fault_list list = {""};
+static phrase list_faults(const cJSON *comparison) {
+    phrase list = {""};
     const cJSON *fault;
     cJSON_ArrayForEach (fault, xb_json_get(comparison, "faults")) {
         const cJSON *files = xb_json_get(fault, "files");
@@ -128,6 +149,9 @@ xb_status xb_print_comparison(const cJSON *comparison, FILE *stream, xb_error *e
         if (xb_json_number(xb_json_get(item, "b"), "slow_ranks") > 0)
             fprintf(stream, "; B has a slow rank under %s", xb_json_text(xb_json_get(item, "b"), "backend"));
     }
+    for (int i = 0; i < 2; i++)
+        if (declares_changes(comparison, i ? "b" : "a"))
+            fprintf(stream, "; %c has declared changes", "AB"[i]);
     const bool shares_backend = xb_shares_backend(comparison);
     cJSON_ArrayForEach (item, xb_json_get(comparison, "only_in_a")) {
         fprintf(stream,
@@ -160,15 +184,17 @@ static void write_row(xb_csv *csv, const cJSON *pair, const cJSON *row, const ch
     xb_csv_text(csv, xb_json_text(row, "scope"));
     xb_csv_text(csv, xb_json_text(row, "reason"));
     xb_csv_text(csv, faults);
+    for (int i = 0; i < 2; i++)
+        xb_csv_text(csv, list_changes(xb_json_get(pair, i ? "b" : "a")).text);
     xb_csv_end_row(csv);
 }
 
 void xb_print_comparison_as_csv(const cJSON *comparison, FILE *stream) {
     fputs("case,label,a_backend,a_device,a_launches,a_seconds,a_gbytes_per_second,b_backend,b_device,b_launches,"
-          "b_seconds,b_gbytes_per_second,ratio,low,high,verdict,scope,reason,faults\n",
+          "b_seconds,b_gbytes_per_second,ratio,low,high,verdict,scope,reason,faults,a_changes,b_changes\n",
           stream);
     xb_csv csv = {.stream = stream};
-    const fault_list faults = list_faults(comparison);
+    const phrase faults = list_faults(comparison);
     const cJSON *pair, *row;
     cJSON_ArrayForEach (pair, xb_json_get(comparison, "pairs")) {
         cJSON_ArrayForEach (row, xb_json_get(pair, "cases")) {

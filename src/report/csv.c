@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "result/facts.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const char *const texts[] = {"backend", "device", "benchmark", "label", "status", "reason"};
@@ -39,7 +40,14 @@ static xb_status write_parameters(xb_csv *csv, const cJSON *parameters, xb_error
     return XB_OK;
 }
 
-static xb_status write_case(xb_csv *csv, const xb_stored_result *result, const cJSON *entry, xb_error *error) {
+/* What is the same in all rows of a result, and takes a walk over its cases or ranks to find. */
+typedef struct {
+    const char *outcome;
+    int ranks;
+} run_summary;
+
+static xb_status write_case(xb_csv *csv, const xb_stored_result *result, run_summary run, const cJSON *entry,
+                            xb_error *error) {
     const cJSON *record = result->record, *interval = xb_json_get(xb_json_get(entry, "seconds"), "ci95"), *flag;
     xb_csv_text(csv, result->path);
     xb_csv_text(csv, xb_site_text(record, "site"));
@@ -59,8 +67,15 @@ static xb_status write_case(xb_csv *csv, const xb_stored_result *result, const c
         xb_list_add(flags, sizeof flags, " ", flag->valuestring);
     }
     xb_csv_text(csv, flags);
-    xb_csv_number(csv, xb_json_number(xb_find_backend(xb_json_get(record, "ratings"), xb_json_text(entry, "backend")),
-                                      "gbytes_per_second"));
+    const cJSON *rating = xb_find_backend(xb_json_get(record, "ratings"), xb_json_text(entry, "backend"));
+    xb_csv_number(csv, xb_json_number(rating, "gbytes_per_second"));
+    xb_csv_number(csv, rating ? strtod(xb_json_text(rating, "rules"), NULL) : NAN);
+    xb_csv_text(csv, xb_json_text(record, "mode"));
+    xb_csv_number(csv, run.ranks);
+    xb_csv_text(csv, run.outcome);
+    xb_csv_text(csv, xb_declared_changes(record));
+    const cJSON *digests = xb_json_get(entry, "input_sha256");
+    xb_csv_text(csv, digests && cJSON_IsString(digests->child) ? digests->child->valuestring : "");
     xb_csv_end_row(csv);
     return XB_OK;
 }
@@ -72,12 +87,15 @@ xb_status xb_write_csv_report(const xb_standings *standings, FILE *stream, xb_er
     fputs(",parameters", stream);
     for (size_t i = 0; i < XB_COUNT(numbers); i++)
         fprintf(stream, ",%s", numbers[i].heading);
-    fputs(",ci95_low_seconds,ci95_high_seconds,flags,xbench_rating\n", stream);
+    fputs(",ci95_low_seconds,ci95_high_seconds,flags,xbench_rating,rules,mode,job_ranks,verdict,changes,input_sha256\n",
+          stream);
     xb_csv csv = {.stream = stream};
     for (size_t i = 0; i < standings->results->count; i++) {
+        const xb_stored_result *result = &standings->results->results[i];
+        const run_summary run = {xb_outcome_of_run(result->record), xb_count_ranks(result->record)};
         const cJSON *entry;
-        cJSON_ArrayForEach (entry, xb_json_get(standings->results->results[i].record, "cases")) {
-            XB_TRY(write_case(&csv, &standings->results->results[i], entry, error));
+        cJSON_ArrayForEach (entry, xb_json_get(result->record, "cases")) {
+            XB_TRY(write_case(&csv, result, run, entry, error));
         }
     }
     return XB_OK;

@@ -1,6 +1,7 @@
 /* Throughput against size and against vectors, and the roofline. */
 #include "report/plot.h"
 
+#include "base/text.h"
 #include "measure/benchmark.h"
 
 #include <stdlib.h>
@@ -57,7 +58,8 @@ static void write_curves(FILE *stream, const placed_case *cases, size_t count, b
     if (plots > 0)
         xb_html(stream, "</div>\n");
     if (plots > XB_MOST_PLOTS)
-        xb_html(stream, "<p>%zu more plots are left out.</p>\n", plots - XB_MOST_PLOTS);
+        xb_html(stream, "<p>This leaves out %zu more plot%s.</p>\n", plots - XB_MOST_PLOTS,
+                xb_plural((double)(plots - XB_MOST_PLOTS)));
 }
 
 xb_status xb_write_scaling(const xb_page *page, xb_error *error) {

@@ -7,7 +7,8 @@
 #include "result/facts.h"
 #include "result/rating.h"
 
-#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { MOST_TABLE_ROWS = 2000 };
 
@@ -38,45 +39,82 @@ static const char head[] =
     "details{border-bottom:1px solid #eaeef2;padding:4px 0} summary{cursor:pointer}\n"
     "</style></head><body>\n<h1>xbench report</h1>\n";
 
+static xb_status write_verdict(const xb_page *page, const xb_stored_result *result, bool is_bad, xb_error *error) {
+    char *description;
+    XB_TRY(xb_describe_run(result->record, &description, error));
+    xb_html(page->stream, "<tr><td class='%s'>%s<td class='t'>%s<td class='t'>%s\n", is_bad ? "bad" : "",
+            xb_outcome_of_run(result->record), result->path, description);
+    free(description);
+    return XB_OK;
+}
+
+/* The files that are not simply valid come first, so that a long table cannot hide them. */
+static xb_status write_verdicts(const xb_page *page, xb_error *error) {
+    const xb_collection *results = page->standings->results;
+    xb_html(page->stream, "<div class='scroll' id='verdicts'><table><tr><th>Verdict<th>File<th>\n");
+    for (int is_bad = 1; is_bad >= 0; is_bad--)
+        for (const xb_stored_result *r = results->results; r < results->results + results->count; r++)
+            if ((strcmp(xb_outcome_of_run(r->record), "VALID") != 0) == is_bad)
+                XB_TRY(write_verdict(page, r, is_bad, error));
+    xb_html(page->stream, "</table></div>\n");
+    return XB_OK;
+}
+
+static void mark_changes(const xb_page *page, const cJSON *record) {
+    if (xb_declared_changes(record)[0])
+        xb_html(page->stream, " <span class='bad'>declared changes: %s</span>", xb_declared_changes(record));
+}
+
 static void write_standing(const xb_page *page, size_t place) {
     static const char *const families[] = {"qcd", "hpcg", "icon"};
     const xb_entrant *e = &page->standings->entrants[place];
     const cJSON *record = e->result->record;
     const double rating = xb_json_number(e->rating, "gbytes_per_second");
+    if (e->place == 1)
+        xb_html(page->stream, "<tr><td colspan='11'><b>Under %s</b>\n", e->terms.text);
+    if (place > 0 && place == page->standings->rated_count)
+        xb_html(page->stream, "<tr><td colspan='11'><b>Without a rating</b>\n");
     xb_html(page->stream, "<tr><td>");
     xb_write_badge(page, place);
     xb_html(page->stream, "<td class='t'>%s, %s<br><small>%s</small>", xb_json_text(e->device, "name"),
             xb_json_text(e->device, "backend"), xb_place_of_run(record).text);
+    mark_changes(page, record);
     if (e->rating) {
+        const xb_entrant *best = e - (e->place - 1);
+        xb_html(page->stream, "<td class='n'>%zu", e->place);
         xb_html(page->stream,
                 "<td class='n s%zu'><b>%s</b><svg height='6' style='width:90px;margin-left:auto'><rect class='mark' "
                 "height='6' "
                 "width='%.1f%%'/></svg>"
                 "<td class='n'>%s",
                 place < page->charted ? place + 1 : 0, xb_show_rate(rating).text,
-                100 * rating / xb_json_number(page->standings->entrants->rating, "gbytes_per_second"),
+                100 * rating / xb_json_number(best->rating, "gbytes_per_second"),
                 xb_show_percentage(xb_json_number(e->rating, "efficiency"), 0).text);
         for (size_t i = 0; i < XB_COUNT(families); i++)
             xb_html(page->stream, "<td class='n'>%s",
                     xb_show_rate(xb_json_number(xb_json_get(e->rating, "families"), families[i])).text);
+        xb_html(page->stream, "<td class='n'>%s", xb_json_text(e->rating, "rules"));
     } else {
         xb_error reason = {""};
-        xb_check_ratable(record, &reason);
-        xb_html(page->stream, "<td colspan='5' class='t'>not rated: %s", reason.message);
+        const bool has_reason = xb_is_nearly_rated(record) && xb_check_ratable(record, &reason) != XB_OK;
+        xb_html(page->stream, "<td colspan='7' class='t'>not rated%s%s", has_reason ? ": " : "", reason.message);
     }
-    xb_html(page->stream, "<td class='n'>%.0f<td class='t'>%s\n",
-            fmax(xb_json_number(xb_json_get(record, "cases")->child, "ranks"), 1), e->result->path);
+    xb_html(page->stream, "<td class='n'>%s%zu<td class='t'>%s\n", xb_is_per_rank(record) ? "each of " : "",
+            (size_t)e->ranks, e->result->path);
 }
 
 static void write_ratings(const xb_page *page) {
-    xb_html(page->stream, "<h2 id='ratings'>Ratings</h2><p>In GB/s, under rules " XB_RULES
-                          ". The numbers and colours are those of the charts");
+    xb_html(page->stream,
+            "<h2 id='ratings'>Ratings</h2><p>In GB/s. Places are among runs with the same rules, mode and ranks. "
+            "The numbers and colours are those of the charts");
     if (page->charted < page->standings->count)
         xb_html(page->stream, ", which show the first %zu of %zu; report on fewer files to see others", page->charted,
                 page->standings->count);
-    xb_html(page->stream, ".</p>\n<div class='scroll'><table><tr><th><th>System<th class='n'>Rating<th class='n'>Of "
-                          "triad<th class='n'>QCD<th class='n'>HPCG"
-                          "<th class='n'>ICON<th class='n'>Ranks<th>File\n");
+    xb_html(
+        page->stream,
+        ".</p>\n<div class='scroll'><table><tr><th><th>System<th class='n'>Place<th class='n'>Rating<th class='n'>Of "
+        "triad<th class='n'>QCD<th class='n'>HPCG"
+        "<th class='n'>ICON<th class='n'>Rules<th class='n'>Ranks<th>File\n");
     for (size_t place = 0; place < page->standings->count; place++)
         write_standing(page, place);
     xb_html(page->stream, "</table></div>\n");
@@ -105,6 +143,8 @@ static void write_case_row(const xb_page *page, const xb_listed_case *c, bool ha
     cJSON_ArrayForEach (flag, xb_json_get(entry, "flags")) {
         xb_html(page->stream, ", %s", flag->valuestring);
     }
+    if (xb_declared_changes(page->standings->entrants[c->source].result->record)[0])
+        xb_html(page->stream, ", <span class='bad'>declared changes</span>");
     xb_html(page->stream, "\n");
 }
 
@@ -132,10 +172,11 @@ static void write_provenance(const xb_page *page) {
         cJSON *facts = xb_list_facts(record, xb_json_text(e->device, "backend"));
         xb_html(page->stream, page->standings->count == 1 ? "<details open><summary>" : "<details><summary>");
         xb_write_badge(page, place);
-        xb_html(page->stream,
-                " %s, %s: %s, %s%s</summary><table>\n<tr><td>file<td class='t'>%s<tr><td>sha256<td class='t'>%s\n",
-                xb_json_text(e->device, "name"), xb_json_text(e->device, "backend"), xb_place_of_run(record).text,
-                xb_json_text(record, "started"), cJSON_IsTrue(xb_json_get(record, "complete")) ? "" : ", incomplete",
+        xb_html(page->stream, " %s, %s: %s, %s%s", xb_json_text(e->device, "name"), xb_json_text(e->device, "backend"),
+                xb_place_of_run(record).text, xb_json_text(record, "started"),
+                cJSON_IsTrue(xb_json_get(record, "complete")) ? "" : ", incomplete");
+        mark_changes(page, record);
+        xb_html(page->stream, "</summary><table>\n<tr><td>file<td class='t'>%s<tr><td>sha256<td class='t'>%s\n",
                 e->result->path, xb_json_text(record, "sha256"));
         cJSON_ArrayForEach (fact, facts) {
             xb_html(page->stream, "<tr><td class='t'>%s<td class='t'>%s\n", fact->string, fact->valuestring);
@@ -155,7 +196,8 @@ static xb_status write_page(xb_page *page, xb_error *error) {
     fputs(head, page->stream);
     xb_html(page->stream,
             "<p>%zu result file%s, verified by xbench " XB_VERSION ". GB/s counts compulsory bytes.</p>\n", files,
-            files == 1 ? "" : "s");
+            xb_plural((double)files));
+    XB_TRY(write_verdicts(page, error));
     write_ratings(page);
     xb_write_shares(page);
     XB_TRY(xb_write_scaling(page, error));

@@ -3,6 +3,7 @@
 #define XB_REPORT_REPORT_H
 
 #include "result/collection.h"
+#include "result/verdict.h"
 
 #include <stdio.h>
 
@@ -10,10 +11,12 @@
 typedef struct {
     const xb_stored_result *result;
     const cJSON *device, *rating; /* the latter may be NULL */
-    size_t order;
+    xb_rating_terms terms;
+    int ranks;
+    size_t order, place; /* the place counts from 1 among those rated on the same terms */
 } xb_entrant;
 
-/* The rated come first, from the best down, and then the others in the order given. */
+/* The rated come first, in groups of the same terms and each from the best down; then the others in the order given. */
 typedef struct {
     const xb_collection *results;
     xb_entrant *entrants;

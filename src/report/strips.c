@@ -52,7 +52,8 @@ static void open_row(FILE *stream, const xb_listed_case *c, size_t lanes, scale 
 static void close_rows(FILE *stream, size_t rows) {
     xb_html(stream, "</div>\n");
     if (rows > XB_MOST_CHARTED_CASES)
-        xb_html(stream, "<p>%zu more cases are left out.</p>\n", rows - XB_MOST_CHARTED_CASES);
+        xb_html(stream, "<p>This leaves out %zu more case%s.</p>\n", rows - XB_MOST_CHARTED_CASES,
+                xb_plural((double)(rows - XB_MOST_CHARTED_CASES)));
 }
 
 static size_t count_with(xb_match match, const char *key) {
@@ -118,8 +119,8 @@ static xb_status write_samples(FILE *stream, const xb_listed_case *c, size_t top
     double *samples = xb_json_flatten(xb_json_get(seconds, "samples"), &count);
     if (!samples)
         return XB_OUT_OF_MEMORY(error);
-    xb_html(stream, "<g class='s%zu'><title>%zu: %zu samples, from %s to %s</title>", c->source + 1, c->source + 1,
-            count, xb_show_seconds(xb_json_number(seconds, "min")).text,
+    xb_html(stream, "<g class='s%zu'><title>%zu: %zu sample%s, from %s to %s</title>", c->source + 1, c->source + 1,
+            count, xb_plural((double)count), xb_show_seconds(xb_json_number(seconds, "min")).text,
             xb_show_seconds(xb_json_number(seconds, "max")).text);
     for (size_t i = 0; i < count; i++)
         if (i % xb_ceil_div(count, MOST_DOTS) == 0)
@@ -206,7 +207,7 @@ static void write_suspect_ranks(const xb_page *page) {
                     xb_show_percentage(xb_json_number(rank, "fraction_of_median"), 0).text);
         }
     }
-    xb_html(page->stream, rows > 0 ? "</table>" : "<div><p>No rank is slow.</p>");
+    xb_html(page->stream, rows > 0 ? "</table>" : "<div><p>No rank of the charted runs is shown to be slow.</p>");
     close_rows(page->stream, rows);
 }
 

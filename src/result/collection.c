@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "result/rating.h"
 #include "result/reader.h"
 #include "verify/verify.h"
 
@@ -64,6 +65,7 @@ static void make_printable(cJSON *item) {
 static xb_status load(xb_stored_result *result, xb_error *error) {
     XB_TRY(xb_read_result(result->path, &result->record, error));
     XB_TRY(xb_verify_result(result->record, &(size_t){0}, error));
+    xb_drop_unearned_ratings(result->record);
     cJSON *entry;
     cJSON_ArrayForEach (entry, xb_json_get(result->record, "cases")) {
         cJSON_DeleteItemFromObjectCaseSensitive(entry, "checks");

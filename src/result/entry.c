@@ -1,6 +1,8 @@
 #include "result/entry.h"
 
+#include "comm/ranks.h"
 #include "measure/statistics.h"
+#include "result/inputs.h"
 
 enum { CACHE_RESIDENT_FACTOR = 4, ASSUMED_CACHE_BYTES = 32 << 20 };
 
@@ -180,6 +182,8 @@ xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **descr
         XB_TRY(xb_summarise(trial->samples, trial->rounds, trial->samples_per_round, &statistics, error));
     cJSON *entry = *described = cJSON_CreateObject();
     add_identity(entry, &trial->job);
+    if (xb_is_root())
+        XB_TRY(xb_add_input_digests(entry, &trial->job, error));
     xb_json_add_text(entry, "status", status_names[trial->status]);
     if (!valid)
         xb_json_add_text(entry, "reason", trial->reason.message);

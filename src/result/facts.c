@@ -3,8 +3,8 @@
 #include "base/integer.h"
 #include "base/text.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 /* Of an open-ended object, such as the environment. */
 enum { MOST_MEMBERS = 64 };
@@ -22,6 +22,29 @@ const cJSON *xb_find_backend(const cJSON *list, const char *backend) {
 
 const char *xb_site_text(const cJSON *record, const char *key) {
     return xb_json_text(xb_json_get(xb_json_get(record, "submission"), "site"), key);
+}
+
+const char *xb_declared_changes(const cJSON *record) {
+    const char *changes = xb_site_text(record, "changes");
+    return strcasecmp(changes, "none") == 0 || strcasecmp(changes, "none.") == 0 ? "" : changes;
+}
+
+int xb_count_ranks(const cJSON *record) {
+    const int listed = cJSON_GetArraySize(xb_json_get(xb_json_get(record, "system"), "ranks"));
+    return listed > 0 ? listed : 1;
+}
+
+bool xb_is_per_rank(const cJSON *record) {
+    const cJSON *first = cJSON_GetArrayItem(xb_json_get(xb_json_get(record, "system"), "ranks"), 0);
+    return xb_json_is(record, "mode", "each") && first && first->next;
+}
+
+xb_quantity xb_show_ranks(const cJSON *record) {
+    const int ranks = xb_count_ranks(record);
+    xb_quantity shown;
+    xb_print(shown.text, sizeof shown.text, "%s%d rank%s", xb_is_per_rank(record) ? "each of " : "", ranks,
+             xb_plural(ranks));
+    return shown;
 }
 
 static void add_fact(cJSON *facts, const char *prefix, const char *key, const cJSON *value) {
@@ -51,8 +74,7 @@ cJSON *xb_list_facts(const cJSON *record, const char *backend) {
     add_fact(facts, "device.", "memory_mhz", cJSON_GetArrayItem(xb_json_get(telemetry, "memory_mhz"), 1));
     for (size_t i = 0; i < XB_COUNT(of_system); i++)
         add_fact(facts, "system.", of_system[i], xb_json_get(system, of_system[i]));
-    add_fact(facts, "system.", "ranks",
-             &(cJSON){.type = cJSON_Number, .valuedouble = fmax(cJSON_GetArraySize(xb_json_get(system, "ranks")), 1)});
+    add_fact(facts, "system.", "ranks", &(cJSON){.type = cJSON_Number, .valuedouble = xb_count_ranks(record)});
     add_members(facts, "environment.", xb_json_get(system, "environment"));
     add_members(facts, "xbench.", xb_json_get(record, "xbench"));
     add_members(facts, "run.", xb_json_get(record, "settings"));

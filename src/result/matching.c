@@ -4,13 +4,18 @@
 #include "base/text.h"
 #include "comm/process_grid.h"
 #include "measure/benchmark.h"
+#include "result/parameters.h"
 
 #include <stdlib.h>
 
-static void add_setting(xb_case_name *name, const char *key, const char *value) {
+enum { INPUT_TAG_BYTES = 40 };
+
+static void add_setting(xb_case_name *name, const char *key, const char *value, const char *digest) {
     char setting[400];
     xb_print(setting, sizeof setting, "%s%s%s", key, key[0] ? "=" : "",
-             value[0] == '/' ? strrchr(value, '/') + 1 : value);
+             value[0] != '/' ? value
+             : digest[0]     ? digest
+                             : strrchr(value, '/') + 1);
     xb_list_add(name->text, sizeof name->text, " ", setting);
 }
 
@@ -20,7 +25,8 @@ static bool is_listed(const xb_key *keys, const char *name) {
     return keys->name != NULL;
 }
 
-xb_case_name xb_name_case(const cJSON *entry, const char *left_out) {
+/* A file goes by its member of `digests` if it has one, and else by the last part of its path. */
+static xb_case_name spell_case(const cJSON *entry, const char *left_out, const cJSON *digests) {
     static const xb_key no_keys[] = {{0}};
     const cJSON *parameters = xb_json_get(entry, "parameters"), *parameter;
     const xb_benchmark *benchmark;
@@ -30,15 +36,52 @@ xb_case_name xb_name_case(const cJSON *entry, const char *left_out) {
     for (const xb_key *key = keys; key->name; key++) {
         const char *value = xb_json_text(parameters, key->name);
         const bool is_bare = key < keys + 2 && key->parse != xb_parse_count;
-        if (value[0] && key->parse != xb_parse_process_grid && key->parse != xb_parse_duration &&
-            !(left_out && strcmp(key->name, left_out) == 0) && (key < keys + 2 || strcmp(value, key->fallback) != 0))
-            add_setting(&name, is_bare ? "" : key->name, value);
+        if (value[0] && xb_parameter_applied(entry, key->name) && key->parse != xb_parse_process_grid &&
+            key->parse != xb_parse_duration && !(left_out && strcmp(key->name, left_out) == 0) &&
+            (key < keys + 2 || strcmp(value, key->fallback) != 0))
+            add_setting(&name, is_bare ? "" : key->name, value, xb_json_text(digests, key->name));
     }
     cJSON_ArrayForEach (parameter, parameters) {
         if (!is_listed(keys, parameter->string))
-            add_setting(&name, parameter->string, parameter->valuestring);
+            add_setting(&name, parameter->string, parameter->valuestring, xb_json_text(digests, parameter->string));
     }
     return name;
+}
+
+xb_case_name xb_name_case(const cJSON *entry, const char *left_out) {
+    return spell_case(entry, left_out, NULL);
+}
+
+static bool lacks_digest(const cJSON *entry) {
+    const cJSON *parameter;
+    cJSON_ArrayForEach (parameter, xb_json_get(entry, "parameters")) {
+        if (parameter->valuestring[0] == '/' && !xb_json_text(xb_json_get(entry, "input_sha256"), parameter->string)[0])
+            return true;
+    }
+    return false;
+}
+
+static double work_of(const xb_listed_case *c, const char *unit) {
+    return xb_json_number(xb_json_get(c->entry, "work"), unit);
+}
+
+/* One allocation holds the name, room for its tag, and the key. */
+static xb_status name_listed_case(xb_listed_case *c, xb_error *error) {
+    xb_case_name name = {"stream.triad, the ceiling"}, key = name;
+    if (!cJSON_IsTrue(xb_json_get(c->entry, "ceiling"))) {
+        name = xb_name_case(c->entry, NULL);
+        key = spell_case(c->entry, NULL, xb_json_get(c->entry, "input_sha256"));
+        c->lacks_digest = lacks_digest(c->entry);
+    }
+    if (c->lacks_digest)
+        xb_print(key.text, sizeof key.text, "%.17g %.17g %s", work_of(c, "flops"), work_of(c, "bytes"), name.text);
+    const size_t name_bytes = strlen(name.text) + INPUT_TAG_BYTES, key_bytes = strlen(key.text) + 1;
+    c->name = malloc(name_bytes + key_bytes);
+    if (!c->name)
+        return XB_OUT_OF_MEMORY(error);
+    xb_print(c->name, name_bytes, "%s", name.text);
+    c->key = memcpy(c->name + name_bytes, key.text, key_bytes);
+    return XB_OK;
 }
 
 xb_status xb_list_cases(xb_case_list *list, const cJSON *record, const char *backend, size_t source, xb_error *error) {
@@ -47,11 +90,8 @@ xb_status xb_list_cases(xb_case_list *list, const cJSON *record, const char *bac
         if (!xb_json_is(entry, "backend", backend))
             continue;
         XB_TRY(XB_MAKE_ROOM(list->cases, list->count, list->room, error));
-        char *name = strdup(cJSON_IsTrue(xb_json_get(entry, "ceiling")) ? "stream.triad, the ceiling"
-                                                                        : xb_name_case(entry, NULL).text);
-        if (!name)
-            return XB_OUT_OF_MEMORY(error);
-        list->cases[list->count] = (xb_listed_case){entry, name, source, .order = list->count};
+        list->cases[list->count] = (xb_listed_case){.entry = entry, .source = source, .order = list->count};
+        XB_TRY(name_listed_case(&list->cases[list->count], error));
         list->count++;
     }
     return XB_OK;
@@ -61,9 +101,48 @@ static int compare_sizes(size_t a, size_t b) {
     return (a > b) - (a < b);
 }
 
-static int by_name(const void *a, const void *b) {
+static int compare_work(const xb_listed_case *first, const xb_listed_case *second) {
+    const char *unit = work_of(first, "flops") != work_of(second, "flops") ? "flops" : "bytes";
+    return (work_of(first, unit) > work_of(second, unit)) - (work_of(first, unit) < work_of(second, unit));
+}
+
+static int by_name_and_work(const void *a, const void *b) {
     const xb_listed_case *first = a, *second = b;
     int order = strcmp(first->name, second->name);
+    order = order ? order : compare_work(first, second);
+    order = order ? order : first->lacks_digest - second->lacks_digest;
+    return order ? order : compare_sizes(first->order, second->order);
+}
+
+static void tag_input(xb_listed_case *c) {
+    const cJSON *digests = xb_json_get(c->entry, "input_sha256");
+    const char *digest = digests && !c->lacks_digest ? cJSON_GetStringValue(digests->child) : NULL;
+    char *tag = c->name + strlen(c->name);
+    if (digest)
+        xb_print(tag, INPUT_TAG_BYTES, " [sha256 %.8s]", digest);
+    else
+        xb_print(tag, INPUT_TAG_BYTES, " [%.15g bytes a run]", work_of(c, "bytes"));
+    c->has_other_inputs = true;
+}
+
+/* Among cases of one name, those without a digest take the key of the first that has their work. */
+static void settle_keys(xb_listed_case *cases, size_t count) {
+    qsort(cases, count, sizeof *cases, by_name_and_work);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        bool keys_differ = false;
+        for (size_t leader = first; end < count && strcmp(cases[end].name, cases[first].name) == 0; end++) {
+            leader = compare_work(&cases[leader], &cases[end]) == 0 ? leader : end;
+            cases[end].key = cases[cases[end].lacks_digest ? leader : end].key;
+            keys_differ |= strcmp(cases[end].key, cases[first].key) != 0;
+        }
+        for (size_t i = first; i < end && keys_differ; i++)
+            tag_input(&cases[i]);
+    }
+}
+
+static int by_key(const void *a, const void *b) {
+    const xb_listed_case *first = a, *second = b;
+    int order = strcmp(first->key, second->key);
     order = order ? order : compare_sizes(first->namesakes_before, second->namesakes_before);
     return order ? order : compare_sizes(first->order, second->order);
 }
@@ -78,14 +157,15 @@ void xb_match_cases(xb_case_list *list) {
     if (list->count == 0)
         return;
     xb_listed_case *const cases = list->cases, *const end = cases + list->count;
-    qsort(cases, list->count, sizeof *cases, by_name);
+    settle_keys(cases, list->count);
+    qsort(cases, list->count, sizeof *cases, by_key);
     for (xb_listed_case *c = cases + 1; c < end; c++)
-        if (c->source == c[-1].source && strcmp(c->name, c[-1].name) == 0)
+        if (c->source == c[-1].source && strcmp(c->key, c[-1].key) == 0)
             c->namesakes_before = c[-1].namesakes_before + 1;
-    qsort(cases, list->count, sizeof *cases, by_name);
+    qsort(cases, list->count, sizeof *cases, by_key);
     for (xb_listed_case *c = cases; c < end; c++) {
         const bool continues =
-            c > cases && c->namesakes_before == c[-1].namesakes_before && strcmp(c->name, c[-1].name) == 0;
+            c > cases && c->namesakes_before == c[-1].namesakes_before && strcmp(c->key, c[-1].key) == 0;
         c->match = continues ? c[-1].match : c->order;
     }
     qsort(cases, list->count, sizeof *cases, by_match);

@@ -9,13 +9,17 @@ typedef struct {
 } xb_case_name;
 
 /* The benchmark, its size and precision, and the other keys that are not at their defaults, but for `left_out`, which
-   may be NULL. What leaves a rank's problem the same is left out too: label, process grid, time and a file's folder. */
+   may be NULL. What leaves a rank's problem the same is left out too: label, process grid, time, a key that another
+   overrode, and a file's folder. */
 xb_case_name xb_name_case(const cJSON *entry, const char *left_out);
 
 typedef struct {
     const cJSON *entry;
     char *name;
-    size_t source;                         /* the caller's number for the result and backend */
+    const char *key;       /* cases match by this: the name, with a digest in place of each file */
+    bool lacks_digest;     /* then the key has the file's name and the work instead */
+    bool has_other_inputs; /* a case of the same name has another key, so the name tells the input too */
+    size_t source;         /* the caller's number for the result and backend */
     size_t order, namesakes_before, match; /* the last is the order of the first case that it matches */
 } xb_listed_case;
 
@@ -29,7 +33,8 @@ typedef struct {
 xb_status xb_list_cases(xb_case_list *list, const cJSON *record, const char *backend, size_t source, xb_error *error);
 
 /* Brings matching cases together, in the order of their first appearance and then of their sources. All ceilings
-   match, and a case that a source has twice matches the first and the second of another. */
+   match, and a case that a source has twice matches the first and the second of another. A case that lacks a
+   digest matches one of the same name and work. */
 void xb_match_cases(xb_case_list *list);
 
 typedef struct {

@@ -2,6 +2,8 @@
 
 #include "base/grid.h"
 #include "base/integer.h"
+#include "result/facts.h"
+#include "result/sweep.h"
 
 #include <string.h>
 
@@ -19,8 +21,7 @@ void xb_print_job(const cJSON *record, FILE *stream) {
     }
     if (nodes > 0)
         fprintf(stream, "%d ranks on %d node%s, mode %s, %s; rank 0 has\n", cJSON_GetArraySize(ranks_of(record)), nodes,
-                nodes == 1 ? "" : "s", xb_json_text(record, "mode"),
-                xb_json_text(xb_json_get(record, "system"), "mpi"));
+                xb_plural(nodes), xb_json_text(record, "mode"), xb_json_text(xb_json_get(record, "system"), "mpi"));
 }
 
 static bool shares_gpu(const cJSON *rank) {
@@ -33,20 +34,24 @@ static bool shares_gpu(const cJSON *rank) {
 }
 
 void xb_print_sharing(const cJSON *record, const char *before, const char *after, FILE *stream) {
+    static const char *const faults[2][2] = {{"shares a GPU", "share a GPU"},
+                                             {"has threads that share cores", "have threads that share cores"}};
     for (int cores = 0; cores < 2; cores++) {
+        double named[MOST_NAMED];
         int count = 0;
         const cJSON *rank;
         cJSON_ArrayForEach (rank, ranks_of(record)) {
-            if (!(cores ? cJSON_IsTrue(xb_json_get(rank, "shares_cores")) : shares_gpu(rank)))
-                continue;
-            if (count < MOST_NAMED)
-                fprintf(stream, "%s%s%.0f", count ? "" : before, count ? ", " : "ranks ", xb_json_number(rank, "rank"));
-            count++;
+            if ((cores ? cJSON_IsTrue(xb_json_get(rank, "shares_cores")) : shares_gpu(rank)) && count++ < MOST_NAMED)
+                named[count - 1] = xb_json_number(rank, "rank");
         }
+        if (count > 0)
+            fprintf(stream, "%srank%s", before, xb_plural(count));
+        for (int i = 0; i < count && i < MOST_NAMED; i++)
+            fprintf(stream, "%s %.0f", i ? "," : "", named[i]);
         if (count > MOST_NAMED)
             fprintf(stream, " and %d more", count - MOST_NAMED);
         if (count > 0)
-            fprintf(stream, " %s%s", cores ? "have threads that share cores" : "share a GPU", after);
+            fprintf(stream, " %s%s", faults[cores][count > 1], after);
     }
 }
 
@@ -112,15 +117,43 @@ void xb_name_faulty_ranks(const cJSON *record, FILE *stream) {
     }
 }
 
+static double share_of(const cJSON *figures) {
+    return xb_json_number(figures, "fraction_of_median");
+}
+
+static void name_doubtful_rank(const cJSON *record, FILE *stream) {
+    const double margin = xb_slow_margin_of(record);
+    const cJSON *entry, *slowest = NULL, *its_case = NULL;
+    int cases = 0;
+    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
+        const cJSON *doubtful = xb_find_doubtful_rank(entry, margin);
+        cases += doubtful != NULL;
+        if (doubtful && (!slowest || share_of(doubtful) < share_of(slowest)))
+            slowest = doubtful, its_case = entry;
+    }
+    if (!slowest)
+        return;
+    fprintf(stream, "; %d case%s too much to judge every rank", cases, cases == 1 ? " scatters" : "s scatter");
+    name_rank(slowest, stream);
+    fprintf(stream, " may be slow, at %.0f%% of the median in %s", 100 * share_of(slowest),
+            xb_json_text(its_case, "benchmark"));
+}
+
 void xb_name_slow_ranks(const cJSON *record, FILE *stream) {
-    int count = 0;
-    const cJSON *slow;
+    const cJSON *slowest[MOST_NAMED + 1], *slow; /* in rising order; the last place is for one that drops out */
+    size_t count = 0;
     cJSON_ArrayForEach (slow, xb_json_get(record, "slow_ranks")) {
-        if (count++ >= MOST_NAMED)
-            continue;
-        name_rank(slow, stream);
-        fprintf(stream, " is at %.0f%% of the median", 100 * xb_json_number(slow, "fraction_of_median"));
+        size_t place = xb_min(count, MOST_NAMED);
+        for (; place > 0 && share_of(slow) < share_of(slowest[place - 1]); place--)
+            slowest[place] = slowest[place - 1];
+        slowest[place] = slow;
+        count++;
+    }
+    for (size_t i = 0; i < count && i < MOST_NAMED; i++) {
+        name_rank(slowest[i], stream);
+        fprintf(stream, " is at %.0f%% of the median", 100 * share_of(slowest[i]));
     }
     if (count > MOST_NAMED)
-        fprintf(stream, "; %d more are slow", count - MOST_NAMED);
+        fprintf(stream, "; %zu more %s slow", count - MOST_NAMED, count == MOST_NAMED + 1 ? "is" : "are");
+    name_doubtful_rank(record, stream);
 }

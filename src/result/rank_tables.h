@@ -12,7 +12,7 @@ void xb_print_job(const cJSON *record, FILE *stream);
 /* Which share a GPU or cores, each list between `before` and `after`. */
 void xb_print_sharing(const cJSON *record, const char *before, const char *after, FILE *stream);
 
-/* A row for each slow rank; and for the verdict, the first few. */
+/* A row for each slow rank; and for the verdict, the slowest few, and the slowest of cases that scatter too much. */
 xb_status xb_print_slow_ranks(const cJSON *record, FILE *stream, xb_error *error);
 void xb_name_slow_ranks(const cJSON *record, FILE *stream);
 

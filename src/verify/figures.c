@@ -6,8 +6,7 @@
 
 #include <stdlib.h>
 
-static xb_status check_flag(const xb_field *figures, const char *flag, bool is_due, const char *basis,
-                            xb_error *error) {
+xb_status xb_verify_flag(const xb_field *figures, const char *flag, bool is_due, const char *basis, xb_error *error) {
     const xb_field flags = xb_member_of(figures, "flags");
     if (xb_json_lists(flags.value, flag) == is_due)
         return XB_OK;
@@ -40,15 +39,15 @@ static xb_status check_shape(const xb_field *samples, const cJSON *entry, const 
     const int per_round = cJSON_GetArraySize(samples->value->child);
     XB_FOR_ELEMENTS (round, samples) {
         if (cJSON_GetArraySize(round.value) != per_round)
-            return XB_DISAGREE(&round, error, "the first round has %d samples", per_round);
+            return XB_DISAGREE(&round, error, "the first round is a list of %d", per_round);
     }
     const bool has_own_rule = xb_json_get(xb_json_get(entry, "observables"), "timed_seconds");
     const bool is_long = per_round == 1 && xb_json_number(xb_json_get(entry, "seconds"), "runs_per_sample") == 1;
     if (settings && !has_own_rule &&
         (rounds != strtol(xb_json_text(settings, "rounds"), NULL, 10) ||
          (!is_long && per_round != strtol(xb_json_text(settings, "samples"), NULL, 10))))
-        return XB_DISAGREE(samples, error, "with %d in each, and the settings say %.9s rounds of %.9s", per_round,
-                           xb_json_text(settings, "rounds"), xb_json_text(settings, "samples"));
+        return XB_DISAGREE(samples, error, "with %d in each, and the settings say rounds = %.9s and samples = %.9s",
+                           per_round, xb_json_text(settings, "rounds"), xb_json_text(settings, "samples"));
     return XB_OK;
 }
 
@@ -63,7 +62,7 @@ xb_status xb_verify_statistics(const xb_field *entry, const cJSON *settings, xb_
     XB_TRY(status);
     *times = (xb_run_seconds){count, s.sum, s.median};
     XB_TRY(check_summary(&seconds, &s, error));
-    XB_TRY(check_flag(entry, "unstable", xb_is_unstable(&s), "the quartiles", error));
+    XB_TRY(xb_verify_flag(entry, "unstable", xb_is_unstable(&s), "the quartiles", error));
     const xb_field traffic = xb_member_of(entry, "communication");
     const double rest =
         xb_json_number(traffic.value, "exposed_seconds") + xb_json_number(traffic.value, "reduction_seconds");
@@ -101,7 +100,7 @@ xb_status xb_verify_rates(const xb_field *figures, const cJSON *ceiling, xb_erro
     XB_TRY(xb_expect(figures, "fraction_of_triad",
                      has_share ? gbytes / xb_json_number(ceiling, "gbytes_per_second") : NAN, "the ceiling gives",
                      error));
-    XB_TRY(check_flag(figures, "throttled", cJSON_GetArraySize(xb_json_get(figures->value, "throttle_reasons")) > 0,
-                      "throttle_reasons", error));
+    XB_TRY(xb_verify_flag(figures, "throttled", cJSON_GetArraySize(xb_json_get(figures->value, "throttle_reasons")) > 0,
+                          "throttle_reasons", error));
     return check_energy(figures, is_valid ? bytes : NAN, error);
 }

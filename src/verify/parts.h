@@ -7,6 +7,8 @@
 
 xb_status xb_verify_structure(const xb_field *record, xb_error *error);
 
+xb_status xb_verify_flag(const xb_field *figures, const char *flag, bool is_due, const char *basis, xb_error *error);
+
 /* Of a valid case. */
 xb_status xb_verify_statistics(const xb_field *entry, const cJSON *settings, xb_run_seconds *times, xb_error *error);
 xb_status xb_verify_work(const xb_field *entry, xb_run_seconds seconds, size_t *trusted_cases, xb_error *error);
@@ -16,6 +18,6 @@ xb_status xb_verify_work(const xb_field *entry, xb_run_seconds seconds, size_t *
 xb_status xb_verify_rates(const xb_field *figures, const cJSON *ceiling, xb_error *error);
 
 /* With mode = each: the figures of all ranks, and the rates of the entry, which are one rank's. */
-xb_status xb_verify_sweep(const xb_field *entry, const cJSON *ceiling, const cJSON *settings, xb_error *error);
+xb_status xb_verify_sweep(const xb_field *entry, const cJSON *ceiling, const cJSON *record, xb_error *error);
 
 #endif

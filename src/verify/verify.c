@@ -10,6 +10,7 @@ enum { MOST_BACKENDS = 16 }; /* as in the schema */
 typedef struct {
     const cJSON *record, *ceilings[MOST_BACKENDS];
     size_t trusted_cases;
+    int ranks;
 } audit;
 
 static xb_status check_checks(const xb_field *entry, xb_error *error) {
@@ -41,17 +42,36 @@ static xb_status find_backend(const cJSON *record, const xb_field *entry, size_t
     return XB_OK;
 }
 
+static xb_status check_ranks(const audit *a, const xb_field *entry, xb_error *error) {
+    const bool is_per_rank = xb_is_per_rank(a->record);
+    const xb_field each = xb_member_of(entry, "each");
+    if (is_per_rank ? cJSON_GetArraySize(each.value) != a->ranks : each.value != NULL)
+        return XB_DISAGREE(&each, error, "the run is on %s", xb_show_ranks(a->record).text);
+    const xb_field rank = xb_member_of(entry, "rank");
+    if (rank.value)
+        return XB_DISAGREE(&rank, error, "only the members of `each` have one");
+    return xb_expect(entry, "ranks", is_per_rank ? 1 : a->ranks, "system.ranks and the mode give", error);
+}
+
+/* Format 1 had none. */
+static xb_status check_digests(const cJSON *record, const xb_field *entry, xb_error *error) {
+    const xb_field digests = xb_member_of(entry, "input_sha256");
+    const cJSON *parameter;
+    cJSON_ArrayForEach (parameter, xb_json_get(entry->value, "parameters")) {
+        const xb_field digest = xb_member_of(&digests, parameter->string);
+        if (parameter->valuestring[0] == '/' && !digest.value && xb_json_number(record, "format_version") > 1)
+            return XB_DISAGREE(&digest, error, "the case reads a file");
+    }
+    return XB_OK;
+}
+
 static xb_status check_case(audit *a, const xb_field *entry, xb_error *error) {
     const cJSON *settings = xb_json_get(a->record, "settings");
     size_t backend;
     XB_TRY(find_backend(a->record, entry, &backend, error));
     XB_TRY(check_checks(entry, error));
-    const int world = cJSON_GetArraySize(xb_json_get(xb_json_get(a->record, "system"), "ranks"));
-    XB_TRY(xb_expect(entry, "ranks", world && !xb_json_get(entry->value, "each") ? world : 1,
-                     "system.ranks and the mode give", error));
-    const xb_field each = xb_member_of(entry, "each");
-    if (each.value && cJSON_GetArraySize(each.value) != world)
-        return XB_DISAGREE(&each, error, "system.ranks has %d", world);
+    XB_TRY(check_ranks(a, entry, error));
+    XB_TRY(check_digests(a->record, entry, error));
     if (cJSON_IsTrue(xb_json_get(entry->value, "ceiling")) && !a->ceilings[backend])
         a->ceilings[backend] = entry->value;
     if (xb_json_is(entry->value, "status", "valid")) {
@@ -59,7 +79,7 @@ static xb_status check_case(audit *a, const xb_field *entry, xb_error *error) {
         XB_TRY(xb_verify_statistics(entry, settings, &seconds, error));
         XB_TRY(xb_verify_work(entry, seconds, &a->trusted_cases, error));
     }
-    return xb_json_get(entry->value, "each") ? xb_verify_sweep(entry, a->ceilings[backend], settings, error)
+    return xb_json_get(entry->value, "each") ? xb_verify_sweep(entry, a->ceilings[backend], a->record, error)
                                              : xb_verify_rates(entry, a->ceilings[backend], error);
 }
 
@@ -103,10 +123,11 @@ static xb_status check_ratings(const xb_field *root, xb_error *error) {
         if (!xb_json_is(rating.value, "rules", XB_RULES))
             return XB_DISAGREE(&rules, error, "this xbench knows only rules " XB_RULES);
     }
+    const xb_status status = check_list(root, "ratings", xb_list_ratings(root->value), "the cases give", error);
     xb_error reason;
-    if (ratings.value->child && xb_check_ratable(root->value, &reason) != XB_OK)
+    if (status == XB_UNVERIFIED && ratings.value->child && xb_check_ratable(root->value, &reason) != XB_OK)
         return XB_DISAGREE(&ratings, error, "the run gets none: %.500s", reason.message);
-    return check_list(root, "ratings", xb_list_ratings(root->value), "the cases give", error);
+    return status;
 }
 
 /* The digest comes last, since any other field says more about what was changed. */
@@ -115,7 +136,7 @@ xb_status xb_verify_result(const cJSON *record, size_t *trusted_cases, xb_error 
                    sealed = xb_member_of(&root, "sha256");
     XB_TRY(xb_verify_structure(&root, error));
     XB_TRY(check_devices(&root, error));
-    audit a = {.record = record};
+    audit a = {.record = record, .ranks = xb_count_ranks(record)};
     XB_FOR_ELEMENTS (entry, &cases) {
         XB_TRY(check_case(&a, &entry, error));
     }

@@ -2,6 +2,7 @@
 #include "verify/parts.h"
 
 #include "base/integer.h"
+#include "base/text.h"
 #include "comm/process_grid.h"
 #include "measure/plan.h"
 #include "result/rating.h"
@@ -39,7 +40,7 @@ static xb_status read_job(const xb_field *entry, xb_job *job, xb_error *error) {
     job->benchmark = benchmark;
     job->ranks = (unsigned)xb_json_number(entry->value, "ranks");
     if (xb_grid_of(job) && xb_grid_ranks(xb_grid_of(job)) != job->ranks)
-        return XB_DISAGREE(&grid, error, "the case has %u ranks", job->ranks);
+        return XB_DISAGREE(&grid, error, "the case has %u rank%s", job->ranks, xb_plural(job->ranks));
     xb_find_needs(job);
     return job->needs.obstacle ? XB_DISAGREE(&parameters, error, "%s", job->needs.obstacle) : XB_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "result/rating.h"
+#include "result/sweep.h"
 
 cJSON *json_at(const cJSON *root, const char *path) {
     char steps[256];
@@ -66,6 +67,50 @@ void slow_down(const cJSON *record, double factor) {
     cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
         slow_down_case(entry, factor);
     }
+    xb_json_replace((cJSON *)record, "ratings", xb_list_ratings(record));
+}
+
+static cJSON *run_on_rank(const cJSON *entry, double factor) {
+    cJSON *own = cJSON_Duplicate(entry, true);
+    if (!cJSON_IsTrue(xb_json_get(entry, "ceiling"))) {
+        slow_down_case(own, factor);
+        scale(xb_json_get(own, "fraction_of_triad"), 1 / factor);
+    }
+    return own;
+}
+
+/* Returns the median rank's entry, with `each`. */
+static cJSON *spread_case(const cJSON *entry, int index, int ranks, double (*factor)(int, int)) {
+    cJSON *each = cJSON_CreateArray(), *whole = NULL, *own;
+    for (int rank = 0; rank < ranks; rank++)
+        xb_json_add(each, NULL, run_on_rank(entry, factor(rank, index)));
+    xb_rank_test test;
+    assert_ok(xb_make_rank_test(each, 0.05, &test, &last_error));
+    int rank = 0;
+    cJSON_ArrayForEach (own, each) {
+        if (!whole && xb_speed_of_rank(own) == test.pace.median)
+            whole = cJSON_Duplicate(own, true);
+        xb_json_add_number(own, "rank", rank++);
+        change(own, "host", "\"node\""), change(own, "uuid", "null"), change(own, "pci_address", "null");
+        xb_json_add_number(own, "rating_gflops", xb_json_number(json_at(own, "observables"), "rating_gflops"));
+        xb_json_add_number(own, "fraction_of_median", xb_speed_of_rank(own) / test.pace.median);
+        change(own, "slow", xb_is_slow_rank(own, &test) ? "true" : "false");
+    }
+    xb_json_add(whole, "each", each);
+    return whole;
+}
+
+void spread_over_ranks(const cJSON *record, int ranks, double (*factor)(int rank, int case_index)) {
+    change(record, "mode", "\"each\"");
+    change(record, "system/ranks", "[]");
+    for (int rank = 0; rank < ranks; rank++) {
+        cJSON *place = cJSON_Parse("{\"host\": \"node\", \"node_rank\": 0, \"threads\": 1, \"affinity\": null, "
+                                   "\"shares_cores\": false, \"devices\": []}");
+        xb_json_add_number(xb_json_add(json_at(record, "system/ranks"), NULL, place), "rank", rank);
+    }
+    for (int i = 0; i < case_count(record); i++)
+        cJSON_ReplaceItemInArray(json_at(record, "cases"), i, spread_case(case_at(record, i), i, ranks, factor));
+    xb_json_replace((cJSON *)record, "slow_ranks", xb_list_slow_ranks(record));
     xb_json_replace((cJSON *)record, "ratings", xb_list_ratings(record));
 }
 

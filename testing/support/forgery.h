@@ -18,6 +18,10 @@ void change(const cJSON *root, const char *path, const char *json);
 void slow_down_case(const cJSON *entry, double factor);
 void slow_down(const cJSON *record, double factor);
 
+/* As if so many ranks had each run the deck alone, and case c had taken rank r longer by factor(r, c). The ceilings
+   keep their time. */
+void spread_over_ranks(const cJSON *record, int ranks, double (*factor)(int rank, int case_index));
+
 /* With a right digest. */
 void write_sealed(const char *path, const cJSON *record);
 
