@@ -34,17 +34,19 @@ KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.*))
 DECK_FILES := $(sort $(wildcard setup/decks/*.ini))
 
 OBJ := $(BUILD)/obj
-OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(HOST_SOURCES) $(BACKEND_SOURCES)) \
-           $(CPU_KERNEL_SOURCES:%.c=$(OBJ)/%.real8.o) \
-           $(patsubst %.c,$(OBJ)/%.real4.o,$(filter-out %_fp64.c,$(CPU_KERNEL_SOURCES))) \
+CPU_KERNEL_OBJECTS := $(CPU_KERNEL_SOURCES:%.c=$(OBJ)/%.real8.o) \
+                      $(patsubst %.c,$(OBJ)/%.real4.o,$(filter-out %_fp64.c,$(CPU_KERNEL_SOURCES)))
+OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(HOST_SOURCES) $(BACKEND_SOURCES)) $(CPU_KERNEL_OBJECTS) \
            $(OBJ)/kernels.o $(OBJ)/decks.o $(OBJ)/schema.o $(OBJ)/version.o
 
 ifndef V
 .SILENT:
 endif
 
-.PHONY: all run info clean FORCE
+.PHONY: all run cpu-kernels info clean FORCE
 all: $(BUILD)/xbench $(BUILD)/xhpcg
+
+cpu-kernels: $(CPU_KERNEL_OBJECTS)
 
 run: $(BUILD)/xbench
 	$(BUILD)/xbench run $(DECK)

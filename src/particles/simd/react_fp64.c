@@ -47,9 +47,11 @@ XB_FUNCTION void react_lanes(const fields *f, int reactions, uint64_t first, boo
     }
     XB_UNROLL
     for (uint64_t k = 0; k < FLOW + 3; k++) {
+        real gathered = {0};
         XB_UNROLL
         for (uint64_t lane = 0; lane < LANES; lane++)
-            rates[k][lane] = f->rates[(uint64_t)f->cells[first + (in_one_cell ? 0 : lane)] * RATE_REALS + k];
+            gathered[lane] = f->rates[(uint64_t)f->cells[first + (in_one_cell ? 0 : lane)] * RATE_REALS + k];
+        rates[k] = gathered;
     }
     react(reactions, f->layout->c.dt, particle, rates, weights, terms);
     XB_UNROLL
