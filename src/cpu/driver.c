@@ -3,6 +3,7 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "cpu/extensions.h"
 #include "cpu/host.h"
 
 #include <omp.h>
@@ -65,7 +66,8 @@ static xb_status list_devices(xb_device_list *list, xb_error *error) {
 }
 
 static xb_status open_device(const xb_device_info *info, void **context, uint64_t *free_bytes, xb_error *error) {
-    (void)info;
+    if (info->driver->runs_host_kernels) /* a stand-in for a GPU does not */
+        XB_TRY(xb_check_cpu_extensions(error));
     cpu_context *opened = *context = malloc(sizeof *opened);
     if (!opened)
         return XB_OUT_OF_MEMORY(error);
