@@ -1,10 +1,8 @@
 """A Spack recipe. docs/installing.md shows how to use it."""
 
-from typing import Any
-
 from spack_repo.builtin.build_systems.makefile import MakefilePackage
 
-from spack.package import depends_on, license, make, variant, version
+from spack.package import depends_on, license, variant, version
 
 
 class Xbench(MakefilePackage):
@@ -33,7 +31,8 @@ class Xbench(MakefilePackage):
     depends_on("mpi@3:", when="+mpi")
     depends_on("netcdf-c", when="+netcdf")
 
-    def settings(self) -> list[str]:
+    @property
+    def build_targets(self) -> list[str]:
         spec = self.spec
         switches = {"CUDA": "cuda", "HIP": "rocm", "OPENCL": "opencl", "MPI": "mpi", "NETCDF": "netcdf"}
         settings = [f"{name}={int(spec.satisfies('+' + option))}" for name, option in switches.items()]
@@ -47,8 +46,6 @@ class Xbench(MakefilePackage):
             settings.append(f"MPICC={spec['mpi'].mpicc}")
         return settings
 
-    def build(self, spec: Any, prefix: Any) -> None:
-        make(*self.settings())
-
-    def install(self, spec: Any, prefix: Any) -> None:
-        make("install", f"PREFIX={prefix}", *self.settings())
+    @property
+    def install_targets(self) -> list[str]:
+        return ["install", f"PREFIX={self.prefix}", *self.build_targets]
