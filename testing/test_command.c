@@ -31,6 +31,7 @@ TEST(information_commands_answer) {
     assert_contains(out, "DRY RUN: 10 cases");
     expect_exit(0, XBENCH " vectors --backend cpu --dry-run --set staggered.dslash.lattice=4^4 --set run.ceiling=off");
     assert_contains(out, "DRY RUN: 16 cases");
+    assert_lacks(out, "rated");
     expect_exit(1, XBENCH " list >/dev/full");
 }
 
@@ -108,9 +109,7 @@ TEST(a_result_holds_what_reruns_and_explains_it) {
     expect_exit(0, "OMP_NUM_THREADS=3 SLURM_JOB_ID=42 MY_TOKEN=hunter2 " ON_CPU
                    " --only dslash --set run.seed=18446744073709551615 --out a/b/r.json");
     assert_contains(out, "median  spread  GFLOP/s");
-    assert_contains(
-        out,
-        "\nVALID: 1 of 1 cases valid; not rated: that needs the cases of the deck `rated`; result in a/b/r.json\n");
+    assert_contains(out, "\nVALID: 1 of 1 case valid; result in a/b/r.json\n");
     assert_contains(err, "[1/1] staggered.dslash");
     assert_lacks(err, "\r");
     assert_lacks(read_file("a/b/r.json"), "hunter2");

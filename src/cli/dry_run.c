@@ -72,11 +72,13 @@ xb_status xb_print_plan(xb_plan *plan, const cJSON *foreseen, xb_error *error) {
     }
     putchar('\n');
     XB_TRY(xb_grid_print(&grid, "  ", stdout, error));
-    xb_error rating = {"it will be rated under rules " XB_RULES};
-    if (xb_check_ratable(foreseen, &rating) != XB_OK)
-        xb_error_prefix(&rating, "not rated");
+    xb_error rating = {"; it will be rated under rules " XB_RULES};
+    if (!xb_is_nearly_rated(foreseen))
+        rating.message[0] = '\0';
+    else if (xb_check_ratable(foreseen, &rating) != XB_OK)
+        xb_error_prefix(&rating, "; not rated");
     const size_t cases = plan->case_count * plan->device_count;
-    printf("\nDRY RUN: %zu case%s; per rank at most %s on a device and %s more on the host; about %.0f %s; %s\n", cases,
+    printf("\nDRY RUN: %zu case%s; per rank at most %s on a device and %s more on the host; about %.0f %s%s\n", cases,
            xb_plural((double)cases), xb_show_bytes(on_device).text, xb_show_bytes(on_host).text,
            ceil(seconds < 120 ? seconds : seconds / 60), seconds < 120 ? "s" : "min", rating.message);
     return XB_OK;
