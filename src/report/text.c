@@ -55,5 +55,5 @@ xb_status xb_write_text_report(const xb_standings *standings, FILE *stream, xb_e
             end++;
         XB_TRY(print_ranking(entrants + first, entrants + end, stream, error));
     }
-    return XB_OK;
+    return xb_json_check_memory(error);
 }

@@ -183,7 +183,7 @@ xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **descr
     cJSON *entry = *described = cJSON_CreateObject();
     add_identity(entry, &trial->job);
     if (xb_is_root())
-        XB_TRY(xb_add_input_digests(entry, &trial->job, error));
+        xb_add_input_digests(entry, &trial->job);
     xb_json_add_text(entry, "status", status_names[trial->status]);
     if (!valid)
         xb_json_add_text(entry, "reason", trial->reason.message);

@@ -1,6 +1,6 @@
 #include "result/inputs.h"
 
-#include "base/array.h"
+#include "base/integer.h"
 #include "base/interrupt.h"
 
 #include <stdio.h>
@@ -11,9 +11,9 @@ typedef struct {
     xb_digest digest; /* empty if the file could not be read to its end */
 } hashed_file;
 
-/* The cache lasts as long as the process. */
-static hashed_file *hashed;
-static size_t hashed_count, hashed_room;
+/* The latest files that this process has hashed, in a ring. */
+static hashed_file hashed[1024];
+static size_t hashed_count;
 
 static bool is_same_file(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
@@ -33,32 +33,26 @@ static xb_digest hash_file(const char *path) {
     return is_whole ? xb_sha256_finish(&hash) : (xb_digest){""};
 }
 
-static xb_status find_digest(const char *path, xb_digest *digest, xb_error *error) {
+static xb_digest find_digest(const char *path) {
     struct stat file;
-    *digest = (xb_digest){""};
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return XB_OK;
-    size_t at = 0;
-    while (at < hashed_count && !is_same_file(&hashed[at].file, &file))
-        at++;
-    if (at == hashed_count) {
-        XB_TRY(XB_MAKE_ROOM(hashed, hashed_count, hashed_room, error));
-        hashed[hashed_count++] = (hashed_file){file, hash_file(path)};
-    }
-    *digest = hashed[at].digest;
-    return XB_OK;
+        return (xb_digest){""};
+    for (size_t i = 0; i < xb_min(hashed_count, XB_COUNT(hashed)); i++)
+        if (is_same_file(&hashed[i].file, &file))
+            return hashed[i].digest;
+    hashed_file *latest = &hashed[hashed_count++ % XB_COUNT(hashed)];
+    *latest = (hashed_file){file, hash_file(path)};
+    return latest->digest;
 }
 
-xb_status xb_add_input_digests(cJSON *entry, const xb_job *job, xb_error *error) {
+void xb_add_input_digests(cJSON *entry, const xb_job *job) {
     cJSON *digests = NULL;
     for (size_t key = 0; job->benchmark->keys[key].name; key++) {
         const char *path = job->parameters[key].text;
         if (!job->benchmark->keys[key].names_files || path[0] != '/')
             continue;
-        xb_digest digest;
-        XB_TRY(find_digest(path, &digest, error));
+        const xb_digest digest = find_digest(path);
         digests = digests ? digests : xb_json_add(entry, "input_sha256", cJSON_CreateObject());
         xb_json_add_text(digests, job->benchmark->keys[key].name, digest.hex[0] ? digest.hex : NULL);
     }
-    return XB_OK;
 }

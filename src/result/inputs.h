@@ -6,6 +6,6 @@
 #include "result/json.h"
 
 /* Adds `input_sha256` to the entry of a case that names files. A process reads each file once, unless it changes. */
-xb_status xb_add_input_digests(cJSON *entry, const xb_job *job, xb_error *error);
+void xb_add_input_digests(cJSON *entry, const xb_job *job);
 
 #endif
