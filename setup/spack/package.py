@@ -31,8 +31,9 @@ class Xbench(MakefilePackage):
     depends_on("mpi@3:", when="+mpi")
     depends_on("netcdf-c", when="+netcdf")
 
+    # The types are quoted because Spack also runs on Python 3.6.
     @property
-    def build_targets(self) -> list[str]:
+    def build_targets(self) -> "list[str]":
         spec = self.spec
         switches = {"CUDA": "cuda", "HIP": "rocm", "OPENCL": "opencl", "MPI": "mpi", "NETCDF": "netcdf"}
         settings = [f"{name}={int(spec.satisfies('+' + option))}" for name, option in switches.items()]
@@ -47,5 +48,5 @@ class Xbench(MakefilePackage):
         return settings
 
     @property
-    def install_targets(self) -> list[str]:
+    def install_targets(self) -> "list[str]":
         return ["install", f"PREFIX={self.prefix}", *self.build_targets]
