@@ -1,17 +1,21 @@
 /* The phases of a run: devices, plan, cases, record, views. Every rank goes through them, and only rank 0 writes. */
 #include "cli/run.h"
 
+#include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/dry_run.h"
 #include "cli/progress.h"
 #include "comm/ranks.h"
+#include "comm/watchdog.h"
 #include "cpu/host.h"
 #include "measure/case.h"
+#include "measure/estimate.h"
+#include "result/checkpoint.h"
 #include "result/entry.h"
-#include "result/file.h"
 #include "result/rank_tables.h"
 #include "result/record.h"
+#include "result/size.h"
 #include "result/sweep.h"
 #include "result/table.h"
 
@@ -28,8 +32,11 @@ typedef struct {
     xb_trial trials[XB_MAX_BACKENDS];
     double ceilings[XB_MAX_BACKENDS]; /* in GB/s, or NaN */
     xb_progress progress;
+    xb_listener progress_bar;
     cJSON *record;
+    xb_json_size size_bound;
     xb_result_file file;
+    xb_checkpoint checkpoint;
     xb_status worst_case; /* the exit code that the cases so far ask for */
 } run;
 
@@ -63,18 +70,26 @@ static xb_status plan_on_devices(run *r, xb_error *error) {
     return XB_OK;
 }
 
-static xb_status start_result(run *r, xb_error *error) {
-    enum { BYTES_PER_CASE = 3500, BYTES_PER_SAMPLE = 25, BYTES_PER_RANK = 1200 };
-    const uint64_t per_case = BYTES_PER_CASE + BYTES_PER_SAMPLE * r->plan.method.rounds * r->plan.method.samples +
-                              (xb_is_sweeping() ? BYTES_PER_RANK * (uint64_t)xb_the_world()->size : 0);
+static xb_status start_record(run *r, xb_error *error) {
+    const unsigned ranks = r->options.planned_ranks ? r->options.planned_ranks : (unsigned)xb_the_world()->size;
     XB_TRY(xb_record_start(r->deck, &r->plan, &r->selection, r->placements, &r->record, error));
+    XB_TRY(xb_bound_result(r->record, &r->plan, ranks, &r->size_bound, error));
+    xb_error excess;
+    if (xb_json_check_size(r->size_bound, &excess) == XB_OK)
+        return XB_OK;
+    return XB_FAIL(error, XB_BAD_INPUT, "the result could reach %s: split the deck, or %s", excess.message,
+                   xb_json_is(r->record, "mode", "each") && ranks > 1 ? "start fewer ranks at a time"
+                                                                      : "lower rounds, samples or HPCG's time");
+}
+
+static xb_status start_result(run *r, xb_error *error) {
+    XB_TRY(start_record(r, error));
     xb_print_sharing(r->record, "xbench: warning: ", "\n", stderr);
-    return xb_result_file_create(&r->file, r->options.out, r->record,
-                                 per_case * (r->plan.case_count * r->plan.device_count + 1), error);
+    return xb_result_file_create(&r->file, r->options.out, r->record, (uint64_t)r->size_bound.bytes, error);
 }
 
 static xb_status show_plan(run *r, xb_error *error) {
-    XB_TRY(xb_record_start(r->deck, &r->plan, &r->selection, r->placements, &r->record, error));
+    XB_TRY(start_record(r, error));
     xb_record_foresee(r->record, &r->plan);
     XB_TRY(xb_json_check_memory(error));
     return xb_print_plan(&r->plan, r->record, error);
@@ -112,6 +127,7 @@ static xb_status record_trial(run *r, size_t device, xb_error *error) {
     const double margin = (double)xb_run_value(r->deck, XB_RUN_SLOW_MARGIN)->number / XB_WHOLE;
     if (status == XB_OK && xb_is_sweeping())
         status = xb_merge_entries(&entry, r->record, margin, error);
+    xb_shorten_reasons(entry);
     if (status == XB_OK && xb_is_root())
         xb_json_add(xb_json_get(r->record, "cases"), NULL, entry);
     else
@@ -119,23 +135,41 @@ static xb_status record_trial(run *r, size_t device, xb_error *error) {
     return status;
 }
 
-static xb_status save_progress(run *r, xb_error *error) {
+static xb_status save_progress(run *r, size_t case_index, xb_error *error) {
     XB_TRY(xb_check_interrupt(error));
-    return xb_is_root() ? xb_result_file_update(&r->file, r->record, error) : XB_OK;
+    return xb_is_root() ? xb_checkpoint_after_case(&r->checkpoint, case_index, error) : XB_OK;
+}
+
+static void note_progress(void *context, const char *phase, double share) {
+    run *r = context;
+    xb_checkpoint_if_overdue(&r->checkpoint);
+    r->progress_bar.report(r->progress_bar.context, phase, share);
+}
+
+/* With mode = each, a rank that skips a case waits for all of it. */
+static void set_timeout(run *r, size_t case_index) {
+    enum { LEAST_SECONDS = 5, MARGIN = 4, SAVED_BYTES_PER_SECOND = 10 << 20 };
+    xb_set_timeout(LEAST_SECONDS + MARGIN * xb_estimate_wait_seconds(&r->plan, case_index) +
+                       (xb_is_sweeping() ? xb_estimate_seconds(&r->plan, case_index) : 0),
+                   r->size_bound.bytes / SAVED_BYTES_PER_SECOND);
 }
 
 static xb_status measure_cases(run *r, xb_error *error) {
-    const xb_listener listener = xb_progress_start(&r->progress, &r->plan);
+    r->progress_bar = xb_progress_start(&r->progress, &r->plan);
+    r->checkpoint =
+        (xb_checkpoint){.file = &r->file, .record = r->record, .plan = &r->plan, .case_started_at = xb_now()};
+    xb_broadcast(&r->size_bound, sizeof r->size_bound);
     for (size_t c = 0; c < r->plan.case_count; c++) {
+        set_timeout(r, c);
         xb_progress_begin_case(&r->progress, c);
-        xb_measure_case(&r->plan, c, r->trials, &listener);
+        xb_measure_case(&r->plan, c, r->trials, &(xb_listener){note_progress, r});
         xb_status status = XB_OK;
         for (size_t d = 0; d < r->plan.device_count; d++) {
             status = status == XB_OK ? record_trial(r, d, error) : status;
             xb_trial_free(&r->trials[d]);
         }
         XB_TRY(status);
-        XB_TRY(xb_agree_in_world(save_progress(r, error), error));
+        XB_TRY(xb_agree_in_world(save_progress(r, c, error), error));
     }
     return XB_OK;
 }
@@ -165,6 +199,17 @@ static xb_status report(run *r, xb_status status, xb_error *error) {
     return r->worst_case == XB_OK && is_slow ? XB_SLOW : r->worst_case;
 }
 
+static void keep_finished_cases(void *context, const xb_error *stopped) {
+    run *r = context;
+    if (stopped) {
+        xb_error error = *stopped;
+        report(r, XB_FAILED, &error);
+    } else {
+        xb_progress_clear(&r->progress);
+        xb_checkpoint_if_overdue(&r->checkpoint);
+    }
+}
+
 /* Gives all ranks the outcome of rank 0, which has said what there is to say. */
 static xb_status follow_root(xb_status status) {
     xb_agree_in_world(XB_OK, &(xb_error){""});
@@ -183,7 +228,9 @@ static xb_status run_phases(run *r, xb_error *error) {
         return follow_root(xb_is_root() ? show_plan(r, error) : XB_OK);
     xb_catch_interrupts(); /* after the drivers have started, since some install handlers of their own */
     XB_TRY(follow_root(xb_is_root() ? start_result(r, error) : XB_OK));
+    xb_set_stall_handler(xb_is_root() ? keep_finished_cases : NULL, r);
     const xb_status status = measure_cases(r, error);
+    xb_set_stall_handler(NULL, NULL);
     return follow_root(xb_is_root() ? report(r, status, error) : XB_OK);
 }
 

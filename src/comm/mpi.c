@@ -1,7 +1,7 @@
 /* The transport over MPI 3. Errors in MPI itself end the job, as is its default.
 
    A rank that fails sends an alarm to those 1, 2, 4 ... places on, and each passes it on in the same way. All waits
-   for work listen for it. */
+   for work listen for it. No call blocks between start-up and the end, so that the watchdog sees every wait. */
 #include "comm/transport.h"
 
 #ifdef XB_WITH_MPI
@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/text.h"
+#include "comm/watchdog.h"
 
 #include <mpi.h>
 #include <sched.h>
@@ -16,13 +17,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_ALARMS = 32, TAGS = 32768, EAGER_POLLS = 32 };
+enum { MOST_ALARMS = 32, TAGS = 32768, EAGER_POLLS = 32, WATCHDOG_POLLS = 8 };
 
 static struct {
-    MPI_Comm control, work, node;
+    MPI_Comm control, work, node, pings;
+    xb_peer *peers;
     int rank, size;
     int tag; /* changes after each failure, so that no stale message is ever matched */
-    unsigned idle_polls;
+    uint64_t idle_polls;
 
     MPI_Request alarms[MOST_ALARMS];
     int alarm_count;
@@ -38,12 +40,33 @@ static struct {
     int64_t reductions, latest_form;
 } mpi;
 
+static _Noreturn void abort_job(xb_status status) {
+    usleep(200000); /* a launcher may drop the output that it has not yet passed on */
+    MPI_Abort(MPI_COMM_WORLD, (int)status);
+    abort();
+}
+
+static void *grown(void *memory, size_t bytes) {
+    memory = realloc(memory, bytes);
+    if (!memory)
+        abort_job(XB_NO_RESOURCE);
+    return memory;
+}
+
+static void share_hosts(const xb_world *world) {
+    xb_peer own = {0};
+    xb_print(own.host, sizeof own.host, "%s", world->host);
+    mpi.peers = grown(NULL, (size_t)mpi.size * sizeof own);
+    MPI_Allgather(&own, sizeof own, MPI_BYTE, mpi.peers, sizeof own, MPI_BYTE, mpi.control);
+}
+
 static xb_status start(xb_world *world, xb_error *error) {
     int provided, length;
     if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided) != MPI_SUCCESS)
         return XB_FAIL(error, XB_FAILED, "MPI did not start");
     MPI_Comm_dup(MPI_COMM_WORLD, &mpi.control);
     MPI_Comm_dup(MPI_COMM_WORLD, &mpi.work);
+    MPI_Comm_dup(MPI_COMM_WORLD, &mpi.pings);
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &mpi.node);
     MPI_Comm_rank(mpi.work, &mpi.rank);
     MPI_Comm_size(mpi.work, &mpi.size);
@@ -52,6 +75,7 @@ static xb_status start(xb_world *world, xb_error *error) {
     world->rank = mpi.rank;
     world->size = mpi.size;
     mpi.reduction = MPI_REQUEST_NULL;
+    share_hosts(world);
     char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
     MPI_Get_library_version(version, &length);
     xb_print(world->library, sizeof world->library, "%.*s", (int)strcspn(version, ",\n"), version[0] ? version : "MPI");
@@ -60,14 +84,21 @@ static xb_status start(xb_world *world, xb_error *error) {
     return XB_OK;
 }
 
-static void finish(void) {
-    MPI_Barrier(mpi.control); /* a launcher may kill rank 0, which is still printing, when another exits */
-    MPI_Comm_free(&mpi.node);
-    MPI_Comm_free(&mpi.work);
-    MPI_Comm_free(&mpi.control);
-    MPI_Finalize();
-    free(mpi.messages);
-    free(mpi.is_receive);
+static void ping(int rank, int tag) {
+    MPI_Request request;
+    MPI_Isend(NULL, 0, MPI_BYTE, rank, tag, mpi.pings, &request);
+    MPI_Request_free(&request);
+}
+
+static bool take_ping(int *rank, int *tag) {
+    int found;
+    MPI_Status status;
+    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, mpi.pings, &found, &status);
+    if (found) {
+        *rank = status.MPI_SOURCE, *tag = status.MPI_TAG;
+        MPI_Recv(NULL, 0, MPI_BYTE, *rank, *tag, mpi.pings, MPI_STATUS_IGNORE);
+    }
+    return found;
 }
 
 static void pass_alarm_on(void) {
@@ -86,6 +117,10 @@ static void idle(void) {
     MPI_Iprobe(MPI_ANY_SOURCE, mpi.tag, mpi.control, &is_alarmed, MPI_STATUS_IGNORE);
     if (is_alarmed)
         pass_alarm_on();
+    if (mpi.idle_polls == EAGER_POLLS)
+        xb_watchdog_begin_wait();
+    else if (mpi.idle_polls % WATCHDOG_POLLS == 0)
+        xb_watchdog_poll(mpi.peers);
     sched_yield();
 }
 
@@ -109,9 +144,26 @@ static bool is_done(int count, MPI_Request *requests) {
 
 /* For waits that may be long, and whose end need not be seen at once. */
 static void await_gently(int count, MPI_Request *requests) {
+    mpi.idle_polls = 0;
     for (const double start = xb_now(); !is_done(count, requests);)
         if (xb_now() - start > 2e-3)
             usleep(200);
+}
+
+static void finish(void) {
+    MPI_Request barrier; /* a launcher may kill rank 0, which is still printing, when another exits */
+    MPI_Ibarrier(mpi.control, &barrier);
+    await_gently(1, &barrier);
+    for (int rank, tag; take_ping(&rank, &tag);) {
+    }
+    MPI_Comm_free(&mpi.pings);
+    MPI_Comm_free(&mpi.node);
+    MPI_Comm_free(&mpi.work);
+    MPI_Comm_free(&mpi.control);
+    MPI_Finalize();
+    free(mpi.peers);
+    free(mpi.messages);
+    free(mpi.is_receive);
 }
 
 static void begin_reduction(int64_t form) {
@@ -130,15 +182,6 @@ static void reduce(double *values, int count, xb_reduction how) {
         if (gives_up())
             return;
     memcpy(values, mpi.values, (size_t)count * sizeof *values);
-}
-
-static void *grown(void *memory, size_t bytes) {
-    memory = realloc(memory, bytes);
-    if (!memory) {
-        MPI_Abort(mpi.control, XB_NO_RESOURCE);
-        abort();
-    }
-    return memory;
 }
 
 static void post(int rank, void *bytes, int count, bool receives) {
@@ -172,17 +215,19 @@ static void discard_a_message(void) {
         return;
     MPI_Get_count(&status, MPI_BYTE, &count);
     void *bytes = grown(NULL, (size_t)count + 1);
-    MPI_Recv(bytes, count, MPI_BYTE, status.MPI_SOURCE, mpi.tag, mpi.work, MPI_STATUS_IGNORE);
+    MPI_Request request;
+    MPI_Irecv(bytes, count, MPI_BYTE, status.MPI_SOURCE, mpi.tag, mpi.work, &request);
+    await_gently(1, &request);
     free(bytes);
     mpi.unreceived--;
 }
 
 static void cancel_receive(MPI_Request *request) {
     MPI_Status status;
-    int is_over = 0, is_cancelled;
+    int is_over, is_cancelled;
     MPI_Cancel(request);
-    while (!is_over)
-        MPI_Test(request, &is_over, &status);
+    for (MPI_Test(request, &is_over, &status); !is_over; MPI_Test(request, &is_over, &status))
+        idle();
     MPI_Test_cancelled(&status, &is_cancelled);
     mpi.unreceived += is_cancelled != 0;
 }
@@ -215,8 +260,11 @@ static void recover(int64_t reductions, int64_t latest_form) {
     }
     await_gently(1, &mpi.reduction);
     drain_messages();
-    for (int i = 0; i < mpi.alarm_count; i++)
-        MPI_Recv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, mpi.tag, mpi.control, MPI_STATUS_IGNORE);
+    for (int i = 0; i < mpi.alarm_count; i++) {
+        MPI_Request alarm;
+        MPI_Irecv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, mpi.tag, mpi.control, &alarm);
+        await_gently(1, &alarm);
+    }
     await_gently(mpi.alarm_count, mpi.alarms);
     mpi.alarm_count = 0;
     mpi.tag = (mpi.tag + 1) % TAGS;
@@ -239,17 +287,22 @@ static xb_consensus agree(bool has_failed, bool others_may_wait) {
 }
 
 static void broadcast(void *bytes, size_t count, int root) {
-    MPI_Bcast(bytes, (int)count, MPI_BYTE, root, mpi.control);
+    MPI_Request request;
+    MPI_Ibcast(bytes, (int)count, MPI_BYTE, root, mpi.control, &request);
+    await_gently(1, &request);
 }
 
 static void gather(const void *own, void *all, size_t bytes, bool on_node) {
+    MPI_Request request;
     if (on_node)
-        MPI_Allgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, mpi.node);
+        MPI_Iallgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, mpi.node, &request);
     else
-        MPI_Gather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, 0, mpi.control);
+        MPI_Igather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, 0, mpi.control, &request);
+    await_gently(1, &request);
 }
 
-static const xb_transport transport = {start, finish, agree, broadcast, gather, reduce, post, messages_are_done};
+static const xb_transport transport = {start, finish,    agree,    broadcast, gather, reduce, post, messages_are_done,
+                                       ping,  take_ping, abort_job};
 const xb_transport *const xb_mpi = &transport;
 
 #else

@@ -25,6 +25,10 @@ typedef struct {
     void (*reduce)(double *values, int count, xb_reduction how);
     void (*post)(int rank, void *bytes, int count, bool receives);
     bool (*messages_are_done)(void);
+    /* For the watchdog: empty messages that nobody waits for, and the end of all ranks. */
+    void (*ping)(int rank, int tag);
+    bool (*take_ping)(int *rank, int *tag);
+    void (*abort_job)(xb_status status);
 } xb_transport;
 
 /* NULL in a build without MPI. */

@@ -1,5 +1,5 @@
-/* How long a case will take, for the dry run and the progress bar. */
-#include "measure/plan.h"
+/* How long a case will take, for the dry run, the progress bar, checkpoints and timeouts. */
+#include "measure/estimate.h"
 
 #include <omp.h>
 
@@ -20,12 +20,24 @@ static double estimate_job(const xb_method *method, const xb_job *job) {
            (double)job->needs.device_bytes / 1e10;
 }
 
-double xb_estimate_seconds(xb_plan *plan, size_t case_index) {
+static double estimate_case(xb_plan *plan, size_t case_index, bool has_one_sample) {
+    xb_method method = plan->method;
+    if (has_one_sample)
+        method.rounds = method.samples = 1, method.warmup = 0;
     double seconds = 0;
     for (size_t d = 0; d < plan->device_count; d++) {
         xb_job job;
         xb_plan_job(plan, case_index, d, &job);
-        seconds += job.needs.obstacle ? 0 : estimate_job(&plan->method, &job);
+        job.needs.timed_seconds *= !has_one_sample;
+        seconds += job.needs.obstacle ? 0 : estimate_job(&method, &job);
     }
     return seconds;
+}
+
+double xb_estimate_seconds(xb_plan *plan, size_t case_index) {
+    return estimate_case(plan, case_index, false);
+}
+
+double xb_estimate_wait_seconds(xb_plan *plan, size_t case_index) {
+    return estimate_case(plan, case_index, true);
 }

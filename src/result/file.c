@@ -177,8 +177,3 @@ xb_status xb_result_file_save(xb_result_file *file, const cJSON *record, xb_erro
     file->saved_at = xb_now();
     return status;
 }
-
-xb_status xb_result_file_update(xb_result_file *file, const cJSON *record, xb_error *error) {
-    const bool can_wait = file->saving_seconds > 0.05 && xb_now() - file->saved_at < 10 * file->saving_seconds;
-    return can_wait ? XB_OK : xb_result_file_save(file, record, error);
-}

@@ -32,7 +32,4 @@ xb_status xb_result_file_create(xb_result_file *file, const char *target, const 
 
 xb_status xb_result_file_save(xb_result_file *file, const cJSON *record, xb_error *error);
 
-/* Saves too, unless the record has grown so large that saving this often would slow the run. */
-xb_status xb_result_file_update(xb_result_file *file, const cJSON *record, xb_error *error);
-
 #endif

@@ -1,6 +1,7 @@
 #include "result/json.h"
 
 #include "base/text.h"
+#include "result/reader.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -192,6 +193,26 @@ xb_status xb_json_digest(const cJSON *document, xb_digest *digest, xb_error *err
     return XB_OK;
 }
 
+xb_json_size xb_json_size_of(const char *text) {
+    size_t values = 0;
+    bool in_string = false;
+    for (const char *at = text; *at; at += *at == '\\' && at[1] ? 2 : 1) {
+        in_string ^= *at == '"';
+        values += !in_string && (*at == ',' || *at == '[' || *at == '{');
+    }
+    return (xb_json_size){(double)strlen(text) + 1, (double)values}; /* a file ends with a newline */
+}
+
+xb_status xb_json_check_size(xb_json_size size, xb_error *error) {
+    if (size.bytes > XB_LARGEST_RESULT)
+        return XB_FAIL(error, XB_BAD_INPUT, "%.0f MiB, and xbench reads at most %d MiB", ceil(size.bytes / (1 << 20)),
+                       XB_LARGEST_RESULT >> 20);
+    if (size.values > XB_MAX_RESULT_VALUES)
+        return XB_FAIL(error, XB_BAD_INPUT, "%.0f values, and xbench reads at most %d", size.values,
+                       XB_MAX_RESULT_VALUES);
+    return XB_OK;
+}
+
 /* A copy whose numbers are raw text. */
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the document */
 static cJSON *printable_copy(const cJSON *item) {
@@ -225,5 +246,11 @@ xb_status xb_json_print_sealed(const cJSON *document, char **text, xb_error *err
     cJSON *copy = printable_copy(document);
     cJSON_DeleteItemFromObjectCaseSensitive(copy, "sha256");
     xb_json_add_text(copy, "sha256", digest.hex);
-    return print_and_delete(copy, text, error);
+    XB_TRY(print_and_delete(copy, text, error));
+    xb_error excess;
+    if (xb_json_check_size(xb_json_size_of(*text), &excess) == XB_OK)
+        return XB_OK;
+    free(*text);
+    *text = NULL;
+    return XB_FAIL(error, XB_FAILED, "the result would hold %s", excess.message);
 }

@@ -52,10 +52,20 @@ static inline cJSON *xb_json_get(const cJSON *object, const char *key) {
 /* Over the document without its member "sha256": keys sorted bytewise, no white space, numbers as %.17g. */
 xb_status xb_json_digest(const cJSON *document, xb_digest *digest, xb_error *error);
 
+/* Of a file. Values are counted as the reader does, by the commas and opening brackets outside strings. */
+typedef struct {
+    double bytes, values;
+} xb_json_size;
+
+xb_json_size xb_json_size_of(const char *text);
+
+/* Fails if that is beyond the reader's limits, with a message that gives the amount and the limit. */
+xb_status xb_json_check_size(xb_json_size size, xb_error *error);
+
 /* Indented. The caller frees the text. */
 xb_status xb_json_print(const cJSON *document, char **text, xb_error *error);
 
-/* The same, with the digest as its last member. */
+/* The same, with the digest as its last member. It refuses a result that is too large to be read back. */
 xb_status xb_json_print_sealed(const cJSON *document, char **text, xb_error *error);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "result/json.h"
 
-enum { XB_LARGEST_RESULT = 256 << 20 };
+enum { XB_LARGEST_RESULT = 256 << 20, XB_MAX_RESULT_VALUES = 12000000 };
 
 /* Refuses all but strict JSON that names this format in a version that is known. The caller deletes the record. */
 xb_status xb_parse_result(const char *bytes, size_t length, cJSON **record, xb_error *error);

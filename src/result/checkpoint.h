@@ -1,0 +1,26 @@
+/* When a run saves its finished cases: after each, unless the record is large and cases are short. */
+#ifndef XB_RESULT_CHECKPOINT_H
+#define XB_RESULT_CHECKPOINT_H
+
+#include "measure/plan.h"
+#include "result/file.h"
+
+enum { XB_MAX_BENCHMARKS = 64 };
+
+/* Starts zeroed but for the first four. */
+typedef struct {
+    xb_result_file *file;
+    const cJSON *record;
+    xb_plan *plan;
+    double case_started_at;
+    bool has_unsaved;
+    double short_estimates[XB_MAX_BENCHMARKS]; /* for each benchmark, the largest of a case that proved short */
+} xb_checkpoint;
+
+/* Saves, unless that can wait and the next case is like one that proved short. */
+xb_status xb_checkpoint_after_case(xb_checkpoint *checkpoint, size_t case_index, xb_error *error);
+
+/* Within a case: saves what was put off, if the case proves long after all. The next save reports any failure. */
+void xb_checkpoint_if_overdue(xb_checkpoint *checkpoint);
+
+#endif

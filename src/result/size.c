@@ -1,0 +1,154 @@
+#include "result/size.h"
+
+#include "base/text.h"
+#include "measure/trial.h"
+#include "result/entry.h"
+
+#include <stdlib.h>
+
+/* In printed bytes. A rank without figures has room for a reason in their place. */
+enum { CASE_REASON_BYTES = 2200, RANK_REASON_BYTES = 400 };
+
+/* Solvers observe more, and besides the lists that grow with the problem they have some of a fixed length. */
+enum { KERNEL_OBSERVABLES = 8, KERNEL_LIST_NUMBERS = 16, SOLVER_LIST_NUMBERS = 256 };
+
+/* The parts of a result as they are printed, with each number and name at its longest. */
+static const xb_json_size number = {26, 1}, round_brackets = {2, 1}, check = {175, 5}, observable = {72, 2},
+                          launch_shape = {270, 3}, case_figures = {2400, 90}, case_reason = {CASE_REASON_BYTES, 1},
+                          energy = {560, 10}, rank_figures = {1850, 60}, rank_placement = {300, 9},
+                          rank_device = {300, 6}, rank_rating = {600, 18}, slow_rank = {560, 11},
+                          ratings_and_site = {64 << 10, 1000};
+
+/* No set of HPCG's 50 iterations is quicker, since each has three sums and seven sweeps in a row. */
+#define QUICKEST_SET_SECONDS 1e-3
+
+static void add(xb_json_size *sum, double count, xb_json_size part) {
+    sum->bytes += count * part.bytes;
+    sum->values += count * part.values;
+}
+
+static xb_status measure(const cJSON *item, xb_json_size *size, xb_error *error) {
+    char *text;
+    XB_TRY(xb_json_print(item, &text, error));
+    *size = xb_json_size_of(text);
+    free(text);
+    return XB_OK;
+}
+
+static double max_sets(const xb_job *job) {
+    const xb_device_info *info = &job->device->info;
+    const double guess = info->is_gpu ? 2e13 : 1e11 * info->compute_units;
+    const double bandwidth = info->peak_bytes_per_second > 0 ? 2 * info->peak_bytes_per_second : guess;
+    return 2 + job->needs.timed_seconds / fmax((double)job->needs.bytes / job->ranks / bandwidth, QUICKEST_SET_SECONDS);
+}
+
+static const xb_value *find_parameter(const xb_job *job, const char *name) {
+    for (size_t key = 0; job->benchmark->keys[key].name; key++)
+        if (strcmp(job->benchmark->keys[key].name, name) == 0)
+            return &job->parameters[key];
+    return NULL;
+}
+
+/* A point source gives a number for each time slice of the whole lattice. */
+static double correlator_length(const xb_job *job) {
+    const xb_value *source = find_parameter(job, "source"), *lattice = find_parameter(job, "lattice"),
+                   *grid = xb_grid_of(job);
+    return source && lattice && grid && strcmp(source->text, "point") == 0
+               ? (double)lattice->extents[3] * grid->extents[3]
+               : 0;
+}
+
+static void add_measurements(xb_json_size *sum, const xb_method *method, const xb_job *job) {
+    const bool is_solver = job->benchmark->count_work, runs_in_sets = job->needs.runs_in_sets;
+    const double rounds = runs_in_sets ? max_sets(job) : (double)method->rounds;
+    add(sum, rounds, round_brackets);
+    add(sum, rounds * (runs_in_sets ? 2 : (double)method->samples), number); /* a set also has its residual */
+    add(sum, XB_MAX_CHECKS, check);
+    add(sum, is_solver ? XB_MAX_OBSERVABLES : KERNEL_OBSERVABLES, observable);
+    add(sum, (is_solver ? SOLVER_LIST_NUMBERS : KERNEL_LIST_NUMBERS) + correlator_length(job), number);
+    add(sum, job->benchmark->use_shape ? XB_MAX_SHAPES : 0, launch_shape);
+}
+
+/* `each_rank` is what mode = each adds. */
+static xb_status add_case(xb_json_size *sum, const xb_method *method, const xb_job *job, xb_json_size each_rank,
+                          xb_error *error) {
+    xb_json_size identity;
+    cJSON *entry = xb_foresee_case(job);
+    const xb_status status = measure(entry, &identity, error);
+    cJSON_Delete(entry);
+    XB_TRY(status);
+    identity.bytes += 4 * identity.values; /* for the deeper indent */
+    add(sum, 1, identity);
+    add(sum, 1, case_figures);
+    add(sum, 1, case_reason);
+    add(sum, method->energy, energy);
+    add(sum, 1, each_rank);
+    if (!job->needs.obstacle || each_rank.bytes > 0) /* another rank's device may run it */
+        add_measurements(sum, method, job);
+    return XB_OK;
+}
+
+static double name_bytes(const cJSON *place) {
+    size_t longest = 0;
+    const cJSON *device;
+    cJSON_ArrayForEach (device, xb_json_get(place, "devices")) {
+        longest = strlen(xb_json_text(device, "name")) > longest ? strlen(xb_json_text(device, "name")) : longest;
+    }
+    return (double)(strlen(xb_json_text(place, "host")) + longest);
+}
+
+/* Of the hosts and devices of all ranks. Those that are only planned are taken to be like this one. */
+static double all_name_bytes(const cJSON *system, unsigned ranks) {
+    double bytes = 0, unlisted = ranks;
+    const cJSON *rank;
+    cJSON_ArrayForEach (rank, xb_json_get(system, "ranks")) {
+        bytes += name_bytes(rank);
+        unlisted--;
+    }
+    return bytes + fmax(unlisted, 0) * name_bytes(system);
+}
+
+xb_status xb_bound_result(const cJSON *record, xb_plan *plan, unsigned ranks, xb_json_size *bound, xb_error *error) {
+    const cJSON *system = xb_json_get(record, "system");
+    const double devices = (double)plan->device_count,
+                 unlisted = fmax((double)ranks - cJSON_GetArraySize(xb_json_get(system, "ranks")), 0);
+    XB_TRY(measure(record, bound, error));
+    add(bound, 1, ratings_and_site);
+    add(bound, unlisted, rank_placement);
+    add(bound, unlisted * devices, rank_device);
+    xb_json_size each_rank = {0};
+    if (xb_json_is(record, "mode", "each")) {
+        each_rank.bytes = all_name_bytes(system, ranks);
+        add(&each_rank, ranks, rank_figures);
+        add(&each_rank, plan->method.energy ? ranks : 0, energy);
+        add(bound, ranks, slow_rank);
+        add(bound, ranks * devices, rank_rating);
+    }
+    for (size_t c = 0; c < plan->case_count; c++)
+        for (size_t d = 0; d < plan->device_count; d++) {
+            xb_job job;
+            xb_plan_job(plan, c, d, &job);
+            XB_TRY(add_case(bound, &plan->method, &job, each_rank, error));
+        }
+    return XB_OK;
+}
+
+static void shorten_reason(const cJSON *object, size_t room) {
+    char *at = cJSON_GetStringValue(xb_json_get(object, "reason"));
+    for (size_t printed = 0; at && *at; at++) {
+        const unsigned char byte = (unsigned char)*at;
+        printed += strchr("\"\\\b\f\n\r\t", byte) ? 2 : byte < ' ' ? 6 : 1;
+        if (printed + 20 > room && (byte & 0xC0) != 0x80) { /* between characters, with room for the key */
+            *at = '\0';
+            return;
+        }
+    }
+}
+
+void xb_shorten_reasons(cJSON *entry) {
+    shorten_reason(entry, CASE_REASON_BYTES);
+    const cJSON *figures;
+    cJSON_ArrayForEach (figures, xb_json_get(entry, "each")) {
+        shorten_reason(figures, RANK_REASON_BYTES);
+    }
+}
