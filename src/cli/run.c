@@ -186,6 +186,7 @@ static xb_status report(run *r, xb_status status, xb_error *error) {
     if (status != XB_OK)
         fprintf(stderr, "xbench: %s; earlier cases are in %s\n", error->message, r->file.path);
     XB_TRY(xb_print_tables(r->record, stdout, error));
+    XB_TRY(saved == XB_OK ? xb_json_check_memory(error) : XB_OK);
     const xb_status viewed = r->further_view && saved != XB_NO_RESOURCE ? r->further_view(r->record, error) : XB_OK;
     if (viewed != XB_OK) {
         fprintf(stderr, "xbench: %s\n", error->message);
