@@ -69,15 +69,16 @@ TEST(the_planned_memory_is_what_a_case_holds_and_all_is_given_back) {
     xb_deck_free(&deck);
 }
 
-/* Each has 2 MiB of buffers and 1 MiB of staging, so any that stayed would show in the peak. */
+/* Each has 2 MiB of buffers and 1 MiB of staging, so any that stayed would show in the peak. A fixed threshold
+   makes glibc map them, since holes in its heap would add up to 150 MiB by chance. */
 TEST(five_hundred_cases_keep_only_their_record) {
     char sizes[8192] = "1MiB";
     for (int i = 1; i < 500; i++)
         xb_print(sizes + strlen(sizes), sizeof sizes - strlen(sizes), ", %d", (1 << 20) + 8 * i);
     expect_exit(0, "printf '%%s' '" ONE_SAMPLE "[stream.copy]\nsize = ' >deck.ini");
     write_file("sizes", sizes);
-    expect_exit(0, "cat sizes >>deck.ini; ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=1 " MOCK_XBENCH
-                   " deck.ini --backend cuda");
+    expect_exit(0, "cat sizes >>deck.ini; MALLOC_MMAP_THRESHOLD_=131072 "
+                   "ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=1 " MOCK_XBENCH " deck.ini --backend cuda");
     assert_contains(out, "VALID: 500 of 500");
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
