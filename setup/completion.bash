@@ -8,7 +8,7 @@ _xbench() {
     ((COMP_CWORD > 1)) || command=first
     case $command:$before:$typed in
     *:--backend:* | *:--backends:*) words="cuda hip opencl cpu" ;;
-    *:--inject:*) words="wrong nan unwritten" ;;
+    *:--inject:*) words="wrong nan unwritten idle short" ;;
     *:--only:* | list:list:*) words=$("$program" list | cut -d ' ' -f 1) ;;
     compare:--format:*) words="text csv json" ;;
     report:--format:*) words="html text csv" ;;

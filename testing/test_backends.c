@@ -69,7 +69,8 @@ static void the_probe_is_the_same_with_tuning_and_in_temporal_gauge(void **state
 static void every_injection_fails_every_benchmark(void **state) {
     static const char *const kinds[][2] = {{"--inject wrong", "error_before_timing"},
                                            {"--inject nan", "not_finite_before_timing is 1,"},
-                                           {"--inject unwritten", "unwritten_before_timing is 1,"}};
+                                           {"--inject unwritten", "unwritten_before_timing is 1,"},
+                                           {"--inject idle", "unwritten_after_timing"}};
     for (size_t kind = 0; kind < XB_COUNT(kinds); kind++) {
         const cJSON *result = run_deck(*state, BRIEF_RUN_ALONE EVERY_BENCHMARK, kinds[kind][0], 4);
         assert_contains(out, "INVALID: 0 of");
@@ -83,12 +84,24 @@ static void every_injection_fails_every_benchmark(void **state) {
     }
 }
 
+static void a_short_solve_fails_every_solver(void **state) {
+    const cJSON *result =
+        run_deck(*state,
+                 BRIEF_RUN_ALONE OTHER_QCD "[staggered.cg long]\nlattice = 4^4\nmass = 0.5\nprecision = "
+                                           "fp32\niterations = 1, 300\n[hpcg.cg]\nsize = 8^3\ntime = 0\n",
+                 "--inject short", 4);
+    for (int i = 0; i < case_count(result); i++)
+        assert_string_equal(xb_json_text(case_at(result, i), "status"),
+                            strstr(xb_json_text(case_at(result, i), "benchmark"), ".cg") ? "invalid" : "valid");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_EACH_BACKEND(streams_are_valid_at_ragged_sizes, enter_empty_folder, leave_folder),
         ON_EACH_BACKEND(unit_field_probes_match_the_published_values, enter_empty_folder, leave_folder),
         ON_EACH_BACKEND(the_probe_is_the_same_with_tuning_and_in_temporal_gauge, enter_empty_folder, leave_folder),
         ON_EACH_BACKEND(every_injection_fails_every_benchmark, enter_empty_folder, leave_folder),
+        ON_EACH_BACKEND(a_short_solve_fails_every_solver, enter_empty_folder, leave_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -185,6 +185,7 @@ TEST(tables_show_what_the_deck_set_and_what_applied) {
     assert_string_equal(parameter_of(case_at(take_result("r.json"), 0), "tolerance"), "1e-12");
     expect_exit(0, ON_CPU " --only staggered --dry-run");
     assert_contains(out, "DRY RUN: 1 case;");
+    assert_lacks(out, "tolerance");
 }
 
 #define RIGHT_TO_LEFT "\xe2\x80\xae" /* NOLINT(misc-misleading-bidirectional) */

@@ -121,6 +121,7 @@ static void write_cuda_only(const char *path, const char *backend) {
     }
     change(result, "system/devices/1", NULL), change(result, "system/devices/0/backend", backend);
     change(result, "planned_cases", "8");
+    edit_deck(result, "cuda, opencl", text_at(result, "system/devices/0/backend"));
     slow_down(result, 1.003);
     write_sealed(path, result);
 }

@@ -246,6 +246,8 @@ TEST(an_overridden_key_gets_one_warning_that_names_both) {
          "2: vectors = 4 is overridden by source = point in [staggered.cg]"},
         {"[wilson.cg]\nvectors = 12, 13\nsource = point",
          "2: vectors = 13 is overridden by source = point in [wilson.cg]"},
+        {"[icon.chain2]\nprocess_grid = 1x2\ngrid = torus:8x8, simple",
+         "2: process_grid = 1x2 is overridden by grid = simple in [icon.chain2]"},
         {"[run]\nslow_margin = 1%\n[stream.dot]", "2: slow_margin = 1% is overridden by mode = coupled in [run]"},
         {"[run]\nrounds = 9\n[hpcg.cg]", "2: run.rounds = 9 is overridden by time = 10s in [hpcg.cg]"},
         {"[run]\nprocess_grid = 2x1x1\n[hpcg.mg]\nprocess_grid = 1x1x2\n[wilson.cg]",

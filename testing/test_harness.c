@@ -63,7 +63,7 @@ TEST(a_dry_run_counts_in_64_bits) {
     assert_contains(out, " 76504104960   19327352832\n");
     assert_contains(out, " 1224065679360  309237645312\n");
     assert_contains(out, "at most 288.0 GiB on a device");
-    assert_contains(out, "not rated");
+    assert_lacks(out, "rated");
     expect_exit(0, "MOCK_FAULT=vast " RUN_MOCK
                    " --dry-run --set staggered.dslash.lattice=4^4,256^4 --set staggered.dslash.vectors=1");
     assert_contains(out, "skipped: one device takes fewer than 2^32 sites");

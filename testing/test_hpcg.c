@@ -68,11 +68,11 @@ TEST(the_published_one_rank_runs_are_reproduced) {
                             .nz = (int64_t)element_of(run, "local", 2)};
         compare_counts(run, box);
         xb_reference_solve solve;
-        assert_ok(xb_reference_cg(box, &solve, &last_error));
+        assert_ok(xb_reference_cg(XB_NATURAL_ORDER, box, (xb_reference_stop){.goal = INFINITY}, &solve, &last_error));
         for (int k = 0; k < xb_json_number(run, "last_iteration_agreeing_to_1e_6"); k++) {
             const double expected = element_of(run, "scaled_residual_history", k);
             if (expected > 1e-13)
-                assert_near(solve.residuals[k] / expected, 1, k < 10 ? 1e-10 : 1e-6);
+                assert_near(solve.history.residuals[k] / expected, 1, k < 10 ? 1e-10 : 1e-6);
         }
         compared++;
     }
@@ -137,18 +137,20 @@ TEST(the_rating_follows_from_the_sets_and_charges_set_up_and_iterations) {
                 4 * xb_json_number(xb_json_get(entry, "work"), "flops"));
 }
 
-TEST(there_is_one_set_more_than_fit_in_the_time) {
-    static const double table[][2] = {{0, 1}, {0.2, 1}, {0.25, 2}, {1.1, 5}, {1800, 7201}};
-    const xb_benchmark *cg;
-    assert_ok(xb_find_benchmark("hpcg.cg", &cg, &last_error));
-    for (size_t i = 0; i < XB_COUNT(table); i++) {
-        xb_value parameters[] = {{.extents = {16, 16, 16}}, {.seconds = table[i][0]}, {.number = 1}};
-        xb_trial trial = {.job.needs = cg->plan(parameters, device_or_skip("cpu")), .quickest_run = 0.25};
-        assert_ok(xb_calibrate(&trial, &(xb_method){.rounds = 6, .samples = 5, .warmup = 3, .sample_seconds = 1},
-                               &last_error));
-        free(trial.samples);
-        assert_int_equal(trial.rounds, table[i][1]);
-        assert_true(trial.samples_per_round == 1 && trial.runs_per_sample == 1 && trial.warmup == 0);
+TEST(sets_go_on_until_the_time_is_reached) {
+    static const double times[] = {0, 0.02, 0.1};
+    write_file("deck.ini", BRIEF_RUN_ALONE "[hpcg.cg]\nsize = 8^3\ntime = 0, 20ms, 100ms");
+    expect_exit(0, XBENCH " deck.ini --backend cpu --out r.json");
+    const cJSON *result = take_result("r.json");
+    for (int i = 0; i < case_count(result); i++) {
+        double sum = 0;
+        const cJSON *set, *sets = xb_json_get(xb_json_get(case_at(result, i), "seconds"), "samples");
+        cJSON_ArrayForEach (set, sets) {
+            assert_true(set == sets->child || sum <= times[i] * (1 + 1e-9));
+            assert_int_equal(cJSON_GetArraySize(set), 1);
+            sum += set->child->valuedouble;
+        }
+        assert_true(sum > times[i]);
     }
 }
 
@@ -230,7 +232,7 @@ int main(void) {
         IN_FOLDER(the_reference_does_not_depend_on_the_number_of_threads),
         ON_EACH_BACKEND(operators_are_valid_at_random_sizes, enter_empty_folder, leave_folder),
         IN_FOLDER(the_rating_follows_from_the_sets_and_charges_set_up_and_iterations),
-        cmocka_unit_test(there_is_one_set_more_than_fit_in_the_time),
+        IN_FOLDER(sets_go_on_until_the_time_is_reached),
         IN_FOLDER(bad_sizes_and_times_are_refused_with_the_remedy),
         IN_FOLDER(counts_above_32_bits_do_not_overflow),
         IN_FOLDER(a_share_gives_each_device_the_largest_cube_within_it),

@@ -74,9 +74,10 @@ TEST(nan_is_never_forgotten_and_never_passes) {
     xb_tally_error(&part, 1e-20);
     xb_tally_merge(&whole, &part);
     xb_tally_merge(&whole, &(xb_tally){.largest_error = 1e-20});
-    xb_findings findings = {.stage = "now"};
-    assert_ok(xb_add_tally(&findings, &whole, 1, &last_error));
-    assert_string_equal(xb_first_failure(&findings)->name, "error_now");
+    xb_findings findings = {.stage = XB_AFTER_TIMING};
+    xb_require_tally(&findings.required, 1);
+    assert_ok(xb_add_tally(&findings, &whole, &last_error));
+    assert_string_equal(xb_first_failure(&findings)->name, "error_after_timing");
 }
 
 TEST(every_double_survives_printing) {

@@ -77,12 +77,15 @@ static void expect_failures(const xb_particle_step *step, const xb_particle_prob
                             size_t index, double change, const char *expected) {
     assert_ok(xb_particle_step_run(step, &last_error));
     ((double *)step->buffers[buffer]->handle)[index] += change;
-    xb_findings findings = {.stage = ""};
+    xb_findings findings = {.stage = XB_AFTER_TIMING};
+    xb_list_particle_checks(&findings.required);
     assert_ok(xb_check_particles(step, problem, &findings, &(double){0}, &last_error));
     char failures[256] = "";
     for (size_t i = 0; i < findings.check_count; i++)
-        if (!findings.checks[i].passed)
+        if (!findings.checks[i].passed) {
+            strstr(findings.checks[i].name, "after_timing")[0] = '\0';
             xb_list_add(failures, sizeof failures, " ", findings.checks[i].name);
+        }
     xb_findings_free(&findings);
     assert_string_equal(failures, expected);
 }

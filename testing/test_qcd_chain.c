@@ -29,7 +29,7 @@ static double residual_after(unsigned spins, unsigned precision) {
     assert_ok(xb_upload_vectors(&device, &layouts.outer, XB_EVEN, &source, system.source, &last_error));
     xb_solve_outcome outcomes[2];
     for (int turn = 0; turn < 2; turn++)
-        assert_ok(xb_solve(&solver, &system, (xb_solve_request){0, 40}, &outcomes[turn], &last_error));
+        assert_ok(xb_solve(&solver, &system, (xb_solve_request){.most_iterations = 40}, &outcomes[turn], &last_error));
     assert_near(outcomes[1].of[0].recursive_residual, outcomes[0].of[0].recursive_residual, 0);
     assert_int_equal(outcomes[1].of[0].iterations, 40);
     xb_vector_audit found;

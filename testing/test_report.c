@@ -10,16 +10,25 @@
 #define SITE "[site]\nsite = Centre\nsystem = Machine\ncontact = Desk\nchanges = none\n"
 #define MARKUP "\"</title></svg><img id=injected src=x onerror='alert(1)'>&amp;\\\"\""
 
+/* Of a case on both backends, and of its section. */
+static void relabel(const cJSON *result, int first_case, const char *heading, const char *label) {
+    char relabelled[256];
+    xb_print(relabelled, sizeof relabelled, "[%s %s]", text_at(case_at(result, first_case), "benchmark"), label);
+    edit_deck(result, heading, relabelled);
+    for (int i = first_case; i < first_case + 2; i++)
+        xb_json_replace((cJSON *)case_at(result, i), "label", cJSON_CreateString(label));
+}
+
 static void write_hostile(const char *path) {
     const cJSON *result = parse_file(RATED_SAMPLE);
-    static const char *const texts[] = {"system/host", "system/cpu", "cases/2/label", "xbench/commit",
-                                        "cases/4/flags/0"};
+    static const char *const texts[] = {"system/host", "system/cpu", "xbench/commit", "cases/4/flags/0"};
     change(result, "cases/4/flags", "[\"\", \"throttled\"]");
     for (size_t i = 0; i < XB_COUNT(texts); i++)
         change(result, texts[i], MARKUP);
-    change(result, "cases/5/label", "\"=1+1;@x\"");
-    change(result, "cases/6/label", "\"1-2\"");
-    change(result, "cases/7/label", "\"\\u001b[2J\\nVALID\"");
+    relabel(result, 2, "[staggered.dslash]", text_at(result, "system/host"));
+    relabel(result, 4, "[staggered.dslash batched]", "=1+1;@x");
+    relabel(result, 6, "[staggered.cg]", "1-2");
+    relabel(result, 8, "[hpcg.cg]", "\033[2J\rVALID");
     slow_down(result, 2);
     write_sealed(path, result);
 }
@@ -171,7 +180,7 @@ TEST(text_stays_text_in_a_spreadsheet_and_on_a_terminal) {
     expect_exit(0, "wc -l <r.csv; " REPORT "r.json; " XBENCH " compare r.json --margin 60%%");
     assert_true(strncmp(out, "17\n", 3) == 0);
     assert_lacks(out, "\x1b");
-    assert_contains(out, "?[2J VALID");
+    assert_contains(out, "?[2J?VALID");
 }
 
 TEST(a_report_overwrites_nothing) {
@@ -245,13 +254,17 @@ TEST(submit_refuses_what_it_cannot_use) {
 
 TEST(redaction_leaves_no_name_and_keeps_the_rating) {
     const cJSON *result = parse_file(RATED_SAMPLE);
-    cJSON *extra = xb_json_add(json_at(result, "cases"), NULL, cJSON_Duplicate(case_at(result, 2), true));
-    change(extra, "parameters/gauge", "\"/scratch/my secret/l48.lime\"");
-    change(extra, "label", "\"secretuser on SECRETNODE\"");
-    change(result, "planned_cases", "17");
-    change(result, "deck",
-           "\"[run]\\nbackend = cuda\\n[staggered.dslash secretuser on SECRETNODE]\\ngauge = /scratch/my "
-           "secret/l48.lime\\n\"");
+    char deck[4096];
+    xb_print(deck, sizeof deck, "%s\n[staggered.dslash secretuser on SECRETNODE]\n", text_at(result, "deck"));
+    for (int backend = 0; backend < 2; backend++) {
+        cJSON *extra = xb_json_add(json_at(result, "cases"), NULL, cJSON_Duplicate(case_at(result, 2 + backend), true));
+        change(extra, "parameters/gauge", "\"/scratch/my secret/l48.lime\"");
+        change(extra, "label", "\"secretuser on SECRETNODE\"");
+    }
+    for (const cJSON *key = json_at(result, "cases/16/parameters")->child; key; key = key->next)
+        xb_print(deck + strlen(deck), sizeof deck - strlen(deck), "%s = %s\n", key->string, key->valuestring);
+    xb_json_replace((cJSON *)result, "deck", cJSON_CreateString(deck));
+    change(result, "planned_cases", "18");
     change(result, "system/host", "\"secretnode.secretdomain\"");
     change(result, "system/job_id", "\"77.secretserver\"");
     change(
@@ -271,8 +284,9 @@ TEST(redaction_leaves_no_name_and_keeps_the_rating) {
                 text_at(result, "system/devices/0/uuid"));
     const cJSON *redacted = take_result("s.json");
     assert_true(cJSON_Compare(json_at(redacted, "ratings"), json_at(result, "ratings"), true));
-    assert_string_equal(text_at(redacted, "deck"),
-                        "[run]\nbackend = cuda\n[staggered.dslash user on host-1]\ngauge = /redacted/l48.lime\n");
+    assert_contains(text_at(redacted, "deck"), "backend = cuda, opencl\n");
+    assert_contains(text_at(redacted, "deck"), "[staggered.dslash user on host-1]\n");
+    assert_contains(text_at(redacted, "deck"), "gauge = /redacted/l48.lime\n");
     assert_string_equal(text_at(redacted, "system/ranks/0/host"), "host-2");
     assert_string_equal(text_at(redacted, "system/environment/OMP_NUM_THREADS"), "16");
     assert_contains(text_at(redacted, "xbench/flags"), "-march=native");

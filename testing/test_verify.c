@@ -180,6 +180,12 @@ TEST(a_changed_field_is_named_even_under_a_right_digest) {
         {"complete", "false", "the run gets none"},
         {"system/devices/0", "7", "system.devices[0] is 7, but the format has the type object"},
         {"cases/0/parameters", "[\"x\"]", "cases[0].parameters is a list of 1"},
+        {"cases/3/checks/2/limit", "1", "cases[3].checks[2].limit is 1, but that of error_before_timing is 1e-05"},
+        {"cases/8/checks/5", NULL, "cases[8].checks is a list of 21, but it lacks mg_error_before_timing"},
+        {"cases/15/checks/5/name", "\"other\"", "it lacks error_after_timing"},
+        {"format_version", "2", "it lacks idle_samples_after_timing"},
+        {"cases/15/label", "\"other\"", "cases[15] is no case of its section [icon.chain2]"},
+        {"deck", "\"\"", "begins with [run]"},
         {"xbench", NULL, "xbench is missing"},
     };
     for (size_t i = 0; i < XB_COUNT(forgeries); i++) {
@@ -189,6 +195,43 @@ TEST(a_changed_field_is_named_even_under_a_right_digest) {
         expect_exit(7, VERIFY "r.json");
         assert_contains(out, forgeries[i][2]);
     }
+}
+
+TEST(the_deck_is_held_against_the_settings_and_the_cases) {
+    static const char *const edits[][3] = {
+        {"48x48x48x48", "8x8x8x8", "cases[2] has lattice = 48x48x48x48, and not 8x8x8x8"},
+        {"\niterations = 100", "\niterations = auto", "cases[6] has iterations = 100, and not auto"},
+        {"precision = fp32", "precision = fp32, fp64", "cases[4] is no case of its section"},
+        {"rounds = 6", "rounds = 60", "the settings have rounds = 6"},
+        {"cuda, opencl", "cuda", "the run was on opencl"},
+        {"cuda, opencl", "cuda, opencl, hip", "the run was not on hip"},
+        {"[icon.chain2]", "[icon.chain3]", "cases[14] is no case of its section [icon.chain3]"},
+        {"[hpcg.cg]", "[hpcg.cg]\nnew = 1", "cases[8] is no case"},
+        {"fusion = fused", "fusion = fused, separate", "planned_cases is 16, but the deck gives 18"},
+    };
+    for (size_t i = 0; i < XB_COUNT(edits); i++) {
+        const cJSON *result = parse_file(RATED_SAMPLE);
+        edit_deck(result, edits[i][0], edits[i][1]);
+        write_sealed("r.json", result);
+        expect_exit(7, VERIFY "r.json");
+        assert_contains(out, edits[i][2]);
+    }
+}
+
+TEST(a_solver_must_have_made_its_count_and_filled_its_time) {
+    write_file("deck.ini", ONE_SAMPLE
+               "[staggered.cg]\nlattice = 4^4\nmass = 0.5\niterations = 9\n[hpcg.cg]\nsize = 8^3\ntime = 20ms\n");
+    expect_exit(0, MOCK_XBENCH " deck.ini --out ok.json");
+    const cJSON *result = parse_file("ok.json");
+    assert_true(number_at(result, "cases/1/observables/timed_seconds") >= 0.02);
+    change(result, "cases/1/parameters/time", "\"1800s\"");
+    write_sealed("r.json", result);
+    expect_exit(7, VERIFY "r.json");
+    assert_contains(out, "less than the 1800 s that were asked for");
+    change(result, "cases/0/parameters/iterations", "\"100\"");
+    write_sealed("r.json", result);
+    expect_exit(7, VERIFY "r.json");
+    assert_contains(out, "the 100 iterations that were asked for");
 }
 
 TEST(the_digest_covers_the_rest) {
@@ -249,11 +292,15 @@ TEST(what_is_no_result_is_refused_with_the_cause) {
 TEST(files_that_a_result_names_are_not_opened) {
     const cJSON *result = parse_file(RATED_SAMPLE);
     change(result, "ratings", "[]");
-    change(result, "cases/2/parameters/gauge", "\"/no/such/gauge\"");
-    change(result, "cases/12/parameters/grid", "\"/no/such/grid\"");
+    edit_deck(result, "gauge = random", "gauge = /no/such/gauge");
+    edit_deck(result, "grid = torus:594x514", "grid = /no/such/grid");
+    for (int backend = 0; backend < 2; backend++) {
+        change(case_at(result, 2 + backend), "parameters/gauge", "\"/no/such/gauge\"");
+        change(case_at(result, 10 + backend), "parameters/grid", "\"/no/such/grid\"");
+    }
     write_sealed("r.json", result);
     expect_exit(0, VERIFY "r.json");
-    assert_contains(out, "of 1 case are taken on trust");
+    assert_contains(out, "of 2 cases are taken on trust");
     change(result, "cases/2/parameters/gauge", "\"r.json\"");
     write_sealed("r.json", result);
     expect_exit(7, VERIFY "r.json");
@@ -305,6 +352,8 @@ int main(void) {
         IN_FOLDER(only_a_deck_near_the_rated_one_is_told_why_it_is_not_rated),
         IN_FOLDER(a_dry_run_says_whether_it_will_be_rated),
         IN_FOLDER(a_changed_field_is_named_even_under_a_right_digest),
+        IN_FOLDER(the_deck_is_held_against_the_settings_and_the_cases),
+        IN_FOLDER(a_solver_must_have_made_its_count_and_filled_its_time),
         IN_FOLDER(the_digest_covers_the_rest),
         IN_FOLDER(a_file_saved_otherwise_gives_the_same_answer),
         IN_FOLDER(what_is_no_result_is_refused_with_the_cause),

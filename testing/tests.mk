@@ -9,7 +9,7 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(OBJ)/%.o) $(SUPPORT_OBJECTS)
 TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSOURCE_FOLDER='"$(CURDIR)"'
 MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/xbench-without-mpi $(BUILD)/testing/nvml/libnvidia-ml.so.1 \
          $(if $(wildcard /usr/include/rocm_smi/rocm_smi.h),$(BUILD)/testing/rocm/librocm_smi64.so.1)
-MOCK_OBJECTS := $(OBJ)/testing/mock/drivers.o $(OBJ)/testing/mock/failures.o
+MOCK_OBJECTS := $(OBJ)/testing/mock/drivers.o $(OBJ)/testing/mock/failures.o $(OBJ)/testing/mock/shortcuts.o
 XBENCH_DATA ?= ../shared/data
 SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
 
@@ -52,6 +52,7 @@ run-fuzzers: $(FUZZERS:%=$(BUILD)/fuzzers/%.run)
 $(BUILD)/fuzzers/%.run: $(BUILD)/fuzzers/% all
 	XBENCH_DATA=$(call quoted,$(abspath $(XBENCH_DATA))) testing/fuzz/run $(BUILD) $* $(FUZZ_SECONDS)
 
+$(BUILD)/fuzzers/gauge: testing/support/gauge_writer.h
 $(BUILD)/fuzzers/%: testing/fuzz/%.c testing/fuzz/fuzz.h $(filter-out %/main.o,$(OBJECTS))
 	mkdir -p $(@D)
 	$(LINK) $(XB_CPPFLAGS) -fsanitize=fuzzer -o $@ $(filter %.c %.o,$^) $(XB_LDLIBS)

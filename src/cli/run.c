@@ -62,11 +62,20 @@ static xb_status choose_devices(run *r, xb_error *error) {
     return name_backends(r->deck, &r->selection, error);
 }
 
+static void warn_of_futile_injection(const xb_plan *plan) {
+    bool applies = plan->method.injection != XB_INJECT_SHORT;
+    for (size_t c = 0; c < plan->case_count; c++)
+        applies |= plan->cases[c].section->benchmark->count_work != NULL;
+    if (!applies && xb_is_root())
+        fputs("xbench: warning: --inject short has no effect, since the deck has no solver\n", stderr);
+}
+
 static xb_status plan_on_devices(run *r, xb_error *error) {
     XB_TRY(xb_agree_in_world(choose_devices(r, error), error));
     XB_TRY(xb_find_placements(&r->selection, &r->placements, error));
     XB_TRY(xb_agree_in_world(xb_plan_run(&r->plan, r->deck, &r->selection, error), error));
     r->plan.method.injection = r->options.injection;
+    warn_of_futile_injection(&r->plan);
     return XB_OK;
 }
 

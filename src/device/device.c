@@ -10,11 +10,13 @@
 
 struct xb_owned_buffer {
     xb_buffer buffer;
+    bool is_scratch;
     struct xb_owned_buffer *next;
 };
 
 struct xb_owned_pinned {
     xb_pinned pinned;
+    bool is_scratch;
     struct xb_owned_pinned *next;
 };
 
@@ -59,6 +61,7 @@ void xb_device_clear(xb_device *device) {
     }
     device->held_bytes = 0;
     device->compile_seconds = 0;
+    device->faults = (xb_injected_faults){0};
 }
 
 void xb_device_close(xb_device *device) {
@@ -117,6 +120,30 @@ xb_status xb_fill(xb_device *device, const xb_buffer *buffer, uint8_t byte, xb_e
     return device->info.driver->fill(device->context, buffer, byte, error);
 }
 
+void xb_declare_scratch(xb_device *device, const void *buffer_or_pinned) {
+    for (struct xb_owned_buffer *owned = device->buffers; owned; owned = owned->next)
+        owned->is_scratch |= &owned->buffer == buffer_or_pinned;
+    for (struct xb_owned_pinned *owned = device->pinned; owned; owned = owned->next)
+        owned->is_scratch |= owned->pinned.address == buffer_or_pinned;
+}
+
+xb_status xb_allocate_scratch(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error) {
+    XB_TRY(xb_allocate(device, bytes, buffer, error));
+    xb_declare_scratch(device, *buffer);
+    return XB_OK;
+}
+
+xb_status xb_zero_scratch(xb_device *device, xb_error *error) {
+    XB_TRY(xb_wait(device, error));
+    for (struct xb_owned_pinned *owned = device->pinned; owned; owned = owned->next)
+        if (owned->is_scratch)
+            memset(owned->pinned.address, 0, owned->pinned.bytes);
+    for (struct xb_owned_buffer *owned = device->buffers; owned; owned = owned->next)
+        if (owned->is_scratch)
+            XB_TRY(xb_fill(device, &owned->buffer, 0, error));
+    return XB_OK;
+}
+
 xb_status xb_allocate_pinned(xb_device *device, size_t bytes, void **address, xb_error *error) {
     struct xb_owned_pinned *owned = malloc(sizeof *owned);
     if (!owned)
@@ -173,11 +200,14 @@ xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **ke
 }
 
 xb_status xb_launch(xb_kernel *kernel, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error) {
-    const xb_device *device = kernel->device;
+    xb_device *device = kernel->device;
     if (count > XB_MAX_ARGUMENTS)
         return XB_FAIL(error, XB_FAILED, "internal error: %s has too many arguments", kernel->spec.name);
     if (!xb_can_launch(&device->info, groups, kernel->spec.group_size))
         return XB_FAIL(error, XB_NO_RESOURCE, "launching %s: too many work items for the device", kernel->spec.name);
+    device->launched_groups += groups;
+    if (device->faults.drops_launches)
+        return XB_OK;
     const xb_status status =
         device->info.driver->launch(device->context, kernel->handle, groups, arguments, count, error);
     return status == XB_OK ? XB_OK : XB_WRAP(error, status, "launching %s", kernel->spec.name);

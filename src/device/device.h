@@ -11,6 +11,11 @@ typedef struct {
     double exposed_seconds, reduction_seconds, sent_bytes;
 } xb_traffic;
 
+/* The faults that --inject stands for while they are set. */
+typedef struct {
+    bool drops_launches, halves_iterations;
+} xb_injected_faults;
+
 typedef struct {
     xb_device_info info;
     void *context;
@@ -19,6 +24,8 @@ typedef struct {
     uint64_t held_bytes; /* since it was last cleared, as is compile_seconds */
     double compile_seconds;
     xb_traffic traffic;
+    uint64_t launched_groups; /* work-groups since it was opened */
+    xb_injected_faults faults;
     struct xb_owned_buffer *buffers;
     struct xb_owned_pinned *pinned;
     xb_kernel *kernels;
@@ -35,6 +42,12 @@ xb_status xb_write(xb_device *device, const xb_buffer *to, uint64_t offset, cons
                    xb_error *error);
 xb_status xb_read(xb_device *device, const xb_buffer *from, uint64_t offset, void *to, size_t bytes, xb_error *error);
 xb_status xb_fill(xb_device *device, const xb_buffer *buffer, uint8_t byte, xb_error *error);
+
+/* Scratch is a buffer, or pinned memory, that a run writes before it reads it. The harness zeroes it, so that no run
+   can live on what an earlier one left there. */
+void xb_declare_scratch(xb_device *device, const void *buffer_or_pinned);
+xb_status xb_allocate_scratch(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error);
+xb_status xb_zero_scratch(xb_device *device, xb_error *error);
 
 /* As in the driver. */
 xb_status xb_allocate_pinned(xb_device *device, size_t bytes, void **address, xb_error *error);

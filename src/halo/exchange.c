@@ -26,11 +26,15 @@ static xb_status create_side(xb_halo *halo, xb_halo_side *side, const xb_halo_li
         return XB_OK;
     XB_TRY(xb_allocate(device, list->count * sizeof *list->offsets, &side->offsets, error));
     XB_TRY(xb_write(device, side->offsets, 0, list->offsets, side->offsets->bytes, error));
-    XB_TRY(xb_allocate(device, side->words * halo->word_size, &side->packed, error));
+    XB_TRY(xb_allocate_scratch(device, side->words * halo->word_size, &side->packed, error));
     XB_TRY(xb_allocate_pinned(device, list->parcel_count * sizeof *list->parcels, (void **)&side->parcels, error));
     memcpy(side->parcels, list->parcels, list->parcel_count * sizeof *list->parcels);
     side->staged = side->packed->handle;
-    return sends_directly(halo) ? XB_OK : xb_allocate_pinned(device, side->packed->bytes, &side->staged, error);
+    if (sends_directly(halo))
+        return XB_OK;
+    XB_TRY(xb_allocate_pinned(device, side->packed->bytes, &side->staged, error));
+    xb_declare_scratch(device, side->staged);
+    return XB_OK;
 }
 
 static xb_status create(xb_halo *halo, const xb_halo_map *map, xb_error *error) {

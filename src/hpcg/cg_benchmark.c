@@ -22,6 +22,7 @@ typedef struct {
     xb_hpcg_solver solver;
     xb_cg_outcome calibration;
     unsigned iterations;
+    xb_residual_history history;              /* of the set before timing */
     double checked_residual, latest_residual; /* of the set before timing, and of the latest */
     double *set_residuals;                    /* of the timed sets */
     size_t set_count, set_room;
@@ -44,10 +45,23 @@ static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
     xb_needs needs = xb_hpcg_plan_size(&parameters[KEY_SIZE], &parameters[KEY_GRID], footprint, device);
     const xb_box box = box_of(parameters);
     set_work(&needs, box, XB_HPCG_REFERENCE_ITERATIONS);
-    needs.host_core_seconds = 3e-6 * (double)xb_box_points(box);
+    needs.host_core_seconds = 5e-6 * (double)xb_box_points(box);
     needs.runs_in_sets = true;
     needs.timed_seconds = parameters[KEY_TIME].seconds;
     return needs;
+}
+
+static void list_checks(const xb_value *parameters, xb_check_list *list) {
+    (void)parameters;
+    xb_hpcg_list_solver_tests(list);
+    xb_require(list, "calibrated_over_reference", XB_HPCG_RESIDUAL_SLACK, XB_BEFORE_TIMING);
+    xb_require_tally(list, xb_rounding_limit(sizeof(double)));
+    xb_require(list, "residual_norm_error", xb_rounding_limit(sizeof(double)), XB_BOTH_STAGES);
+    xb_require(list, "residual_over_reference", XB_HPCG_RESIDUAL_SLACK, XB_BOTH_STAGES);
+    xb_require(list, "miscounted_iterations", 0, XB_BEFORE_TIMING | XB_SINCE_FORMAT_2);
+    xb_require(list, "history_error", 1e-3, XB_BEFORE_TIMING | XB_SINCE_FORMAT_2);
+    xb_require(list, "residual_variance", 1e-6, XB_AFTER_TIMING);
+    xb_require(list, "differing_sets", 0, XB_AFTER_TIMING);
 }
 
 static void free_problem(void *problem) {
@@ -78,13 +92,14 @@ static void free_state(void *state) {
 }
 
 static double reference_residual(const cg_state *s) {
-    return s->answers->solve.residuals[XB_HPCG_REFERENCE_ITERATIONS - 1];
+    return xb_reference_residual(s->answers);
 }
 
 static xb_status observe_preparation(const cg_state *s, xb_findings *findings, xb_error *error) {
     const xb_reference_solve *reference = &s->answers->solve;
     XB_TRY(xb_observe(findings, "initial_residual_norm", reference->initial_norm, error));
-    XB_TRY(xb_observe_list(findings, "reference_residuals", reference->residuals, XB_HPCG_REFERENCE_ITERATIONS, error));
+    XB_TRY(xb_observe_list(findings, "reference_residuals", reference->history.residuals, reference->history.count,
+                           error));
     XB_TRY(xb_observe(findings, "reference_seconds", s->answers->solve_seconds, error));
     XB_TRY(xb_observe(findings, "reference_spmv_mg_seconds", reference->pair_seconds, error));
     XB_TRY(xb_observe(findings, "setup_seconds", s->solver.setup_seconds, error));
@@ -100,7 +115,7 @@ static xb_status qualify(void *state, xb_findings *findings, xb_error *error) {
     XB_TRY(xb_observe_list(findings, "calibration_seconds", s->calibration.phase_seconds, XB_PHASES, error));
     XB_TRY(xb_observe(findings, "iterations", s->iterations, error));
     return xb_add_check(findings, "calibrated_over_reference", s->calibration.scaled_residual / reference_residual(s),
-                        XB_HPCG_RESIDUAL_SLACK, error);
+                        error);
 }
 
 static xb_status keep_residual(cg_state *s, xb_error *error) {
@@ -118,7 +133,8 @@ static xb_status keep_residual(cg_state *s, xb_error *error) {
 static xb_status run(void *state, xb_error *error) {
     cg_state *s = state;
     xb_cg_outcome outcome;
-    XB_TRY(xb_hpcg_solve(&s->solver, (xb_cg_request){s->iterations, .preconditioned = true}, &outcome, error));
+    const xb_cg_request request = {s->iterations, .preconditioned = true, .history = s->is_timing ? NULL : &s->history};
+    XB_TRY(xb_hpcg_solve(&s->solver, request, &outcome, error));
     s->latest_residual = outcome.scaled_residual;
     return s->is_timing ? keep_residual(s, error) : XB_OK;
 }
@@ -135,13 +151,26 @@ static xb_status check_solution(const cg_state *s, xb_findings *findings, xb_err
     xb_mesh_add(residual, scratch, -1, residual);
     XB_TRY(xb_hpcg_download(system, scratch, s->solver.multigrid.r, &(xb_tally){0}, error));
     xb_tally_error(&tally, xb_mesh_distance(residual, scratch) / XB_HPCG_DIAGONAL);
-    const double limit = xb_rounding_limit(sizeof(double));
-    XB_TRY(xb_add_tally(findings, &tally, limit, error));
+    XB_TRY(xb_add_tally(findings, &tally, error));
     const double true_residual = sqrt(xb_mesh_dot(residual, residual)) / s->answers->solve.initial_norm;
     XB_TRY(xb_observe(findings, "true_residual", true_residual, error));
-    XB_TRY(xb_add_check(findings, "residual_norm_error", fabs(true_residual - s->latest_residual), limit, error));
-    return xb_add_check(findings, "residual_over_reference", s->latest_residual / reference_residual(s),
-                        XB_HPCG_RESIDUAL_SLACK, error);
+    XB_TRY(xb_add_check(findings, "residual_norm_error", fabs(true_residual - s->latest_residual), error));
+    return xb_add_check(findings, "residual_over_reference", s->latest_residual / reference_residual(s), error);
+}
+
+/* The set must have made every iteration that it is credited with, and each must give the residual of the host's CG.
+   Where that has stopped, an iteration counts if it changes the residual. */
+static xb_status check_history(const cg_state *s, xb_findings *findings, xb_error *error) {
+    const xb_residual_history *found = &s->history, *expected = &s->answers->coloured_solve.history;
+    double made = 0;
+    xb_tally deviation = {0};
+    for (unsigned k = 0; k < found->count; k++) {
+        made += k == 0 || found->residuals[k] != found->residuals[k - 1];
+        if (k < expected->count)
+            xb_tally_error(&deviation, fabs(found->residuals[k] / expected->residuals[k] - 1));
+    }
+    XB_TRY(xb_add_check(findings, "miscounted_iterations", fabs(s->iterations - made), error));
+    return xb_add_check(findings, "history_error", deviation.largest_error, error);
 }
 
 /* HPCG bounds the variance. Every sum here has a fixed order, so the sets must also repeat bit for bit. */
@@ -156,8 +185,8 @@ static xb_status check_reproducibility(const cg_state *s, xb_findings *findings,
         variance += pow(s->set_residuals[set] - mean, 2) / (double)s->set_count;
     XB_TRY(xb_observe_list(findings, "set_residuals", s->set_residuals, s->set_count, error));
     XB_TRY(xb_observe(findings, "mean_residual", mean, error));
-    XB_TRY(xb_add_check(findings, "residual_variance", variance, 1e-6, error));
-    return xb_add_check(findings, "differing_sets", differing, 0, error);
+    XB_TRY(xb_add_check(findings, "residual_variance", variance, error));
+    return xb_add_check(findings, "differing_sets", differing, error);
 }
 
 static xb_status check(void *state, xb_findings *findings, xb_error *error) {
@@ -167,7 +196,7 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
         return check_reproducibility(s, findings, error);
     s->checked_residual = s->latest_residual;
     s->is_timing = true;
-    return XB_OK;
+    return check_history(s, findings, error);
 }
 
 static uint64_t iterations_of(const xb_findings *findings) {
@@ -201,6 +230,7 @@ const xb_benchmark xb_hpcg_cg_benchmark = {
     .summary = "HPCG 3.1: multigrid-preconditioned CG with all its tests, and its rating",
     .keys = keys,
     .plan = plan,
+    .list_checks = list_checks,
     .create_problem = create_problem,
     .free_problem = free_problem,
     .state_size = sizeof(cg_state),

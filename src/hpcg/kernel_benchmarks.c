@@ -49,6 +49,11 @@ static xb_needs plan_mg(xb_value *parameters, const xb_device_info *device) {
     return plan(parameters, device, XB_HPCG_LEVELS, XB_SMOOTHER_VECTORS, xb_hpcg_mg_work);
 }
 
+static void list_checks(const xb_value *parameters, xb_check_list *list) {
+    (void)parameters;
+    xb_require_tally(list, xb_rounding_limit(sizeof(double)));
+}
+
 static void free_problem(void *problem) {
     xb_meshes_free(problem, MESHES);
     free(problem);
@@ -141,6 +146,14 @@ static xb_status set_up_mg(void *state, const xb_value *parameters, uint64_t see
     return set_up_smoother(s, output, error);
 }
 
+/* A V-cycle keeps its coarse residuals after the input. */
+static xb_status clear_inputs(void *state, xb_error *error) {
+    const operator_state *s = state;
+    for (unsigned level = 1; level < s->system.layout.level_count; level++)
+        XB_TRY(xb_hpcg_clear(&s->system, s->smoother.r, level, error));
+    return s->start ? xb_clear_halo(&s->system.halos[0].all, s->start, error) : XB_OK;
+}
+
 static xb_status run_spmv(void *state, xb_error *error) {
     const operator_state *s = state;
     return xb_hpcg_spmv_apply(&s->spmv, s->out, s->start, error);
@@ -156,7 +169,7 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
     xb_tally tally = {0};
     XB_TRY(xb_hpcg_download(&s->system, &s->meshes[SCRATCH], s->out, &tally, error));
     xb_tally_error(&tally, xb_mesh_distance(&s->meshes[SCRATCH], &s->meshes[EXPECTED]));
-    return xb_add_tally(findings, &tally, xb_rounding_limit(sizeof(double)), error);
+    return xb_add_tally(findings, &tally, error);
 }
 
 #define OPERATOR_BENCHMARK(kind, text, run_operator)                                                                   \
@@ -165,10 +178,12 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
         .summary = (text),                                                                                             \
         .keys = keys,                                                                                                  \
         .plan = plan_##kind,                                                                                           \
+        .list_checks = list_checks,                                                                                    \
         .create_problem = create_##kind##_problem,                                                                     \
         .free_problem = free_problem,                                                                                  \
         .state_size = sizeof(operator_state),                                                                          \
         .set_up = set_up_##kind,                                                                                       \
+        .clear_inputs = clear_inputs,                                                                                  \
         .run = (run_operator),                                                                                         \
         .check = check,                                                                                                \
     }

@@ -7,6 +7,9 @@
 
 #include <float.h>
 
+/* Under this, rounding decides how CG's residuals go on. */
+#define COMPARABLE_RESIDUAL 1e-10
+
 /* As in HPCG, entries are between 1 and 2. */
 static void draw(const xb_mesh *mesh, uint64_t seed, uint64_t stream) {
     xb_mesh_randomise(mesh, xb_random_key(seed, stream), 1, 1);
@@ -14,8 +17,10 @@ static void draw(const xb_mesh *mesh, uint64_t seed, uint64_t stream) {
 
 xb_status xb_hpcg_find_answers(xb_hpcg_answers *answers, xb_box box, uint64_t seed, xb_error *error) {
     const double start = xb_now();
-    XB_TRY(xb_reference_cg(box, &answers->solve, error));
+    XB_TRY(xb_reference_cg(XB_NATURAL_ORDER, box, (xb_reference_stop){.goal = INFINITY}, &answers->solve, error));
     answers->solve_seconds = xb_now() - start;
+    const xb_reference_stop stop = {xb_reference_residual(answers), COMPARABLE_RESIDUAL};
+    XB_TRY(xb_reference_cg(XB_COLOUR_ORDER, box, stop, &answers->coloured_solve, error));
     answers->seed = seed;
     xb_mesh *meshes = answers->meshes;
     XB_TRY(xb_meshes_create(meshes, XB_HPCG_MESHES, box, error));
@@ -23,6 +28,18 @@ xb_status xb_hpcg_find_answers(xb_hpcg_answers *answers, xb_box box, uint64_t se
     XB_TRY(xb_mesh_exchange(&meshes[XB_MESH_X], error));
     xb_reference_spmv(&meshes[XB_MESH_A_X], &meshes[XB_MESH_X]);
     return xb_reference_mg(XB_COLOUR_ORDER, 0, &meshes[XB_MESH_MG_X], &meshes[XB_MESH_X], error);
+}
+
+void xb_hpcg_list_solver_tests(xb_check_list *list) {
+    xb_require(list, "spectral_unpreconditioned", XB_HPCG_UNPRECONDITIONED_LIMIT, XB_BEFORE_TIMING);
+    xb_require(list, "spectral_preconditioned", XB_HPCG_PRECONDITIONED_LIMIT, XB_BEFORE_TIMING);
+    xb_require(list, "spectral_residual", 1e-12, XB_BEFORE_TIMING);
+    xb_require(list, "spmv_error", xb_rounding_limit(sizeof(double)), XB_BEFORE_TIMING);
+    xb_require(list, "spmv_asymmetry", 1, XB_BEFORE_TIMING);
+    xb_require(list, "mg_error", xb_rounding_limit(sizeof(double)), XB_BEFORE_TIMING);
+    xb_require(list, "mg_asymmetry", 1, XB_BEFORE_TIMING);
+    xb_require(list, "row_sum_error", 0, XB_BEFORE_TIMING);
+    xb_require(list, "right_side_error", 0, XB_BEFORE_TIMING);
 }
 
 typedef struct {
@@ -49,14 +66,13 @@ static xb_status test_operator(const examination *e, xb_hpcg_phase which, xb_err
     const xb_mesh *meshes = e->answers->meshes, *x = &meshes[XB_MESH_X], *y = e->other;
     XB_TRY(apply(e, which, x, error));
     const double distance = xb_mesh_distance(e->found, &meshes[is_mg ? XB_MESH_MG_X : XB_MESH_A_X]);
-    XB_TRY(xb_add_check(e->findings, is_mg ? "mg_error" : "spmv_error", distance, xb_rounding_limit(sizeof(double)),
-                        error));
+    XB_TRY(xb_add_check(e->findings, is_mg ? "mg_error" : "spmv_error", distance, error));
     draw(y, e->answers->seed, 1);
     const double one_way = xb_mesh_dot(y, e->found);
     XB_TRY(apply(e, which, y, error));
     const double scale = 2 * (2 * XB_HPCG_DIAGONAL) * xb_mesh_dot(x, x) * xb_mesh_dot(y, y) * DBL_EPSILON;
     return xb_add_check(e->findings, is_mg ? "mg_asymmetry" : "spmv_asymmetry",
-                        fabs(xb_mesh_dot(x, e->found) - one_way) / scale, 1, error);
+                        fabs(xb_mesh_dot(x, e->found) - one_way) / scale, error);
 }
 
 /* Both are sums of small whole numbers, and so exact. */
@@ -70,9 +86,9 @@ static xb_status test_right_side(const examination *e, xb_error *error) {
     }
     xb_largest_over_ranks(row_sum_errors, 2);
     XB_TRY(xb_observe_list(e->findings, "row_sum_errors", row_sum_errors, 2, error));
-    XB_TRY(xb_add_check(e->findings, "row_sum_error", row_sum_errors[0] + row_sum_errors[1], 0, error));
+    XB_TRY(xb_add_check(e->findings, "row_sum_error", row_sum_errors[0] + row_sum_errors[1], error));
     XB_TRY(xb_hpcg_download(&e->solver->system, e->found, e->solver->system.b, &(xb_tally){0}, error));
-    return xb_add_check(e->findings, "right_side_error", xb_mesh_distance(e->found, e->other), 0, error);
+    return xb_add_check(e->findings, "right_side_error", xb_mesh_distance(e->found, e->other), error);
 }
 
 /* Scales the mesh so that a diagonal has ten distinct values that dwarf the other entries, and uploads it. */
@@ -107,9 +123,9 @@ static xb_status test_spectrum(const examination *e, xb_error *error) {
     XB_TRY(xb_observe_list(e->findings, "spectral_iterations", most, 2, error));
     XB_TRY(xb_observe_list(e->findings, "spectral_call_iterations", counts, CALLS, error));
     XB_TRY(xb_observe_list(e->findings, "spectral_call_residuals", residuals, CALLS, error));
-    XB_TRY(xb_add_check(e->findings, "spectral_unpreconditioned", most[0], XB_HPCG_UNPRECONDITIONED_LIMIT, error));
-    XB_TRY(xb_add_check(e->findings, "spectral_preconditioned", most[1], XB_HPCG_PRECONDITIONED_LIMIT, error));
-    XB_TRY(xb_add_check(e->findings, "spectral_residual", worst.largest_error, 1e-12, error));
+    XB_TRY(xb_add_check(e->findings, "spectral_unpreconditioned", most[0], error));
+    XB_TRY(xb_add_check(e->findings, "spectral_preconditioned", most[1], error));
+    XB_TRY(xb_add_check(e->findings, "spectral_residual", worst.largest_error, error));
     return xb_hpcg_generate(&e->solver->system, error);
 }
 

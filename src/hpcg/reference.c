@@ -135,16 +135,21 @@ xb_status xb_reference_mg(xb_sweep_order order, unsigned level, const xb_mesh *z
     return status;
 }
 
+enum { R, Z, P, Q, CG_MESHES };
+
 /* From x = 0. Only the residuals are wanted, and they do not depend on x. */
-static xb_status iterate(const xb_mesh *r, const xb_mesh *z, const xb_mesh *p, const xb_mesh *q,
-                         xb_reference_solve *solve, xb_error *error) {
+static xb_status iterate(xb_sweep_order order, const xb_mesh *meshes, xb_reference_stop stop, xb_reference_solve *solve,
+                         xb_error *error) {
+    const xb_mesh *r = &meshes[R], *z = &meshes[Z], *p = &meshes[P], *q = &meshes[Q];
     xb_reference_right_side(r);
     *solve = (xb_reference_solve){.initial_norm = sqrt(xb_mesh_dot(r, r))};
-    double previous_rho = INFINITY;
-    for (int k = 0; k < XB_HPCG_REFERENCE_ITERATIONS; k++) {
+    double previous_rho = INFINITY, residual = 1;
+    for (unsigned k = 0; k < (residual > stop.goal ? XB_HPCG_MOST_ITERATIONS : XB_HPCG_REFERENCE_ITERATIONS) &&
+                         !(residual < stop.floor);
+         k++) {
         XB_TRY(xb_check_interrupt(error));
         double start = xb_now();
-        XB_TRY(xb_reference_mg(XB_NATURAL_ORDER, 0, z, r, error));
+        XB_TRY(xb_reference_mg(order, 0, z, r, error));
         solve->pair_seconds += xb_now() - start;
         const double rho = xb_mesh_dot(r, z);
         xb_mesh_add(p, z, rho / previous_rho, p);
@@ -153,19 +158,20 @@ static xb_status iterate(const xb_mesh *r, const xb_mesh *z, const xb_mesh *p, c
         xb_reference_spmv(q, p);
         solve->pair_seconds += xb_now() - start;
         xb_mesh_add(r, r, -rho / xb_mesh_dot(p, q), q);
-        solve->residuals[k] = sqrt(xb_mesh_dot(r, r)) / solve->initial_norm;
+        residual = sqrt(xb_mesh_dot(r, r)) / solve->initial_norm;
+        xb_add_residual(&solve->history, residual);
         previous_rho = rho;
     }
-    solve->pair_seconds /= XB_HPCG_REFERENCE_ITERATIONS;
+    solve->pair_seconds /= solve->history.count;
     return XB_OK;
 }
 
-xb_status xb_reference_cg(xb_box box, xb_reference_solve *solve, xb_error *error) {
-    enum { R, Z, P, Q, MESHES };
-    xb_mesh meshes[MESHES];
-    xb_status status = xb_meshes_create(meshes, MESHES, box, error);
+xb_status xb_reference_cg(xb_sweep_order order, xb_box box, xb_reference_stop stop, xb_reference_solve *solve,
+                          xb_error *error) {
+    xb_mesh meshes[CG_MESHES];
+    xb_status status = xb_meshes_create(meshes, CG_MESHES, box, error);
     if (status == XB_OK)
-        status = iterate(&meshes[R], &meshes[Z], &meshes[P], &meshes[Q], solve, error);
-    xb_meshes_free(meshes, MESHES);
+        status = iterate(order, meshes, stop, solve, error);
+    xb_meshes_free(meshes, CG_MESHES);
     return status;
 }

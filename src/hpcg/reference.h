@@ -2,8 +2,8 @@
 #ifndef XB_HPCG_REFERENCE_H
 #define XB_HPCG_REFERENCE_H
 
+#include "hpcg/history.h"
 #include "hpcg/mesh.h"
-#include "hpcg/problem.h"
 
 /* HPCG's own order of points, or the kernels'. */
 typedef enum { XB_NATURAL_ORDER, XB_COLOUR_ORDER } xb_sweep_order;
@@ -21,11 +21,18 @@ void xb_reference_symgs(xb_sweep_order order, unsigned level, const xb_mesh *x, 
 xb_status xb_reference_mg(xb_sweep_order order, unsigned level, const xb_mesh *z, const xb_mesh *r, xb_error *error);
 
 typedef struct {
-    double initial_norm, residuals[XB_HPCG_REFERENCE_ITERATIONS]; /* the latter over the former */
-    double pair_seconds;                                          /* the mean time of one SpMV and one V-cycle */
+    double initial_norm;
+    xb_residual_history history;
+    double pair_seconds; /* the mean time of one SpMV and one V-cycle */
 } xb_reference_solve;
 
+/* CG makes HPCG's 50 iterations, and more until it has reached `goal`; it stops early only under `floor`. */
+typedef struct {
+    double goal, floor;
+} xb_reference_stop;
+
 /* It takes the memory of five meshes. */
-xb_status xb_reference_cg(xb_box box, xb_reference_solve *solve, xb_error *error);
+xb_status xb_reference_cg(xb_sweep_order order, xb_box box, xb_reference_stop stop, xb_reference_solve *solve,
+                          xb_error *error);
 
 #endif

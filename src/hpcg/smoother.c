@@ -7,7 +7,9 @@ xb_status xb_hpcg_smoother_create(xb_hpcg_smoother *smoother, const xb_hpcg_syst
     smoother->system = system;
     XB_TRY(xb_hpcg_vector_create(system, &smoother->r, error));
     XB_TRY(xb_hpcg_vector_create(system, &smoother->z, error));
-    return xb_hpcg_vector_create(system, &smoother->saved, error);
+    XB_TRY(xb_hpcg_vector_create(system, &smoother->saved, error));
+    xb_declare_scratch(system->device, smoother->saved);
+    return XB_OK;
 }
 
 static xb_status build_step(xb_hpcg_smoother *smoother, size_t number, xb_error *error) {

@@ -15,7 +15,10 @@ static xb_status set_up(xb_hpcg_solver *solver, xb_device *device, const xb_hpcg
     XB_TRY(xb_hpcg_vector_create(&solver->system, &solver->x, error));
     XB_TRY(xb_hpcg_vector_create(&solver->system, &solver->p, error));
     XB_TRY(xb_hpcg_vector_create(&solver->system, &solver->q, error));
-    XB_TRY(xb_allocate(device, SCALARS * sizeof(double), &solver->scalars, error));
+    const xb_buffer *const scratch[] = {solver->multigrid.r, solver->multigrid.z, solver->p, solver->q};
+    for (size_t i = 0; i < XB_COUNT(scratch); i++)
+        xb_declare_scratch(device, scratch[i]);
+    XB_TRY(xb_allocate_scratch(device, SCALARS * sizeof(double), &solver->scalars, error));
     XB_TRY(xb_fill(device, solver->scalars, 0, error));
     return xb_wait(device, error);
 }
@@ -140,12 +143,16 @@ xb_status xb_hpcg_solve(const xb_hpcg_solver *solver, xb_cg_request request, xb_
     XB_TRY(xb_hpcg_clear(&solver->system, solver->x, 0, error));
     XB_TRY(multiply(&s, solver->x, error));
     XB_TRY(update_residual(&s, 0, error));
-    while (outcome->iterations < request.most_iterations && outcome->scaled_residual > request.tolerance) {
+    const unsigned unmade = solver->system.device->faults.halves_iterations ? (request.most_iterations + 1) / 2 : 0;
+    while (outcome->iterations < request.most_iterations - unmade && outcome->scaled_residual > request.tolerance) {
         XB_TRY(xb_check_interrupt(error));
         XB_TRY(iterate(&s, ++outcome->iterations, error));
-        if (request.tolerance > 0)
+        if (request.tolerance > 0 || request.history)
             XB_TRY(read_residual(&s, error));
+        if (request.history)
+            xb_add_residual(request.history, outcome->scaled_residual);
     }
     XB_TRY(update_direction(&s, outcome->iterations + 1, false, error));
+    outcome->iterations += unmade;
     return read_residual(&s, error);
 }

@@ -2,6 +2,7 @@
 #ifndef XB_HPCG_SOLVER_H
 #define XB_HPCG_SOLVER_H
 
+#include "hpcg/history.h"
 #include "hpcg/smoother.h"
 #include "hpcg/spmv.h"
 
@@ -22,7 +23,8 @@ typedef struct {
     unsigned most_iterations;
     double tolerance; /* with 0 and one rank, the host waits for the device only at the end */
     bool preconditioned;
-    bool times_phases; /* by waiting for the device after each */
+    bool times_phases;            /* by waiting for the device after each */
+    xb_residual_history *history; /* is given the residual after each iteration, unless it is NULL */
 } xb_cg_request;
 
 typedef struct {

@@ -73,7 +73,7 @@ xb_status xb_hpcg_system_create(xb_hpcg_system *system, xb_device *device, const
     XB_TRY(xb_allocate_unplaced(device, xb_hpcg_vector_bytes(layout), &system->diagonal, error));
     XB_TRY(xb_allocate_unplaced(device, xb_hpcg_vector_bytes(layout), &system->b, error));
     XB_TRY(xb_allocate(device, partner_bytes(layout), &system->partners, error));
-    XB_TRY(xb_allocate(device, partial_bytes(layout), &system->partials, error));
+    XB_TRY(xb_allocate_scratch(device, partial_bytes(layout), &system->partials, error));
     XB_TRY(xb_hpcg_generate(system, error));
     return xb_hpcg_has_halo(layout) ? create_halos(system, error) : XB_OK;
 }

@@ -25,6 +25,11 @@ static xb_needs plan(xb_stages stages, xb_value *parameters, const xb_device_inf
     return xb_icon_needs(&c);
 }
 
+static void list_checks(xb_stages stages, const xb_value *parameters, xb_check_list *list) {
+    const xb_icon_case c = xb_icon_case_of(stages, parameters, NULL);
+    xb_require_tally(list, xb_rounding_limit(c.mixed ? sizeof(float) : c.real_size));
+}
+
 static void free_problem(void *problem) {
     icon_problem *p = problem;
     xb_icon_grid_free(&p->grid);
@@ -71,6 +76,10 @@ static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_er
     return xb_stencils_use_shape(&((icon_state *)state)->stencils, shape, name, error);
 }
 
+static xb_status clear_inputs(void *state, xb_error *error) {
+    return xb_clear_input_halos(&((const icon_state *)state)->stencils, error);
+}
+
 static xb_status run(void *state, xb_error *error) {
     return xb_stencils_run(&((const icon_state *)state)->stencils, error);
 }
@@ -92,16 +101,18 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
     xb_tally tally = {0};
     XB_TRY(xb_inspect_output(stencils->device, xb_stencils_output(stencils), c, &stencils->numbering, compare, s,
                              &tally, error));
-    XB_TRY(xb_poison_intermediates(stencils, error));
     if (c->formula)
         XB_TRY(xb_observe(findings, "probe", xb_sum_of_ranks(tally.sums[0]), error));
     tally.largest_error /= scale_of(s->problem);
-    return xb_add_tally(findings, &tally, xb_rounding_limit(c->mixed ? sizeof(float) : c->real_size), error);
+    return xb_add_tally(findings, &tally, error);
 }
 
 #define ICON_BENCHMARK(kernel, key_table, first, last, by_level, text)                                                 \
     static xb_needs plan_##kernel(xb_value *parameters, const xb_device_info *device) {                                \
         return plan((xb_stages){first, last, by_level}, parameters, device);                                           \
+    }                                                                                                                  \
+    static void list_checks_##kernel(const xb_value *parameters, xb_check_list *list) {                                \
+        list_checks((xb_stages){first, last, by_level}, parameters, list);                                             \
     }                                                                                                                  \
     static xb_status create_##kernel(const xb_value *parameters, uint64_t seed, void **problem, xb_error *error) {     \
         return create_problem((xb_stages){first, last, by_level}, parameters, seed, problem, error);                   \
@@ -111,12 +122,14 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
         .summary = "ICON: " text,                                                                                      \
         .keys = (key_table),                                                                                           \
         .plan = plan_##kernel,                                                                                         \
+        .list_checks = list_checks_##kernel,                                                                           \
         .create_problem = create_##kernel,                                                                             \
         .free_problem = free_problem,                                                                                  \
         .state_size = sizeof(icon_state),                                                                              \
         .set_up = set_up,                                                                                              \
         .free_state = free_state,                                                                                      \
         .use_shape = use_shape,                                                                                        \
+        .clear_inputs = clear_inputs,                                                                                  \
         .run = run,                                                                                                    \
         .check = check,                                                                                                \
     }

@@ -44,6 +44,11 @@ static const xb_choice orderings[] = {{"auto", XB_AUTO_ORDER, NULL},
                                       {"shuffled", XB_SHUFFLED, NULL},
                                       {0}};
 
+/* Grids other than generated tori are cut along a curve. */
+static bool grid_overrides(const xb_value *values, size_t other) {
+    return other == KEY_PROCESS_GRID && strncmp(values[KEY_GRID].text, "torus:", strlen("torus:")) != 0;
+}
+
 #define CHOICE(name, fallback, help, table)                                                                            \
     { name, fallback, help, xb_parse_choice, .choices = (table) }
 
@@ -54,6 +59,7 @@ static const xb_choice orderings[] = {{"auto", XB_AUTO_ORDER, NULL},
      xb_parse_grid,                                                                                                    \
      .least = 2,                                                                                                       \
      .most = 1000000,                                                                                                  \
+     .overrides = grid_overrides,                                                                                      \
      .names_files = true,                                                                                              \
      .file_sets_size = true},                                                                                          \
         CHOICE("precision", "fp64", "mixed stores nabla4's u, w and output in fp32", precisions),                      \

@@ -13,6 +13,8 @@ static xb_status create_arrays(xb_stencils *stencils, const xb_icon_inputs *inpu
         stencils->arrays[array] = stencils->recipes;
         if (bytes > 0)
             XB_TRY(xb_allocate(stencils->device, bytes, &stencils->arrays[array], error));
+        if (bytes > 0 && array >= XB_OUTPUTS && array != XB_OUTPUTS + stencils->c.stages.last)
+            xb_declare_scratch(stencils->device, stencils->arrays[array]);
         if (bytes > 0 && array < XB_OUTPUTS)
             XB_TRY(xb_upload_array(stencils->device, stencils->arrays[array], &stencils->c, array, &stencils->numbering,
                                    inputs, error));
@@ -102,7 +104,7 @@ xb_status xb_stencils_create(xb_stencils *stencils, xb_device *device, const xb_
     for (unsigned last = c->fused ? c->stages.last : c->stages.first; last <= c->stages.last; last++)
         stencils->launches[stencils->launch_count++].variant =
             variant_of(stencils, c->fused ? c->stages.first : last, last);
-    return xb_uses_recipes(c) ? upload_recipes(stencils, error) : xb_poison_intermediates(stencils, error);
+    return xb_uses_recipes(c) ? upload_recipes(stencils, error) : xb_zero_scratch(device, error);
 }
 
 void xb_stencils_free(xb_stencils *stencils) {
@@ -184,11 +186,8 @@ xb_status xb_stencils_run(const xb_stencils *stencils, xb_error *error) {
     return XB_OK;
 }
 
-xb_status xb_poison_intermediates(const xb_stencils *stencils, xb_error *error) {
+xb_status xb_clear_input_halos(const xb_stencils *stencils, xb_error *error) {
     for (size_t array = 0; array < XB_COUNT(stencils->halos); array++)
         XB_TRY(xb_clear_halo(&stencils->halos[array], stencils->arrays[array], error));
-    for (size_t i = 0; i + 1 < stencils->launch_count; i++)
-        XB_TRY(xb_fill(stencils->device, stencils->arrays[XB_OUTPUTS + stencils->launches[i].variant.last], XB_POISON,
-                       error));
     return XB_OK;
 }

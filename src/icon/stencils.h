@@ -41,8 +41,7 @@ xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t number, xb_shape_n
 
 xb_status xb_stencils_run(const xb_stencils *stencils, xb_error *error);
 
-/* Spoils what the stages hand to each other and the halos, so that the next check sees whether all have run since. */
-xb_status xb_poison_intermediates(const xb_stencils *stencils, xb_error *error);
+xb_status xb_clear_input_halos(const xb_stencils *stencils, xb_error *error);
 
 static inline const xb_buffer *xb_stencils_output(const xb_stencils *stencils) {
     return stencils->arrays[XB_OUTPUTS + stencils->c.stages.last];

@@ -1,7 +1,8 @@
 /* What a benchmark implements. The harness calls, for each case:
-     plan, admit                            on each device, before any work
+     plan, admit, list_checks               on each device, before any work
      create_problem                         once for all devices whose parameters are the same
-     set_up, use_shape, qualify, run, check, count_work, run..., check, rate      on each device
+     set_up, use_shape, qualify, clear_inputs, run, check, count_work, run..., clear_inputs, run..., check, rate
+                                            on each device
    All ranks make these calls together, so any but plan may use comm/ranks.h; plan must give them all the same. A check
    counts with its worst value on any rank, and the observables are rank 0's. */
 #ifndef XB_MEASURE_BENCHMARK_H
@@ -17,15 +18,16 @@ typedef struct {
     uint64_t flops, bytes;       /* bytes are compulsory ones: each needed value moved once */
     uint64_t conventional_bytes; /* a customary count that includes cache hits, or 0 */
     uint64_t device_bytes, largest_buffer_bytes, host_bytes;
-    uint64_t halo_bytes;      /* that a rank sends in a run, at most; an estimate */
-    double host_core_seconds; /* a rough cost of generating and checking, for estimates */
+    uint64_t halo_bytes;       /* that a rank sends in a run, at most; an estimate */
+    double host_core_seconds;  /* a rough cost of generating and checking, for estimates */
+    uint64_t observed_numbers; /* in observables whose length grows with the problem */
     bool uses_fp64;
-    bool runs_in_sets; /* HPCG's rule: each run is a round, and there is one more than fit in timed_seconds */
+    bool runs_in_sets; /* HPCG's rule: each run is a round, and they go on until timed_seconds are reached */
     double timed_seconds;
     const char *obstacle; /* why the device cannot run this case at all, or NULL */
 } xb_needs;
 
-/* What a run writes. The harness poisons all of it, and --inject damages one element. */
+/* What a run writes, but for scratch. The harness poisons all of it, and --inject damages one element. */
 typedef struct {
     const xb_buffer *buffer;
     size_t real_size;
@@ -53,6 +55,8 @@ typedef struct xb_benchmark {
     /* Optional: examines the files that a planned case names, and stops the run if they are bad. It is spared a case
        that has an obstacle, unless that is so for the whole section: then it may say what is wrong with the input. */
     xb_status (*admit)(const xb_value *parameters, xb_error *error);
+    /* Takes planned parameters, and opens no file, so that `xbench verify` can call it too. */
+    void (*list_checks)(const xb_value *parameters, xb_check_list *list);
     /* Optional: host data and references that all backends share. A problem is freed even if creating it failed. */
     xb_status (*create_problem)(const xb_value *parameters, uint64_t seed, void **problem, xb_error *error);
     void (*free_problem)(void *problem);
@@ -69,12 +73,15 @@ typedef struct xb_benchmark {
     xb_status (*rehearse)(void *state, xb_error *error);
     /* Optional: tests that are made once. */
     xb_status (*qualify)(void *state, xb_findings *findings, xb_error *error);
-    /* Enqueues one run. Every run does the same work and writes the same output. */
+    /* Optional: clears what a run writes into buffers that also hold its inputs, such as their halos. */
+    xb_status (*clear_inputs)(void *state, xb_error *error);
+    /* Enqueues one run. Every run does the same work and writes the same output, and none launches fewer work-groups
+       than the checked one. */
     xb_status (*run)(void *state, xb_error *error);
     xb_status (*check)(void *state, xb_findings *findings, xb_error *error);
     /* Both are optional, and see no state, so that `xbench verify` can call them too; it may lack observables. The
        first corrects the work, where only a run can tell it. The second observes what follows from a valid case's
-       times. */
+       times, and gives XB_INVALID if the observables contradict the parameters. */
     void (*count_work)(const xb_value *parameters, const xb_device_info *device, const xb_findings *findings,
                        xb_needs *needs);
     xb_status (*rate)(const xb_value *parameters, xb_run_seconds seconds, xb_findings *findings, xb_error *error);
@@ -82,6 +89,9 @@ typedef struct xb_benchmark {
 
 /* Ends with NULL. */
 extern const xb_benchmark *const xb_benchmarks[];
+
+/* The benchmark's own checks, and those that the harness makes of every case. */
+xb_check_list xb_required_checks(const xb_benchmark *benchmark, const xb_value *parameters);
 
 xb_status xb_find_benchmark(const char *name, const xb_benchmark **benchmark, xb_error *error);
 

@@ -63,7 +63,7 @@ static xb_status prepare(xb_trial *trial, const xb_method *method, const void *p
 static xb_status take_turn(xb_trial *trial, const xb_method *method, size_t round, xb_error *error) {
     if (round == 0)
         XB_TRY(xb_calibrate(trial, method, error));
-    return xb_time_round(trial, round, error);
+    return xb_time_round(trial, method, round, error);
 }
 
 static xb_status rate(xb_trial *trial, xb_error *error) {
@@ -93,10 +93,11 @@ static void finish(xb_trial *trial, const xb_method *method) {
     trial->state = NULL;
 }
 
-/* A trial learns its number of rounds in the first. */
+/* A trial learns its number of rounds in the first, and one that runs in sets revises it in each. */
 static void time_heat(const heat *h, const xb_method *method, const xb_listener *listener) {
     for (size_t round = 0, rounds = 1; round < rounds && !xb_stopping(); round++) {
         listener->report(listener->context, "timing", 0.5 + 0.3 * (double)round / (double)rounds);
+        rounds = 0;
         for (size_t i = 0; i < h->count; i++) {
             xb_trial *trial = h->trials[i];
             if (is_running(trial) && (round == 0 || round < trial->rounds))

@@ -11,7 +11,7 @@ static xb_status keep_running(xb_trial *trial, double least_seconds, uint64_t *r
     double total = 0, seconds;
     while (total < least_seconds) {
         const uint64_t batch = (uint64_t)ceil(batch_seconds / trial->quickest_run);
-        XB_TRY(xb_time_runs(trial, batch, &seconds, error));
+        XB_TRY(xb_time_sample(trial, batch, &seconds, error));
         *runs += batch;
         total += seconds;
     }
@@ -51,6 +51,8 @@ xb_status xb_measure_energy(xb_trial *trial, xb_error *error) {
     double joules = 0;
     status = status == XB_OK ? count(trial, &after, &trouble) : status;
     status = status == XB_OK ? xb_joules_between(&before, &after, &joules, &trouble) : status;
+    if (trial->idle_samples + trial->short_samples > 0)
+        status = XB_FAIL(&trouble, XB_FAILED, "the runs in the window did not all do their work");
     if (is_usable(energy, status, &trouble)) {
         energy->joules = xb_sum_of_ranks(joules / trial->job.device->users);
         energy->seconds = xb_largest_of_ranks(seconds);

@@ -4,12 +4,29 @@
 
 #include <stdlib.h>
 
-xb_status xb_add_check(xb_findings *findings, const char *name, double value, double limit, xb_error *error) {
-    if (findings->check_count == XB_MAX_CHECKS)
-        return XB_FAIL(error, XB_FAILED, "internal error: too many checks");
+xb_status xb_add_check(xb_findings *findings, const char *name, double value, xb_error *error) {
+    const xb_check_list *list = &findings->required;
+    const xb_required_check *required = list->checks;
+    while (required < list->checks + list->count &&
+           !(required->when & findings->stage && strcmp(required->name, name) == 0))
+        required++;
+    if (required == list->checks + list->count || findings->check_count == XB_MAX_CHECKS)
+        return XB_FAIL(error, XB_FAILED, "internal error: the check %s is not listed, or is one too many", name);
     xb_check *check = &findings->checks[findings->check_count++];
-    *check = (xb_check){.value = value, .limit = limit, .passed = value <= limit};
-    xb_print(check->name, sizeof check->name, "%s_%s", name, findings->stage);
+    *check = (xb_check){.value = value, .limit = required->limit, .passed = value <= required->limit};
+    xb_print(check->name, sizeof check->name, "%s", xb_name_at_stage(name, findings->stage).text);
+    return XB_OK;
+}
+
+xb_status xb_check_stage_is_complete(const xb_findings *findings, xb_error *error) {
+    for (size_t i = 0; i < findings->required.count; i++) {
+        const xb_check_name name = xb_name_at_stage(findings->required.checks[i].name, findings->stage);
+        bool is_missing = findings->required.checks[i].when & findings->stage;
+        for (size_t made = 0; made < findings->check_count; made++)
+            is_missing &= strcmp(findings->checks[made].name, name.text) != 0;
+        if (is_missing)
+            return XB_FAIL(error, XB_FAILED, "internal error: the check %s was not made", name.text);
+    }
     return XB_OK;
 }
 
@@ -66,8 +83,8 @@ void xb_tally_merge(xb_tally *into, const xb_tally *part) {
         into->sums[i] += part->sums[i];
 }
 
-xb_status xb_add_tally(xb_findings *findings, const xb_tally *tally, double error_limit, xb_error *error) {
-    XB_TRY(xb_add_check(findings, "unwritten", (double)tally->unwritten, 0, error));
-    XB_TRY(xb_add_check(findings, "not_finite", (double)tally->not_finite, 0, error));
-    return xb_add_check(findings, "error", tally->largest_error, error_limit, error);
+xb_status xb_add_tally(xb_findings *findings, const xb_tally *tally, xb_error *error) {
+    XB_TRY(xb_add_check(findings, "unwritten", (double)tally->unwritten, error));
+    XB_TRY(xb_add_check(findings, "not_finite", (double)tally->not_finite, error));
+    return xb_add_check(findings, "error", tally->largest_error, error);
 }

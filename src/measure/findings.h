@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/real.h"
 #include "base/strict_math.h"
+#include "measure/check_list.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -12,7 +13,7 @@
 #include <string.h>
 
 /* Outputs are filled with this byte before they are written. It makes a NaN that no arithmetic produces afresh. */
-enum { XB_POISON = 0xFF, XB_MAX_CHECKS = 32, XB_MAX_OBSERVABLES = 32, XB_TALLY_SUMS = 12 };
+enum { XB_POISON = 0xFF, XB_MAX_OBSERVABLES = 32, XB_TALLY_SUMS = 12 };
 
 typedef struct {
     char name[64];
@@ -29,15 +30,19 @@ typedef struct {
 } xb_observable;
 
 typedef struct {
-    const char *stage; /* appended to the names of checks */
+    xb_check_list required;
+    unsigned stage; /* XB_BEFORE_TIMING or XB_AFTER_TIMING */
     xb_check checks[XB_MAX_CHECKS];
     size_t check_count;
     xb_observable observables[XB_MAX_OBSERVABLES];
     size_t observable_count;
 } xb_findings;
 
-/* Passes if value <= limit, so NaN fails. */
-xb_status xb_add_check(xb_findings *findings, const char *name, double value, double limit, xb_error *error);
+/* The check must be required at this stage. It passes if value <= limit, so NaN fails. */
+xb_status xb_add_check(xb_findings *findings, const char *name, double value, xb_error *error);
+
+/* Fails if a check that this stage requires has not been added. */
+xb_status xb_check_stage_is_complete(const xb_findings *findings, xb_error *error);
 
 /* Gives the latest check its advice. */
 static inline void xb_advise(xb_findings *findings, const char *advice) {
@@ -82,11 +87,6 @@ static inline void xb_tally_error(xb_tally *tally, double error) {
 void xb_tally_merge(xb_tally *into, const xb_tally *part);
 
 /* Adds the checks `unwritten`, `not_finite` and `error`. */
-xb_status xb_add_tally(xb_findings *findings, const xb_tally *tally, double error_limit, xb_error *error);
-
-/* The error allowed in a short sum of products of numbers near 1. */
-static inline double xb_rounding_limit(size_t real_size) {
-    return real_size == sizeof(float) ? 1e-5 : 1e-12;
-}
+xb_status xb_add_tally(xb_findings *findings, const xb_tally *tally, xb_error *error);
 
 #endif

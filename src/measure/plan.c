@@ -11,6 +11,8 @@ const xb_choice xb_injection_choices[] = {{"none", XB_INJECT_NOTHING, NULL},
                                           {"wrong", XB_INJECT_WRONG, NULL},
                                           {"nan", XB_INJECT_NAN, NULL},
                                           {"unwritten", XB_INJECT_UNWRITTEN, NULL},
+                                          {"idle", XB_INJECT_IDLE, NULL},
+                                          {"short", XB_INJECT_SHORT, NULL},
                                           {0}};
 
 static xb_method method_of(const xb_deck *deck) {
@@ -37,7 +39,7 @@ static bool has_defaults(xb_case candidate) {
 /* The ceiling is stream.triad with its defaults, and runs first. The deck's own serves if it has one. */
 static xb_status put_ceiling_first(xb_plan *plan, xb_error *error) {
     const xb_benchmark *triad;
-    XB_TRY(xb_find_benchmark("stream.triad", &triad, error));
+    XB_TRY(xb_find_benchmark(XB_CEILING, &triad, error));
     size_t at = 0;
     while (at < plan->case_count && !(plan->cases[at].section->benchmark == triad && has_defaults(plan->cases[at])))
         at++;
@@ -216,6 +218,8 @@ xb_job_title xb_title_of(const xb_job *job) {
         const char *value = job->parameters[key].text;
         char setting[320];
         xb_print(setting, sizeof setting, "%s=%s", described->name, value);
+        if (xb_is_overridden(job->benchmark->keys, job->parameters, key, &(size_t){0}))
+            continue;
         const bool is_grid = described->parse == xb_parse_process_grid;
         if (is_grid ? job->ranks > 1 : key < 2 || strcmp(value, described->fallback) != 0)
             xb_list_add(title.text, sizeof title.text, " ", key < 2 && !is_grid ? value : setting);

@@ -6,10 +6,20 @@
 #include "device/select.h"
 #include "measure/benchmark.h"
 
-typedef enum { XB_INJECT_NOTHING, XB_INJECT_WRONG, XB_INJECT_NAN, XB_INJECT_UNWRITTEN } xb_injection;
+typedef enum {
+    XB_INJECT_NOTHING,
+    XB_INJECT_WRONG,
+    XB_INJECT_NAN,
+    XB_INJECT_UNWRITTEN,
+    XB_INJECT_IDLE,
+    XB_INJECT_SHORT
+} xb_injection;
 
 /* In the order of xb_injection. */
 extern const xb_choice xb_injection_choices[];
+
+/* The benchmark that others are measured against. */
+#define XB_CEILING "stream.triad"
 
 /* A run that takes longer gets no warm-up but its checked run, and one sample a round. */
 #define XB_LONG_RUN_SECONDS 1.0

@@ -41,6 +41,10 @@ typedef struct {
     uint64_t runs_per_sample;
     size_t rounds, samples_per_round, warmup;
     double *samples; /* seconds a run, round after round */
+    size_t sample_room;
+    double timed_seconds;                 /* of the sets so far */
+    uint64_t checked_groups;              /* the work-groups that the checked run launched */
+    uint64_t idle_samples, short_samples; /* those that left the output unwritten, or launched too little */
     xb_telemetry telemetry;
     xb_energy energy;
 
@@ -56,12 +60,16 @@ typedef struct {
    the slowest rank's time. */
 xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error);
 
+/* Times runs that will count. Outside the clock it poisons one element of the output first, and afterwards counts the
+   sample as idle if that is still poison, and as short if it launched less than so many checked runs would. */
+xb_status xb_time_sample(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error);
+
 /* Takes the first launch shape that the device can run or, with `search`, the fastest. */
 xb_status xb_choose_shape(xb_trial *trial, bool search, xb_error *error);
 
 /* Decides how many runs make a sample and how many samples a round. */
 xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error);
-xb_status xb_time_round(xb_trial *trial, size_t round, xb_error *error);
+xb_status xb_time_round(xb_trial *trial, const xb_method *method, size_t round, xb_error *error);
 
 /* After the last round: takes the mean of the ranks' traffic, the range of their gauges, and the worst of their
    throttling, memory and set-up. */
@@ -70,8 +78,11 @@ void xb_combine_ranks(xb_trial *trial);
 /* Fails only if the runs do. */
 xb_status xb_measure_energy(xb_trial *trial, xb_error *error);
 
-/* Both make the case invalid if a check fails. The first runs once, and afterwards poisons the output again, so
-   that the second sees what the timed runs wrote. */
+/* Poisons the output, and clears all else that a run writes. */
+xb_status xb_erase_output(xb_trial *trial, xb_error *error);
+
+/* Both make the case invalid if a check fails. The first makes a run of its own, and the second sees what the last
+   timed sample wrote. */
 xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_error *error);
 xb_status xb_check_after_timing(xb_trial *trial, xb_error *error);
 

@@ -4,7 +4,18 @@
 #include "base/clock.h"
 #include "comm/ranks.h"
 
-static xb_status poison(xb_trial *trial, xb_error *error) {
+xb_check_list xb_required_checks(const xb_benchmark *benchmark, const xb_value *parameters) {
+    xb_check_list list = {0};
+    benchmark->list_checks(parameters, &list);
+    xb_require(&list, "idle_samples", 0, XB_AFTER_TIMING | XB_SINCE_FORMAT_2);
+    xb_require(&list, "short_samples", 0, XB_AFTER_TIMING | XB_SINCE_FORMAT_2);
+    return list;
+}
+
+xb_status xb_erase_output(xb_trial *trial, xb_error *error) {
+    XB_TRY(xb_zero_scratch(trial->job.device, error));
+    if (trial->job.benchmark->clear_inputs)
+        XB_TRY(trial->job.benchmark->clear_inputs(trial->state, error));
     for (size_t i = 0; i < trial->output.other_count; i++)
         XB_TRY(xb_fill(trial->job.device, trial->output.others[i], XB_POISON, error));
     return xb_fill(trial->job.device, trial->output.buffer, XB_POISON, error);
@@ -45,13 +56,21 @@ static long take_worst_of_ranks(xb_findings *findings) {
     return worst[FAILING] > 0 && worst[PASSING] > 0 ? (long)(xb_ranks() - worst[FAILING]) : -1;
 }
 
+static xb_status check_samples(xb_trial *trial, xb_error *error) {
+    XB_TRY(xb_add_check(&trial->findings, "idle_samples", (double)trial->idle_samples, error));
+    xb_advise(&trial->findings, "timed samples left the output unwritten");
+    XB_TRY(xb_add_check(&trial->findings, "short_samples", (double)trial->short_samples, error));
+    xb_advise(&trial->findings, "timed samples launched less work than the checked run");
+    return XB_OK;
+}
+
 static xb_status check(xb_trial *trial, xb_error *error) {
     const double start = xb_now();
-    const size_t earlier_checks = trial->findings.check_count;
     XB_TRY(trial->job.benchmark->check(trial->state, &trial->findings, error));
     trial->check_seconds += xb_now() - start;
-    if (trial->findings.check_count == earlier_checks)
-        return XB_FAIL(error, XB_FAILED, "internal error: the benchmark checked nothing");
+    if (trial->findings.stage == XB_AFTER_TIMING)
+        XB_TRY(check_samples(trial, error));
+    XB_TRY(xb_check_stage_is_complete(&trial->findings, error));
     const long rank = take_worst_of_ranks(&trial->findings);
     const xb_check *failure = xb_first_failure(&trial->findings);
     if (failure) {
@@ -65,21 +84,25 @@ static xb_status check(xb_trial *trial, xb_error *error) {
 }
 
 xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_error *error) {
-    double seconds;
-    trial->findings.stage = "before_timing";
+    xb_job *job = &trial->job;
+    trial->findings.required = xb_required_checks(job->benchmark, job->parameters);
+    trial->findings.stage = XB_BEFORE_TIMING;
     XB_TRY(qualify(trial, error));
-    XB_TRY(poison(trial, error));
+    XB_TRY(xb_erase_output(trial, error));
+    job->device->faults.halves_iterations = injection == XB_INJECT_SHORT;
+    const uint64_t earlier_groups = job->device->launched_groups;
+    double seconds;
     XB_TRY(xb_time_runs(trial, 1, &seconds, error));
-    if (injection != XB_INJECT_NOTHING && xb_rank() == xb_ranks() - 1)
+    trial->checked_groups = job->device->launched_groups - earlier_groups;
+    if (injection >= XB_INJECT_WRONG && injection <= XB_INJECT_UNWRITTEN && xb_rank() == xb_ranks() - 1)
         XB_TRY(damage(trial, injection, error));
     XB_TRY(check(trial, error));
-    xb_job *job = &trial->job;
     if (job->benchmark->count_work)
         job->benchmark->count_work(job->parameters, &job->device->info, &trial->findings, &job->needs);
-    return poison(trial, error);
+    return XB_OK;
 }
 
 xb_status xb_check_after_timing(xb_trial *trial, xb_error *error) {
-    trial->findings.stage = "after_timing";
+    trial->findings.stage = XB_AFTER_TIMING;
     return check(trial, error);
 }

@@ -64,6 +64,12 @@ static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
     return needs;
 }
 
+static void list_checks(const xb_value *parameters, xb_check_list *list) {
+    xb_list_particle_checks(list);
+    if (case_of(parameters).is_sorted)
+        xb_require(list, "differing_sources", 0, XB_AFTER_TIMING);
+}
+
 static xb_status create_problem(const xb_value *parameters, uint64_t seed, void **problem, xb_error *error) {
     *problem = calloc(1, sizeof(xb_particle_problem));
     return *problem ? xb_particle_problem_create(*problem, case_of(parameters), seed, error) : XB_OUT_OF_MEMORY(error);
@@ -103,7 +109,7 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
     const double before = s->fingerprint;
     XB_TRY(xb_check_particles(&s->step, s->problem, findings, &s->fingerprint, error));
     if (s->was_checked && s->problem->c.is_sorted)
-        return xb_add_check(findings, "differing_sources", s->fingerprint != before, 0, error);
+        return xb_add_check(findings, "differing_sources", s->fingerprint != before, error);
     s->was_checked = true;
     return XB_OK;
 }
@@ -113,6 +119,7 @@ const xb_benchmark xb_particles_react = {
     .summary = "particles: ionisation and charge exchange, with sources summed into their cells",
     .keys = keys,
     .plan = plan,
+    .list_checks = list_checks,
     .create_problem = create_problem,
     .free_problem = free_problem,
     .state_size = sizeof(react_state),

@@ -6,12 +6,18 @@
 
 #include <float.h>
 
-#define SUM_LIMIT 1e-11
-
 /* The sums of a tally. A balance is what went in less what came out, and its bulk the sum of the terms' sizes. */
 enum { BALANCES = 0, BULKS = SUMS, USED_UP = 2 * SUMS, NEGATIVE, PARTICLE_SUMS };
 enum { FINGERPRINT = SOURCE_REALS }; /* the cells' tally has the sources before it */
 _Static_assert((int)PARTICLE_SUMS <= (int)XB_TALLY_SUMS, "a tally holds them");
+
+void xb_list_particle_checks(xb_check_list *list) {
+    static const char *const sums[] = {"source_error", "weight_imbalance", "momentum_imbalance", "energy_imbalance"};
+    xb_require_tally(list, xb_rounding_limit(sizeof(double)));
+    xb_require(list, "negative_weights", 0, XB_BOTH_STAGES);
+    for (size_t i = 0; i < XB_COUNT(sums); i++)
+        xb_require(list, sums[i], 1e-11, XB_BOTH_STAGES);
+}
 
 static void enter(xb_tally *tally, double weight, const double v[3]) {
     const double carried[SUMS] = {weight, weight * v[0], weight * v[1], weight * v[2],
@@ -73,10 +79,10 @@ static xb_status check_conservation(const double particles[PARTICLE_SUMS], const
     xb_tally momentum = {0};
     for (int k = 0; k < 3; k++)
         xb_tally_error(&momentum, imbalance[MOMENTUM + k]);
-    XB_TRY(xb_add_check(findings, "negative_weights", particles[NEGATIVE], 0, error));
-    XB_TRY(xb_add_check(findings, "weight_imbalance", imbalance[IONISED], SUM_LIMIT, error));
-    XB_TRY(xb_add_check(findings, "momentum_imbalance", momentum.largest_error, SUM_LIMIT, error));
-    return xb_add_check(findings, "energy_imbalance", imbalance[ION_ENERGY], SUM_LIMIT, error);
+    XB_TRY(xb_add_check(findings, "negative_weights", particles[NEGATIVE], error));
+    XB_TRY(xb_add_check(findings, "weight_imbalance", imbalance[IONISED], error));
+    XB_TRY(xb_add_check(findings, "momentum_imbalance", momentum.largest_error, error));
+    return xb_add_check(findings, "energy_imbalance", imbalance[ION_ENERGY], error);
 }
 
 xb_status xb_check_particles(const xb_particle_step *step, const xb_particle_problem *problem, xb_findings *findings,
@@ -96,7 +102,7 @@ xb_status xb_check_particles(const xb_particle_step *step, const xb_particle_pro
     xb_sum_over_ranks(cells.sums, SOURCE_REALS);
     XB_TRY(xb_observe_list(findings, "sources", cells.sums, SOURCE_REALS, error));
     XB_TRY(xb_observe(findings, "used_up", particles.sums[USED_UP], error));
-    XB_TRY(xb_add_tally(findings, &particles, xb_rounding_limit(sizeof(double)), error));
-    XB_TRY(xb_add_check(findings, "source_error", cells.largest_error, SUM_LIMIT, error));
+    XB_TRY(xb_add_tally(findings, &particles, error));
+    XB_TRY(xb_add_check(findings, "source_error", cells.largest_error, error));
     return check_conservation(particles.sums, cells.sums, findings, error);
 }

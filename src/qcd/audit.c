@@ -142,9 +142,18 @@ static xb_status turn_into_residual(const workspace *w, xb_error *error) {
     return apply_adjoint(w, error);
 }
 
-static void keep_site(const void *context, uint64_t site, const xb_colour *found, xb_tally *tally) {
-    (void)tally;
+/* Sums, for each vector, its product with the host's even field. */
+static void multiply_site(const void *context, uint64_t site, const xb_colour *found, xb_tally *tally) {
     const workspace *w = context;
+    const unsigned spins = w->audit->layout->spins;
+    for (unsigned v = 0; v < w->even.per_site; v++)
+        tally->sums[v / spins] += creal(xb_inner_product(
+            xb_transform_back(w->audit->fields, site, found[w->first * spins + v]).c, values_at(&w->even, site)[v].c));
+}
+
+static void multiply_and_keep_site(const void *context, uint64_t site, const xb_colour *found, xb_tally *tally) {
+    const workspace *w = context;
+    multiply_site(w, site, found, tally);
     for (unsigned v = 0; v < w->even.per_site; v++)
         values_at(&w->even, site)[v] =
             xb_transform_back(w->audit->fields, site, found[w->first * w->audit->layout->spins + v]);
@@ -170,15 +179,23 @@ static xb_status audit_in(workspace *w, const xb_linear_system *system, xb_vecto
     for (unsigned v = 0; v < w->vectors; v++)
         rhs_norms[v] = sqrt(size_of_vector(w, v).square);
 
-    XB_TRY(xb_inspect_vectors(audit->device, layout, XB_EVEN, system->solution, keep_site, w, tally, error));
+    xb_tally with_rhs = {0}, with_residual = {0};
+    XB_TRY(xb_inspect_vectors(audit->device, layout, XB_EVEN, system->solution, multiply_and_keep_site, w, &with_rhs,
+                              error));
+    xb_tally_merge(tally, &with_rhs);
     for (unsigned v = 0; v < w->vectors; v++) {
         const size x = size_of_vector(w, v);
         vectors[v].magnification = matrix_norm * sqrt(x.square) / rhs_norms[v];
+        vectors[v].energy_scale = matrix_norm * x.square;
         w->scales[v] = x.largest > 0 ? matrix_norm * x.largest : 1;
     }
     XB_TRY(turn_into_residual(w, error));
-    for (unsigned v = 0; v < w->vectors; v++)
+    XB_TRY(
+        xb_inspect_vectors(audit->device, layout, XB_EVEN, system->solution, multiply_site, w, &with_residual, error));
+    for (unsigned v = 0; v < w->vectors; v++) {
         vectors[v].true_residual = sqrt(size_of_vector(w, v).square) / rhs_norms[v];
+        vectors[v].energy = xb_sum_of_ranks(with_rhs.sums[v] + with_residual.sums[v]);
+    }
     return xb_inspect_vectors(audit->device, layout, XB_EVEN, system->residual, compare_site, w, tally, error);
 }
 

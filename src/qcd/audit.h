@@ -16,8 +16,9 @@ typedef struct {
 } xb_audit;
 
 typedef struct {
-    double true_residual; /* |rhs - A x| / |rhs| */
-    double magnification; /* |A| |x| / |rhs|: what a relative error in x may do to the residual */
+    double true_residual;        /* |rhs - A x| / |rhs| */
+    double magnification;        /* |A| |x| / |rhs|: what a relative error in x may do to the residual */
+    double energy, energy_scale; /* x . (rhs + r), and |A| x . x */
 } xb_vector_audit;
 
 uint64_t xb_audit_bytes(const xb_qcd_layout *layout);

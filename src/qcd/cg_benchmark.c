@@ -17,7 +17,8 @@ typedef struct {
     xb_linear_system systems[XB_MOST_BATCHES];
     const xb_buffer *outputs[2 * XB_MOST_BATCHES];
     xb_vector_outcome outcomes[XB_MOST_VECTORS]; /* by column, of the latest run */
-    uint64_t reliable_updates;
+    xb_cg_trace traces[XB_MOST_BATCHES];         /* of the run before timing */
+    uint64_t fixed_iterations, reliable_updates;
     bool was_checked;
     uint64_t differing_solves;
 } cg_state;
@@ -49,6 +50,7 @@ static xb_status set_up(cg_state *s, const xb_value *parameters, unsigned spins,
     const xb_gauge_field gauge = xb_transformed_gauge(&problem->fields);
     s->problem = problem;
     s->c = xb_cg_case_of(parameters, spins, &device->info);
+    s->fixed_iterations = xb_fixed_iterations(parameters);
     XB_TRY(xb_solver_create(&s->solver, device, &s->c.layouts, s->c.coupling, &gauge, error));
     for (unsigned batch = 0; batch < s->c.batches; batch++)
         XB_TRY(create_system(s, batch, device, error));
@@ -67,7 +69,15 @@ static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_er
 static xb_status rehearse(void *state, xb_error *error) {
     const cg_state *s = state;
     xb_solve_outcome outcome;
-    return xb_solve(&s->solver, &s->systems[0], (xb_solve_request){0, TUNING_ITERATIONS}, &outcome, error);
+    return xb_solve(&s->solver, &s->systems[0], (xb_solve_request){.most_iterations = TUNING_ITERATIONS}, &outcome,
+                    error);
+}
+
+static xb_status clear_inputs(void *state, xb_error *error) {
+    const cg_state *s = state;
+    for (unsigned batch = 0; batch < s->c.batches; batch++)
+        XB_TRY(xb_solver_clear_source_halo(&s->solver, &s->systems[batch], error));
+    return XB_OK;
 }
 
 static xb_status run(void *state, xb_error *error) {
@@ -76,7 +86,9 @@ static xb_status run(void *state, xb_error *error) {
     s->reliable_updates = 0;
     for (unsigned batch = 0; batch < s->c.batches; batch++) {
         xb_solve_outcome outcome;
-        XB_TRY(xb_solve(&s->solver, &s->systems[batch], s->c.request, &outcome, error));
+        xb_solve_request request = s->c.request;
+        request.trace = s->was_checked ? NULL : &s->traces[batch];
+        XB_TRY(xb_solve(&s->solver, &s->systems[batch], request, &outcome, error));
         for (unsigned v = 0, column = batch * vectors; v < vectors && column < s->c.columns; v++, column++) {
             const xb_vector_outcome *now = &outcome.of[v], *before = &s->outcomes[column];
             s->differing_solves += s->was_checked && (now->iterations != before->iterations ||
@@ -133,18 +145,36 @@ static xb_status check_residuals(const cg_state *s, const xb_vector_audit *audit
     XB_TRY(xb_observe_list(findings, "iterations", iterations, s->c.columns, error));
     XB_TRY(xb_observe_list(findings, "true_residual", residuals, s->c.columns, error));
     XB_TRY(xb_observe(findings, "reliable_updates", (double)s->reliable_updates, error));
-    const double tolerance = s->c.request.tolerance;
-    if (tolerance == 0) {
-        XB_TRY(xb_add_check(findings, "residual_drift", drift.largest_error, 1, error));
-        XB_TRY(xb_add_check(findings, "true_residual", residual.largest_error, 0.999, error));
+    if (s->fixed_iterations) {
+        XB_TRY(xb_add_check(findings, "residual_drift", drift.largest_error, error));
+        XB_TRY(xb_add_check(findings, "true_residual", residual.largest_error, error));
         xb_advise(findings, "CG's residual rises before it falls, so raise `iterations`");
         return XB_OK;
     }
-    XB_TRY(xb_add_check(findings, "unconverged_columns", unconverged, 0, error));
+    XB_TRY(xb_add_check(findings, "unconverged_columns", unconverged, error));
     xb_advise(findings, has_stalled ? "the residual stopped falling, so raise `tolerance` or the precision"
                                     : "it needs more than `max_iterations`");
-    const double slack = s->c.layouts.outer.real_size == sizeof(double) ? 2 : 10;
-    return xb_add_check(findings, "true_residual", residual.largest_error, slack * tolerance, error);
+    return xb_add_check(findings, "true_residual", residual.largest_error, error);
+}
+
+/* The count that is credited must be the one that the host saw, and the one that was asked for. */
+static xb_status check_traces(const cg_state *s, const xb_vector_audit *audits, xb_findings *findings,
+                              xb_error *error) {
+    const unsigned vectors = s->c.layouts.outer.vectors;
+    xb_tally miscounted = {0}, recurrence = {0}, energy = {0};
+    for (unsigned column = 0; column < s->c.columns; column++) {
+        const xb_cg_trace *trace = &s->traces[column / vectors];
+        const double credited = s->outcomes[column].iterations;
+        xb_tally_error(&miscounted, fabs(credited - trace->of[column % vectors].iterations));
+        xb_tally_error(&miscounted, s->fixed_iterations ? fabs(credited - (double)s->fixed_iterations) : 0);
+        xb_tally_error(&recurrence, trace->recurrence_error);
+        xb_tally_error(&energy,
+                       fabs(audits[column].energy - trace->of[column % vectors].energy) / audits[column].energy_scale);
+    }
+    XB_TRY(xb_add_check(findings, "miscounted_iterations", miscounted.largest_error, error));
+    xb_advise(findings, "the solver did not make the iterations that it reports, or that were asked for");
+    XB_TRY(xb_add_check(findings, "recurrence_error", recurrence.largest_error, error));
+    return xb_add_check(findings, "energy_norm_error", energy.largest_error, error);
 }
 
 static xb_status check(void *state, xb_findings *findings, xb_error *error) {
@@ -153,12 +183,12 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
     xb_tally tally = {0};
     XB_TRY(audit_batches(s, audits, &tally, findings, error));
     XB_TRY(xb_observe_gauge(s->problem, findings, error));
-    XB_TRY(xb_add_tally(findings, &tally, xb_rounding_limit(s->c.layouts.outer.real_size), error));
+    XB_TRY(xb_add_tally(findings, &tally, error));
     XB_TRY(check_residuals(s, audits, findings, error));
     if (s->was_checked)
-        return xb_add_check(findings, "differing_solves", (double)s->differing_solves, 0, error);
+        return xb_add_check(findings, "differing_solves", (double)s->differing_solves, error);
     s->was_checked = true;
-    return XB_OK;
+    return check_traces(s, audits, findings, error);
 }
 
 /* The columns that share a batch take as many sweeps as the slowest of them. */
@@ -174,7 +204,14 @@ static uint64_t count_sweeps(const xb_findings *findings, uint64_t vectors) {
 }
 
 static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_findings *findings, xb_error *error) {
-    const uint64_t sweeps = count_sweeps(findings, parameters[XB_KEY_VECTORS].number);
+    const uint64_t sweeps = count_sweeps(findings, parameters[XB_KEY_VECTORS].number),
+                   asked = xb_fixed_iterations(parameters);
+    for (size_t column = 0;
+         asked && (column < parameters[XB_KEY_VECTORS].number || !isnan(xb_observed(findings, "iterations", column)));
+         column++)
+        if (xb_observed(findings, "iterations", column) != (double)asked)
+            return XB_FAIL(error, XB_INVALID, "every column must have made the %llu iterations that were asked for",
+                           (unsigned long long)asked);
     return xb_observe(findings, "seconds_per_iteration", seconds.median / (double)sweeps, error);
 }
 
@@ -197,6 +234,7 @@ static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_fin
         .summary = (description),                                                                                      \
         .keys = xb_##fermion##_cg_keys,                                                                                \
         .plan = plan_##fermion,                                                                                        \
+        .list_checks = xb_list_cg_checks,                                                                              \
         .admit = xb_admit_qcd_case,                                                                                    \
         .create_problem = xb_create_qcd_problem,                                                                       \
         .free_problem = xb_free_qcd_problem,                                                                           \
@@ -204,6 +242,7 @@ static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_fin
         .set_up = set_up_##fermion,                                                                                    \
         .use_shape = use_shape,                                                                                        \
         .rehearse = rehearse,                                                                                          \
+        .clear_inputs = clear_inputs,                                                                                  \
         .run = run,                                                                                                    \
         .count_work = count_##fermion,                                                                                 \
         .check = check,                                                                                                \

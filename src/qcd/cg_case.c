@@ -1,6 +1,7 @@
 #include "qcd/cg_case.h"
 
 #include "qcd/audit.h"
+#include "qcd/comparison.h"
 #include "qcd/problem.h"
 #include "qcd/transfer.h"
 
@@ -96,12 +97,34 @@ xb_cg_case xb_cg_case_of(const xb_value *parameters, unsigned spins, const xb_de
     return (xb_cg_case){
         .layouts = layouts_of(inner, parameters[XB_KEY_PRECISION].number > XB_MIXED, device),
         .coupling = parameters[KEY_COUPLING].real,
-        .request = {fixed_count ? 0 : parameters[KEY_TOLERANCE].real,
-                    fixed_count ? fixed_count : (uint32_t)parameters[KEY_MAX_ITERATIONS].number},
+        .request = {.tolerance = fixed_count ? 0 : parameters[KEY_TOLERANCE].real,
+                    .most_iterations = fixed_count ? fixed_count : (uint32_t)parameters[KEY_MAX_ITERATIONS].number},
         .has_point_source = has_point_source,
         .columns = columns,
         .batches = (unsigned)xb_ceil_div(columns, inner.vectors),
     };
+}
+
+uint64_t xb_fixed_iterations(const xb_value *parameters) {
+    return parameters[KEY_ITERATIONS].number;
+}
+
+void xb_list_cg_checks(const xb_value *parameters, xb_check_list *list) {
+    const uint64_t precision = parameters[XB_KEY_PRECISION].number;
+    const bool is_fp32 = precision == sizeof(float);
+    const double inner_error = xb_storage_error(precision % XB_MIXED);
+    xb_require_tally(list, xb_rounding_limit(is_fp32 ? sizeof(float) : sizeof(double)));
+    if (xb_fixed_iterations(parameters)) {
+        xb_require(list, "residual_drift", 1, XB_BOTH_STAGES);
+        xb_require(list, "true_residual", 0.999, XB_BOTH_STAGES);
+    } else {
+        xb_require(list, "unconverged_columns", 0, XB_BOTH_STAGES);
+        xb_require(list, "true_residual", (is_fp32 ? 10 : 2) * parameters[KEY_TOLERANCE].real, XB_BOTH_STAGES);
+    }
+    xb_require(list, "miscounted_iterations", 0, XB_BEFORE_TIMING | XB_SINCE_FORMAT_2);
+    xb_require(list, "recurrence_error", inner_error, XB_BEFORE_TIMING | XB_SINCE_FORMAT_2);
+    xb_require(list, "energy_norm_error", fmin(10 * inner_error, 1e-3), XB_BEFORE_TIMING | XB_SINCE_FORMAT_2);
+    xb_require(list, "differing_solves", 0, XB_AFTER_TIMING);
 }
 
 /* Each kernel moves what it needs once: the Dslash kernels their links, input and output, and p or Q p on the diagonal;
@@ -141,6 +164,7 @@ xb_needs xb_plan_cg(xb_value *parameters, unsigned spins, const xb_device_info *
         .host_bytes = xb_audit_bytes(outer),
         .host_core_seconds =
             sites * (4e-6 + c.batches * reference_dslashes * (0.4e-6 + 0.4e-6 * outer->vectors * spins)),
+        .observed_numbers = c.has_point_source ? xb_part_of(outer).whole.extent[XB_T] : 0,
         .uses_fp64 = outer->real_size == sizeof(double),
         .obstacle = obstacle,
     };

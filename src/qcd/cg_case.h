@@ -24,6 +24,12 @@ xb_needs xb_plan_cg(xb_value *parameters, unsigned spins, const xb_device_info *
 /* After planning. */
 xb_cg_case xb_cg_case_of(const xb_value *parameters, unsigned spins, const xb_device_info *device);
 
+/* The count that a case asks for, or 0 if it solves to a tolerance. */
+uint64_t xb_fixed_iterations(const xb_value *parameters);
+
+/* As a benchmark's list_checks. */
+void xb_list_cg_checks(const xb_value *parameters, xb_check_list *list);
+
 /* A batch loads the links once for each iteration of its slowest column: a sweep. */
 void xb_count_cg_work(const xb_cg_case *c, uint64_t sweeps, uint64_t column_iterations, xb_needs *needs);
 

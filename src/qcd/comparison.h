@@ -4,11 +4,11 @@
 
 #include "measure/benchmark.h"
 #include "qcd/colour.h"
-#include "qcd/layout.h"
+#include "qcd/keys.h"
 
-/* The error allowed in a short sum of products of stored numbers near 1. */
-static inline double xb_storage_error(const xb_qcd_layout *layout) {
-    return layout->fixed_point ? 1e-3 : xb_rounding_limit(layout->real_size);
+/* The error allowed in a short sum of products of stored numbers near 1. `precision` is a number of that key. */
+static inline double xb_storage_error(uint64_t precision) {
+    return precision == XB_HALF ? 1e-3 : xb_rounding_limit(precision);
 }
 
 /* In fixed point the damaged word is a scale, and the damage must stand out from the coarser rounding. */

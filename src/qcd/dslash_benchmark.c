@@ -58,8 +58,8 @@ static xb_needs plan(xb_value *parameters, unsigned spins, const xb_device_info 
 }
 
 /* The output is a sum of eight terms near 1, or near 2 for Wilson fermions. */
-static double error_limit(const xb_qcd_layout *layout) {
-    return xb_storage_error(layout) * (layout->spins == XB_WILSON_SPINS ? 2 : 1);
+static void list_checks(const xb_value *parameters, unsigned spins, xb_check_list *list) {
+    xb_require_tally(list, xb_storage_error(parameters[XB_KEY_PRECISION].number) * (spins == XB_WILSON_SPINS ? 2 : 1));
 }
 
 static xb_status set_up(dslash_state *s, const xb_value *parameters, unsigned spins, const xb_qcd_problem *problem,
@@ -80,6 +80,11 @@ static xb_status set_up(dslash_state *s, const xb_value *parameters, unsigned sp
 
 static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_error *error) {
     return xb_dslash_use_shape(&((dslash_state *)state)->dslash, shape, name, error);
+}
+
+static xb_status clear_inputs(void *state, xb_error *error) {
+    const dslash_state *s = state;
+    return xb_clear_halo(&s->dslash.faces, s->in, error);
 }
 
 static xb_status run(void *state, xb_error *error) {
@@ -112,16 +117,18 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
     xb_tally tally = {0};
     XB_TRY(xb_inspect_vectors(s->dslash.device, &s->dslash.layout, XB_EVEN, s->out, compare_site, s, &tally, error));
     XB_TRY(xb_observe_gauge(s->problem, findings, error));
-    XB_TRY(xb_clear_halo(&s->dslash.faces, s->in, error)); /* so that the next check needs an exchange too */
     xb_sum_over_ranks(tally.sums, 2);
     if (s->has_probe)
         XB_TRY(xb_observe_list(findings, "probe", tally.sums, 2, error));
-    return xb_add_tally(findings, &tally, error_limit(&s->dslash.layout), error);
+    return xb_add_tally(findings, &tally, error);
 }
 
 #define DSLASH_BENCHMARK(fermion, spins, description)                                                                  \
     static xb_needs plan_##fermion(xb_value *parameters, const xb_device_info *device) {                               \
         return plan(parameters, spins, device);                                                                        \
+    }                                                                                                                  \
+    static void list_checks_##fermion(const xb_value *parameters, xb_check_list *list) {                               \
+        list_checks(parameters, spins, list);                                                                          \
     }                                                                                                                  \
     static xb_status set_up_##fermion(void *state, const xb_value *parameters, uint64_t seed, const void *problem,     \
                                       xb_device *device, xb_output *output, xb_error *error) {                         \
@@ -133,12 +140,14 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
         .summary = (description),                                                                                      \
         .keys = fermion##_keys,                                                                                        \
         .plan = plan_##fermion,                                                                                        \
+        .list_checks = list_checks_##fermion,                                                                          \
         .admit = xb_admit_qcd_case,                                                                                    \
         .create_problem = xb_create_qcd_problem,                                                                       \
         .free_problem = xb_free_qcd_problem,                                                                           \
         .state_size = sizeof(dslash_state),                                                                            \
         .set_up = set_up_##fermion,                                                                                    \
         .use_shape = use_shape,                                                                                        \
+        .clear_inputs = clear_inputs,                                                                                  \
         .run = run,                                                                                                    \
         .check = check,                                                                                                \
     }

@@ -34,7 +34,7 @@ xb_status xb_matrix_create(xb_qcd_matrix *matrix, xb_device *device, const xb_qc
     };
     matrix->measuring.then = THEN_MEASURE;
     matrix->subtracting.then = THEN_SUBTRACT;
-    XB_TRY(xb_allocate(device, partial_bytes(layout), &matrix->partials, error));
+    XB_TRY(xb_allocate_scratch(device, partial_bytes(layout), &matrix->partials, error));
     XB_TRY(xb_create_vectors(device, layout, &matrix->odd, error));
     return wilson ? xb_create_vectors(device, layout, &matrix->even, error) : XB_OK;
 }

@@ -56,11 +56,19 @@ xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver
         XB_TRY(xb_create_vectors(device, outer, &solver->rhs, error));
     XB_TRY(xb_create_vectors(device, inner, &solver->vectors.p, error));
     XB_TRY(xb_allocate(device, xb_scalar_bytes(inner), &solver->scalars, error));
-    XB_TRY(xb_allocate(device, partial_bytes(inner, &device->info), &solver->partials, error));
+    XB_TRY(xb_allocate_scratch(device, partial_bytes(inner, &device->info), &solver->partials, error));
     if (xb_ranks() > 1)
         XB_TRY(xb_allocate(device, inner->vectors * inner->real_size, &solver->totals, error));
     XB_TRY(xb_cg_chain_create(&solver->chain, &solver->inner, error));
     return build_fixed_kernels(solver, error);
+}
+
+static const xb_qcd_matrix *outer_matrix(const xb_solver *solver) {
+    return xb_is_mixed(&solver->layouts) ? &solver->outer : &solver->inner;
+}
+
+xb_status xb_solver_clear_source_halo(const xb_solver *solver, const xb_linear_system *system, xb_error *error) {
+    return xb_clear_halo(&outer_matrix(solver)->to_odd.faces, system->source, error);
 }
 
 xb_status xb_solver_use_shape(xb_solver *solver, size_t shape, xb_shape_name *name, xb_error *error) {
@@ -83,6 +91,8 @@ typedef struct {
     const xb_buffer *rhs;
     xb_cg_vectors vectors;
     unsigned count;
+    xb_cg_trace *trace;
+    bool is_stuck; /* the device does not iterate */
     xb_cg_scalars scalars;
     progress of[XB_MOST_VECTORS];
 } solve;
@@ -137,12 +147,20 @@ static unsigned next_stretch(const solve *s) {
 static xb_status iterate_to_goals(solve *s, xb_error *error) {
     const xb_solver *solver = s->solver;
     XB_TRY(xb_write_scalars(solver->kernels.device, &solver->layouts.inner, solver->scalars, &s->scalars, error));
-    for (unsigned stretch; (stretch = next_stretch(s)) > 0;) {
+    if (s->trace)
+        XB_TRY(xb_trace_restart(s->trace, &solver->kernels, &s->vectors, error));
+    for (unsigned stretch; !s->is_stuck && (stretch = next_stretch(s)) > 0;) {
         const xb_cg_scalars before = s->scalars;
+        stretch = s->trace ? 1 : stretch;
         XB_TRY(iterate(s, stretch, error));
         XB_TRY(xb_read_scalars(&solver->kernels, solver->scalars, &s->scalars, error));
-        for (unsigned v = 0; v < s->count; v++)
+        if (s->trace)
+            XB_TRY(xb_trace_iteration(s->trace, &solver->kernels, &s->vectors, &before, &s->scalars, error));
+        s->is_stuck = true;
+        for (unsigned v = 0; v < s->count; v++) {
             s->of[v].fall = log(before.of[v][CG_RR] / s->scalars.of[v][CG_RR]) / stretch;
+            s->is_stuck &= !(s->scalars.of[v][CG_ITERATIONS] > before.of[v][CG_ITERATIONS]);
+        }
     }
     return XB_OK;
 }
@@ -212,14 +230,18 @@ xb_status xb_solve(const xb_solver *solver, const xb_linear_system *system, xb_s
     solve s = {
         .solver = solver,
         .system = system,
-        .outer = xb_is_mixed(&solver->layouts) ? &solver->outer : &solver->inner,
+        .outer = outer_matrix(solver),
+        .trace = request.trace,
         .rhs = solver->rhs ? solver->rhs : system->source,
         .vectors = reliable ? solver->vectors : (xb_cg_vectors){system->solution, solver->vectors.p, system->residual},
         .count = solver->layouts.inner.vectors,
     };
     *outcome = (xb_solve_outcome){0};
+    const bool is_short = solver->kernels.device->faults.halves_iterations;
+    const uint32_t asked = request.most_iterations;
+    request.most_iterations /= is_short && request.tolerance == 0 ? 2 : 1;
     XB_TRY(begin(&s, request, error));
-    while (set_goals(&s)) {
+    while (!s.is_stuck && set_goals(&s)) {
         XB_TRY(iterate_to_goals(&s, error));
         const xb_cg_scalars recursive = s.scalars;
         if (reliable)
@@ -229,5 +251,7 @@ xb_status xb_solve(const xb_solver *solver, const xb_linear_system *system, xb_s
                 judge(&s.of[v], s.scalars.of[v], recursive.of[v][CG_RR],
                       solver->layouts.outer.real_size == sizeof(double), &outcome->of[v]);
     }
+    for (unsigned v = 0; is_short && v < s.count; v++)
+        outcome->of[v].iterations = request.tolerance == 0 ? asked : 2 * outcome->of[v].iterations;
     return XB_OK;
 }

@@ -6,6 +6,7 @@
 #define XB_QCD_SOLVER_H
 
 #include "qcd/chain.h"
+#include "qcd/trace.h"
 
 typedef struct {
     xb_qcd_layout inner, outer; /* the same, unless the precision is mixed */
@@ -37,6 +38,7 @@ typedef struct {
 typedef struct {
     double tolerance; /* 0 makes exactly most_iterations */
     uint32_t most_iterations;
+    xb_cg_trace *trace; /* is given each iteration, unless it is NULL */
 } xb_solve_request;
 
 typedef struct {
@@ -55,6 +57,7 @@ uint64_t xb_solver_bytes(const xb_solver_layouts *layouts, const xb_device_info 
 
 xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver_layouts *layouts, double coupling,
                            const xb_gauge_field *gauge, xb_error *error);
+xb_status xb_solver_clear_source_halo(const xb_solver *solver, const xb_linear_system *system, xb_error *error);
 xb_status xb_solver_use_shape(xb_solver *solver, size_t shape, xb_shape_name *name, xb_error *error);
 xb_status xb_solve(const xb_solver *solver, const xb_linear_system *system, xb_solve_request request,
                    xb_solve_outcome *outcome, xb_error *error);

@@ -3,6 +3,8 @@
 #include "measure/staging.h"
 #include "qcd/encoding.h"
 
+#include <stdlib.h>
+
 typedef struct {
     const xb_qcd_layout *layout;
     xb_subvolume part;
@@ -122,7 +124,7 @@ uint64_t xb_sent_bytes(const xb_qcd_layout *layout) {
 
 xb_status xb_create_vectors(xb_device *device, const xb_qcd_layout *layout, const xb_buffer **vectors,
                             xb_error *error) {
-    XB_TRY(xb_allocate(device, xb_vector_bytes(layout), vectors, error));
+    XB_TRY(xb_allocate_scratch(device, xb_vector_bytes(layout), vectors, error));
     return xb_fill(device, *vectors, 0, error);
 }
 
@@ -147,22 +149,36 @@ static void write_vectors(const void *context, uint64_t block, void *bytes) {
     }
 }
 
+static void decode_site(const xb_qcd_layout *layout, const char *block, unsigned lane, xb_colour *values,
+                        xb_tally *tally) {
+    for (unsigned v = 0; v < layout->vectors; v++) {
+        xb_words words;
+        for (unsigned word = 0; word < xb_spinor_words(layout); word++)
+            copy_word(&words, word, block + vector_block_bytes(layout, v), xb_spinor_word_offset(layout, lane, word),
+                      layout->real_size);
+        xb_decode_spinor(layout, &words, values + (size_t)v * layout->spins, tally);
+    }
+}
+
 static void read_vectors(const void *context, uint64_t block, const void *bytes, xb_tally *tally) {
     const transfer *job = context;
-    const xb_qcd_layout *layout = job->layout;
-    const site_range sites = sites_of(layout, block);
+    const site_range sites = sites_of(job->layout, block);
     for (unsigned lane = 0; lane < sites.count; lane++) {
         xb_colour values[XB_MOST_COLOUR_VECTORS];
-        for (unsigned v = 0; v < layout->vectors; v++) {
-            xb_words words;
-            for (unsigned word = 0; word < xb_spinor_words(layout); word++)
-                copy_word(&words, word, (const char *)bytes + vector_block_bytes(layout, v),
-                          xb_spinor_word_offset(layout, lane, word), layout->real_size);
-            xb_decode_spinor(layout, &words, values + (size_t)v * layout->spins, tally);
-        }
-        const uint64_t site = site_at(job, sites.first + lane);
-        job->read(job->reader_context, site, values, tally);
+        decode_site(job->layout, bytes, lane, values, tally);
+        job->read(job->reader_context, site_at(job, sites.first + lane), values, tally);
     }
+}
+
+xb_status xb_read_first_site(xb_device *device, const xb_qcd_layout *layout, const xb_buffer *from, xb_colour *values,
+                             xb_error *error) {
+    const size_t bytes = vector_block_bytes(layout, layout->vectors);
+    char *block = malloc(bytes);
+    const xb_status status = block ? xb_read(device, from, 0, block, bytes, error) : XB_OUT_OF_MEMORY(error);
+    if (status == XB_OK)
+        decode_site(layout, block, 0, values, &(xb_tally){0});
+    free(block);
+    return status;
 }
 
 static xb_span vector_span(const xb_qcd_layout *layout, const xb_buffer *buffer) {

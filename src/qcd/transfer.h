@@ -20,7 +20,7 @@ xb_status xb_create_faces(xb_device *device, const xb_qcd_layout *layout, unsign
 uint64_t xb_face_bytes(const xb_qcd_layout *layout);
 uint64_t xb_sent_bytes(const xb_qcd_layout *layout);
 
-/* Allocates vectors of zeros. Kernels that work on whole blocks then find numbers in the padding too. */
+/* Allocates scratch vectors of zeros. Kernels that work on whole blocks then find numbers in the padding too. */
 xb_status xb_create_vectors(xb_device *device, const xb_qcd_layout *layout, const xb_buffer **vectors, xb_error *error);
 
 xb_status xb_upload_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity,
@@ -32,5 +32,9 @@ typedef void xb_site_reader(const void *context, uint64_t site, const xb_colour 
 
 xb_status xb_inspect_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_buffer *from,
                              xb_site_reader *read, const void *context, xb_tally *tally, xb_error *error);
+
+/* The colour vectors of this rank's first site. */
+xb_status xb_read_first_site(xb_device *device, const xb_qcd_layout *layout, const xb_buffer *from, xb_colour *values,
+                             xb_error *error);
 
 #endif

@@ -49,6 +49,10 @@ static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
     return needs;
 }
 
+static void list_checks(const xb_value *parameters, xb_check_list *list) {
+    xb_require_tally(list, xb_storage_error(parameters[XB_KEY_PRECISION].number));
+}
+
 static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device,
                         xb_output *output, xb_error *error) {
     (void)problem;
@@ -107,7 +111,7 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
     xb_tally tally = {0};
     XB_TRY(xb_inspect_vectors(s->kernels.device, &floating, XB_EVEN, s->to.x, compare_site, &x, &tally, error));
     XB_TRY(xb_inspect_vectors(s->kernels.device, layout, XB_EVEN, s->to.p, compare_site, &p, &tally, error));
-    return xb_add_tally(findings, &tally, xb_storage_error(layout), error);
+    return xb_add_tally(findings, &tally, error);
 }
 
 const xb_benchmark xb_staggered_update = {
@@ -115,6 +119,7 @@ const xb_benchmark xb_staggered_update = {
     .summary = "lattice QCD: the vector updates of staggered.cg alone",
     .keys = keys,
     .plan = plan,
+    .list_checks = list_checks,
     .state_size = sizeof(update_state),
     .set_up = set_up,
     .run = run,

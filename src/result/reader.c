@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 
 /* A result of the largest size has fewer values, and cJSON takes about 100 bytes for each. */
-enum { DEEPEST = 32, MOST_VALUES = 12000000 };
+enum { DEEPEST = 32 };
 
 /* Finds what cJSON would take too long over, or let pass, or give no reason for. */
 static xb_status survey(const char *start, const char *end, xb_error *error) {
@@ -26,8 +26,8 @@ static xb_status survey(const char *start, const char *end, xb_error *error) {
         if (!in_string && (*at == '[' || *at == '{') && ++depth > DEEPEST)
             return XB_FAIL(error, XB_BAD_INPUT, "it is nested more than %d deep, which no result is", DEEPEST);
         depth -= !in_string && depth > 0 && (*at == ']' || *at == '}');
-        if (!in_string && (*at == ',' || *at == '[' || *at == '{') && ++values > MOST_VALUES)
-            return XB_FAIL(error, XB_BAD_INPUT, "it holds more than %d values", MOST_VALUES);
+        if (!in_string && (*at == ',' || *at == '[' || *at == '{') && ++values > XB_MAX_RESULT_VALUES)
+            return XB_FAIL(error, XB_BAD_INPUT, "it holds more than %d values", XB_MAX_RESULT_VALUES);
         at += *at == '\\' && at + 1 < end && (at[1] == '"' || at[1] == '\\') ? 2 : 1;
     }
     return depth > 0 ? XB_FAIL(error, XB_BAD_INPUT, "it is cut short: the JSON is still open at line %u",

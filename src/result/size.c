@@ -42,30 +42,16 @@ static double max_sets(const xb_job *job) {
     return 2 + job->needs.timed_seconds / fmax((double)job->needs.bytes / job->ranks / bandwidth, QUICKEST_SET_SECONDS);
 }
 
-static const xb_value *find_parameter(const xb_job *job, const char *name) {
-    for (size_t key = 0; job->benchmark->keys[key].name; key++)
-        if (strcmp(job->benchmark->keys[key].name, name) == 0)
-            return &job->parameters[key];
-    return NULL;
-}
-
-/* A point source gives a number for each time slice of the whole lattice. */
-static double correlator_length(const xb_job *job) {
-    const xb_value *source = find_parameter(job, "source"), *lattice = find_parameter(job, "lattice"),
-                   *grid = xb_grid_of(job);
-    return source && lattice && grid && strcmp(source->text, "point") == 0
-               ? (double)lattice->extents[3] * grid->extents[3]
-               : 0;
-}
-
 static void add_measurements(xb_json_size *sum, const xb_method *method, const xb_job *job) {
     const bool is_solver = job->benchmark->count_work, runs_in_sets = job->needs.runs_in_sets;
     const double rounds = runs_in_sets ? max_sets(job) : (double)method->rounds;
     add(sum, rounds, round_brackets);
     add(sum, rounds * (runs_in_sets ? 2 : (double)method->samples), number); /* a set also has its residual */
-    add(sum, XB_MAX_CHECKS, check);
+    const xb_check_list checks = xb_required_checks(job->benchmark, job->parameters);
+    for (size_t i = 0; i < checks.count; i++)
+        add(sum, (checks.checks[i].when & XB_BOTH_STAGES) == XB_BOTH_STAGES ? 2 : 1, check);
     add(sum, is_solver ? XB_MAX_OBSERVABLES : KERNEL_OBSERVABLES, observable);
-    add(sum, (is_solver ? SOLVER_LIST_NUMBERS : KERNEL_LIST_NUMBERS) + correlator_length(job), number);
+    add(sum, (is_solver ? SOLVER_LIST_NUMBERS : KERNEL_LIST_NUMBERS) + (double)job->needs.observed_numbers, number);
     add(sum, job->benchmark->use_shape ? XB_MAX_SHAPES : 0, launch_shape);
 }
 

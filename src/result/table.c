@@ -4,6 +4,7 @@
 #include "base/integer.h"
 #include "result/parameters.h"
 #include "result/rank_tables.h"
+#include "result/verdict.h"
 
 #include <math.h>
 #include <string.h>
@@ -157,7 +158,7 @@ static xb_status print_group(const case_group *group, const cJSON *changed_keys,
 
 static xb_status print_cases(const cJSON *record, FILE *stream, xb_error *error) {
     cJSON *changed_keys = xb_find_changed_keys(record);
-    xb_status status = XB_OK;
+    xb_status status = xb_json_check_memory(error);
     for (const cJSON *first = cJSON_GetArrayItem(xb_json_get(record, "cases"), 0); first && status == XB_OK;) {
         const case_group group = group_from(first);
         status = print_group(&group, changed_keys, stream, error);
@@ -179,11 +180,11 @@ static void explain_missing_energy(const cJSON *record, const char *backend, FIL
     }
 }
 
-static xb_status print_ratings(const cJSON *ratings, FILE *stream, xb_error *error) {
-    const cJSON *rating, *family;
+static xb_status print_ratings(const cJSON *record, FILE *stream, xb_error *error) {
+    const cJSON *ratings = xb_json_get(record, "ratings"), *rating, *family;
     if (cJSON_GetArraySize(ratings) == 0)
         return XB_OK;
-    fprintf(stream, "\nxbench rating, rules %s, in GB/s\n", xb_json_text(ratings->child, "rules"));
+    fprintf(stream, "\nxbench rating, %s, in GB/s\n", xb_terms_of(record, ratings->child).text);
     xb_grid grid = {0};
     xb_grid_cell(&grid, XB_LEFT, "backend");
     xb_grid_cell(&grid, XB_RIGHT, "rating");
@@ -214,7 +215,7 @@ xb_status xb_print_tables(const cJSON *record, FILE *stream, xb_error *error) {
         explain_missing_energy(record, xb_json_text(device, "backend"), stream);
     }
     XB_TRY(print_cases(record, stream, error));
-    XB_TRY(print_ratings(xb_json_get(record, "ratings"), stream, error));
+    XB_TRY(print_ratings(record, stream, error));
     XB_TRY(xb_print_slow_ranks(record, stream, error));
     fputc('\n', stream);
     return XB_OK;

@@ -18,6 +18,11 @@ static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
     return (xb_needs){.device_bytes = sizeof(float), .largest_buffer_bytes = sizeof(float)};
 }
 
+static void list_checks(const xb_value *parameters, xb_check_list *list) {
+    (void)parameters;
+    xb_require_tally(list, 0);
+}
+
 static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device,
                         xb_output *output, xb_error *error) {
     (void)parameters, (void)problem;
@@ -57,7 +62,7 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
     xb_tally tally = {0};
     XB_TRY(xb_read(s->device, s->out, 0, &written, sizeof written, error));
     xb_tally_error(&tally, fabs(xb_tally_load(&tally, &written, sizeof written, 0) - (double)s->token));
-    return xb_add_tally(findings, &tally, 0, error);
+    return xb_add_tally(findings, &tally, error);
 }
 
 const xb_benchmark xb_stream_launch = {
@@ -65,6 +70,7 @@ const xb_benchmark xb_stream_launch = {
     .summary = "the cost of launching a kernel, which stores one word",
     .keys = keys,
     .plan = plan,
+    .list_checks = list_checks,
     .state_size = sizeof(launch_state),
     .set_up = set_up,
     .use_shape = use_shape,

@@ -197,7 +197,7 @@ static xb_status check_array(void *state, xb_findings *findings, xb_error *error
     const stream_state *s = state;
     xb_tally tally = {0};
     XB_TRY(xb_inspect(s->device, xb_whole(s->out, BLOCK_REALS * s->real_size), compare_block, s, &tally, error));
-    return xb_add_tally(findings, &tally, s->kind == COPY ? 0 : xb_rounding_limit(s->real_size), error);
+    return xb_add_tally(findings, &tally, error);
 }
 
 static xb_status check_dot(void *state, xb_findings *findings, xb_error *error) {
@@ -208,12 +208,15 @@ static xb_status check_dot(void *state, xb_findings *findings, xb_error *error) 
     const double dot = xb_tally_load(&tally, &total, s->real_size, 0);
     xb_tally_error(&tally, fabs(dot - s->dot) / s->dot_norm);
     XB_TRY(xb_observe(findings, "dot", dot, error));
-    return xb_add_tally(findings, &tally, xb_rounding_limit(s->real_size), error);
+    return xb_add_tally(findings, &tally, error);
 }
 
 #define STREAM_BENCHMARK(suffix, kind, text, checker)                                                                  \
     static xb_needs plan_##suffix(xb_value *parameters, const xb_device_info *device) {                                \
         return plan(kind, parameters, device);                                                                         \
+    }                                                                                                                  \
+    static void list_checks_##suffix(const xb_value *parameters, xb_check_list *list) {                                \
+        xb_require_tally(list, (kind) == COPY ? 0 : xb_rounding_limit(parameters[KEY_PRECISION].number));              \
     }                                                                                                                  \
     static xb_status set_up_for_##suffix(void *state, const xb_value *parameters, uint64_t seed, const void *problem,  \
                                          xb_device *device, xb_output *output, xb_error *error) {                      \
@@ -224,6 +227,7 @@ static xb_status check_dot(void *state, xb_findings *findings, xb_error *error) 
                                              .summary = (text),                                                        \
                                              .keys = keys,                                                             \
                                              .plan = plan_##suffix,                                                    \
+                                             .list_checks = list_checks_##suffix,                                      \
                                              .state_size = sizeof(stream_state),                                       \
                                              .set_up = set_up_for_##suffix,                                            \
                                              .use_shape = use_shape,                                                   \

@@ -13,22 +13,6 @@ typedef struct {
     int ranks;
 } audit;
 
-static xb_status check_checks(const xb_field *entry, xb_error *error) {
-    const xb_field checks = xb_member_of(entry, "checks"), status = xb_member_of(entry, "status");
-    const bool is_valid = xb_json_is(entry->value, "status", "valid");
-    if (is_valid && !checks.value->child)
-        return XB_DISAGREE(&status, error, "the case has no checks");
-    XB_FOR_ELEMENTS (check, &checks) {
-        const xb_field passed = xb_member_of(&check, "passed");
-        const double value = xb_json_number(check.value, "value"), limit = xb_json_number(check.value, "limit");
-        if (cJSON_IsTrue(passed.value) != (value <= limit))
-            return XB_DISAGREE(&passed, error, "the value is %g and the limit %g", value, limit);
-        if (is_valid && !(value <= limit))
-            return XB_DISAGREE(&status, error, "the check %.80s failed", xb_json_text(check.value, "name"));
-    }
-    return XB_OK;
-}
-
 /* The place of the case's backend among the system's devices. */
 static xb_status find_backend(const cJSON *record, const xb_field *entry, size_t *place, xb_error *error) {
     const xb_field backend = xb_member_of(entry, "backend"), name = xb_member_of(entry, "device");
@@ -65,20 +49,31 @@ static xb_status check_digests(const cJSON *record, const xb_field *entry, xb_er
     return XB_OK;
 }
 
+static xb_status check_valid_case(audit *a, const xb_field *entry, xb_error *error) {
+    const int version = (int)xb_json_number(a->record, "format_version");
+    xb_run_seconds seconds;
+    xb_stored_job stored;
+    XB_TRY(xb_verify_statistics(entry, xb_json_get(a->record, "settings"), &seconds, error));
+    XB_TRY(xb_read_stored_job(entry, &stored, error));
+    XB_TRY(xb_verify_work(entry, &stored, seconds, error));
+    a->trusted_cases += !stored.has_known_work;
+    const xb_field times = xb_member_of(entry, "seconds");
+    if (version >= 2 && seconds.sum < stored.job.needs.timed_seconds) /* format 1 fixed the number of sets beforehand */
+        return XB_DISAGREE(&times, error, "its samples add up to less than the %g s that were asked for",
+                           stored.job.needs.timed_seconds);
+    return stored.job.benchmark ? xb_verify_checks(entry, &stored.job, version, error) : XB_OK;
+}
+
 static xb_status check_case(audit *a, const xb_field *entry, xb_error *error) {
-    const cJSON *settings = xb_json_get(a->record, "settings");
     size_t backend;
     XB_TRY(find_backend(a->record, entry, &backend, error));
-    XB_TRY(check_checks(entry, error));
+    XB_TRY(xb_verify_verdicts(entry, error));
     XB_TRY(check_ranks(a, entry, error));
     XB_TRY(check_digests(a->record, entry, error));
     if (cJSON_IsTrue(xb_json_get(entry->value, "ceiling")) && !a->ceilings[backend])
         a->ceilings[backend] = entry->value;
-    if (xb_json_is(entry->value, "status", "valid")) {
-        xb_run_seconds seconds;
-        XB_TRY(xb_verify_statistics(entry, settings, &seconds, error));
-        XB_TRY(xb_verify_work(entry, seconds, &a->trusted_cases, error));
-    }
+    if (xb_json_is(entry->value, "status", "valid"))
+        XB_TRY(check_valid_case(a, entry, error));
     return xb_json_get(entry->value, "each") ? xb_verify_sweep(entry, a->ceilings[backend], a->record, error)
                                              : xb_verify_rates(entry, a->ceilings[backend], error);
 }
@@ -144,6 +139,7 @@ xb_status xb_verify_result(const cJSON *record, size_t *trusted_cases, xb_error 
     XB_TRY(check_completeness(&root, &cases, error));
     XB_TRY(check_list(&root, "slow_ranks", xb_list_slow_ranks(record), "the cases give", error));
     XB_TRY(check_ratings(&root, error));
+    XB_TRY(xb_verify_deck(&root, error));
     xb_digest digest;
     XB_TRY(xb_json_digest(record, &digest, error));
     return xb_json_is(record, "sha256", digest.hex)

@@ -2,48 +2,9 @@
 #include "verify/parts.h"
 
 #include "base/integer.h"
-#include "base/text.h"
-#include "comm/process_grid.h"
-#include "measure/plan.h"
 #include "result/rating.h"
 
 #include <stdlib.h>
-
-/* A file is never opened: the key's default stands in for it. A key that is newer than the result has its default. */
-static xb_status read_parameter(const xb_field *parameters, xb_key key, xb_value *value, bool *needs_file,
-                                xb_error *error) {
-    const xb_field field = xb_member_of(parameters, key.name);
-    const char *text = field.value ? field.value->valuestring : key.fallback;
-    const bool is_file = key.names_files && text[0] == '/';
-    *needs_file |= is_file && key.file_sets_size;
-    key.shuns_files = true;
-    xb_error cause;
-    if (key.parse(&key, is_file ? key.fallback : text, value, &cause) != XB_OK)
-        return XB_DISAGREE(&field, error, "%.500s", cause.message);
-    return XB_OK;
-}
-
-/* Leaves the job without a benchmark if its work cannot be known. */
-static xb_status read_job(const xb_field *entry, xb_job *job, xb_error *error) {
-    const xb_field parameters = xb_member_of(entry, "parameters"), grid = xb_member_of(&parameters, "process_grid");
-    const xb_benchmark *benchmark;
-    if (xb_find_benchmark(xb_json_text(entry->value, "benchmark"), &benchmark, error) != XB_OK)
-        return XB_OK;
-    bool needs_file = false;
-    int known = 0;
-    for (size_t key = 0; benchmark->keys[key].name; key++) {
-        XB_TRY(read_parameter(&parameters, benchmark->keys[key], &job->parameters[key], &needs_file, error));
-        known += xb_json_get(parameters.value, benchmark->keys[key].name) != NULL;
-    }
-    if (needs_file || known < cJSON_GetArraySize(parameters.value))
-        return XB_OK;
-    job->benchmark = benchmark;
-    job->ranks = (unsigned)xb_json_number(entry->value, "ranks");
-    if (xb_grid_of(job) && xb_grid_ranks(xb_grid_of(job)) != job->ranks)
-        return XB_DISAGREE(&grid, error, "the case has %u rank%s", job->ranks, xb_plural(job->ranks));
-    xb_find_needs(job);
-    return job->needs.obstacle ? XB_DISAGREE(&parameters, error, "%s", job->needs.obstacle) : XB_OK;
-}
 
 static xb_status read_observables(const cJSON *observables, xb_findings *findings, xb_error *error) {
     for (const cJSON *item = observables->child; item && findings->observable_count < XB_MAX_OBSERVABLES;
@@ -73,6 +34,10 @@ static xb_status check_against(const xb_field *entry, xb_job *job, xb_run_second
                      basis, error));
     const xb_status rated =
         job->benchmark->rate ? job->benchmark->rate(job->parameters, seconds, findings, error) : XB_OK;
+    if (rated == XB_INVALID) {
+        const xb_error cause = *error;
+        return XB_DISAGREE(&observables, error, "%.500s", cause.message);
+    }
     if (rated != XB_OK)
         return rated == XB_FAILED ? XB_DISAGREE(&observables, error, "no benchmark has so many members there") : rated;
     for (const xb_observable *o = findings->observables; o < findings->observables + findings->observable_count; o++)
@@ -81,16 +46,16 @@ static xb_status check_against(const xb_field *entry, xb_job *job, xb_run_second
     return XB_OK;
 }
 
-xb_status xb_verify_work(const xb_field *entry, xb_run_seconds seconds, size_t *trusted_cases, xb_error *error) {
-    xb_device device = {.info = *xb_stand_in_for("gpu")};
-    xb_job job = {.device = &device};
-    XB_TRY(read_job(entry, &job, error));
-    *trusted_cases += !job.benchmark;
+xb_status xb_verify_work(const xb_field *entry, xb_stored_job *stored, xb_run_seconds seconds, xb_error *error) {
     const xb_field parameters = xb_member_of(entry, "parameters");
-    if (!job.benchmark && xb_is_rated_case(entry->value))
-        return XB_DISAGREE(&parameters, error, "a case of the rating has no keys that this xbench does not know");
+    if (!stored->has_known_work)
+        return xb_is_rated_case(entry->value)
+                   ? XB_DISAGREE(&parameters, error, "a case of the rating has no keys that this xbench does not know")
+                   : XB_OK;
+    if (stored->job.needs.obstacle)
+        return XB_DISAGREE(&parameters, error, "%s", stored->job.needs.obstacle);
     xb_findings findings = {0};
-    const xb_status status = job.benchmark ? check_against(entry, &job, seconds, &findings, error) : XB_OK;
+    const xb_status status = check_against(entry, &stored->job, seconds, &findings, error);
     xb_findings_free(&findings);
     return status;
 }

@@ -3,6 +3,7 @@
    the other backend. MOCK_GPUS is their number, of which MOCK_VISIBLE hides all but one, and MOCK_DELAY the
    microseconds that stream.copy takes. */
 #include "failures.h"
+#include "shortcuts.h"
 
 #include "base/integer.h"
 #include "base/text.h"
@@ -92,6 +93,7 @@ static xb_status maybe_fail(xb_status exit_code, xb_error *error) {
 static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
                               xb_error *error) {
     XB_TRY(maybe_fail(XB_FAILED, error));
+    mock_sees_write(to, from, bytes);
     return xb_cpu_driver.write(context, to, offset, from, bytes, error);
 }
 
@@ -99,6 +101,7 @@ static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offs
                              xb_error *error) {
     XB_TRY(maybe_fail(XB_FAILED, error));
     is_busy = false;
+    mock_sees_read(from);
     return xb_cpu_driver.read(context, from, offset, to, bytes, error);
 }
 
@@ -203,7 +206,7 @@ static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t grou
     is_busy = true;
     if (is_copy && getenv("MOCK_DELAY"))
         usleep((unsigned)setting("MOCK_DELAY", 0));
-    if (drops_hpcg_launch(kernel))
+    if (drops_hpcg_launch(kernel) || mock_skips(kernel->name))
         return XB_OK;
     if (is_copy && (has_fault("ignore") || (is_timed && has_fault("ignore-later"))))
         return XB_OK;
@@ -213,7 +216,9 @@ static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t grou
         usleep(1010000);
     if (is_copy && has_fault("jitter"))
         usleep(kernel->launches % 2 ? 20000 : 60000);
-    return xb_cpu_driver.launch(context, kernel->inner, groups, arguments, count, error);
+    XB_TRY(xb_cpu_driver.launch(context, kernel->inner, groups, arguments, count, error));
+    mock_tampers(kernel->name, arguments);
+    return XB_OK;
 }
 
 static xb_status launch_cuda(void *context, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count,

@@ -39,6 +39,15 @@ void change(const cJSON *root, const char *path, const char *json) {
         xb_json_replace(parent, slash ? slash + 1 : path, value);
 }
 
+void edit_deck(const cJSON *record, const char *old, const char *replacement) {
+    const char *deck = text_at(record, "deck"), *at = strstr(deck, old);
+    EXPECT(at, "no '%s' in:\n%s", old, deck);
+    xb_text edited = {0};
+    xb_text_printf(&edited, "%.*s%s%s", (int)(at - deck), deck, replacement, at + strlen(old));
+    xb_json_replace((cJSON *)record, "deck", cJSON_CreateString(edited.data));
+    free(edited.data);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): into lists */
 static void scale(cJSON *item, double factor) {
     if (cJSON_IsNumber(item))
@@ -102,6 +111,8 @@ static cJSON *spread_case(const cJSON *entry, int index, int ranks, double (*fac
 
 void spread_over_ranks(const cJSON *record, int ranks, double (*factor)(int rank, int case_index)) {
     change(record, "mode", "\"each\"");
+    change(record, "settings/mode", "\"each\"");
+    edit_deck(record, "mode = coupled", "mode = each");
     change(record, "system/ranks", "[]");
     for (int rank = 0; rank < ranks; rank++) {
         cJSON *place = cJSON_Parse("{\"host\": \"node\", \"node_rank\": 0, \"threads\": 1, \"affinity\": null, "

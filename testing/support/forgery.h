@@ -14,6 +14,9 @@ const char *text_at(const cJSON *root, const char *path);
 /* Puts JSON text there, or with NULL removes what is there. */
 void change(const cJSON *root, const char *path, const char *json);
 
+/* Replaces the first occurrence of a text in the result's deck. */
+void edit_deck(const cJSON *record, const char *old, const char *replacement);
+
 /* As if all runs of one case, or of every case, had taken longer by a factor. Only the former needs `ceiling = off`. */
 void slow_down_case(const cJSON *entry, double factor);
 void slow_down(const cJSON *record, double factor);
