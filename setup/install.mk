@@ -15,7 +15,8 @@ install: all
 	install -D -m 644 -t $(TARGET)/share/xbench/decks $(DECK_FILES)
 	install -D -m 644 -t $(TARGET)/share/xbench/reframe setup/reframe/*.py
 	install -D -m 644 -t $(TARGET)/share/doc/xbench README.md COPYING
-	install -D -m 644 -t $(TARGET)/share/doc/xbench/docs $(filter-out %.1,$(wildcard docs/*))
+	install -D -m 644 -t $(TARGET)/share/doc/xbench/docs $(filter-out %.1,$(wildcard docs/*.*))
+	install -D -m 644 -t $(TARGET)/share/doc/xbench/docs/h200 docs/h200/*
 ifdef CJSON_PREREQUISITE
 	install -D -m 644 -t $(TARGET)/lib/xbench $(DEPS)/cjson/lib/libcjson.so.1 $(DEPS)/cjson/copyright
 endif

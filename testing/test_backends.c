@@ -60,7 +60,8 @@ static void the_probe_is_the_same_with_tuning_and_in_temporal_gauge(void **state
 
     const cJSON *launch = xb_json_get(others[0], "launch"), *tried, *fastest = NULL;
     cJSON_ArrayForEach (tried, xb_json_get(launch, "tried")) {
-        fastest = !fastest || xb_json_number(tried, "seconds") < xb_json_number(fastest, "seconds") ? tried : fastest;
+        fastest =
+            !fastest || 1.005 * xb_json_number(tried, "seconds") < xb_json_number(fastest, "seconds") ? tried : fastest;
     }
     if (strcmp(*state, "cpu") != 0)
         assert_string_equal(xb_json_text(launch, "shape"), xb_json_text(fastest, "shape"));

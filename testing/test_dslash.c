@@ -12,6 +12,10 @@
 #include "qcd/transformation.h"
 
 /* Extents from 2 to 10. The variants cycle with different periods, so that few trials meet many pairs. */
+static double storage_error(const xb_qcd_layout *layout) {
+    return xb_storage_error(layout->fixed_point ? XB_HALF : layout->real_size);
+}
+
 static xb_qcd_layout random_layout(uint64_t trial) {
     static const unsigned vectors[] = {1, 4, 16, 7, 2, 1, 9, 3, 13, 5, 1};
     static const unsigned precisions[] = {8, 4, XB_HALF, 8, 4}, links[] = {12, 8, 18};
@@ -80,7 +84,7 @@ static whole_field apply(xb_qcd_layout layout, size_t shape, unsigned parity, xb
 
 static void assert_same_colour(xb_colour a, xb_colour b, const xb_qcd_layout *layout) {
     for (int c = 0; c < 3; c++)
-        assert_near(cabs(a.c[c] - b.c[c]), 0, 2 * xb_storage_error(layout));
+        assert_near(cabs(a.c[c] - b.c[c]), 0, 2 * storage_error(layout));
 }
 
 static void assert_as_the_reference(whole_field found, const xb_qcd_layout *layout, unsigned parity,
@@ -160,7 +164,7 @@ static void has_its_hermiticity(void **state) {
         const double complex right = dot_over_sites(&layout, wilson ? xb_times_gamma5(&b) : b, d_a);
         assert_true(cabs(left) > 1);
         assert_near(cabs(left - (wilson ? 1 : -1) * conj(right)), 0,
-                    xb_storage_error(&layout) * sqrt((double)xb_volume(&layout.lattice) * colour_vectors(&layout)));
+                    storage_error(&layout) * sqrt((double)xb_volume(&layout.lattice) * colour_vectors(&layout)));
         free(d_a.at), free(d_b.at);
     }
 }

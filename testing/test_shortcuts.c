@@ -73,6 +73,14 @@ TEST(a_solver_must_make_the_iterations_of_cg_that_it_reports) {
     assert_fails(run_with("", "short-rho", HPCG), "history_error_before_timing");
 }
 
+/* Only rank 1 is held up. No machine can make a sample shorter than that. */
+TEST(the_clock_covers_every_run_to_its_end_on_the_slowest_rank) {
+    write_file("deck.ini", WARM_RUN "[stream.copy]\nsize = 80kB\n");
+    expect_exit(0, "%s -n 1 " MOCK_XBENCH " %s : -n 1 env MOCK_DELAY=20000 " MOCK_XBENCH, mpirun_or_skip(),
+                "deck.ini --set run.sample_time=50ms --out r.json");
+    assert_true(xb_json_number(xb_json_get(case_at(take_result("r.json"), 0), "seconds"), "min") >= 0.02);
+}
+
 static unsigned runs;
 
 /* Launches as stream.launch does, but only in every other run. */
@@ -105,6 +113,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(no_kernel_can_rest_while_it_is_timed),
         IN_FOLDER(no_halo_can_rest_while_it_is_timed),
+        IN_FOLDER(the_clock_covers_every_run_to_its_end_on_the_slowest_rank),
         IN_FOLDER(one_idle_sample_is_found),
         IN_FOLDER(a_solver_must_make_the_iterations_of_cg_that_it_reports),
         cmocka_unit_test(a_sample_that_launches_too_little_is_found),

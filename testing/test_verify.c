@@ -183,6 +183,7 @@ TEST(a_changed_field_is_named_even_under_a_right_digest) {
         {"cases/3/checks/2/limit", "1", "cases[3].checks[2].limit is 1, but that of error_before_timing is 1e-05"},
         {"cases/8/checks/5", NULL, "cases[8].checks is a list of 21, but it lacks mg_error_before_timing"},
         {"cases/15/checks/5/name", "\"other\"", "it lacks error_after_timing"},
+        {"cases/3/checks/2/value", "-1", "no check has a negative value"},
         {"format_version", "2", "it lacks idle_samples_after_timing"},
         {"cases/15/label", "\"other\"", "cases[15] is no case of its section [icon.chain2]"},
         {"deck", "\"\"", "begins with [run]"},
@@ -201,7 +202,10 @@ TEST(the_deck_is_held_against_the_settings_and_the_cases) {
     static const char *const edits[][3] = {
         {"48x48x48x48", "8x8x8x8", "cases[2] has lattice = 48x48x48x48, and not 8x8x8x8"},
         {"\niterations = 100", "\niterations = auto", "cases[6] has iterations = 100, and not auto"},
+        {"48x48x48x48", "auto", "cases[2] has lattice = 48x48x48x48, and not auto"},
+        {"seed = 1", "seed = 1\nseed = 7", "its [run] has seed twice"},
         {"precision = fp32", "precision = fp32, fp64", "cases[4] is no case of its section"},
+        {"seed = 1", "seed = 1\nnew = 7", "the settings lack new"},
         {"rounds = 6", "rounds = 60", "the settings have rounds = 6"},
         {"cuda, opencl", "cuda", "the run was on opencl"},
         {"cuda, opencl", "cuda, opencl, hip", "the run was not on hip"},
@@ -232,6 +236,26 @@ TEST(a_solver_must_have_made_its_count_and_filled_its_time) {
     write_sealed("r.json", result);
     expect_exit(7, VERIFY "r.json");
     assert_contains(out, "the 100 iterations that were asked for");
+}
+
+TEST(a_limit_is_not_raised_through_a_tolerance_that_the_deck_left_open) {
+    write_file("deck.ini", ONE_SAMPLE "[staggered.cg]\nlattice = 4^4\nmass = 0.5\ntolerance = 0.1\n");
+    expect_exit(0, MOCK_XBENCH " deck.ini --out ok.json");
+    const cJSON *result = parse_file("ok.json");
+    edit_deck(result, "tolerance = 0.1", "tolerance = auto");
+    write_sealed("r.json", result);
+    expect_exit(7, VERIFY "r.json");
+    assert_contains(out, "has tolerance = 0.1, and not auto");
+}
+
+TEST(an_invalid_case_does_not_pass_for_skipped) {
+    write_file("deck.ini", ONE_SAMPLE "[stream.launch]\n");
+    expect_exit(4, MOCK_XBENCH " deck.ini --inject wrong --out bad.json");
+    const cJSON *result = parse_file("bad.json");
+    change(result, "cases/0/status", "\"skipped\"");
+    write_sealed("r.json", result);
+    expect_exit(7, VERIFY "r.json");
+    assert_contains(out, "the case has checks, so it ran");
 }
 
 TEST(the_digest_covers_the_rest) {
@@ -354,6 +378,8 @@ int main(void) {
         IN_FOLDER(a_changed_field_is_named_even_under_a_right_digest),
         IN_FOLDER(the_deck_is_held_against_the_settings_and_the_cases),
         IN_FOLDER(a_solver_must_have_made_its_count_and_filled_its_time),
+        IN_FOLDER(a_limit_is_not_raised_through_a_tolerance_that_the_deck_left_open),
+        IN_FOLDER(an_invalid_case_does_not_pass_for_skipped),
         IN_FOLDER(the_digest_covers_the_rest),
         IN_FOLDER(a_file_saved_otherwise_gives_the_same_answer),
         IN_FOLDER(what_is_no_result_is_refused_with_the_cause),

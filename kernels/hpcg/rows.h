@@ -70,7 +70,7 @@ XB_FUNCTION unsigned colour_of_run(unsigned colour, unsigned run) {
 
 /* Fills a row's slots, and returns how many it uses. */
 XB_FUNCTION unsigned generate_entries(XB_GLOBAL double *values, XB_GLOBAL unsigned *columns, const xb_hpcg_level *level,
-                                      unsigned row, unsigned colour, point p) {
+                                      unsigned row, unsigned colour, point p, double scale) {
     const bool row_is_used = is_owned(level, p);
     unsigned slot = 0, used = 0;
     for (unsigned run = 0; run < COLOURS - 1; run++) {
@@ -85,7 +85,7 @@ XB_FUNCTION unsigned generate_entries(XB_GLOBAL double *values, XB_GLOBAL unsign
                 neighbour.at[axis] += 2 * (int)(ascents >> axis & 1) - (int)(axes >> axis & 1);
             const bool is_used = row_is_used && is_in_grid(level, neighbour);
             const offset_t entry = entry_offset(row, slot++, level->packed_slots);
-            values[entry] = is_used ? -1.0 : 0.0;
+            values[entry] = is_used ? -scale : 0.0;
             columns[entry] = is_used && !is_owned(level, neighbour) ? halo_column(level, neighbour)
                                                                     : owned_column(level, neighbour, other);
             used += is_used;
@@ -96,14 +96,14 @@ XB_FUNCTION unsigned generate_entries(XB_GLOBAL double *values, XB_GLOBAL unsign
 
 XB_FUNCTION void generate_row(XB_GLOBAL double *values, XB_GLOBAL unsigned *columns, XB_GLOBAL double *diagonal,
                               XB_GLOBAL double *b, XB_GLOBAL unsigned *partners, const xb_hpcg_level *level,
-                              unsigned colour, unsigned cell) {
+                              unsigned colour, unsigned cell, double scale) {
     const unsigned index = colour * level->colour_rows + cell, row = level->first_row + index;
     const unsigned parity = parity_of(level, colour), line = cell / level->cells[0];
     const point p = {{(int)(cell % level->cells[0] * 2 + (parity & 1)),
                       (int)(line % level->cells[1] * 2 + (parity >> 1 & 1)),
                       (int)(line / level->cells[1] * 2 + (parity >> 2))}};
-    const unsigned neighbours = generate_entries(values, columns, level, row, colour, p);
-    diagonal[row] = is_owned(level, p) ? 26 : 1;
+    const unsigned neighbours = generate_entries(values, columns, level, row, colour, p, scale);
+    diagonal[row] = is_owned(level, p) ? 26 * scale : 1;
     if (level->finer_row == NO_ROW) {
         b[row] = 26 - (double)neighbours;
     } else if (is_owned(level, p)) {

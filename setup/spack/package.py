@@ -13,7 +13,7 @@ class Xbench(MakefilePackage):
 
     license("BSD-3-Clause")
 
-    version("0.1.0")
+    version("0.2.0")
 
     # Kernels are compiled when they run, so no GPU architecture is chosen here.
     variant("cuda", default=False, description="The CUDA backend")

@@ -24,7 +24,7 @@ typedef struct {
     uint64_t held_bytes; /* since it was last cleared, as is compile_seconds */
     double compile_seconds;
     xb_traffic traffic;
-    uint64_t launched_groups; /* work-groups since it was opened */
+    uint64_t launched_groups, exchanges; /* since it was opened: work-groups, and halo exchanges or sums over ranks */
     xb_injected_faults faults;
     struct xb_owned_buffer *buffers;
     struct xb_owned_pinned *pinned;

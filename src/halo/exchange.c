@@ -75,6 +75,7 @@ static void post(const xb_halo *halo) {
     const size_t item_bytes = halo->repeats * halo->word_size;
     xb_post_parcels(halo->in.parcels, halo->in.parcel_count, halo->in.staged, item_bytes, true);
     xb_post_parcels(halo->out.parcels, halo->out.parcel_count, halo->out.staged, item_bytes, false);
+    halo->device->exchanges++;
     halo->device->traffic.sent_bytes += (double)(halo->out.words * halo->word_size);
 }
 
@@ -141,6 +142,7 @@ xb_status xb_sum_across_devices(xb_device *device, const xb_buffer *buffer, size
     for (size_t i = 0; i < count; i++)
         xb_store_real(&stored, real_size, i, sums[i]);
     XB_TRY(xb_write(device, buffer, first * real_size, &stored, count * real_size, error));
+    device->exchanges++;
     device->traffic.reduction_seconds += xb_now() - start;
     return XB_OK;
 }

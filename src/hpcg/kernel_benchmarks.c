@@ -101,7 +101,14 @@ static xb_status create_system(operator_state *s, const xb_mesh *meshes, unsigne
                                xb_error *error) {
     const xb_hpcg_layout layout = xb_hpcg_lay_out(meshes->box, levels, &device->info);
     s->meshes = meshes;
-    return xb_hpcg_system_create(&s->system, device, &layout, error);
+    XB_TRY(xb_hpcg_system_create(&s->system, device, &layout, error));
+    return xb_hpcg_generate(&s->system, XB_HPCG_TEST_SCALE, error);
+}
+
+/* The input's factor undoes that of the matrices. */
+static xb_status upload_input(const operator_state *s, const xb_buffer *to, double factor, xb_error *error) {
+    xb_mesh_add(&s->meshes[SCRATCH], &s->meshes[INPUT], factor - 1, &s->meshes[INPUT]);
+    return xb_hpcg_upload(&s->system, to, &s->meshes[SCRATCH], error);
 }
 
 static xb_status set_up_spmv(void *state, const xb_value *parameters, uint64_t seed, const void *problem,
@@ -113,7 +120,7 @@ static xb_status set_up_spmv(void *state, const xb_value *parameters, uint64_t s
     XB_TRY(xb_hpcg_vector_create(&s->system, &s->out, error));
     *output = xb_hpcg_output(&s->system, s->out);
     XB_TRY(xb_hpcg_spmv_create(&s->spmv, &s->system, false, error));
-    return xb_hpcg_upload(&s->system, s->start, &s->meshes[INPUT], error);
+    return upload_input(s, s->start, 1 / XB_HPCG_TEST_SCALE, error);
 }
 
 /* The schedule has been filled. */
@@ -122,7 +129,7 @@ static xb_status set_up_smoother(operator_state *s, xb_output *output, xb_error 
     XB_TRY(xb_hpcg_smoother_build(&s->smoother, error));
     s->out = s->smoother.z;
     *output = xb_hpcg_output(&s->system, s->out);
-    return xb_hpcg_upload(&s->system, s->smoother.r, &s->meshes[INPUT], error);
+    return upload_input(s, s->smoother.r, XB_HPCG_TEST_SCALE, error);
 }
 
 static xb_status set_up_symgs(void *state, const xb_value *parameters, uint64_t seed, const void *problem,

@@ -61,12 +61,25 @@ static xb_status apply(const examination *e, xb_hpcg_phase which, const xb_mesh 
     return xb_hpcg_download(&solver->system, e->found, out, &(xb_tally){0}, error);
 }
 
-static xb_status test_operator(const examination *e, xb_hpcg_phase which, xb_error *error) {
+/* The largest errors of SpMV and of the V-cycle, by phase, on matrices with other values. */
+static xb_status test_scaled_operators(const examination *e, xb_tally *errors, xb_error *error) {
+    const xb_mesh *meshes = e->answers->meshes;
+    XB_TRY(xb_hpcg_generate(&e->solver->system, XB_HPCG_TEST_SCALE, error));
+    for (xb_hpcg_phase which = XB_PHASE_SPMV; which <= XB_PHASE_MG; which++) {
+        const bool is_mg = which == XB_PHASE_MG;
+        XB_TRY(apply(e, which, &meshes[XB_MESH_X], error));
+        xb_mesh_add(e->found, e->found, (is_mg ? XB_HPCG_TEST_SCALE : 1 / XB_HPCG_TEST_SCALE) - 1, e->found);
+        xb_tally_error(&errors[which], xb_mesh_distance(e->found, &meshes[is_mg ? XB_MESH_MG_X : XB_MESH_A_X]));
+    }
+    return xb_hpcg_generate(&e->solver->system, 1, error);
+}
+
+static xb_status test_operator(const examination *e, xb_hpcg_phase which, xb_tally *errors, xb_error *error) {
     const bool is_mg = which == XB_PHASE_MG;
     const xb_mesh *meshes = e->answers->meshes, *x = &meshes[XB_MESH_X], *y = e->other;
     XB_TRY(apply(e, which, x, error));
-    const double distance = xb_mesh_distance(e->found, &meshes[is_mg ? XB_MESH_MG_X : XB_MESH_A_X]);
-    XB_TRY(xb_add_check(e->findings, is_mg ? "mg_error" : "spmv_error", distance, error));
+    xb_tally_error(&errors[which], xb_mesh_distance(e->found, &meshes[is_mg ? XB_MESH_MG_X : XB_MESH_A_X]));
+    XB_TRY(xb_add_check(e->findings, is_mg ? "mg_error" : "spmv_error", errors[which].largest_error, error));
     draw(y, e->answers->seed, 1);
     const double one_way = xb_mesh_dot(y, e->found);
     XB_TRY(apply(e, which, y, error));
@@ -125,8 +138,7 @@ static xb_status test_spectrum(const examination *e, xb_error *error) {
     XB_TRY(xb_observe_list(e->findings, "spectral_call_residuals", residuals, CALLS, error));
     XB_TRY(xb_add_check(e->findings, "spectral_unpreconditioned", most[0], error));
     XB_TRY(xb_add_check(e->findings, "spectral_preconditioned", most[1], error));
-    XB_TRY(xb_add_check(e->findings, "spectral_residual", worst.largest_error, error));
-    return xb_hpcg_generate(&e->solver->system, error);
+    return xb_add_check(e->findings, "spectral_residual", worst.largest_error, error);
 }
 
 xb_status xb_hpcg_test_solver(const xb_hpcg_solver *solver, const xb_hpcg_answers *answers, xb_findings *findings,
@@ -134,8 +146,10 @@ xb_status xb_hpcg_test_solver(const xb_hpcg_solver *solver, const xb_hpcg_answer
     const xb_mesh *scratch = &answers->meshes[XB_MESH_SCRATCH];
     const examination e = {solver, answers, &scratch[0], &scratch[1], findings};
     XB_TRY(test_spectrum(&e, error));
-    XB_TRY(test_operator(&e, XB_PHASE_SPMV, error));
-    XB_TRY(test_operator(&e, XB_PHASE_MG, error));
+    xb_tally errors[XB_PHASES] = {0};
+    XB_TRY(test_scaled_operators(&e, errors, error));
+    XB_TRY(test_operator(&e, XB_PHASE_SPMV, errors, error));
+    XB_TRY(test_operator(&e, XB_PHASE_MG, errors, error));
     return test_right_side(&e, error);
 }
 

@@ -39,12 +39,13 @@ bool xb_hpcg_exceeds_cache(const xb_hpcg_system *system, unsigned level) {
     return (uint64_t)xb_level_rows(system, level) * ROW_SLOTS * entry_bytes > system->device->info.cache_bytes / 2;
 }
 
-xb_status xb_hpcg_generate(const xb_hpcg_system *system, xb_error *error) {
+xb_status xb_hpcg_generate(const xb_hpcg_system *system, double scale, xb_error *error) {
     XB_TRY(xb_fill(system->device, system->partners, NO_ROW & 0xFF, error));
     for (unsigned level = 0; level < system->layout.level_count; level++) {
-        const xb_argument arguments[] = {{.buffer = system->values},   {.buffer = system->columns},
-                                         {.buffer = system->diagonal}, {.buffer = system->b},
-                                         {.buffer = system->partners}, XB_BY_VALUE(system->layout.levels[level])};
+        const xb_argument arguments[] = {
+            {.buffer = system->values}, {.buffer = system->columns},  {.buffer = system->diagonal},
+            {.buffer = system->b},      {.buffer = system->partners}, XB_BY_VALUE(system->layout.levels[level]),
+            XB_BY_VALUE(scale)};
         XB_TRY(xb_launch(system->generate.kernel, xb_groups_for(&system->generate, xb_level_rows(system, level)),
                          arguments, XB_COUNT(arguments), error));
     }
@@ -74,7 +75,7 @@ xb_status xb_hpcg_system_create(xb_hpcg_system *system, xb_device *device, const
     XB_TRY(xb_allocate_unplaced(device, xb_hpcg_vector_bytes(layout), &system->b, error));
     XB_TRY(xb_allocate(device, partner_bytes(layout), &system->partners, error));
     XB_TRY(xb_allocate_scratch(device, partial_bytes(layout), &system->partials, error));
-    XB_TRY(xb_hpcg_generate(system, error));
+    XB_TRY(xb_hpcg_generate(system, 1, error));
     return xb_hpcg_has_halo(layout) ? create_halos(system, error) : XB_OK;
 }
 

@@ -34,8 +34,12 @@ uint64_t xb_hpcg_device_bytes(const xb_hpcg_layout *layout, unsigned vectors);
 xb_status xb_hpcg_system_create(xb_hpcg_system *system, xb_device *device, const xb_hpcg_layout *layout,
                                 xb_error *error);
 
-/* Generates the matrices and b again. */
-xb_status xb_hpcg_generate(const xb_hpcg_system *system, xb_error *error);
+/* A kernel that kept HPCG's entries in fp32, or did not load them, would get them right. It does not get these
+   multiples of them right. */
+#define XB_HPCG_TEST_SCALE (4.0 / 3)
+
+/* Generates b again, and the matrices times `scale`. */
+xb_status xb_hpcg_generate(const xb_hpcg_system *system, double scale, xb_error *error);
 
 /* With zeros on every level. */
 xb_status xb_hpcg_vector_create(const xb_hpcg_system *system, const xb_buffer **vector, xb_error *error);

@@ -92,7 +92,7 @@ static bool shape_for_host(xb_icon_variant *v, size_t number, xb_icon_shape *sha
     v->tile_i = xb_goes_by_patches(v) ? 8 : widths[number];
     v->tile_j = xb_goes_by_patches(v) ? XB_LARGE_PATCH / 8 : 256 / v->tile_i;
     count_tiles(v);
-    *shape = (xb_icon_shape){.fits = true};
+    *shape = (xb_icon_shape){.groups_for_tile = 1, .fits = true};
     xb_print(shape->name, sizeof shape->name, "tile=%ux%u", v->tile_i, v->tile_j);
     return v->structured || number == 0;
 }

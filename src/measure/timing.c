@@ -33,13 +33,15 @@ xb_status xb_time_sample(xb_trial *trial, uint64_t runs, double *seconds, xb_err
     xb_device *device = trial->job.device;
     const xb_output *output = &trial->output;
     const uint64_t offset = output->element * output->real_size, earlier_groups = device->launched_groups;
+    const uint64_t earlier_exchanges = device->exchanges;
     xb_one_real element;
     memset(&element, XB_POISON, sizeof element);
     XB_TRY(xb_write(device, output->buffer, offset, &element, output->real_size, error));
     XB_TRY(xb_time_runs(trial, runs, seconds, error));
     XB_TRY(xb_read(device, output->buffer, offset, &element, output->real_size, error));
     trial->idle_samples += isfinite(xb_load_real(&element, output->real_size, 0)) ? 0U : 1U;
-    trial->short_samples += device->launched_groups - earlier_groups < runs * trial->checked_groups;
+    trial->short_samples += device->launched_groups - earlier_groups < runs * trial->checked_groups ||
+                            device->exchanges - earlier_exchanges < runs * trial->checked_exchanges;
     return XB_OK;
 }
 

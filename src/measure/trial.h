@@ -44,6 +44,7 @@ typedef struct {
     size_t sample_room;
     double timed_seconds;                 /* of the sets so far */
     uint64_t checked_groups;              /* the work-groups that the checked run launched */
+    uint64_t checked_exchanges;           /* and its halo exchanges and sums over ranks */
     uint64_t idle_samples, short_samples; /* those that left the output unwritten, or launched too little */
     xb_telemetry telemetry;
     xb_energy energy;

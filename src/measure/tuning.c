@@ -6,6 +6,10 @@
 enum { PASSES = 3 };
 #define TUNING_SAMPLE_SECONDS 4e-3
 
+/* A shape must gain this on an earlier one. Otherwise noise would choose between ties, which may differ by several
+   percent once the device is at its power cap. */
+#define LEAST_GAIN 1.005
+
 static xb_status use_shape(xb_trial *trial, size_t listed, xb_error *error) {
     xb_shape_name name;
     trial->chosen_shape = listed;
@@ -64,7 +68,7 @@ xb_status xb_choose_shape(xb_trial *trial, bool search, xb_error *error) {
     trial->is_rehearsing = false;
     size_t fastest = 0;
     for (size_t i = 1; i < trial->shape_count; i++)
-        if (trial->shapes[i].seconds < trial->shapes[fastest].seconds)
+        if (trial->shapes[i].seconds * LEAST_GAIN < trial->shapes[fastest].seconds)
             fastest = i;
     return use_shape(trial, fastest, error);
 }

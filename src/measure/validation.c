@@ -90,10 +90,11 @@ xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_err
     XB_TRY(qualify(trial, error));
     XB_TRY(xb_erase_output(trial, error));
     job->device->faults.halves_iterations = injection == XB_INJECT_SHORT;
-    const uint64_t earlier_groups = job->device->launched_groups;
+    const uint64_t earlier_groups = job->device->launched_groups, earlier_exchanges = job->device->exchanges;
     double seconds;
     XB_TRY(xb_time_runs(trial, 1, &seconds, error));
     trial->checked_groups = job->device->launched_groups - earlier_groups;
+    trial->checked_exchanges = job->device->exchanges - earlier_exchanges;
     if (injection >= XB_INJECT_WRONG && injection <= XB_INJECT_UNWRITTEN && xb_rank() == xb_ranks() - 1)
         XB_TRY(damage(trial, injection, error));
     XB_TRY(check(trial, error));

@@ -19,6 +19,7 @@ typedef struct {
     xb_vector_outcome outcomes[XB_MOST_VECTORS]; /* by column, of the latest run */
     xb_cg_trace traces[XB_MOST_BATCHES];         /* of the run before timing */
     uint64_t fixed_iterations, reliable_updates;
+    double tolerance;
     bool was_checked;
     uint64_t differing_solves;
 } cg_state;
@@ -51,6 +52,7 @@ static xb_status set_up(cg_state *s, const xb_value *parameters, unsigned spins,
     s->problem = problem;
     s->c = xb_cg_case_of(parameters, spins, &device->info);
     s->fixed_iterations = xb_fixed_iterations(parameters);
+    s->tolerance = xb_asked_tolerance(parameters);
     XB_TRY(xb_solver_create(&s->solver, device, &s->c.layouts, s->c.coupling, &gauge, error));
     for (unsigned batch = 0; batch < s->c.batches; batch++)
         XB_TRY(create_system(s, batch, device, error));
@@ -136,7 +138,7 @@ static xb_status check_residuals(const cg_state *s, const xb_vector_audit *audit
         const xb_vector_outcome *outcome = &s->outcomes[column];
         iterations[column] = outcome->iterations;
         residuals[column] = audits[column].true_residual;
-        unconverged += !outcome->converged;
+        unconverged += !outcome->converged || outcome->stopping_residual > 1.001 * s->tolerance;
         has_stalled |= !outcome->converged && outcome->iterations < s->c.request.most_iterations;
         xb_tally_error(&residual, residuals[column]);
         xb_tally_error(&drift, fabs(residuals[column] - outcome->recursive_residual) /
@@ -168,6 +170,9 @@ static xb_status check_traces(const cg_state *s, const xb_vector_audit *audits, 
         xb_tally_error(&miscounted, fabs(credited - trace->of[column % vectors].iterations));
         xb_tally_error(&miscounted, s->fixed_iterations ? fabs(credited - (double)s->fixed_iterations) : 0);
         xb_tally_error(&recurrence, trace->recurrence_error);
+        /* Sums over ranks give all of them the same scalars, so any difference is a full error. */
+        const double own_energy = trace->of[column % vectors].energy;
+        xb_tally_error(&recurrence, xb_largest_of_ranks(own_energy) > own_energy);
         xb_tally_error(&energy,
                        fabs(audits[column].energy - trace->of[column % vectors].energy) / audits[column].energy_scale);
     }

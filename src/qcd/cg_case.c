@@ -109,6 +109,10 @@ uint64_t xb_fixed_iterations(const xb_value *parameters) {
     return parameters[KEY_ITERATIONS].number;
 }
 
+double xb_asked_tolerance(const xb_value *parameters) {
+    return parameters[KEY_TOLERANCE].real;
+}
+
 void xb_list_cg_checks(const xb_value *parameters, xb_check_list *list) {
     const uint64_t precision = parameters[XB_KEY_PRECISION].number;
     const bool is_fp32 = precision == sizeof(float);

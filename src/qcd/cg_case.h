@@ -26,6 +26,7 @@ xb_cg_case xb_cg_case_of(const xb_value *parameters, unsigned spins, const xb_de
 
 /* The count that a case asks for, or 0 if it solves to a tolerance. */
 uint64_t xb_fixed_iterations(const xb_value *parameters);
+double xb_asked_tolerance(const xb_value *parameters);
 
 /* As a benchmark's list_checks. */
 void xb_list_cg_checks(const xb_value *parameters, xb_check_list *list);

@@ -218,6 +218,7 @@ static void judge(progress *p, const double *cg, double recursive, bool in_fp64,
     const bool has_target = p->target >= 0, at_limit = cg[CG_ITERATIONS] >= cg[CG_LIMIT];
     outcome->iterations = (uint32_t)cg[CG_ITERATIONS];
     outcome->recursive_residual = p->rhs_norm > 0 ? sqrt(recursive / p->rhs_norm) : 0;
+    outcome->stopping_residual = fmin(outcome->recursive_residual, sqrt(cg[CG_RR] / p->rhs_norm));
     outcome->converged = has_target ? cg[CG_RR] <= p->target || (!in_fp64 && recursive <= p->target) : at_limit;
     p->setbacks += has_target && cg[CG_RR] >= p->least_norm;
     p->least_norm = fmin(p->least_norm, cg[CG_RR]);

@@ -43,7 +43,8 @@ typedef struct {
 
 typedef struct {
     uint32_t iterations;
-    double recursive_residual; /* over |rhs| */
+    double recursive_residual,
+        stopping_residual; /* over |rhs|; the latter may be the recomputed one, if that is less */
     bool converged;
 } xb_vector_outcome;
 

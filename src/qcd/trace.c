@@ -1,14 +1,22 @@
 #include "qcd/trace.h"
 
+#include "base/random.h"
 #include "qcd/comparison.h"
 #include "qcd/transfer.h"
 
+static xb_status read_site(xb_cg_trace *trace, const xb_vector_kernels *kernels, const xb_cg_vectors *vectors,
+                           xb_error *error) {
+    const uint64_t index = xb_random_bits(xb_random_key(0, 0), trace->draws) % xb_half_volume(&kernels->layout);
+    const xb_qcd_layout floating = xb_floating_layout(kernels->layout);
+    XB_TRY(xb_read_site(kernels->device, &floating, vectors->x, index, trace->site.x, error));
+    XB_TRY(xb_read_site(kernels->device, &floating, vectors->r, index, trace->site.r, error));
+    return xb_read_site(kernels->device, &kernels->layout, vectors->p, index, trace->site.p, error);
+}
+
 xb_status xb_trace_restart(xb_cg_trace *trace, const xb_vector_kernels *kernels, const xb_cg_vectors *vectors,
                            xb_error *error) {
-    const xb_qcd_layout floating = xb_floating_layout(kernels->layout);
-    XB_TRY(xb_read_first_site(kernels->device, &floating, vectors->x, trace->site.x, error));
-    XB_TRY(xb_read_first_site(kernels->device, &floating, vectors->r, trace->site.r, error));
-    return xb_read_first_site(kernels->device, &kernels->layout, vectors->p, trace->site.p, error);
+    trace->draws++;
+    return read_site(trace, kernels, vectors, error);
 }
 
 /* Below this a number, or its product with a small mass squared, may underflow. */
@@ -36,7 +44,7 @@ xb_status xb_trace_iteration(xb_cg_trace *trace, const xb_vector_kernels *kernel
                              const xb_cg_scalars *before, const xb_cg_scalars *after, xb_error *error) {
     const xb_qcd_layout *layout = &kernels->layout;
     const xb_traced_site old = trace->site, *now = &trace->site;
-    XB_TRY(xb_trace_restart(trace, kernels, vectors, error));
+    XB_TRY(read_site(trace, kernels, vectors, error));
     xb_tally worst = {.largest_error = trace->recurrence_error};
     for (unsigned v = 0, at = 0; v < layout->vectors; v++, at += layout->spins) {
         const double *was = before->of[v], rr = after->of[v][CG_RR], alpha = after->of[v][CG_ALPHA];
@@ -52,5 +60,5 @@ xb_status xb_trace_iteration(xb_cg_trace *trace, const xb_vector_kernels *kernel
             xb_tally_error(&worst, axpy_error(layout, now->p + at, now->r + at, rr / was[CG_RR], old.p + at));
     }
     trace->recurrence_error = worst.largest_error;
-    return XB_OK;
+    return xb_trace_restart(trace, kernels, vectors, error);
 }

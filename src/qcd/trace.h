@@ -1,6 +1,6 @@
 /* The host's own account of a solve that is launched one iteration at a time. It counts the iterations, holds each
-   against CG's recurrence at one site, and adds up what each must have taken from the error. The timed solves repeat
-   that solve bit for bit, so the account holds for them too, at a cost that does not grow with the lattice. */
+   against CG's recurrence at a random site, and adds up what each must have taken from the error. The timed solves
+   repeat that solve bit for bit, so the account holds for them too, at a cost that does not grow with the lattice. */
 #ifndef XB_QCD_TRACE_H
 #define XB_QCD_TRACE_H
 
@@ -19,6 +19,7 @@ typedef struct {
     } of[XB_MOST_VECTORS];
     double recurrence_error; /* the largest in x += alpha p and p = r + beta p, relative to their terms */
     xb_traced_site site;
+    uint64_t draws; /* each iteration is held at another site */
 } xb_cg_trace;
 
 /* Before the first iteration, and after each reliable update. */

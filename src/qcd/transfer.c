@@ -27,6 +27,11 @@ static site_range sites_of(const xb_qcd_layout *layout, uint64_t block) {
     return (site_range){block / blocks * slice + in_slice, (unsigned)xb_min(layout->lanes, slice - in_slice)};
 }
 
+/* The number that kernels give a site, since each slice starts on a new block. */
+static uint64_t padded_index(const xb_qcd_layout *layout, uint64_t index) {
+    return index / xb_half_slice(layout) * xb_slice_blocks(layout) * layout->lanes + index % xb_half_slice(layout);
+}
+
 static uint64_t site_at(const transfer *job, uint64_t index) {
     return xb_global_site(&job->part, xb_site_of_parity(&job->part.own, index, job->parity));
 }
@@ -96,10 +101,8 @@ xb_status xb_create_links(xb_device *device, const xb_qcd_layout *layout, unsign
 /* An item is one word of a site, in each of the vectors. */
 static void list_words(const void *context, xb_halo_list *list, unsigned rank, int hop, uint64_t site) {
     const xb_qcd_layout *layout = context;
-    const uint64_t slice = xb_half_slice(layout), words = xb_spinor_words(layout);
-    const uint64_t index = hop == XB_OWN_SITE
-                               ? site / 2 / slice * xb_slice_blocks(layout) * layout->lanes + site / 2 % slice
-                               : xb_first_ghost(layout, hop) + site / 2;
+    const uint64_t words = xb_spinor_words(layout);
+    const uint64_t index = hop == XB_OWN_SITE ? padded_index(layout, site / 2) : xb_first_ghost(layout, hop) + site / 2;
     for (unsigned word = 0; word < words; word++)
         xb_halo_add(list, rank,
                     index / layout->lanes * layout->vectors * words * layout->lanes +
@@ -170,13 +173,14 @@ static void read_vectors(const void *context, uint64_t block, const void *bytes,
     }
 }
 
-xb_status xb_read_first_site(xb_device *device, const xb_qcd_layout *layout, const xb_buffer *from, xb_colour *values,
-                             xb_error *error) {
+xb_status xb_read_site(xb_device *device, const xb_qcd_layout *layout, const xb_buffer *from, uint64_t index,
+                       xb_colour *values, xb_error *error) {
     const size_t bytes = vector_block_bytes(layout, layout->vectors);
     char *block = malloc(bytes);
-    const xb_status status = block ? xb_read(device, from, 0, block, bytes, error) : XB_OUT_OF_MEMORY(error);
+    const uint64_t padded = padded_index(layout, index), offset = padded / layout->lanes * bytes;
+    const xb_status status = block ? xb_read(device, from, offset, block, bytes, error) : XB_OUT_OF_MEMORY(error);
     if (status == XB_OK)
-        decode_site(layout, block, 0, values, &(xb_tally){0});
+        decode_site(layout, block, (unsigned)(padded % layout->lanes), values, &(xb_tally){0});
     free(block);
     return status;
 }

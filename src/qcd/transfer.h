@@ -33,8 +33,8 @@ typedef void xb_site_reader(const void *context, uint64_t site, const xb_colour 
 xb_status xb_inspect_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_buffer *from,
                              xb_site_reader *read, const void *context, xb_tally *tally, xb_error *error);
 
-/* The colour vectors of this rank's first site. */
-xb_status xb_read_first_site(xb_device *device, const xb_qcd_layout *layout, const xb_buffer *from, xb_colour *values,
-                             xb_error *error);
+/* The colour vectors of one site, by its place among this rank's sites of that parity. */
+xb_status xb_read_site(xb_device *device, const xb_qcd_layout *layout, const xb_buffer *from, uint64_t index,
+                       xb_colour *values, xb_error *error);
 
 #endif

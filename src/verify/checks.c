@@ -6,11 +6,15 @@ xb_status xb_verify_verdicts(const xb_field *entry, xb_error *error) {
     const bool is_valid = xb_json_is(entry->value, "status", "valid");
     if (is_valid && !checks.value->child)
         return XB_DISAGREE(&status, error, "the case has no checks");
+    if (xb_json_is(entry->value, "status", "skipped") && checks.value->child)
+        return XB_DISAGREE(&status, error, "the case has checks, so it ran");
     XB_FOR_ELEMENTS (check, &checks) {
         const xb_field passed = xb_member_of(&check, "passed");
         const double value = xb_json_number(check.value, "value"), limit = xb_json_number(check.value, "limit");
         if (cJSON_IsTrue(passed.value) != (value <= limit))
             return XB_DISAGREE(&passed, error, "the value is %g and the limit %g", value, limit);
+        if (value < 0)
+            return XB_DISAGREE(&check, error, "no check has a negative value");
         if (is_valid && !(value <= limit))
             return XB_DISAGREE(&status, error, "the check %.80s failed", xb_json_text(check.value, "name"));
     }

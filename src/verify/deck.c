@@ -50,6 +50,14 @@ static xb_status check_run(const xb_field *root, const cJSON *run, xb_error *err
         if (!is_only(xb_json_get(run, setting->string), setting->valuestring))
             return XB_DISAGREE(&deck, error, "the settings have %.40s = %.40s", setting->string, setting->valuestring);
     }
+    cJSON_ArrayForEach (setting, run) {
+        if (xb_json_get(run, setting->string) != setting)
+            return XB_DISAGREE(&deck, error, "its [run] has %.40s twice", setting->string);
+        const bool is_setting = strcmp(setting->string, "backend") != 0 && strcmp(setting->string, "device") != 0;
+        if (is_setting && xb_json_get(root->value, "settings") &&
+            !xb_json_get(xb_json_get(root->value, "settings"), setting->string))
+            return XB_DISAGREE(&deck, error, "the settings lack %.40s", setting->string);
+    }
     if (xb_json_get(root->value, "mode") && !is_only(xb_json_get(run, "mode"), xb_json_text(root->value, "mode")))
         return XB_DISAGREE(&deck, error, "the mode is %.40s", xb_json_text(root->value, "mode"));
     cJSON_ArrayForEach (device, xb_json_get(xb_json_get(root->value, "system"), "devices")) {
@@ -60,8 +68,23 @@ static xb_status check_run(const xb_field *root, const cJSON *run, xb_error *err
     return backend ? XB_DISAGREE(&deck, error, "the run was not on %.40s", backend->valuestring) : XB_OK;
 }
 
-/* Whether planning can have made the case's value out of the deck's. What `auto` or a share of memory comes to may
-   depend on the device or on a file, so there it is enough that planning replaces it. */
+static bool reads_file(const xb_field *entry) {
+    const cJSON *parameter;
+    cJSON_ArrayForEach (parameter, xb_json_get(entry->value, "parameters")) {
+        if (parameter->valuestring[0] == '/')
+            return true;
+    }
+    return false;
+}
+
+/* Bytes and shares of memory follow from the device. A file may set extents and orderings, but no tolerance. */
+static bool depends_on_place(const xb_field *entry, const xb_key *key, const char *asked) {
+    return strchr(asked, '%') || (strcmp(asked, "auto") == 0 &&
+                                  (key->parse == xb_parse_bytes || (key->parse != xb_parse_real && reads_file(entry))));
+}
+
+/* Whether planning can have made the case's value out of the deck's. Where that depends on the device or on a file, it
+   is enough that planning replaces it. */
 static bool is_planned_from(const xb_field *entry, const char *name, const char *asked) {
     const bool is_open = strcmp(asked, "auto") == 0 || strchr(asked, '%');
     xb_stored_job stored;
@@ -71,14 +94,17 @@ static bool is_planned_from(const xb_field *entry, const char *name, const char 
     size_t key = 0;
     while (job->benchmark->keys[key].name && strcmp(job->benchmark->keys[key].name, name) != 0)
         key++;
-    if (!job->benchmark->keys[key].name || job->benchmark->keys[key].parse == xb_parse_process_grid)
+    if (!job->benchmark->keys[key].name)
         return is_open;
+    if (job->benchmark->keys[key].parse == xb_parse_process_grid)
+        return strcmp(asked, "auto") == 0;
     if (job->benchmark->keys[key].names_files ||
         xb_parse_stored_value(job->benchmark->keys[key], asked, &job->parameters[key], &(xb_error){""}) != XB_OK)
         return false;
     xb_find_needs(job);
-    return is_open ? strcmp(job->parameters[key].text, asked) != 0
-                   : xb_json_is(xb_json_get(entry->value, "parameters"), name, job->parameters[key].text);
+    return depends_on_place(entry, &job->benchmark->keys[key], asked)
+               ? strcmp(job->parameters[key].text, asked) != 0
+               : xb_json_is(xb_json_get(entry->value, "parameters"), name, job->parameters[key].text);
 }
 
 /* One case of a section: a value from each list. */

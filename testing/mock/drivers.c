@@ -86,6 +86,16 @@ static xb_status list_opencl(xb_device_list *list, xb_error *error) {
 /* Only work that is under way can fail in a wait. */
 static bool is_busy;
 
+/* As on a real GPU, a launch returns at once, and its time passes when the host waits or reads. */
+static unsigned queued_microseconds;
+
+static void drain(void) {
+    if (queued_microseconds > 0)
+        usleep(queued_microseconds);
+    queued_microseconds = 0;
+    is_busy = false;
+}
+
 static xb_status maybe_fail(xb_status exit_code, xb_error *error) {
     return mock_should_fail(exit_code, "the mock fails") ? XB_FAIL(error, XB_FAILED, "the mock fails") : XB_OK;
 }
@@ -100,7 +110,7 @@ static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offse
 static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offset, void *to, size_t bytes,
                              xb_error *error) {
     XB_TRY(maybe_fail(XB_FAILED, error));
-    is_busy = false;
+    drain();
     mock_sees_read(from);
     return xb_cpu_driver.read(context, from, offset, to, bytes, error);
 }
@@ -112,7 +122,7 @@ static xb_status fill_buffer(void *context, const xb_buffer *buffer, uint8_t byt
 
 static xb_status wait_for_device(void *context, xb_error *error) {
     const bool was_busy = is_busy;
-    is_busy = false;
+    drain();
     XB_TRY(was_busy ? maybe_fail(XB_FAILED, error) : XB_OK);
     return xb_cpu_driver.wait(context, error);
 }
@@ -205,7 +215,7 @@ static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t grou
     XB_TRY(maybe_fail(XB_FAILED, error));
     is_busy = true;
     if (is_copy && getenv("MOCK_DELAY"))
-        usleep((unsigned)setting("MOCK_DELAY", 0));
+        queued_microseconds += (unsigned)setting("MOCK_DELAY", 0);
     if (drops_hpcg_launch(kernel) || mock_skips(kernel->name))
         return XB_OK;
     if (is_copy && (has_fault("ignore") || (is_timed && has_fault("ignore-later"))))

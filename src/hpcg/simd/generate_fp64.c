@@ -14,6 +14,7 @@ void xb_cpu_hpcg_generate(const void *variant, const xb_argument *arguments) {
         const slice_range own = own_slices(slices);
         for (unsigned cell = own.first * SLICE_ROWS; cell < own.end * SLICE_ROWS; cell++)
             generate_row(arguments[0].buffer->handle, arguments[1].buffer->handle, arguments[2].buffer->handle,
-                         arguments[3].buffer->handle, arguments[4].buffer->handle, &level, colour, cell);
+                         arguments[3].buffer->handle, arguments[4].buffer->handle, &level, colour, cell,
+                         *(const double *)arguments[6].value);
     }
 }
