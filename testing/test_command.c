@@ -124,7 +124,7 @@ TEST(a_result_holds_what_reruns_and_explains_it) {
     assert_string_equal(xb_json_text(entry, "label"), "\"a\\\" <b> \u00e9");
     assert_string_equal(parameter_of(entry, "lattice"), "4x4x4x8");
     assert_string_equal(parameter_of(entry, "temporal_gauge"), "off");
-    assert_int_equal(cJSON_GetArraySize(xb_json_get(entry, "checks")), 6);
+    assert_int_equal(cJSON_GetArraySize(xb_json_get(entry, "checks")), 8);
     assert_true(cJSON_IsNull(xb_json_get(entry, "fraction_of_triad")));
     assert_statistics_follow_from_the_samples(entry);
 

@@ -76,7 +76,7 @@ TEST(a_solver_must_make_the_iterations_of_cg_that_it_reports) {
 /* Only rank 1 is held up. No machine can make a sample shorter than that. */
 TEST(the_clock_covers_every_run_to_its_end_on_the_slowest_rank) {
     write_file("deck.ini", WARM_RUN "[stream.copy]\nsize = 80kB\n");
-    expect_exit(0, "%s -n 1 " MOCK_XBENCH " %s : -n 1 env MOCK_DELAY=20000 " MOCK_XBENCH, mpirun_or_skip(),
+    expect_exit(0, "%s -n 1 " MOCK_XBENCH " %s : -n 1 env MOCK_DELAY=20000 " MOCK_XBENCH " deck.ini", mpirun_or_skip(),
                 "deck.ini --set run.sample_time=50ms --out r.json");
     assert_true(xb_json_number(xb_json_get(case_at(take_result("r.json"), 0), "seconds"), "min") >= 0.02);
 }

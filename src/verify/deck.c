@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "comm/process_grid.h"
+#include "result/parameters.h"
 
 #include <stdlib.h>
 
@@ -97,7 +98,7 @@ static bool is_planned_from(const xb_field *entry, const char *name, const char 
     if (!job->benchmark->keys[key].name)
         return is_open;
     if (job->benchmark->keys[key].parse == xb_parse_process_grid)
-        return strcmp(asked, "auto") == 0;
+        return strcmp(asked, "auto") == 0 || !xb_parameter_applied(entry->value, name);
     if (job->benchmark->keys[key].names_files ||
         xb_parse_stored_value(job->benchmark->keys[key], asked, &job->parameters[key], &(xb_error){""}) != XB_OK)
         return false;
