@@ -142,7 +142,7 @@ TEST(sets_go_on_until_the_time_is_reached) {
     write_file("deck.ini", BRIEF_RUN_ALONE "[hpcg.cg]\nsize = 8^3\ntime = 0, 20ms, 100ms");
     expect_exit(0, XBENCH " deck.ini --backend cpu --out r.json");
     const cJSON *result = take_result("r.json");
-    for (int i = 0; i < case_count(result); i++) {
+    for (int i = 0; i < (int)XB_COUNT(times); i++) {
         double sum = 0;
         const cJSON *set, *sets = xb_json_get(xb_json_get(case_at(result, i), "seconds"), "samples");
         cJSON_ArrayForEach (set, sets) {
