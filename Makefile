@@ -28,8 +28,9 @@ XB_LDLIBS = $(OPTIONAL_LDLIBS) $(if $(CJSON_PREREQUISITE),$(INSTALLED_RUN_PATH))
 COMPILE = $(CC) $(XB_CPPFLAGS) $(XB_CFLAGS)
 LINK = $(CC) $(XB_CFLAGS) $(LDFLAGS)
 
-HOST_SOURCES := $(sort $(wildcard src/*/*.c))
-CPU_KERNEL_SOURCES := $(sort $(wildcard src/*/simd/*.c))
+SOURCES := $(sort $(shell find src -name '*.c'))
+CPU_KERNEL_SOURCES := $(foreach source,$(SOURCES),$(if $(findstring /simd/,$(source)),$(source)))
+HOST_SOURCES := $(filter-out $(CPU_KERNEL_SOURCES),$(SOURCES))
 KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.*))
 DECK_FILES := $(sort $(wildcard setup/decks/*.ini))
 
@@ -109,8 +110,8 @@ $(OBJ)/hip/%.o: OWN_FLAGS = $(SETTING_hip)
 $(OBJ)/opencl/%.o: OWN_FLAGS = $(SETTING_opencl)
 $(OBJ)/src/device/registry.o: OWN_FLAGS = $(SETTING_backends)
 $(OBJ)/src/device/registry.o: $(OBJ)/backends.setting
-$(OBJ)/src/icon/grid_file.o: OWN_FLAGS = $(SETTING_netcdf)
-$(OBJ)/src/icon/grid_file.o: $(OBJ)/netcdf.setting
+$(OBJ)/src/workloads/icon/grid_file.o: OWN_FLAGS = $(SETTING_netcdf)
+$(OBJ)/src/workloads/icon/grid_file.o: $(OBJ)/netcdf.setting
 $(OBJ)/src/comm/mpi.o: OWN_FLAGS = $(SETTING_mpi)
 $(OBJ)/src/comm/mpi.o: $(OBJ)/mpi.setting
 $(foreach source,$(BACKEND_SOURCES),$(eval $(OBJ)/$(source:.c=.o): $(OBJ)/$(patsubst %/,%,$(dir $(source))).setting))

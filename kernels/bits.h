@@ -1,4 +1,4 @@
-/* A real as its bits, and the few functions of reals that src/cpu/simd.h has under the same names. */
+/* A real as its bits, and the few functions of reals that src/device/cpu/simd.h has under the same names. */
 #ifndef XB_BITS_H
 #define XB_BITS_H
 

@@ -3,7 +3,7 @@
 #include "support/decks.h"
 #include "support/program.h"
 
-#include "measure/benchmark.h"
+#include "harness/benchmark.h"
 
 static const cJSON *run_deck(const char *backend, const char *deck, const char *options, int status) {
     device_or_skip(backend);

@@ -1,7 +1,7 @@
 /* The command line and the result file, with the real executable on the cpu backend. */
 #include "support/program.h"
 
-#include "measure/statistics.h"
+#include "harness/statistics.h"
 
 #include <stdio.h>
 

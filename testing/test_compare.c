@@ -1,9 +1,9 @@
 #include "support/forgery.h"
 #include "support/ranks.h"
 
+#include "analysis/compare/interval.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "compare/interval.h"
 
 #define COMPARE XBENCH " compare "
 #define SAMPLE "'" RATED_SAMPLE "'"

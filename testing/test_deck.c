@@ -6,12 +6,13 @@
 #include "base/text.h"
 #include "deck/deck.h"
 #include "deck/warnings.h"
+#include "harness/benchmark.h"
 
 static xb_deck deck;
 
 static xb_status parse_bytes(const char *bytes, size_t length) {
     xb_deck_free(&deck);
-    return xb_deck_parse(&deck, "my.ini", bytes, length, &last_error);
+    return xb_deck_parse(&deck, xb_benchmark_section, "my.ini", bytes, length, &last_error);
 }
 
 static xb_status parse(const char *text) {

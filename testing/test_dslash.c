@@ -4,12 +4,12 @@
 #include "support/device.h"
 
 #include "base/random.h"
-#include "qcd/comparison.h"
-#include "qcd/dslash.h"
-#include "qcd/keys.h"
-#include "qcd/reference.h"
-#include "qcd/transfer.h"
-#include "qcd/transformation.h"
+#include "workloads/qcd/actions/dslash.h"
+#include "workloads/qcd/actions/reference.h"
+#include "workloads/qcd/benchmarks/comparison.h"
+#include "workloads/qcd/benchmarks/keys.h"
+#include "workloads/qcd/lattice/transfer.h"
+#include "workloads/qcd/lattice/transformation.h"
 
 /* Extents from 2 to 10. The variants cycle with different periods, so that few trials meet many pairs. */
 static double storage_error(const xb_qcd_layout *layout) {

@@ -4,7 +4,7 @@
 #include "support/forgery.h"
 
 #include "base/text.h"
-#include "measure/case.h"
+#include "harness/case.h"
 
 #include <sys/resource.h>
 
@@ -55,7 +55,7 @@ TEST(the_planned_memory_is_what_a_case_holds_and_all_is_given_back) {
         "99999\ncells = 999\norder = sorted, shuffled\n";
     xb_deck deck;
     xb_plan plan = {0};
-    assert_ok(xb_deck_parse(&deck, "deck", text, strlen(text), &last_error));
+    assert_ok(xb_deck_parse(&deck, xb_benchmark_section, "deck", text, strlen(text), &last_error));
     assert_ok(xb_plan_run(&plan, &deck, &(xb_selection){{device_or_skip("cpu")}, .count = 1}, &last_error));
     for (size_t i = 0; i < plan.case_count; i++) {
         xb_trial trial;

@@ -1,7 +1,7 @@
 /* The probe of the host, on made-up /proc and /sys trees. */
 #include "support/program.h"
 
-#include "cpu/host.h"
+#include "base/host.h"
 #include "device/vendors.h"
 
 TEST(caches_count_once_each) {

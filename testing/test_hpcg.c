@@ -4,9 +4,9 @@
 
 #include "base/random.h"
 #include "base/text.h"
-#include "hpcg/counts.h"
-#include "hpcg/reference.h"
-#include "measure/trial.h"
+#include "harness/trial.h"
+#include "workloads/hpcg/counts.h"
+#include "workloads/hpcg/reference.h"
 
 #include <inttypes.h>
 

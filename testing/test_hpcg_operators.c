@@ -3,8 +3,8 @@
 #include "support/program.h"
 
 #include "base/random.h"
-#include "hpcg/qualification.h"
-#include "hpcg/transfer.h"
+#include "workloads/hpcg/qualification.h"
+#include "workloads/hpcg/transfer.h"
 
 static xb_device device;
 static xb_mesh meshes[4];

@@ -3,11 +3,11 @@
 
 #include "base/random.h"
 #include "base/text.h"
-#include "icon/curve.h"
-#include "icon/grid_file.h"
-#include "icon/icosahedron.h"
-#include "icon/numbering.h"
-#include "icon/torus.h"
+#include "workloads/icon/curve.h"
+#include "workloads/icon/grid_file.h"
+#include "workloads/icon/icosahedron.h"
+#include "workloads/icon/numbering.h"
+#include "workloads/icon/torus.h"
 
 #include <limits.h>
 #include <stdio.h>

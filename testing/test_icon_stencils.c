@@ -5,10 +5,10 @@
 
 #include "base/random.h"
 #include "base/text.h"
-#include "icon/icosahedron.h"
-#include "icon/reference.h"
-#include "icon/stencils.h"
-#include "icon/torus.h"
+#include "workloads/icon/icosahedron.h"
+#include "workloads/icon/reference.h"
+#include "workloads/icon/stencils.h"
+#include "workloads/icon/torus.h"
 
 #include <stdio.h>
 #include <sys/mman.h>

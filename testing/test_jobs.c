@@ -3,8 +3,8 @@
 #include "support/ranks.h"
 
 #include "base/text.h"
-#include "hpcg/process_grid.h"
-#include "measure/statistics.h"
+#include "harness/statistics.h"
+#include "workloads/hpcg/process_grid.h"
 
 #define SMALL_COPY "[stream.copy]\nsize = 80kB\n"
 

@@ -4,12 +4,13 @@
 #include "support/forgery.h"
 #include "support/ranks.h"
 
+#include "analysis/submit/redaction.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "harness/benchmark.h"
 #include "result/checkpoint.h"
 #include "result/reader.h"
 #include "result/size.h"
-#include "submit/redaction.h"
 
 #define SAMPLE "'" RATED_SAMPLE "'"
 
@@ -80,7 +81,7 @@ static xb_json_size size_of(const cJSON *result) {
 
 static void plan_on_cpu(const char *text, xb_deck *deck, xb_plan *plan) {
     *plan = (xb_plan){0};
-    assert_ok(xb_deck_parse(deck, "deck", text, strlen(text), &last_error));
+    assert_ok(xb_deck_parse(deck, xb_benchmark_section, "deck", text, strlen(text), &last_error));
     assert_ok(xb_plan_run(plan, deck, &(xb_selection){{device_or_skip("cpu")}, .count = 1}, &last_error));
 }
 

@@ -1,11 +1,11 @@
 /* Digests, statistics, the generator and the JSON form of numbers. */
 #include "support/checks.h"
 
+#include "base/json.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "measure/findings.h"
-#include "measure/statistics.h"
-#include "result/json.h"
+#include "harness/findings.h"
+#include "harness/statistics.h"
 
 static xb_digest digest_of(const char *text, int repeats) {
     xb_sha256 hash = xb_sha256_start();

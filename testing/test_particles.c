@@ -3,7 +3,7 @@
 #include "support/ranks.h"
 
 #include "base/text.h"
-#include "particles/checks.h"
+#include "workloads/particles/checks.h"
 
 static const xb_particle_case small_case = {5000, 300, 0.3, IONISATION | EXCHANGE, .is_sorted = true};
 

@@ -3,9 +3,9 @@
 #include "support/checks.h"
 #include "support/device.h"
 
-#include "qcd/audit.h"
-#include "qcd/keys.h"
-#include "qcd/transfer.h"
+#include "workloads/qcd/benchmarks/keys.h"
+#include "workloads/qcd/lattice/transfer.h"
+#include "workloads/qcd/solvers/audit.h"
 
 /* Returns the true residual after a few iterations, and solves twice to see that the counters were reset. */
 static double residual_after(unsigned spins, unsigned precision) {

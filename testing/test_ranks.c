@@ -3,7 +3,7 @@
 #include "support/ranks.h"
 
 #include "base/text.h"
-#include "hpcg/counts.h"
+#include "workloads/hpcg/counts.h"
 
 #include <limits.h>
 

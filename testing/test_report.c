@@ -1,8 +1,8 @@
 /* xbench report and xbench submit. */
 #include "support/forgery.h"
 
+#include "analysis/report/report.h"
 #include "base/text.h"
-#include "report/report.h"
 
 #define REPORT XBENCH " report "
 #define SUBMIT XBENCH " submit "

@@ -3,7 +3,7 @@
 #include "support/ranks.h"
 
 #include "base/text.h"
-#include "measure/trial.h"
+#include "harness/trial.h"
 
 #define WARM_RUN "[run]\nrounds = 2\nsamples = 2\nwarmup = 1\nsample_time = 1us\nceiling = off\ntuning = off\n"
 #define CG "[staggered.cg]\nlattice = 4^4\nmass = 0.3\n"

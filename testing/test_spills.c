@@ -4,9 +4,9 @@
 #include "support/checks.h"
 
 #include "base/text.h"
-#include "hpcg/system.h"
-#include "measure/case.h"
-#include "qcd/dslash.h"
+#include "harness/case.h"
+#include "workloads/hpcg/system.h"
+#include "workloads/qcd/actions/dslash.h"
 
 #define ICON_VARIANTS "\ngrid = torus:20x12\naddressing = structured, unstructured\nprecision = fp32, fp64\n"
 
@@ -133,7 +133,7 @@ static void default_kernels_do_not_spill(void **state) {
                                  .largest_group = 1024};
     xb_deck deck;
     xb_plan plan = {0};
-    assert_ok(xb_deck_parse(&deck, "variants", variants, strlen(variants), &last_error));
+    assert_ok(xb_deck_parse(&deck, xb_benchmark_section, "variants", variants, strlen(variants), &last_error));
     assert_ok(xb_plan_run(&plan, &deck, &(xb_selection){{&info}, .count = 1}, &last_error));
     for (size_t i = 0; xb_benchmarks[i]; i++)
         assert_contains(variants, xb_benchmarks[i]->name);

@@ -1,6 +1,6 @@
 #include "support/forgery.h"
 
-#include "telemetry/sensor.h"
+#include "device/telemetry/sensor.h"
 
 #define WITH_NVML "LD_LIBRARY_PATH='" BUILD_FOLDER "/testing/nvml' MOCK_THROTTLE=0 "
 #define WITH_ROCM "LD_LIBRARY_PATH='" BUILD_FOLDER "/testing/rocm' "

@@ -1,7 +1,7 @@
 /* xhpcg in the place of HPCG's own executable. */
 #include "support/program.h"
 
-#include "xhpcg/report.h"
+#include "cli/xhpcg/report.h"
 
 #define XHPCG "'" BUILD_FOLDER "/xhpcg' --backend cpu"
 #define TITLES "title\nsite\n"

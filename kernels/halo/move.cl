@@ -1,4 +1,4 @@
-/* Between an array and its packed halo, with a work item for each word; src/halo/map.h describes the items. */
+/* Between an array and its packed halo, with a work item for each word; src/comm/halo/map.h describes the items. */
 #include "halo/tables.h"
 #include "prelude.h"
 

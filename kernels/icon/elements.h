@@ -1,5 +1,5 @@
 /* Finding elements, their neighbours and their data. This file, formulas.h, terms.h and patches.h serve the GPU
-   kernels and the cpu backend alike; src/icon/variant.h explains the names in capitals. */
+   kernels and the cpu backend alike; src/workloads/icon/variant.h explains the names in capitals. */
 #ifndef XB_ICON_ELEMENTS_H
 #define XB_ICON_ELEMENTS_H
 

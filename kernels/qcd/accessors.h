@@ -1,4 +1,4 @@
-/* Accessors that hide how links and spinors are stored; src/qcd/layout.h describes it for the host.
+/* Accessors that hide how links and spinors are stored; src/workloads/qcd/lattice/layout.h describes it for the host.
    The host defines LANES, SPINS, VECTORS and FIXED_POINT. */
 #ifndef XB_QCD_ACCESSORS_H
 #define XB_QCD_ACCESSORS_H

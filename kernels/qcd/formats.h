@@ -1,4 +1,4 @@
-/* Between stored words and links or spinors; src/qcd/encoding.h describes the formats. */
+/* Between stored words and links or spinors; src/workloads/qcd/lattice/encoding.h describes the formats. */
 #ifndef XB_QCD_FORMATS_H
 #define XB_QCD_FORMATS_H
 

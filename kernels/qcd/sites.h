@@ -1,5 +1,6 @@
 /* Sites of one parity, numbered (x + LX (y + LY z)) / 2 + PADDED_SLICE t, and which work item takes which.
-   The host defines the extents, SPLIT, LANES, and the launch shape that src/qcd/tiling.h describes. */
+   The host defines the extents, SPLIT, LANES, and the launch shape that src/workloads/qcd/actions/tiling.h describes.
+ */
 #ifndef XB_QCD_SITES_H
 #define XB_QCD_SITES_H
 
@@ -56,7 +57,7 @@ XB_FUNCTION int is_in_pass(const site_t *site, unsigned pass) {
     return !SPLIT || is_on_border == (pass == BORDER_PASS);
 }
 
-/* src/qcd/subvolume.h describes the faces. */
+/* src/workloads/qcd/lattice/subvolume.h describes the faces. */
 #define PADDED_FACE(mu, extent) ((SPLIT >> (mu)&1) * ((SLICE_SITES * LT / (extent) + LANES - 1) / LANES * LANES))
 
 XB_FUNCTION unsigned ghost(const site_t *site, int hop) {

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
+#include "analysis/compare/comparison.h"
 #include "base/text.h"
 #include "cli/arguments.h"
-#include "compare/comparison.h"
 #include "deck/key.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "base/grid.h"
 #include "base/integer.h"
-#include "measure/staging.h"
+#include "harness/staging.h"
 #include "result/rating.h"
 
 xb_status xb_select_for_planning(const xb_inventory *inventory, const xb_request *request, xb_selection *selection,

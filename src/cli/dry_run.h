@@ -1,8 +1,8 @@
 #ifndef XB_CLI_DRY_RUN_H
 #define XB_CLI_DRY_RUN_H
 
-#include "measure/plan.h"
-#include "result/json.h"
+#include "base/json.h"
+#include "harness/plan.h"
 
 /* The cases, their memory and a time estimate, on stdout. */
 /* For --ranks: as xb_select_devices, but a stand-in takes the place of a GPU that this machine lacks. */

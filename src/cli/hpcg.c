@@ -3,10 +3,11 @@
 
 #include "base/text.h"
 #include "cli/job.h"
+#include "cli/xhpcg/arguments.h"
+#include "cli/xhpcg/files.h"
+#include "cli/xhpcg/report.h"
 #include "comm/ranks.h"
-#include "xhpcg/arguments.h"
-#include "xhpcg/files.h"
-#include "xhpcg/report.h"
+#include "harness/benchmark.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -52,7 +53,7 @@ static xb_status make_deck(xb_hpcg_inputs *inputs, uint32_t ranks, xb_deck *deck
              "process_grid = %ux%ux%u\n",
              values[XB_INPUT_NX], values[XB_INPUT_NY], values[XB_INPUT_NZ], values[XB_INPUT_RT], grid[0], grid[1],
              grid[2]);
-    return xb_deck_parse(deck, "hpcg", text, strlen(text), error);
+    return xb_deck_parse(deck, xb_benchmark_section, "hpcg", text, strlen(text), error);
 }
 
 static xb_status read_inputs(int count, char **arguments, xb_run_options *options, xb_deck *deck, xb_error *error) {

@@ -8,7 +8,7 @@
 #include "comm/transport.h"
 #include "deck/settings.h"
 #include "device/select.h"
-#include "measure/benchmark.h"
+#include "harness/benchmark.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "comm/ranks.h"
+#include "harness/benchmark.h"
 
 #include <stdlib.h>
 
@@ -22,8 +23,10 @@ static xb_status share_deck(xb_deck *deck, xb_run_options *options, char **text,
     }
     XB_TRY(xb_agree_in_world(*text ? XB_OK : XB_OUT_OF_MEMORY(error), error));
     xb_broadcast(*text, told.length);
-    return xb_agree_in_world(xb_is_root() ? XB_OK : xb_deck_parse(deck, "the resolved deck", *text, told.length, error),
-                             error);
+    return xb_agree_in_world(
+        xb_is_root() ? XB_OK
+                     : xb_deck_parse(deck, xb_benchmark_section, "the resolved deck", *text, told.length, error),
+        error);
 }
 
 xb_status xb_run_job(int count, char **arguments, xb_deck_reader *read, xb_record_view *further_view, xb_error *error) {

@@ -1,10 +1,10 @@
 #include "base/embedded.h"
 #include "base/integer.h"
+#include "base/json.h"
 #include "base/mask.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "comm/ranks.h"
-#include "result/json.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -5,6 +5,7 @@
 #include "cli/arguments.h"
 #include "comm/ranks.h"
 #include "deck/warnings.h"
+#include "harness/benchmark.h"
 
 #include <stdlib.h>
 
@@ -87,7 +88,7 @@ xb_status xb_read_run_arguments(int count, char **arguments, xb_run_options *opt
     XB_TRY(xb_read_run_options(count, arguments, options, error));
     XB_TRY(read_single_options(count, arguments, values, error));
     if (deck->section_count == 0)
-        XB_TRY(xb_deck_load(deck, values[DECK] ? values[DECK] : "quick", error));
+        XB_TRY(xb_deck_load(deck, xb_benchmark_section, values[DECK] ? values[DECK] : "quick", error));
     xb_text patterns = {0};
     const xb_status status = apply_overrides(count, arguments, deck, &patterns, error);
     free(patterns.data);

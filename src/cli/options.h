@@ -2,7 +2,7 @@
 #ifndef XB_CLI_OPTIONS_H
 #define XB_CLI_OPTIONS_H
 
-#include "measure/plan.h"
+#include "harness/plan.h"
 
 typedef struct {
     const char *out;

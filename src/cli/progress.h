@@ -2,7 +2,7 @@
 #ifndef XB_CLI_PROGRESS_H
 #define XB_CLI_PROGRESS_H
 
-#include "measure/case.h"
+#include "harness/case.h"
 
 typedef struct {
     xb_plan *plan;

@@ -1,10 +1,10 @@
 #include "cli/commands.h"
 
+#include "analysis/report/report.h"
 #include "base/integer.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "deck/key.h"
-#include "report/report.h"
 #include "result/file.h"
 
 #include <stdlib.h>

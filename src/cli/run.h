@@ -2,8 +2,8 @@
 #ifndef XB_CLI_RUN_H
 #define XB_CLI_RUN_H
 
+#include "base/json.h"
 #include "cli/options.h"
-#include "result/json.h"
 
 typedef xb_status xb_record_view(const cJSON *record, xb_error *error);
 

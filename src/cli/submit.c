@@ -1,18 +1,18 @@
 #include "cli/commands.h"
 
+#include "analysis/collection.h"
+#include "analysis/submit/redaction.h"
+#include "analysis/submit/site.h"
+#include "analysis/verify/verify.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "deck/deck.h"
 #include "deck/encoding.h"
-#include "result/collection.h"
 #include "result/file.h"
 #include "result/rating.h"
 #include "result/reader.h"
 #include "result/verdict.h"
-#include "submit/redaction.h"
-#include "submit/site.h"
-#include "verify/verify.h"
 
 #include <stdlib.h>
 

@@ -1,13 +1,13 @@
 #include "cli/commands.h"
 
+#include "analysis/collection.h"
+#include "analysis/verify/verify.h"
 #include "base/embedded.h"
 #include "base/text.h"
 #include "cli/arguments.h"
-#include "result/collection.h"
 #include "result/rating.h"
 #include "result/reader.h"
 #include "result/verdict.h"
-#include "verify/verify.h"
 
 #include <stdio.h>
 #include <stdlib.h>

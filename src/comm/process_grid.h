@@ -1,26 +1,8 @@
-/* The key `process_grid`, and a rank's place in such a grid. The first direction turns fastest. */
+/* Choosing a process grid, and a rank's place in it. The first direction turns fastest. */
 #ifndef XB_COMM_PROCESS_GRID_H
 #define XB_COMM_PROCESS_GRID_H
 
-#include "deck/key.h"
-
-/* A key's `least` is its number of extents; with 0 it takes 2 to 4. */
-xb_parser xb_parse_process_grid;
-
-#define XB_PROCESS_GRID_KEY(directions, example)                                                                       \
-    {                                                                                                                  \
-        "process_grid", "auto", "ranks along each direction, such as " example, xb_parse_process_grid,                 \
-            .least = (directions)                                                                                      \
-    }
-
-/* A benchmark's plan is given the number of ranks in the value's `number`, and must replace `auto`. */
-static inline bool xb_grid_is_auto(const xb_value *grid) {
-    return grid->extents[0] == 0;
-}
-
-void xb_set_process_grid(xb_value *grid, const uint32_t *extents, unsigned directions);
-unsigned xb_grid_directions(const xb_value *grid);
-uint64_t xb_grid_ranks(const xb_value *grid);
+#include "deck/process_grid_key.h"
 
 /* The cost of a grid, or infinity if it cannot serve. */
 typedef double xb_grid_cost(const uint32_t extents[XB_MAX_EXTENTS], const void *context);

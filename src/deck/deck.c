@@ -8,27 +8,28 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static xb_status load_stream(xb_deck *deck, FILE *stream, const char *name, xb_error *error) {
+static xb_status load_stream(xb_deck *deck, xb_benchmark_lister *benchmarks, FILE *stream, const char *name,
+                             xb_error *error) {
     char *bytes = malloc(XB_LARGEST_DECK + 1);
     if (!bytes)
         return XB_OUT_OF_MEMORY(error);
     const size_t length = fread(bytes, 1, XB_LARGEST_DECK + 1, stream);
     const xb_status status = ferror(stream)
                                  ? XB_FAIL(error, XB_BAD_INPUT, "cannot read the deck %s: %s", name, strerror(errno))
-                                 : xb_deck_parse(deck, name, bytes, length, error);
+                                 : xb_deck_parse(deck, benchmarks, name, bytes, length, error);
     free(bytes);
     return status;
 }
 
-xb_status xb_deck_load(xb_deck *deck, const char *source, xb_error *error) {
+xb_status xb_deck_load(xb_deck *deck, xb_benchmark_lister *benchmarks, const char *source, xb_error *error) {
     if (strcmp(source, "-") == 0)
-        return load_stream(deck, stdin, "stdin", error);
+        return load_stream(deck, benchmarks, stdin, "stdin", error);
     /* A built-in name always means the same deck; ./NAME reads a file of that name. */
     xb_speller speller = {.typed = source};
     char names[256] = "";
     for (const xb_embedded_file *built_in = xb_deck_files; built_in->name; built_in++) {
         if (strcmp(source, built_in->name) == 0)
-            return xb_deck_parse(deck, source, built_in->text, strlen(built_in->text), error);
+            return xb_deck_parse(deck, benchmarks, source, built_in->text, strlen(built_in->text), error);
         xb_speller_offer(&speller, built_in->name);
         xb_list_add(names, sizeof names, ", ", built_in->name);
     }
@@ -36,7 +37,7 @@ xb_status xb_deck_load(xb_deck *deck, const char *source, xb_error *error) {
     if (!stream)
         return XB_FAIL(error, XB_BAD_INPUT, "cannot open the deck '%s': %s; the built-in decks are %s%s", source,
                        strerror(errno), names, speller.hint);
-    const xb_status status = load_stream(deck, stream, source, error);
+    const xb_status status = load_stream(deck, benchmarks, stream, source, error);
     fclose(stream);
     return status;
 }

@@ -16,8 +16,9 @@ typedef struct {
 } xb_deck;
 
 /* `source` is a file, "-" for standard input, or a built-in deck's name. */
-xb_status xb_deck_load(xb_deck *deck, const char *source, xb_error *error);
-xb_status xb_deck_parse(xb_deck *deck, const char *name, const char *bytes, size_t length, xb_error *error);
+xb_status xb_deck_load(xb_deck *deck, xb_benchmark_lister *benchmarks, const char *source, xb_error *error);
+xb_status xb_deck_parse(xb_deck *deck, xb_benchmark_lister *benchmarks, const char *name, const char *bytes,
+                        size_t length, xb_error *error);
 void xb_deck_free(xb_deck *deck);
 
 /* SECTION.KEY=VALUE, where SECTION is run, a benchmark, a label, or a benchmark and its label. */

@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "deck/encoding.h"
-#include "measure/benchmark.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -23,9 +22,10 @@ static bool starts_comment(char letter) {
 }
 
 static xb_status add_section(parser *p, const char *name, const char *label, xb_error *error) {
-    const xb_benchmark *benchmark;
-    XB_TRY(xb_find_benchmark(name, &benchmark, error));
     xb_deck *deck = p->deck;
+    xb_section section;
+    XB_TRY(xb_start_section(deck->run.benchmarks, name, &section, error));
+    section.line = p->line;
     if (strlen(label) >= sizeof deck->sections->label)
         return XB_FAIL(error, XB_BAD_INPUT, "a label may be at most %zu bytes long", sizeof deck->sections->label - 1);
     if (deck->section_count == p->capacity) {
@@ -36,8 +36,7 @@ static xb_status add_section(parser *p, const char *name, const char *label, xb_
         deck->sections = sections;
     }
     p->section = &deck->sections[deck->section_count++];
-    *p->section =
-        (xb_section){.name = benchmark->name, .benchmark = benchmark, .keys = benchmark->keys, .line = p->line};
+    *p->section = section;
     xb_print(p->section->label, sizeof p->section->label, "%s", label);
     return XB_OK;
 }
@@ -162,8 +161,9 @@ static xb_status refuse_repeated_sections(xb_deck *deck, xb_error *error) {
     return XB_OK;
 }
 
-xb_status xb_deck_parse(xb_deck *deck, const char *name, const char *bytes, size_t length, xb_error *error) {
-    *deck = (xb_deck){.run = {.name = "run", .keys = xb_run_keys}};
+xb_status xb_deck_parse(xb_deck *deck, xb_benchmark_lister *benchmarks, const char *name, const char *bytes,
+                        size_t length, xb_error *error) {
+    *deck = (xb_deck){.run = {.name = "run", .benchmarks = benchmarks, .keys = xb_run_keys}};
     xb_print(deck->name, sizeof deck->name, "%s", name);
     if (length > XB_LARGEST_DECK)
         return XB_FAIL(error, XB_BAD_INPUT, "%s: a deck may be at most 1 MiB long", name);

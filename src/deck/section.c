@@ -4,11 +4,11 @@
 #include "base/text.h"
 #include "deck/separators.h"
 #include "deck/settings.h"
-#include "measure/benchmark.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { LONGEST_LIST = 1000 };
 
@@ -25,6 +25,18 @@ static bool has_key(const xb_key *keys, const char *typed) {
     return keys->name != NULL;
 }
 
+xb_status xb_start_section(xb_benchmark_lister *benchmarks, const char *name, xb_section *section, xb_error *error) {
+    xb_speller speller = {.typed = name};
+    for (size_t i = 0; (*section = benchmarks(i)).name; i++) {
+        if (strcasecmp(name, section->name) == 0)
+            return XB_OK;
+        xb_speller_offer(&speller, section->name);
+    }
+    xb_speller_offer(&speller, "run");
+    return XB_FAIL(error, XB_BAD_INPUT, "unknown benchmark '%.60s'%s", name,
+                   speller.hint[0] ? speller.hint : "; `xbench list` shows them");
+}
+
 xb_status xb_section_find_key(const xb_section *section, const char *name, size_t *key, xb_error *error) {
     xb_speller speller = {.typed = name};
     char known[512] = "";
@@ -36,10 +48,10 @@ xb_status xb_section_find_key(const xb_section *section, const char *name, size_
     }
     if (has_key(xb_run_keys, name))
         return XB_FAIL(error, XB_BAD_INPUT, "'%s' belongs in [run], not in [%s]", name, section->name);
-    for (size_t i = 0; !section->benchmark && xb_benchmarks[i]; i++)
-        if (has_key(xb_benchmarks[i]->keys, name))
+    for (size_t i = 0; section->benchmarks && section->benchmarks(i).name; i++)
+        if (has_key(section->benchmarks(i).keys, name))
             return XB_FAIL(error, XB_BAD_INPUT, "'%s' belongs in a benchmark's section, such as [%s]", name,
-                           xb_benchmarks[i]->name);
+                           section->benchmarks(i).name);
     if (speller.hint[0])
         return XB_FAIL(error, XB_BAD_INPUT, "unknown key '%.60s' in [%s]%s", name, section->name, speller.hint);
     return XB_FAIL(error, XB_BAD_INPUT, "unknown key '%.60s' in [%s], which takes %s", name, section->name,

@@ -16,14 +16,23 @@ typedef struct {
     const char *folder; /* of the deck, with its last slash */
 } xb_origin;
 
-typedef struct {
+typedef struct xb_section xb_section;
+
+/* Gives an empty section for each benchmark from 0 up, and after the last one without a name. */
+typedef xb_section xb_benchmark_lister(size_t index);
+
+struct xb_section {
     const char *name;
     const struct xb_benchmark *benchmark; /* NULL for [run] */
+    xb_benchmark_lister *benchmarks;      /* of [run], for hints */
     const xb_key *keys;
     char label[128];
     unsigned line;
     xb_setting settings[XB_MAX_KEYS];
-} xb_section;
+};
+
+/* An empty section for the benchmark of this name. Case is ignored. */
+xb_status xb_start_section(xb_benchmark_lister *benchmarks, const char *name, xb_section *section, xb_error *error);
 
 /* The key's place in the table. Case is ignored, and '-' or ' ' may stand for '_'. */
 xb_status xb_section_find_key(const xb_section *section, const char *name, size_t *key, xb_error *error);

@@ -1,6 +1,6 @@
 #include "deck/settings.h"
 
-#include "comm/process_grid.h"
+#include "deck/process_grid_key.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "deck/warnings.h"
 
 #include "base/integer.h"
-#include "comm/process_grid.h"
+#include "deck/process_grid_key.h"
 
 #include <string.h>
 

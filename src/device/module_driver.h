@@ -281,7 +281,7 @@ static void unpin_memory(void *context, const xb_pinned *pinned) {
 static xb_status enter_for_copies(module_context *context, xb_error *error) {
     XB_TRY(enter(context, error));
     if (!context->copies)
-        XB_TRY(checked(api.create_stream(&context->copies, GPU_STREAM_NON_BLOCKING), "stream creation", error));
+        XB_TRY(checked(api.create_stream(&context->copies, GPU_STREAM_NON_BLOCKING), "creating a queue", error));
     return context->packed ? XB_OK
                            : checked(api.create_event(&context->packed, GPU_EVENT_UNTIMED), "event creation", error);
 }

@@ -2,7 +2,7 @@
 #ifndef XB_RESULT_CHECKPOINT_H
 #define XB_RESULT_CHECKPOINT_H
 
-#include "measure/plan.h"
+#include "harness/plan.h"
 #include "result/file.h"
 
 enum { XB_MAX_BENCHMARKS = 64 };

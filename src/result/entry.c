@@ -1,7 +1,7 @@
 #include "result/entry.h"
 
 #include "comm/ranks.h"
-#include "measure/statistics.h"
+#include "harness/statistics.h"
 #include "result/inputs.h"
 
 enum { CACHE_RESIDENT_FACTOR = 4, ASSUMED_CACHE_BYTES = 32 << 20 };

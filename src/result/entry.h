@@ -2,8 +2,8 @@
 #ifndef XB_RESULT_ENTRY_H
 #define XB_RESULT_ENTRY_H
 
-#include "measure/trial.h"
-#include "result/json.h"
+#include "base/json.h"
+#include "harness/trial.h"
 
 /* The trial must not be pending. A ceiling sets the GB/s that later cases on its
    backend are measured against. */

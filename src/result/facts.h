@@ -2,8 +2,8 @@
 #ifndef XB_RESULT_FACTS_H
 #define XB_RESULT_FACTS_H
 
+#include "base/json.h"
 #include "base/text.h"
-#include "result/json.h"
 
 const cJSON *xb_devices_of(const cJSON *record);
 

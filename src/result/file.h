@@ -2,7 +2,7 @@
 #ifndef XB_RESULT_FILE_H
 #define XB_RESULT_FILE_H
 
-#include "result/json.h"
+#include "base/json.h"
 
 #include <limits.h>
 

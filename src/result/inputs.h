@@ -2,8 +2,8 @@
 #ifndef XB_RESULT_INPUTS_H
 #define XB_RESULT_INPUTS_H
 
-#include "measure/plan.h"
-#include "result/json.h"
+#include "base/json.h"
+#include "harness/plan.h"
 
 /* Adds `input_sha256` to the entry of a case that names files. A process reads each file once, unless it changes. */
 void xb_add_input_digests(cJSON *entry, const xb_job *job);

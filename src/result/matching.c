@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "comm/process_grid.h"
-#include "measure/benchmark.h"
+#include "harness/benchmark.h"
 #include "result/parameters.h"
 
 #include <stdlib.h>

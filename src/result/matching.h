@@ -2,7 +2,7 @@
 #ifndef XB_RESULT_MATCHING_H
 #define XB_RESULT_MATCHING_H
 
-#include "result/json.h"
+#include "base/json.h"
 
 typedef struct {
     char text[768];

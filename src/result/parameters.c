@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "comm/process_grid.h"
-#include "measure/benchmark.h"
+#include "harness/benchmark.h"
 
 #include <string.h>
 

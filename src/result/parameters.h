@@ -2,7 +2,7 @@
 #ifndef XB_RESULT_PARAMETERS_H
 #define XB_RESULT_PARAMETERS_H
 
-#include "result/json.h"
+#include "base/json.h"
 
 /* False if another of the case's parameters overrode this one. */
 bool xb_parameter_applied(const cJSON *entry, const char *name);

@@ -1,10 +1,10 @@
 #include "result/provenance.h"
 
+#include "base/host.h"
 #include "base/integer.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "comm/ranks.h"
-#include "cpu/host.h"
 #include "device/source.h"
 
 #include <math.h>

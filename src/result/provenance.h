@@ -2,8 +2,8 @@
 #ifndef XB_RESULT_PROVENANCE_H
 #define XB_RESULT_PROVENANCE_H
 
-#include "measure/placement.h"
-#include "result/json.h"
+#include "base/json.h"
+#include "harness/placement.h"
 
 cJSON *xb_describe_program(void);
 cJSON *xb_describe_system(const xb_selection *selection, const xb_placement *placements);

@@ -2,7 +2,7 @@
 #ifndef XB_RESULT_RATING_H
 #define XB_RESULT_RATING_H
 
-#include "result/json.h"
+#include "base/json.h"
 
 #define XB_RULES "1"
 

@@ -2,9 +2,7 @@
 #ifndef XB_RESULT_READER_H
 #define XB_RESULT_READER_H
 
-#include "result/json.h"
-
-enum { XB_LARGEST_RESULT = 256 << 20, XB_MAX_RESULT_VALUES = 12000000 };
+#include "base/json.h"
 
 /* Refuses all but strict JSON that names this format in a version that is known. The caller deletes the record. */
 xb_status xb_parse_result(const char *bytes, size_t length, cJSON **record, xb_error *error);

@@ -2,9 +2,9 @@
 #ifndef XB_RESULT_RECORD_H
 #define XB_RESULT_RECORD_H
 
-#include "measure/placement.h"
-#include "measure/plan.h"
-#include "result/json.h"
+#include "base/json.h"
+#include "harness/placement.h"
+#include "harness/plan.h"
 
 #define XB_FORMAT "xbench-result"
 enum { XB_FORMAT_VERSION = 2 };

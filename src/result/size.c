@@ -1,7 +1,7 @@
 #include "result/size.h"
 
 #include "base/text.h"
-#include "measure/trial.h"
+#include "harness/trial.h"
 #include "result/entry.h"
 
 #include <stdlib.h>

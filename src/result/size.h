@@ -2,8 +2,8 @@
 #ifndef XB_RESULT_SIZE_H
 #define XB_RESULT_SIZE_H
 
-#include "measure/plan.h"
-#include "result/json.h"
+#include "base/json.h"
+#include "harness/plan.h"
 
 /* An upper bound, from a record that has no cases yet. `ranks` are those of the job, or those that a dry run plans. */
 xb_status xb_bound_result(const cJSON *record, xb_plan *plan, unsigned ranks, xb_json_size *bound, xb_error *error);

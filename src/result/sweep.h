@@ -2,8 +2,8 @@
 #ifndef XB_RESULT_SWEEP_H
 #define XB_RESULT_SWEEP_H
 
-#include "measure/statistics.h"
-#include "result/json.h"
+#include "base/json.h"
+#include "harness/statistics.h"
 
 /* All ranks call this with their own entry, which it takes. Rank 0 gets that of the median rank, or of the first that
    is not valid, with the figures of all in `each`; it must have a record. The others get NULL. */

@@ -2,7 +2,7 @@
 #ifndef XB_RESULT_TABLE_H
 #define XB_RESULT_TABLE_H
 
-#include "result/json.h"
+#include "base/json.h"
 
 #include <stdio.h>
 

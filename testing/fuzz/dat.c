@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "xhpcg/dat.h"
+#include "cli/xhpcg/dat.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     const memory_file file = as_file(bytes, length);

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "comm/process_grid.h"
-#include "measure/plan.h"
+#include "harness/plan.h"
 
 static void plan_first_cases(const xb_deck *deck, unsigned ranks) {
     xb_device device = {.info = *xb_stand_in_for("gpu")};
@@ -21,9 +21,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     xb_error error = {""};
     xb_deck deck, again = {0};
     char *printed = NULL, *reprinted = NULL;
-    if (accepts(xb_deck_parse(&deck, "deck", (const char *)bytes, length, &error), &error)) {
+    if (accepts(xb_deck_parse(&deck, xb_benchmark_section, "deck", (const char *)bytes, length, &error), &error)) {
         require(xb_deck_print(&deck, &printed, &error) == XB_OK &&
-                    xb_deck_parse(&again, "again", printed, strlen(printed), &error) == XB_OK &&
+                    xb_deck_parse(&again, xb_benchmark_section, "again", printed, strlen(printed), &error) == XB_OK &&
                     xb_deck_print(&again, &reprinted, &error) == XB_OK && strcmp(printed, reprinted) == 0,
                 "the resolved deck must read the same", &error);
         plan_first_cases(&deck, 1 + (unsigned)length % 6);

@@ -1,7 +1,7 @@
 #include "fuzz.h"
 
 #include "../support/gauge_writer.h"
-#include "gauge_file/verification.h"
+#include "workloads/qcd/io/verification.h"
 
 int LLVMFuzzerInitialize(const int *count, char ***arguments);
 

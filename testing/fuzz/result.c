@@ -1,12 +1,12 @@
 /* The digest is put right, as a forger would, so that changed results reach the views. */
 #include "fuzz.h"
 
-#include "compare/comparison.h"
-#include "report/report.h"
+#include "analysis/compare/comparison.h"
+#include "analysis/report/report.h"
+#include "analysis/submit/redaction.h"
+#include "analysis/verify/verify.h"
 #include "result/facts.h"
 #include "result/reader.h"
-#include "submit/redaction.h"
-#include "verify/verify.h"
 
 static void show(cJSON *record) {
     static FILE *nowhere;

@@ -1,7 +1,7 @@
 #include "fuzz.h"
 
+#include "analysis/submit/site.h"
 #include "deck/encoding.h"
-#include "submit/site.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     xb_error error = {""};

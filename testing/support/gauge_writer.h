@@ -5,7 +5,7 @@
 
 #include "base/real.h"
 #include "base/text.h"
-#include "qcd/fields.h"
+#include "workloads/qcd/lattice/fields.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "program.h"
 
+#include "analysis/verify/verify.h"
 #include "base/text.h"
-#include "icon/grid_file.h"
-#include "verify/verify.h"
+#include "workloads/icon/grid_file.h"
 
 #include <ftw.h>
 #include <limits.h>

@@ -2,8 +2,8 @@
 #ifndef XB_TESTING_PROGRAM_H
 #define XB_TESTING_PROGRAM_H
 
+#include "base/json.h"
 #include "checks.h"
-#include "result/json.h"
 
 /* Shell words for the commands below. */
 #define XBENCH "'" BUILD_FOLDER "/xbench'"

@@ -1,0 +1,251 @@
+/* One backend against another, case by case. */
+#include "analysis/compare/comparison.h"
+
+#include "analysis/compare/interval.h"
+#include "analysis/compare/series.h"
+#include "base/text.h"
+#include "harness/benchmark.h"
+#include "result/matching.h"
+
+#include <math.h>
+#include <string.h>
+
+#define RISK 0.05
+
+/* How far single launches may differ beyond their own intervals, as factors. */
+#define STEADY_GPU_ALLOWANCE 1.01
+#define FLAGGED_GPU_ALLOWANCE 1.05
+#define UNSTEADY_ALLOWANCE 1.5
+#define LAUNCH_BOUND_SECONDS 20e-6
+
+/* One case of a series. */
+typedef struct {
+    xb_speeds speeds;
+    const cJSON *entry, *not_valid;
+    double log_seconds, log_gbytes, allowance;
+    bool mixes_ranks, lacks_digest;
+} figures;
+
+/* Infinite for a bare launch, which can take twice as long in the next process. */
+static double allowance_for(const cJSON *entry, const xb_series *s) {
+    const cJSON *flags = xb_json_get(entry, "flags");
+    const double median = xb_json_number(xb_json_get(entry, "seconds"), "median");
+    const double step = fmin(median, xb_json_number(xb_json_get(entry, "observables"), "seconds_per_iteration"));
+    if (xb_json_number(entry, "gbytes_per_second") == 0)
+        return INFINITY;
+    if (s->cpu_unrest > 0)
+        return UNSTEADY_ALLOWANCE * s->cpu_unrest;
+    if (step < LAUNCH_BOUND_SECONDS)
+        return UNSTEADY_ALLOWANCE;
+    return xb_json_lists(flags, "cache-resident") || xb_json_lists(flags, "unstable") ? FLAGGED_GPU_ALLOWANCE
+                                                                                      : STEADY_GPU_ALLOWANCE;
+}
+
+/* HPCG charges for set-up and extra iterations, and ceilings differ in size. NaN for all else, which goes by time. */
+static double rate_of(const cJSON *entry) {
+    const double rating = xb_json_number(xb_json_get(entry, "observables"), "rating_gflops");
+    return rating > 0 && xb_json_is(entry, "benchmark", "hpcg.cg") ? rating
+           : cJSON_IsTrue(xb_json_get(entry, "ceiling"))           ? xb_json_number(entry, "gbytes_per_second")
+                                                                   : NAN;
+}
+
+static const char *seed_of(const xb_listed_case *c, const xb_series pair[2]) {
+    const size_t in_a = pair[0].side.results->count, side = c->source >= in_a;
+    return xb_json_text(xb_json_get(pair[side].side.results->results[c->source - side * in_a].record, "settings"),
+                        "seed");
+}
+
+/* The gravest comes last. */
+typedef enum { SAME_WORK, OTHER_ITERATIONS, OTHER_WORK } work_difference;
+
+/* A process grid changes the work a little, through the shape of the whole problem. Rounding changes the iterations
+   that a solver takes on one problem, but another seed makes another problem. */
+static work_difference compare_work(const xb_listed_case *a, const xb_listed_case *b, const xb_series pair[2]) {
+    if (!isnan(rate_of(a->entry)) || cJSON_Compare(xb_json_get(a->entry, "work"), xb_json_get(b->entry, "work"), true))
+        return SAME_WORK;
+    const xb_benchmark *benchmark;
+    if (xb_find_benchmark(xb_json_text(a->entry, "benchmark"), &benchmark, &(xb_error){""}) == XB_OK &&
+        benchmark->count_work)
+        return strcmp(seed_of(a, pair), seed_of(b, pair)) == 0 ? OTHER_ITERATIONS : OTHER_WORK;
+    const char *grid = xb_json_text(xb_json_get(a->entry, "parameters"), "process_grid");
+    return xb_json_is(xb_json_get(b->entry, "parameters"), "process_grid", grid) ? OTHER_WORK : SAME_WORK;
+}
+
+static work_difference gravest_difference(xb_match match, const xb_series pair[2]) {
+    work_difference gravest = SAME_WORK;
+    for (const xb_listed_case *c = match.first + 1; c < match.end; c++) {
+        const work_difference found = compare_work(match.first, c, pair);
+        gravest = found > gravest ? found : gravest;
+    }
+    return gravest;
+}
+
+static void add_entry(figures *f, const cJSON *entry, const xb_series *s) {
+    f->entry = f->entry ? f->entry : entry;
+    f->mixes_ranks |= xb_json_number(entry, "ranks") != xb_json_number(f->entry, "ranks");
+    if (!xb_json_is(entry, "status", "valid")) {
+        f->not_valid = entry;
+        return;
+    }
+    const cJSON *seconds = xb_json_get(entry, "seconds"), *interval = xb_json_get(seconds, "ci95");
+    const double median = xb_json_number(seconds, "median"),
+                 speed = isnan(rate_of(entry)) ? 1 / median : rate_of(entry);
+    xb_add_launch(&f->speeds, log(speed), log(speed * median / xb_json_element(interval, 1)),
+                  log(speed * median / xb_json_element(interval, 0)));
+    f->log_seconds += log(median);
+    f->log_gbytes += log(xb_json_number(entry, "gbytes_per_second"));
+    f->allowance = fmax(f->allowance, allowance_for(entry, s));
+}
+
+/* Leaves the reason empty if the two can be compared. */
+static void find_obstacle(const xb_series pair[2], const figures sides[2], char *reason, size_t size) {
+    reason[0] = '\0';
+    for (int i = 0; i < 2; i++)
+        if (!sides[i].entry)
+            xb_print(reason, size, "only in %c", "BA"[i]);
+    for (int i = 0; i < 2 && !reason[0]; i++)
+        if (sides[i].not_valid)
+            xb_print(reason, size, "%s in %c", xb_json_text(sides[i].not_valid, "status"), "AB"[i]);
+    for (int i = 0; i < 2 && !reason[0]; i++)
+        if (sides[i].speeds.launches < pair[i].launches)
+            xb_print(reason, size, "in only %zu of the %zu launches of %c", sides[i].speeds.launches, pair[i].launches,
+                     "AB"[i]);
+    if (!reason[0] && (sides[0].mixes_ranks || sides[1].mixes_ranks))
+        xb_print(reason, size, "the repeats differ in their ranks");
+    if (!reason[0] && xb_json_number(sides[0].entry, "ranks") != xb_json_number(sides[1].entry, "ranks"))
+        xb_print(reason, size, "the ranks number %.0f in A and %.0f in B", xb_json_number(sides[0].entry, "ranks"),
+                 xb_json_number(sides[1].entry, "ranks"));
+}
+
+static void add_contrast(cJSON *row, xb_contrast contrast, xb_verdict verdict) {
+    xb_json_add_number(row, "ratio", exp(contrast.ratio));
+    const bool is_bounded = isfinite(contrast.low) && isfinite(exp(contrast.high));
+    xb_json_add(row, "interval",
+                is_bounded ? cJSON_CreateDoubleArray((const double[]){exp(contrast.low), exp(contrast.high)}, 2)
+                           : cJSON_CreateNull());
+    xb_json_add_text(row, "verdict", xb_verdict_names[verdict]);
+}
+
+static cJSON *describe_figures(const figures *f) {
+    cJSON *described = cJSON_CreateObject();
+    const double launches = (double)f->speeds.launches;
+    xb_json_add_number(described, "launches", launches);
+    xb_json_add_number(described, "seconds", exp(f->log_seconds / launches));
+    xb_json_add_number(described, "gbytes_per_second", exp(f->log_gbytes / launches));
+    return described;
+}
+
+static bool has_repeats(const figures sides[2]) {
+    return sides[0].speeds.launches > 1 || sides[1].speeds.launches > 1;
+}
+
+static xb_contrast contrast_of(const xb_series pair[2], const figures sides[2], const char **scope,
+                               const char **why_unbounded) {
+    const xb_speeds *a = &sides[0].speeds, *b = &sides[1].speeds;
+    const bool is_one_process = pair[0].launches == 1 && pair[1].launches == 1 &&
+                                strcmp(xb_run_identity(pair[0].first), xb_run_identity(pair[1].first)) == 0;
+    *scope = is_one_process                       ? "within one process"
+             : a->launches > 1 && b->launches > 1 ? "over launches"
+             : has_repeats(sides)                 ? "one against repeats"
+                                                  : "single launch";
+    if (is_one_process && strcmp(pair[0].side.backend, pair[1].side.backend) == 0)
+        return (xb_contrast){0, 0, 0};
+    if (has_repeats(sides))
+        return xb_contrast_launches(a, b, RISK);
+    const xb_contrast contrast =
+        xb_contrast_rounds(a, b, is_one_process ? 1 : fmax(sides[0].allowance, sides[1].allowance));
+    *why_unbounded = isnan(contrast.low)   ? "an interval needs six rounds, or repeats"
+                     : isinf(contrast.low) ? "it needs repeats"
+                                           : "";
+    return contrast;
+}
+
+/* Of many cases, some will stand out by chance. So to be faster or slower, one must be so at its share of the risk. */
+static xb_verdict judge(xb_contrast contrast, const figures sides[2], double margin, double cases,
+                        const char **reason) {
+    const xb_verdict verdict = xb_judge(contrast, margin);
+    if ((verdict != XB_FASTER && verdict != XB_SLOWER) || !has_repeats(sides) ||
+        xb_judge(xb_contrast_launches(&sides[0].speeds, &sides[1].speeds, RISK / cases), margin) == verdict)
+        return verdict;
+    *reason = "among so many cases it may be chance";
+    return XB_INCONCLUSIVE;
+}
+
+/* The contrast is NaN if the case is not comparable. */
+static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pair[2], double margin, double cases) {
+    figures sides[2] = {0};
+    for (const xb_listed_case *c = match.first; c < match.end; c++) {
+        const size_t side = c->source >= pair[0].side.results->count;
+        add_entry(&sides[side], c->entry, &pair[side]);
+        sides[side].lacks_digest |= c->lacks_digest;
+    }
+    char obstacle[96];
+    find_obstacle(pair, sides, obstacle, sizeof obstacle);
+    if (match.first->has_other_inputs && !(sides[0].entry && sides[1].entry))
+        xb_list_add(obstacle, sizeof obstacle, ": ", "the inputs differ");
+    const work_difference work = obstacle[0] ? SAME_WORK : gravest_difference(match, pair);
+    if (work == OTHER_WORK)
+        xb_print(obstacle, sizeof obstacle, "the work differs");
+    const char *scope = NULL, *reason = obstacle;
+    const xb_contrast contrast = obstacle[0] ? (xb_contrast){NAN, NAN, NAN} : contrast_of(pair, sides, &scope, &reason);
+    xb_json_add_text(row, "case", match.first->name);
+    xb_json_add_text(row, "benchmark", xb_json_text(match.first->entry, "benchmark"));
+    xb_json_add_text(row, "label", xb_json_text(match.first->entry, "label"));
+    xb_json_add(row, "parameters", cJSON_Duplicate(xb_json_get(match.first->entry, "parameters"), true));
+    xb_json_add(row, "a", describe_figures(&sides[0]));
+    xb_json_add(row, "b", describe_figures(&sides[1]));
+    add_contrast(row, contrast, obstacle[0] ? XB_NOT_COMPARABLE : judge(contrast, sides, margin, cases, &reason));
+    xb_json_add_text(row, "scope", scope);
+    if (!reason[0] && work == OTHER_ITERATIONS)
+        reason = "the solves took different numbers of iterations";
+    if (!reason[0] && (sides[0].lacks_digest || sides[1].lacks_digest))
+        reason = "the input is known by its name and work, without a digest";
+    xb_json_add_text(row, "reason", reason[0] ? reason : NULL);
+    const bool is_due =
+        sides[0].entry && !(sides[0].speeds.launches == 0 && xb_json_is(sides[0].not_valid, "status", "skipped"));
+    xb_json_add(row, "counts", cJSON_CreateBool(is_due));
+    return contrast;
+}
+
+/* The mean's bounds are the means of the bounds, since a launch that is slow tends to be so in all its cases. A bare
+   launch moves no data, and counts only if there is nothing else. */
+static void describe_cases(cJSON *described, const xb_case_list *list, const xb_series pair[2], double margin) {
+    cJSON *rows = xb_json_add(described, "cases", cJSON_CreateArray());
+    xb_contrast sums[2] = {0};
+    double counts[2] = {0}, cases = 0;
+    XB_FOR_MATCHES (match, list) {
+        cases++;
+    }
+    XB_FOR_MATCHES (match, list) {
+        const xb_contrast contrast =
+            describe_match(xb_json_add(rows, NULL, cJSON_CreateObject()), match, pair, margin, cases);
+        const size_t kind = xb_json_number(match.first->entry, "gbytes_per_second") > 0;
+        if (isnan(contrast.ratio))
+            continue;
+        sums[kind].ratio += contrast.ratio, sums[kind].low += contrast.low, sums[kind].high += contrast.high;
+        counts[kind]++;
+    }
+    const size_t kind = counts[1] > 0;
+    const xb_contrast mean = {sums[kind].ratio / counts[kind], sums[kind].low / counts[kind],
+                              sums[kind].high / counts[kind]};
+    cJSON *summary = xb_json_add(described, "geometric_mean", cJSON_CreateObject());
+    xb_json_add_number(summary, "cases", counts[kind]);
+    add_contrast(summary, mean, counts[kind] > 0 ? xb_judge(mean, margin) : XB_NOT_COMPARABLE);
+}
+
+xb_status xb_compare_pair(const xb_question *question, cJSON *described, xb_error *error) {
+    const xb_series pair[2] = {xb_series_of(question->a), xb_series_of(question->b)};
+    for (int side = 0; side < 2; side++)
+        XB_TRY(xb_describe_series(&pair[side], xb_json_add(described, side ? "b" : "a", cJSON_CreateObject()), error));
+    xb_case_list list = {0};
+    xb_status status = XB_OK;
+    for (size_t side = 0, source = 0; side < 2; side++)
+        for (size_t i = 0; i < pair[side].side.results->count && status == XB_OK; i++)
+            status = xb_list_cases(&list, pair[side].side.results->results[i].record, pair[side].side.backend, source++,
+                                   error);
+    xb_match_cases(&list);
+    describe_cases(described, &list, pair, question->margin);
+    xb_describe_differences(xb_json_add(described, "differences", cJSON_CreateArray()), pair);
+    xb_free_case_list(&list);
+    return status;
+}

@@ -1,0 +1,32 @@
+/* The HTML report: one file with inline SVG, and neither scripts nor links to elsewhere. */
+#ifndef XB_ANALYSIS_REPORT_PAGE_H
+#define XB_ANALYSIS_REPORT_PAGE_H
+
+#include "analysis/report/report.h"
+#include "result/matching.h"
+
+/* More would not be told apart, or would make the page too long. */
+enum { XB_MOST_CHARTED = 8, XB_MOST_CHARTED_CASES = 200, XB_MOST_PLOTS = 24 };
+
+typedef struct {
+    FILE *stream;
+    const xb_standings *standings;
+    size_t charted;     /* the first so many entrants. Number n has the class sn, which gives its colour. */
+    xb_case_list cases; /* theirs, matched; the source is the entrant */
+} xb_page;
+
+/* Like fprintf, but every %s is masked and escaped, so that it stays text between tags and in quoted attributes. It
+   knows only %s, %zu, %% and the conversions of a double. */
+void xb_html(FILE *stream, const char *format, ...) XB_PRINTF(2);
+
+/* The entrant's number, on its colour if it is charted. */
+void xb_write_badge(const xb_page *page, size_t entrant);
+
+/* The sections that have charts. Each writes nothing if there is nothing to show. */
+void xb_write_shares(const xb_page *page);
+xb_status xb_write_scaling(const xb_page *page, xb_error *error);
+xb_status xb_write_roofline(const xb_page *page, xb_error *error);
+xb_status xb_write_distributions(const xb_page *page, xb_error *error);
+void xb_write_ranks(const xb_page *page);
+
+#endif

@@ -1,0 +1,72 @@
+#include "analysis/report/plot.h"
+
+#include <math.h>
+
+#define LEFT 52.0
+#define RIGHT 340.0
+#define TOP 10.0
+#define BOTTOM 190.0
+
+/* In powers of the base, or in plain values if that is 0. */
+typedef struct {
+    double base, first, last, step, from_pixel, to_pixel;
+} axis;
+
+static axis logarithmic(double base, double least, double most, double from_pixel, double to_pixel) {
+    const double first = floor(log(least) / log(base) + 1e-9),
+                 span = fmax(ceil(log(most) / log(base) - 1e-9) - first, 1);
+    const double step = ceil(span / 6);
+    return (axis){base, first, first + step * ceil(span / step), step, from_pixel, to_pixel};
+}
+
+static axis linear(double most) {
+    const double unit = pow(10, floor(log10(most / 5))), rough = most / 5 / unit;
+    const double step = unit * (rough <= 1 ? 1 : rough <= 2 ? 2 : rough <= 5 ? 5 : 10);
+    return (axis){0, 0, step * ceil(most / step), step, BOTTOM, TOP};
+}
+
+static double pixel(const axis *a, double value) {
+    const double place = a->base > 0 ? log(value) / log(a->base) : value;
+    return a->from_pixel + (a->to_pixel - a->from_pixel) * (place - a->first) / (a->last - a->first);
+}
+
+static void write_ticks(FILE *stream, const axis *a, bool is_x) {
+    for (int i = 0; a->first + i * a->step < a->last + a->step / 2; i++) {
+        const double place = a->first + i * a->step, value = a->base > 0 ? pow(a->base, place) : place,
+                     at = pixel(a, value);
+        if (is_x)
+            xb_html(stream, "<path class='rule' d='M%.1f %gV%g'/><text x='%.1f' y='%g' text-anchor='middle'>%g</text>",
+                    at, TOP, BOTTOM, at, BOTTOM + 14, value);
+        else
+            xb_html(stream, "<path class='rule' d='M%g %.1fH%g'/><text x='%g' y='%.1f' text-anchor='end'>%g</text>",
+                    LEFT, at, RIGHT, LEFT - 4, at + 4, value);
+    }
+}
+
+void xb_write_plot(FILE *stream, const xb_axes *axes, const xb_point *points, size_t count) {
+    xb_point least = points[0], most = points[0];
+    for (const xb_point *p = points; p < points + count; p++) {
+        least.x = fmin(least.x, p->x), least.y = fmin(least.y, p->y);
+        most.x = fmax(most.x, p->x), most.y = fmax(most.y, p->y);
+    }
+    const axis x = logarithmic(axes->x_base, least.x, most.x, LEFT, RIGHT);
+    const axis y = axes->has_log_y ? logarithmic(10, least.y, most.y, BOTTOM, TOP) : linear(most.y);
+    xb_html(stream, "<figure><svg role='img' viewBox='0 0 360 224'>");
+    write_ticks(stream, &x, true);
+    write_ticks(stream, &y, false);
+    xb_html(stream,
+            "<text x='%g' y='220' text-anchor='middle'>%s</text><text transform='translate(9 %g) rotate(-90)' "
+            "text-anchor='middle'>%s</text>\n",
+            (LEFT + RIGHT) / 2, axes->x_title, (TOP + BOTTOM) / 2, axes->y_title);
+    for (const xb_point *p = points; p < points + count; p++) {
+        if (p->joins_next)
+            xb_html(stream, "<path class='line s%zu' d='M%.1f %.1fL%.1f %.1f'/>", p->source + 1, pixel(&x, p->x),
+                    pixel(&y, p->y), pixel(&x, p[1].x), pixel(&y, p[1].y));
+        if (p->name) /* later ones are smaller, so that all show where they coincide */
+            xb_html(stream,
+                    "<circle class='mark s%zu' cx='%.1f' cy='%.1f' r='%.1f'><title>%zu: %s: %.4g %s</title></circle>",
+                    p->source + 1, pixel(&x, p->x), pixel(&y, p->y), fmax(4 - 1.3 * (double)p->source, 2),
+                    p->source + 1, p->name, p->y, axes->y_title);
+    }
+    xb_html(stream, "</svg><figcaption>%s</figcaption></figure>\n", axes->caption);
+}

@@ -1,0 +1,39 @@
+/* Views of many results together. */
+#ifndef XB_ANALYSIS_REPORT_REPORT_H
+#define XB_ANALYSIS_REPORT_REPORT_H
+
+#include "analysis/collection.h"
+#include "result/verdict.h"
+
+#include <stdio.h>
+
+/* One backend of one result. */
+typedef struct {
+    const xb_stored_result *result;
+    const cJSON *device, *rating; /* the latter may be NULL */
+    xb_rating_terms terms;
+    int ranks;
+    size_t order, place; /* the place counts from 1 among those rated on the same terms */
+} xb_entrant;
+
+/* The rated come first, in groups of the same terms and each from the best down; then the others in the order given. */
+typedef struct {
+    const xb_collection *results;
+    xb_entrant *entrants;
+    size_t count, rated_count;
+} xb_standings;
+
+/* The caller frees the entrants. */
+xb_status xb_rank_results(const xb_collection *results, xb_standings *standings, xb_error *error);
+
+typedef struct {
+    char text[320];
+} xb_caption;
+
+/* The site and system of a submission, or else the host. */
+xb_caption xb_place_of_run(const cJSON *record);
+
+typedef xb_status xb_report_writer(const xb_standings *standings, FILE *stream, xb_error *error);
+xb_report_writer xb_write_text_report, xb_write_csv_report, xb_write_html_report;
+
+#endif

@@ -1,0 +1,254 @@
+/* A result's deck against its settings and cases. The deck is compared as text, in the form that xb_deck_print gives
+   it, since it may name files that are elsewhere, and benchmarks or keys of a later release. */
+#include "analysis/verify/parts.h"
+
+#include "base/text.h"
+#include "comm/process_grid.h"
+#include "result/parameters.h"
+
+#include <stdlib.h>
+
+static void add_values(cJSON *list, char *text) {
+    while (text) {
+        text += strspn(text, " ");
+        const bool is_quoted = text[0] == '"' && strchr(text + 1, '"');
+        char *value = text + is_quoted;
+        text = value;
+        if (is_quoted)
+            strsep(&text, "\"");
+        strsep(&text, ",");
+        xb_json_add_text(list, NULL, value);
+    }
+}
+
+/* Gives an object whose members, which may repeat, are the sections by their headings. A section has a list for each
+ * key. */
+static cJSON *read_sections(char *text) {
+    cJSON *sections = cJSON_CreateObject(), *section = NULL;
+    while (text) {
+        char *line = strsep(&text, "\n"), *values = line;
+        if (line[0] == '[' && line[strlen(line) - 1] == ']') {
+            line[strlen(line) - 1] = '\0';
+            section = xb_json_add(sections, line + 1, cJSON_CreateObject());
+        } else if (line[0]) {
+            section = section ? section : xb_json_add(sections, "", cJSON_CreateObject());
+            strsep(&values, "=");
+            add_values(xb_json_add(section, xb_trim(line), cJSON_CreateArray()), values);
+        }
+    }
+    return sections;
+}
+
+static bool is_only(const cJSON *values, const char *text) {
+    return cJSON_GetArraySize(values) == 1 && strcmp(values->child->valuestring, text) == 0;
+}
+
+static xb_status check_run(const xb_field *root, const cJSON *run, xb_error *error) {
+    const xb_field deck = xb_member_of(root, "deck");
+    const cJSON *setting, *device, *backends = xb_json_get(run, "backend"),
+                                   *backend = backends ? backends->child : NULL;
+    cJSON_ArrayForEach (setting, xb_json_get(root->value, "settings")) {
+        if (!is_only(xb_json_get(run, setting->string), setting->valuestring))
+            return XB_DISAGREE(&deck, error, "the settings have %.40s = %.40s", setting->string, setting->valuestring);
+    }
+    cJSON_ArrayForEach (setting, run) {
+        if (xb_json_get(run, setting->string) != setting)
+            return XB_DISAGREE(&deck, error, "its [run] has %.40s twice", setting->string);
+        const bool is_setting = strcmp(setting->string, "backend") != 0 && strcmp(setting->string, "device") != 0;
+        if (is_setting && xb_json_get(root->value, "settings") &&
+            !xb_json_get(xb_json_get(root->value, "settings"), setting->string))
+            return XB_DISAGREE(&deck, error, "the settings lack %.40s", setting->string);
+    }
+    if (xb_json_get(root->value, "mode") && !is_only(xb_json_get(run, "mode"), xb_json_text(root->value, "mode")))
+        return XB_DISAGREE(&deck, error, "the mode is %.40s", xb_json_text(root->value, "mode"));
+    cJSON_ArrayForEach (device, xb_json_get(xb_json_get(root->value, "system"), "devices")) {
+        if (!backend || !xb_json_is(device, "backend", backend->valuestring))
+            return XB_DISAGREE(&deck, error, "the run was on %.40s", xb_json_text(device, "backend"));
+        backend = backend->next;
+    }
+    return backend ? XB_DISAGREE(&deck, error, "the run was not on %.40s", backend->valuestring) : XB_OK;
+}
+
+static bool reads_file(const xb_field *entry) {
+    const cJSON *parameter;
+    cJSON_ArrayForEach (parameter, xb_json_get(entry->value, "parameters")) {
+        if (parameter->valuestring[0] == '/')
+            return true;
+    }
+    return false;
+}
+
+/* Bytes and shares of memory follow from the device. A file may set extents and orderings, but no tolerance. */
+static bool depends_on_place(const xb_field *entry, const xb_key *key, const char *asked) {
+    return strchr(asked, '%') || (strcmp(asked, "auto") == 0 &&
+                                  (key->parse == xb_parse_bytes || (key->parse != xb_parse_real && reads_file(entry))));
+}
+
+/* Whether planning can have made the case's value out of the deck's. Where that depends on the device or on a file, it
+   is enough that planning replaces it. */
+static bool is_planned_from(const xb_field *entry, const char *name, const char *asked) {
+    const bool is_open = strcmp(asked, "auto") == 0 || strchr(asked, '%');
+    xb_stored_job stored;
+    xb_job *job = &stored.job;
+    if (xb_read_stored_job(entry, &stored, &(xb_error){""}) != XB_OK || !job->benchmark)
+        return is_open;
+    size_t key = 0;
+    while (job->benchmark->keys[key].name && strcmp(job->benchmark->keys[key].name, name) != 0)
+        key++;
+    if (!job->benchmark->keys[key].name)
+        return is_open;
+    if (job->benchmark->keys[key].parse == xb_parse_process_grid)
+        return strcmp(asked, "auto") == 0 || !xb_parameter_applied(entry->value, name);
+    if (job->benchmark->keys[key].names_files ||
+        xb_parse_stored_value(job->benchmark->keys[key], asked, &job->parameters[key], &(xb_error){""}) != XB_OK)
+        return false;
+    xb_find_needs(job);
+    return depends_on_place(entry, &job->benchmark->keys[key], asked)
+               ? strcmp(job->parameters[key].text, asked) != 0
+               : xb_json_is(xb_json_get(entry->value, "parameters"), name, job->parameters[key].text);
+}
+
+/* One case of a section: a value from each list. */
+typedef struct {
+    const cJSON *section, *values[XB_MAX_KEYS];
+    const char *keys[XB_MAX_KEYS];
+    size_t count;
+} deck_case;
+
+static bool start_section(deck_case *c, const cJSON *section) {
+    *c = (deck_case){.section = section};
+    for (const cJSON *list = section->child; list; list = list->next) {
+        if (c->count == XB_MAX_KEYS || !list->child)
+            return false;
+        c->keys[c->count] = list->string;
+        c->values[c->count++] = list->child;
+    }
+    return true;
+}
+
+/* The last key's list turns fastest. */
+static bool next_case(deck_case *c) {
+    for (size_t key = c->count; key-- > 0;) {
+        c->values[key] = c->values[key]->next;
+        if (c->values[key])
+            return true;
+        c->values[key] = cJSON_GetArrayItem(c->section, (int)key)->child;
+    }
+    return false;
+}
+
+static bool has_name(const char *heading, const char *name) {
+    return strcspn(heading, " ") == strlen(name) && strncmp(heading, name, strlen(name)) == 0;
+}
+
+/* A label that begins with a quote stands in the other kind. */
+static bool has_label(const char *heading, const char *label) {
+    const char *own = heading + strcspn(heading, " ");
+    own += own[0] == ' ';
+    return strcmp(own, label) == 0 ||
+           (strlen(own) == strlen(label) + 2 && strchr("\"'", own[0]) && strncmp(own + 1, label, strlen(label)) == 0);
+}
+
+typedef struct {
+    xb_field deck, cases;
+    const cJSON *devices;
+    bool is_redacted; /* then a label may have been scrubbed in two ways */
+} walk;
+
+static xb_status check_entry(const walk *w, const xb_field *entry, const deck_case *c, xb_error *error) {
+    const cJSON *parameters = xb_json_get(entry->value, "parameters");
+    if (!has_name(c->section->string, xb_json_text(entry->value, "benchmark")) ||
+        (!w->is_redacted && !has_label(c->section->string, xb_json_text(entry->value, "label"))) ||
+        (int)c->count != cJSON_GetArraySize(parameters))
+        return XB_DISAGREE(&w->deck, error, "cases[%zu] is no case of its section [%.200s]", entry->index,
+                           c->section->string);
+    for (size_t key = 0; key < c->count; key++) {
+        const char *asked = c->values[key]->valuestring;
+        if (!xb_json_get(parameters, c->keys[key]) ||
+            !(xb_json_is(parameters, c->keys[key], asked) || is_planned_from(entry, c->keys[key], asked)))
+            return XB_DISAGREE(&w->deck, error, "cases[%zu] has %.40s = %.200s, and not %.200s", entry->index,
+                               c->keys[key], xb_json_text(parameters, c->keys[key]), asked);
+    }
+    return XB_OK;
+}
+
+/* Takes the case's entries, one for each backend. A run that was stopped lacks some. */
+static xb_status check_entries(const walk *w, xb_field *entry, const deck_case *c, bool is_ceiling, xb_error *error) {
+    for (const cJSON *device = w->devices->child; device && entry->value; device = device->next) {
+        if (!xb_json_is(entry->value, "backend", xb_json_text(device, "backend")))
+            continue;
+        if (cJSON_IsTrue(xb_json_get(entry->value, "ceiling")) != is_ceiling)
+            return XB_DISAGREE(&w->deck, error, "cases[%zu] is %sthe ceiling", entry->index, is_ceiling ? "not " : "");
+        XB_TRY(check_entry(w, entry, c, error));
+        entry->value = entry->value->next, entry->index++;
+    }
+    return XB_OK;
+}
+
+static bool has_defaults(const deck_case *c, const xb_benchmark *benchmark) {
+    for (size_t key = 0; key < c->count; key++)
+        if (!benchmark->keys[key].name || strcmp(c->values[key]->valuestring, benchmark->keys[key].fallback) != 0)
+            return false;
+    return true;
+}
+
+/* The ceiling runs first. It is the deck's first triad that has the defaults, or else is added to the deck. */
+static xb_status find_ceiling(cJSON *sections, deck_case *ceiling, xb_error *error) {
+    const xb_benchmark *triad;
+    XB_TRY(xb_find_benchmark(XB_CEILING, &triad, error));
+    cJSON *added = xb_json_add(sections, XB_CEILING " ceiling", cJSON_CreateObject());
+    for (const xb_key *key = triad->keys; key->name; key++)
+        xb_json_add_text(xb_json_add(added, key->name, cJSON_CreateArray()), NULL, key->fallback);
+    XB_TRY(xb_json_check_memory(error));
+    const cJSON *section = sections->child;
+    for (bool is_found = false; !is_found; section = is_found ? section : section->next) {
+        is_found = has_name(section->string, XB_CEILING) && start_section(ceiling, section);
+        for (size_t key = 0; is_found && key < ceiling->count && triad->keys[key].name; key++)
+            while (ceiling->values[key]->next &&
+                   strcmp(ceiling->values[key]->valuestring, triad->keys[key].fallback) != 0)
+                ceiling->values[key] = ceiling->values[key]->next;
+        is_found = is_found && has_defaults(ceiling, triad);
+    }
+    if (section != added)
+        cJSON_Delete(cJSON_DetachItemViaPointer(sections, added));
+    return XB_OK;
+}
+
+static xb_status check_sections(const xb_field *root, cJSON *sections, xb_error *error) {
+    const walk w = {xb_member_of(root, "deck"), xb_member_of(root, "cases"),
+                    xb_json_get(xb_json_get(root->value, "system"), "devices"),
+                    cJSON_IsTrue(xb_json_get(xb_json_get(root->value, "submission"), "redacted"))};
+    const cJSON *run = sections->child;
+    if (!run || strcmp(run->string, "run") != 0)
+        return XB_DISAGREE(&w.deck, error, "a result's deck begins with [run]");
+    XB_TRY(check_run(root, run, error));
+    xb_field entry = xb_first_in(&w.cases);
+    deck_case c, ceiling = {0};
+    if (is_only(xb_json_get(run, "ceiling"), "on")) {
+        XB_TRY(find_ceiling(sections, &ceiling, error));
+        XB_TRY(check_entries(&w, &entry, &ceiling, true, error));
+    }
+    double count = 0;
+    for (const cJSON *section = run->next; section; section = section->next) {
+        if (!start_section(&c, section))
+            return XB_DISAGREE(&w.deck, error, "xbench does not write a section like its [%.200s]", section->string);
+        do {
+            if (c.section != ceiling.section || memcmp(c.values, ceiling.values, sizeof c.values) != 0)
+                XB_TRY(check_entries(&w, &entry, &c, false, error));
+        } while (++count <= XB_MOST_CASES + 1 && next_case(&c));
+    }
+    if (entry.value)
+        return XB_DISAGREE(&w.deck, error, "it does not ask for cases[%zu]", entry.index);
+    return xb_expect(root, "planned_cases", count * cJSON_GetArraySize(w.devices), "the deck gives", error);
+}
+
+xb_status xb_verify_deck(const xb_field *record, xb_error *error) {
+    char *text = strdup(xb_json_text(record->value, "deck"));
+    cJSON *sections = text ? read_sections(text) : NULL;
+    xb_status status = sections ? xb_json_check_memory(error) : XB_OUT_OF_MEMORY(error);
+    if (status == XB_OK)
+        status = check_sections(record, sections, error);
+    cJSON_Delete(sections);
+    free(text);
+    return status;
+}

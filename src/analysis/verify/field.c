@@ -1,0 +1,80 @@
+#include "analysis/verify/field.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Builds differ in which multiplies and adds they fuse, and in their logarithms. */
+#define TOLERANCE 1e-9
+
+typedef struct {
+    char text[200];
+} phrase;
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the field */
+static phrase name_of(const xb_field *field) {
+    if (!field->parent)
+        return (phrase){""};
+    phrase name = name_of(field->parent);
+    char index[32];
+    xb_print(index, sizeof index, "[%zu]", field->index);
+    xb_list_add(name.text, sizeof name.text, field->key ? "." : "", field->key ? field->key : index);
+    return name;
+}
+
+static phrase shown(const cJSON *value) {
+    phrase said;
+    if (cJSON_IsNumber(value))
+        xb_print(said.text, sizeof said.text, "%.14g", value->valuedouble);
+    else if (cJSON_IsString(value))
+        xb_print(said.text, sizeof said.text, "\"%.80s\"", value->valuestring);
+    else if (cJSON_IsArray(value))
+        xb_print(said.text, sizeof said.text, "a list of %d", cJSON_GetArraySize(value));
+    else if (cJSON_IsBool(value))
+        xb_print(said.text, sizeof said.text, cJSON_IsTrue(value) ? "true" : "false");
+    else
+        xb_print(said.text, sizeof said.text, !value ? "missing" : cJSON_IsObject(value) ? "an object" : "null");
+    return said;
+}
+
+void xb_describe_disagreement(const xb_field *field, xb_error *error, const char *format, ...) {
+    char rest[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    xb_vprint(rest, sizeof rest, format, arguments);
+    va_end(arguments);
+    xb_error_set(error, "%s is %s, but %s", name_of(field).text, shown(field->value).text, rest);
+}
+
+xb_status xb_expect(const xb_field *object, const char *key, double expected, const char *basis, xb_error *error) {
+    const xb_field field = xb_member_of(object, key);
+    const cJSON value = {.type = isfinite(expected) ? cJSON_Number : cJSON_NULL, .valuedouble = expected};
+    return !field.value && !isfinite(expected) ? XB_OK : xb_expect_tree(&field, &value, basis, error);
+}
+
+static bool agree(const cJSON *found, const cJSON *expected) {
+    if (!found || (found->type & 0xFF) != (expected->type & 0xFF))
+        return false;
+    if (cJSON_IsNumber(found))
+        return fabs(found->valuedouble - expected->valuedouble) <= TOLERANCE * fabs(expected->valuedouble);
+    if (found->valuestring && expected->valuestring)
+        return strcmp(found->valuestring, expected->valuestring) == 0;
+    return cJSON_GetArraySize(found) == cJSON_GetArraySize(expected);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as what is expected */
+xb_status xb_expect_tree(const xb_field *field, const cJSON *expected, const char *basis, xb_error *error) {
+    if (!expected)
+        return XB_OUT_OF_MEMORY(error);
+    if (!agree(field->value, expected))
+        return XB_DISAGREE(field, error, "%s %s%s", basis, shown(expected).text,
+                           cJSON_IsObject(expected) && cJSON_IsObject(field->value) ? " with other members" : "");
+    xb_field part = xb_first_in(field);
+    for (const cJSON *child = expected->child; child; child = child->next, part.index++) {
+        part = cJSON_IsObject(expected) ? xb_member_of(field, child->string) : part;
+        XB_TRY(xb_expect_tree(&part, child, basis, error));
+        part.value = part.value ? part.value->next : NULL;
+    }
+    return XB_OK;
+}

@@ -1,0 +1,122 @@
+#include "base/host.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { LINE = 1024 };
+
+/* The rest of the first line that holds the key; "" gives the first line. */
+static bool read_field(const char *folder, const char *file, const char *key, char value[LINE]) {
+    char path[2 * LINE], line[LINE];
+    xb_print(path, sizeof path, "%s/%s", folder, file);
+    FILE *stream = fopen(path, "r");
+    if (!stream)
+        return false;
+    char *found = NULL;
+    while (!found && fgets(line, sizeof line, stream))
+        found = strstr(line, key);
+    fclose(stream);
+    if (found) {
+        found += strlen(key);
+        xb_print(value, LINE, "%s", xb_trim(found + strspn(found, " \t:")));
+    }
+    return found != NULL;
+}
+
+static uint64_t read_number(const char *folder, const char *file, const char *key, uint64_t otherwise) {
+    char value[LINE];
+    if (!read_field(folder, file, key, value) || !isdigit((unsigned char)value[0]))
+        return otherwise;
+    return strtoull(value, NULL, 10);
+}
+
+void xb_host_cpu_name(const char *root, char *name, size_t size) {
+    char value[LINE];
+    xb_print(name, size, "%s", read_field(root, "proc/cpuinfo", "model name", value) ? value : "host CPU");
+}
+
+uint64_t xb_host_total_memory(const char *root) {
+    const uint64_t pages = (uint64_t)sysconf(_SC_PHYS_PAGES), page = (uint64_t)sysconf(_SC_PAGESIZE);
+    return read_number(root, "proc/meminfo", "MemTotal", pages * page / XB_KIB) * XB_KIB;
+}
+
+typedef struct {
+    const char *membership, *mount, *limit, *anonymous;
+} cgroup_version;
+
+/* The least room under any limit from this process's cgroup upward. Page cache can be reclaimed, so it is room. */
+static uint64_t cgroup_room(const char *root, const cgroup_version *version) {
+    char group[LINE], folder[LINE];
+    uint64_t room = UINT64_MAX;
+    if (!read_field(root, "proc/self/cgroup", version->membership, group))
+        return room;
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        xb_print(folder, sizeof folder, "%s%s%s", root, version->mount, group);
+        const uint64_t limit = read_number(folder, version->limit, "", UINT64_MAX);
+        room = xb_min(room, limit - xb_min(limit, read_number(folder, "memory.stat", version->anonymous, 0)));
+    }
+    return room;
+}
+
+uint64_t xb_host_free_memory(const char *root) {
+    static const cgroup_version versions[] = {
+        {"0::", "/sys/fs/cgroup", "memory.max", "anon "},
+        {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "},
+    };
+    uint64_t room = read_number(root, "proc/meminfo", "MemAvailable", xb_host_total_memory(root) / XB_KIB) * XB_KIB;
+    for (size_t i = 0; i < XB_COUNT(versions); i++)
+        room = xb_min(room, cgroup_room(root, &versions[i]));
+    return room;
+}
+
+cpu_set_t xb_host_affinity(void) {
+    cpu_set_t all;
+    CPU_ZERO(&all);
+#pragma omp parallel
+    {
+        cpu_set_t mine;
+        if (sched_getaffinity(0, sizeof mine, &mine) == 0) {
+#pragma omp critical
+            CPU_OR(&all, &all, &mine);
+        }
+    }
+    return all;
+}
+
+cpu_set_t xb_host_widen_affinity(void) {
+    const cpu_set_t all = xb_host_affinity();
+    cpu_set_t before = all;
+    sched_getaffinity(0, sizeof before, &before);
+    sched_setaffinity(0, sizeof all, &all);
+    return before;
+}
+
+uint64_t xb_host_cache_bytes(const char *root, const cpu_set_t *cpus) {
+    cpu_set_t counted; /* by the first CPU that shares each cache */
+    CPU_ZERO(&counted);
+    uint64_t total = 0;
+    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+        uint64_t bytes = 0, first_sharer = cpu;
+        for (int index = 0; CPU_ISSET(cpu, cpus); index++) {
+            char folder[LINE];
+            xb_print(folder, sizeof folder, "%s/sys/devices/system/cpu/cpu%zu/cache/index%d", root, cpu, index);
+            const uint64_t size = read_number(folder, "size", "", 0) * XB_KIB;
+            if (size == 0)
+                break;
+            bytes = size;
+            first_sharer = read_number(folder, "shared_cpu_list", "", cpu);
+        }
+        if (bytes > 0 && !CPU_ISSET(first_sharer, &counted)) {
+            CPU_SET(first_sharer, &counted);
+            total += bytes;
+        }
+    }
+    return total;
+}

@@ -1,0 +1,25 @@
+/* Facts about this machine. `root` is put before /proc and /sys: "" for the real ones, a folder in tests. */
+#ifndef XB_BASE_HOST_H
+#define XB_BASE_HOST_H
+
+#include <sched.h>
+#include <stddef.h>
+#include <stdint.h>
+
+void xb_host_cpu_name(const char *root, char *name, size_t size);
+uint64_t xb_host_total_memory(const char *root);
+
+/* What this process can still take: the kernel's estimate, or less under a batch system's cgroup. */
+uint64_t xb_host_free_memory(const char *root);
+
+/* The CPUs that the OpenMP threads may run on. */
+cpu_set_t xb_host_affinity(void);
+
+/* OMP_PROC_BIND confines the calling thread to one CPU, and any thread that it starts would inherit that. This lets
+   it use all of xb_host_affinity, and returns the mask to give back to sched_setaffinity. */
+cpu_set_t xb_host_widen_affinity(void);
+
+/* The sum of the distinct last-level caches of these CPUs; 0 if unknown. */
+uint64_t xb_host_cache_bytes(const char *root, const cpu_set_t *cpus);
+
+#endif

@@ -1,0 +1,255 @@
+#include "base/json.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool allocation_failed;
+
+static void *watched_malloc(size_t bytes) {
+    void *memory = malloc(bytes);
+    allocation_failed |= !memory;
+    return memory;
+}
+
+void xb_json_watch_allocations(void) {
+    cJSON_InitHooks(&(cJSON_Hooks){watched_malloc, free});
+}
+
+xb_status xb_json_check_memory(xb_error *error) {
+    return allocation_failed ? XB_OUT_OF_MEMORY(error) : XB_OK;
+}
+
+cJSON *xb_json_add(cJSON *parent, const char *key, cJSON *item) {
+    if (key ? cJSON_AddItemToObject(parent, key, item) : cJSON_AddItemToArray(parent, item))
+        return item;
+    cJSON_Delete(item);
+    return NULL;
+}
+
+/* The key is handed over, since cJSON would leave the member without one if it could not copy it. */
+void xb_json_replace(cJSON *object, const char *key, cJSON *item) {
+    cJSON *old = xb_json_get(object, key);
+    if (!old || !item) {
+        xb_json_add(object, key, item);
+        return;
+    }
+    item->string = old->string;
+    old->string = NULL;
+    cJSON_ReplaceItemViaPointer(object, old, item);
+}
+
+void xb_json_add_text(cJSON *parent, const char *key, const char *text) {
+    const cJSON *item = xb_json_add(parent, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
+    if (!item || !text)
+        return;
+    for (char *at = item->valuestring, *end = at + strlen(at); at < end; at += xb_utf8_length(at, (size_t)(end - at)))
+        if (xb_utf8_length(at, (size_t)(end - at)) == 0)
+            *at = '?';
+}
+
+void xb_json_add_number(cJSON *parent, const char *key, double number) {
+    xb_json_add(parent, key, isfinite(number) ? cJSON_CreateNumber(number) : cJSON_CreateNull());
+}
+
+const char *xb_json_text(const cJSON *object, const char *key) {
+    const char *text = cJSON_GetStringValue(xb_json_get(object, key));
+    return text ? text : "";
+}
+
+double xb_json_number(const cJSON *object, const char *key) {
+    const cJSON *item = xb_json_get(object, key);
+    return cJSON_IsNumber(item) ? item->valuedouble : NAN;
+}
+
+bool xb_json_is(const cJSON *object, const char *key, const char *text) {
+    return strcmp(xb_json_text(object, key), text) == 0;
+}
+
+bool xb_json_lists(const cJSON *list, const char *text) {
+    const cJSON *item;
+    cJSON_ArrayForEach (item, list) {
+        if (cJSON_IsString(item) && strcmp(item->valuestring, text) == 0)
+            return true;
+    }
+    return false;
+}
+
+double xb_json_element(const cJSON *list, int index) {
+    const cJSON *item = cJSON_GetArrayItem(list, index);
+    return cJSON_IsNumber(item) ? item->valuedouble : NAN;
+}
+
+/* With no place for the numbers, it only counts them. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the lists */
+static size_t gather_numbers(const cJSON *item, double *numbers) {
+    if (!cJSON_IsArray(item)) {
+        if (numbers)
+            *numbers = cJSON_IsNumber(item) ? item->valuedouble : NAN;
+        return 1;
+    }
+    size_t count = 0;
+    for (const cJSON *child = item->child; child; child = child->next)
+        count += gather_numbers(child, numbers ? numbers + count : NULL);
+    return count;
+}
+
+double *xb_json_flatten(const cJSON *item, size_t *count) {
+    double *numbers = calloc(gather_numbers(item, NULL) + 1, sizeof *numbers);
+    *count = numbers ? gather_numbers(item, numbers) : 0;
+    return numbers;
+}
+
+static int by_key(const void *a, const void *b) {
+    return strcmp(((const xb_member *)a)->key, ((const xb_member *)b)->key);
+}
+
+xb_member *xb_json_sorted_members(const cJSON *object) {
+    xb_member *members = calloc((size_t)cJSON_GetArraySize(object) + 1, sizeof *members);
+    size_t count = 0;
+    for (const cJSON *child = object ? object->child : NULL; members && child; child = child->next)
+        members[count++] = (xb_member){child->string ? child->string : "", child};
+    allocation_failed |= !members;
+    if (members)
+        qsort(members, count, sizeof *members, by_key);
+    return members;
+}
+
+typedef struct {
+    char text[32];
+} digits;
+
+/* cJSON's own printing changes some doubles. Adding 0 turns -0 into 0. */
+static digits digits_of(const cJSON *number) {
+    digits exact;
+    xb_print(exact.text, sizeof exact.text, "%.17g", number->valuedouble + 0.0);
+    return exact;
+}
+
+static void hash_text(xb_sha256 *hash, const char *text) {
+    xb_sha256_add(hash, text, strlen(text));
+}
+
+static void hash_string(xb_sha256 *hash, const char *string) {
+    static const char special[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+    hash_text(hash, "\"");
+    for (; *string; string++) {
+        const char *found = strchr(special, *string);
+        char spelt[8] = {*string};
+        if (found)
+            spelt[0] = '\\', spelt[1] = letters[found - special];
+        else if ((unsigned char)*string < ' ')
+            xb_print(spelt, sizeof spelt, "\\u%04x", (unsigned)*string);
+        hash_text(hash, spelt);
+    }
+    hash_text(hash, "\"");
+}
+
+/* Returns false if there is no memory. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the document */
+static bool hash_item(xb_sha256 *hash, const cJSON *item, const char *left_out) {
+    bool is_whole = true;
+    if (cJSON_IsObject(item)) {
+        xb_member *members = xb_json_sorted_members(item);
+        const char *separator = "";
+        hash_text(hash, "{");
+        for (const xb_member *member = members; member && member->key; member++) {
+            if (left_out && strcmp(member->key, left_out) == 0)
+                continue;
+            hash_text(hash, separator);
+            hash_string(hash, member->key);
+            hash_text(hash, ":");
+            is_whole &= hash_item(hash, member->value, NULL);
+            separator = ",";
+        }
+        hash_text(hash, "}");
+        is_whole &= members != NULL;
+        free(members);
+    } else if (cJSON_IsArray(item)) {
+        hash_text(hash, "[");
+        for (const cJSON *child = item->child; child; child = child->next) {
+            is_whole &= hash_item(hash, child, NULL);
+            hash_text(hash, child->next ? "," : "");
+        }
+        hash_text(hash, "]");
+    } else if (cJSON_IsString(item)) {
+        hash_string(hash, item->valuestring);
+    } else if (cJSON_IsNumber(item)) {
+        hash_text(hash, digits_of(item).text);
+    } else {
+        hash_text(hash, cJSON_IsTrue(item) ? "true" : cJSON_IsFalse(item) ? "false" : "null");
+    }
+    return is_whole;
+}
+
+xb_status xb_json_digest(const cJSON *document, xb_digest *digest, xb_error *error) {
+    xb_sha256 hash = xb_sha256_start();
+    if (!hash_item(&hash, document, "sha256"))
+        return XB_OUT_OF_MEMORY(error);
+    *digest = xb_sha256_finish(&hash);
+    return XB_OK;
+}
+
+xb_json_size xb_json_size_of(const char *text) {
+    size_t values = 0;
+    bool in_string = false;
+    for (const char *at = text; *at; at += *at == '\\' && at[1] ? 2 : 1) {
+        in_string ^= *at == '"';
+        values += !in_string && (*at == ',' || *at == '[' || *at == '{');
+    }
+    return (xb_json_size){(double)strlen(text) + 1, (double)values}; /* a file ends with a newline */
+}
+
+xb_status xb_json_check_size(xb_json_size size, xb_error *error) {
+    if (size.bytes > XB_LARGEST_RESULT)
+        return XB_FAIL(error, XB_BAD_INPUT, "%.0f MiB, and xbench reads at most %d MiB", ceil(size.bytes / (1 << 20)),
+                       XB_LARGEST_RESULT >> 20);
+    if (size.values > XB_MAX_RESULT_VALUES)
+        return XB_FAIL(error, XB_BAD_INPUT, "%.0f values, and xbench reads at most %d", size.values,
+                       XB_MAX_RESULT_VALUES);
+    return XB_OK;
+}
+
+/* A copy whose numbers are raw text. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the document */
+static cJSON *printable_copy(const cJSON *item) {
+    if (cJSON_IsNumber(item))
+        return cJSON_CreateRaw(digits_of(item).text);
+    if (!cJSON_IsObject(item) && !cJSON_IsArray(item))
+        return cJSON_Duplicate(item, false);
+    cJSON *copy = cJSON_IsObject(item) ? cJSON_CreateObject() : cJSON_CreateArray();
+    for (const cJSON *child = item->child; child; child = child->next)
+        xb_json_add(copy, cJSON_IsObject(item) ? child->string : NULL, printable_copy(child));
+    return copy;
+}
+
+static xb_status print_and_delete(cJSON *copy, char **text, xb_error *error) {
+    *text = cJSON_Print(copy);
+    cJSON_Delete(copy);
+    if (*text && !allocation_failed)
+        return XB_OK;
+    free(*text);
+    *text = NULL;
+    return XB_OUT_OF_MEMORY(error);
+}
+
+xb_status xb_json_print(const cJSON *document, char **text, xb_error *error) {
+    return print_and_delete(printable_copy(document), text, error);
+}
+
+xb_status xb_json_print_sealed(const cJSON *document, char **text, xb_error *error) {
+    xb_digest digest;
+    XB_TRY(xb_json_digest(document, &digest, error));
+    cJSON *copy = printable_copy(document);
+    cJSON_DeleteItemFromObjectCaseSensitive(copy, "sha256");
+    xb_json_add_text(copy, "sha256", digest.hex);
+    XB_TRY(print_and_delete(copy, text, error));
+    xb_error excess;
+    if (xb_json_check_size(xb_json_size_of(*text), &excess) == XB_OK)
+        return XB_OK;
+    free(*text);
+    *text = NULL;
+    return XB_FAIL(error, XB_FAILED, "the result would hold %s", excess.message);
+}

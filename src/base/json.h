@@ -1,0 +1,74 @@
+/* cJSON with exact numbers, valid UTF-8 and a canonical form. */
+#ifndef XB_BASE_JSON_H
+#define XB_BASE_JSON_H
+
+#include "base/error.h"
+#include "base/sha256.h"
+
+#include <cjson/cJSON.h>
+#include <stdbool.h>
+
+/* What a result may hold: bytes, and values. */
+enum { XB_LARGEST_RESULT = 256 << 20, XB_MAX_RESULT_VALUES = 12000000 };
+
+/* Call once, first. cJSON drops what it cannot allocate; from then on printing fails instead. */
+void xb_json_watch_allocations(void);
+
+/* Fails if cJSON, or a function here, has ever lacked memory. */
+xb_status xb_json_check_memory(xb_error *error);
+
+/* Adds to an object, or with a NULL key to an array. An absent parent frees the item. Returns the item or NULL. */
+cJSON *xb_json_add(cJSON *parent, const char *key, cJSON *item);
+
+/* In the old member's place, or else at the end. */
+void xb_json_replace(cJSON *object, const char *key, cJSON *item);
+
+/* NULL, and numbers that are not finite, become null. Bytes that are not UTF-8 become '?'. */
+void xb_json_add_text(cJSON *parent, const char *key, const char *text);
+void xb_json_add_number(cJSON *parent, const char *key, double number);
+
+/* "" or NaN if the member is absent or of another type. */
+const char *xb_json_text(const cJSON *object, const char *key);
+double xb_json_number(const cJSON *object, const char *key);
+
+bool xb_json_is(const cJSON *object, const char *key, const char *text);
+
+/* Whether a list holds this string; and its number at an index, or NaN. */
+bool xb_json_lists(const cJSON *list, const char *text);
+double xb_json_element(const cJSON *list, int index);
+
+/* The numbers of a number, a list or a list of lists, with NaN for all else. NULL if there is no memory. */
+double *xb_json_flatten(const cJSON *item, size_t *count);
+
+typedef struct {
+    const char *key;
+    const cJSON *value;
+} xb_member;
+
+/* An object's members, sorted bytewise and ending with a null key. NULL if there is no memory. The caller frees it. */
+xb_member *xb_json_sorted_members(const cJSON *object);
+
+static inline cJSON *xb_json_get(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+/* Over the document without its member "sha256": keys sorted bytewise, no white space, numbers as %.17g. */
+xb_status xb_json_digest(const cJSON *document, xb_digest *digest, xb_error *error);
+
+/* Of a file. Values are counted as the reader does, by the commas and opening brackets outside strings. */
+typedef struct {
+    double bytes, values;
+} xb_json_size;
+
+xb_json_size xb_json_size_of(const char *text);
+
+/* Fails if that is beyond the reader's limits, with a message that gives the amount and the limit. */
+xb_status xb_json_check_size(xb_json_size size, xb_error *error);
+
+/* Indented. The caller frees the text. */
+xb_status xb_json_print(const cJSON *document, char **text, xb_error *error);
+
+/* The same, with the digest as its last member. It refuses a result that is too large to be read back. */
+xb_status xb_json_print_sealed(const cJSON *document, char **text, xb_error *error);
+
+#endif

@@ -1,0 +1,68 @@
+#include "cli/xhpcg/files.h"
+
+#include "cli/xhpcg/report.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef struct {
+    char text[64];
+} file_name;
+
+xb_status xb_check_hpcg_folder(xb_error *error) {
+    if (access(".", W_OK | X_OK) != 0)
+        return XB_FAIL(error, XB_FAILED, "cannot write HPCG's files in the working directory: %s", strerror(errno));
+    return XB_OK;
+}
+
+static file_name name_at(bool is_log, time_t when) {
+    file_name name = {""};
+    struct tm local;
+    if (localtime_r(&when, &local))
+        strftime(name.text, sizeof name.text,
+                 is_log ? "hpcg%Y%m%dT%H%M%S.txt" : "HPCG-Benchmark_3.1_%Y-%m-%d_%H-%M-%S.txt", &local);
+    return name;
+}
+
+/* A name that is taken gives way to that of the next second, so that it keeps the form which scripts look for. */
+static xb_status write_new_file(bool is_log, time_t when, const char *text, file_name *name, xb_error *error) {
+    FILE *stream;
+    do {
+        *name = name_at(is_log, when++);
+        stream = fopen(name->text, "wx");
+    } while (!stream && errno == EEXIST);
+    const bool written = stream && fputs(text, stream) >= 0;
+    if (stream && fclose(stream) == 0 && written)
+        return XB_OK;
+    xb_error_set(error, "cannot write %s: %s", name->text, strerror(errno));
+    if (stream)
+        unlink(name->text);
+    return XB_FAILED;
+}
+
+static xb_status write_view(const cJSON *record, bool is_log, time_t when, file_name *name, xb_error *error) {
+    xb_text view = {0};
+    (is_log ? xb_print_hpcg_log : xb_print_hpcg_report)(record, &view);
+    char *text;
+    XB_TRY(xb_text_finish(&view, &text, error));
+    const xb_status status = write_new_file(is_log, when, text, name, error);
+    free(text);
+    return status;
+}
+
+xb_status xb_write_hpcg_files(const cJSON *record, xb_error *error) {
+    const char *status = xb_json_text(cJSON_GetArrayItem(xb_json_get(record, "cases"), 0), "status");
+    if (strcmp(status, "valid") != 0 && strcmp(status, "invalid") != 0)
+        return XB_OK;
+    struct tm utc = {0};
+    const bool has_start = strptime(xb_json_text(record, "started"), "%Y-%m-%dT%H:%M:%SZ", &utc) != NULL;
+    file_name report, log;
+    XB_TRY(write_view(record, false, time(NULL), &report, error));
+    XB_TRY(write_view(record, true, has_start ? timegm(&utc) : time(NULL), &log, error));
+    printf("HPCG's files are %s and %s; this is not an official HPCG result\n", report.text, log.text);
+    return XB_OK;
+}

@@ -1,0 +1,24 @@
+#include "comm/reduce/sum.h"
+
+#include "base/integer.h"
+
+xb_status xb_build_sum(xb_device *device, size_t real_size, xb_kernel **kernel, xb_error *error) {
+    const xb_kernel_spec spec = {
+        .file = "sum.cl",
+        .name = "sum_partials",
+        .group_size = device->info.largest_group >= 1024 ? 1024 : 256,
+        .defines = {{"REAL_SIZE", (int64_t)real_size}},
+        .host = XB_FOR_PRECISION(xb_cpu_sum, real_size),
+    };
+    return xb_build(device, &spec, kernel, error);
+}
+
+xb_status xb_launch_sum(xb_kernel *kernel, xb_element total, xb_element first_partial, uint32_t partial_count,
+                        xb_error *error) {
+    const xb_argument arguments[] = {{.buffer = total.buffer},
+                                     XB_BY_VALUE(total.index),
+                                     {.buffer = first_partial.buffer},
+                                     XB_BY_VALUE(first_partial.index),
+                                     XB_BY_VALUE(partial_count)};
+    return xb_launch(kernel, 1, arguments, XB_COUNT(arguments), error);
+}

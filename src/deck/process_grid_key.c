@@ -1,0 +1,43 @@
+#include "deck/process_grid_key.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+
+enum { FEWEST_DIRECTIONS = 2, LONGEST_SIDE = 1 << 20 };
+
+xb_status xb_parse_process_grid(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
+    static const char *const examples[] = {"2x2x1", "", "2x2", "2x2x1", "1x1x2x2"};
+    if (xb_take_auto(key, text, value))
+        return XB_OK;
+    const xb_key range = {.fallback = examples[key->least], .least = 1, .most = LONGEST_SIDE};
+    for (size_t count = FEWEST_DIRECTIONS; key->least == 0 && count <= XB_MAX_EXTENTS; count++) {
+        *value = (xb_value){0};
+        if (xb_parse_extents(&range, text, count, value, error) == XB_OK)
+            return XB_OK;
+    }
+    return xb_parse_extents(&range, text, key->least ? key->least : 3, value, error);
+}
+
+void xb_set_process_grid(xb_value *grid, const uint32_t *extents, unsigned directions) {
+    grid->text[0] = '\0';
+    for (unsigned direction = 0; direction < directions; direction++) {
+        char digits[16];
+        grid->extents[direction] = extents[direction];
+        xb_print(digits, sizeof digits, "%u", extents[direction]);
+        xb_list_add(grid->text, sizeof grid->text, "x", digits);
+    }
+}
+
+unsigned xb_grid_directions(const xb_value *grid) {
+    unsigned count = 0;
+    while (count < XB_MAX_EXTENTS && grid->extents[count])
+        count++;
+    return count;
+}
+
+uint64_t xb_grid_ranks(const xb_value *grid) {
+    uint64_t ranks = 1;
+    for (unsigned direction = 0; direction < xb_grid_directions(grid); direction++)
+        ranks = xb_min(ranks * grid->extents[direction], UINT64_C(1) << 40);
+    return ranks;
+}

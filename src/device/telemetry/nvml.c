@@ -1,0 +1,81 @@
+/* NVIDIA's management library. Its functions are declared here, since toolkits often lack nvml.h. */
+#include "device/telemetry/sensor.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+#include "device/library.h"
+
+enum { CLOCK_SM = 1, CLOCK_MEMORY = 2, TEMPERATURE_GPU = 0 };
+
+/* All return 0 for success. */
+static struct {
+    int (*init)(void);
+    int (*find_by_uuid)(const char *uuid, void **device);
+    int (*find_by_address)(const char *pci_address, void **device);
+    int (*get_reasons)(void *device, unsigned long long *reasons);
+    int (*get_clock)(void *device, int clock, unsigned *mhz);
+    int (*get_power_limit)(void *device, unsigned *milliwatts);
+    int (*get_temperature)(void *device, int sensor, unsigned *celsius);
+    int (*get_energy)(void *device, unsigned long long *millijoules);
+} nvml;
+
+/* NULL if all is well. */
+static const char *start(void) {
+    static const xb_symbol symbols[] = {
+        {"nvmlInit_v2", &nvml.init},
+        {"nvmlDeviceGetHandleByUUID", &nvml.find_by_uuid},
+        {"nvmlDeviceGetHandleByPciBusId_v2", &nvml.find_by_address},
+        {"nvmlDeviceGetCurrentClocksThrottleReasons", &nvml.get_reasons},
+        {"nvmlDeviceGetClockInfo", &nvml.get_clock},
+        {"nvmlDeviceGetEnforcedPowerLimit", &nvml.get_power_limit},
+        {"nvmlDeviceGetTemperature", &nvml.get_temperature},
+        {"nvmlDeviceGetTotalEnergyConsumption", &nvml.get_energy},
+    };
+    static const char *const files[] = {"libnvidia-ml.so.1", NULL};
+    static const char *trouble;
+    static bool tried;
+    if (!tried && xb_load_library(files, symbols, XB_COUNT(symbols), &(xb_error){""}) != XB_OK)
+        trouble = "libnvidia-ml.so.1 cannot be loaded";
+    else if (!tried && nvml.init() != 0)
+        trouble = "it does not start";
+    tried = true;
+    return trouble;
+}
+
+/* A MIG slice has a UUID of its own, and is found by the address of its card. */
+static xb_status attach(const xb_device_info *info, xb_sensor *sensor, xb_error *error) {
+    if (start())
+        return XB_FAIL(error, XB_NO_RESOURCE, "%s", start());
+    char uuid[64];
+    xb_print(uuid, sizeof uuid, "GPU-%s", info->uuid);
+    if ((info->uuid[0] && nvml.find_by_uuid(uuid, &sensor->handle) == 0) ||
+        (info->pci_address[0] && nvml.find_by_address(info->pci_address, &sensor->handle) == 0))
+        return XB_OK;
+    return XB_FAIL(error, XB_NO_RESOURCE, "it does not know this device");
+}
+
+static void read_gauges(const xb_sensor *sensor, xb_reading *reading) {
+    unsigned value;
+    unsigned long long reasons = 0;
+    reading->throttling_known = nvml.get_reasons(sensor->handle, &reasons) == 0;
+    reading->throttle_reasons = reading->throttling_known ? reasons & ~XB_FIRMWARE_THROTTLE : 0;
+    if (nvml.get_clock(sensor->handle, CLOCK_SM, &value) == 0)
+        reading->gauges[XB_CORE_MHZ] = value;
+    if (nvml.get_clock(sensor->handle, CLOCK_MEMORY, &value) == 0)
+        reading->gauges[XB_MEMORY_MHZ] = value;
+    if (nvml.get_power_limit(sensor->handle, &value) == 0)
+        reading->gauges[XB_POWER_LIMIT_WATTS] = value / 1e3;
+    if (nvml.get_temperature(sensor->handle, TEMPERATURE_GPU, &value) == 0)
+        reading->gauges[XB_CELSIUS] = value;
+}
+
+static xb_status count_energy(const xb_sensor *sensor, xb_counters *counters, xb_error *error) {
+    unsigned long long millijoules;
+    const int code = nvml.get_energy(sensor->handle, &millijoules);
+    if (code != 0)
+        return XB_FAIL(error, XB_NO_RESOURCE, "NVML gives no energy for this device (error %d)", code);
+    *counters = (xb_counters){1, .joules = {(double)millijoules / 1e3}};
+    return XB_OK;
+}
+
+const xb_sensor_source xb_nvml = {"NVML", attach, read_gauges, count_energy};

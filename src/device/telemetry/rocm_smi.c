@@ -1,0 +1,108 @@
+/* AMD's ROCm SMI. Only what has the same layout from ROCm 5 to 7 is used, which its lists of frequencies do not. */
+#include "device/telemetry/sensor.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+#include "device/library.h"
+
+#include <strings.h>
+
+enum { SENSOR_EDGE = 0, SENSOR_JUNCTION = 1, TEMPERATURE_NOW = 0 };
+
+/* The start of rsmi_gpu_metrics_t, which grows with each release. What a chip lacks is all ones. */
+typedef struct {
+    _Alignas(8) uint8_t earlier[54];
+    uint16_t core_mhz, soc_mhz, memory_mhz, video_mhz[4];
+    uint32_t throttle_status;
+    uint8_t later[32768];
+} gpu_metrics;
+
+_Static_assert(offsetof(gpu_metrics, throttle_status) == 68, "as in rocm_smi.h");
+
+/* All return 0 for success. */
+static struct {
+    int (*init)(uint64_t flags);
+    int (*count_devices)(uint32_t *count);
+    int (*get_address)(uint32_t device, uint64_t *address);
+    int (*get_metrics)(uint32_t device, gpu_metrics *metrics);
+    int (*get_power_limit)(uint32_t device, uint32_t sensor, uint64_t *microwatts);
+    int (*get_temperature)(uint32_t device, uint32_t sensor, int metric, int64_t *millicelsius);
+    int (*get_energy)(uint32_t device, uint64_t *count, float *microjoules_each, uint64_t *timestamp);
+} smi;
+
+/* NULL if all is well. */
+static const char *start(void) {
+    static const xb_symbol symbols[] = {
+        {"rsmi_init", &smi.init},
+        {"rsmi_num_monitor_devices", &smi.count_devices},
+        {"rsmi_dev_pci_id_get", &smi.get_address},
+        {"rsmi_dev_gpu_metrics_info_get", &smi.get_metrics},
+        {"rsmi_dev_power_cap_get", &smi.get_power_limit},
+        {"rsmi_dev_temp_metric_get", &smi.get_temperature},
+        {"rsmi_dev_energy_count_get", &smi.get_energy},
+    };
+    static const char *const files[] = {"librocm_smi64.so.1",
+                                        "librocm_smi64.so.7",
+                                        "librocm_smi64.so.6",
+                                        "librocm_smi64.so.5",
+                                        "librocm_smi64.so",
+                                        "/opt/rocm/lib/librocm_smi64.so",
+                                        NULL};
+    static const char *trouble;
+    static bool tried;
+    if (!tried && xb_load_library(files, symbols, XB_COUNT(symbols), &(xb_error){""}) != XB_OK)
+        trouble = "librocm_smi64.so cannot be loaded";
+    else if (!tried && smi.init(0) != 0)
+        trouble = "it does not start";
+    tried = true;
+    return trouble;
+}
+
+static xb_status attach(const xb_device_info *info, xb_sensor *sensor, xb_error *error) {
+    if (start())
+        return XB_FAIL(error, XB_NO_RESOURCE, "%s", start());
+    uint32_t count = 0;
+    smi.count_devices(&count);
+    for (sensor->index = 0; sensor->index < count; sensor->index++) {
+        uint64_t id;
+        char address[32];
+        if (smi.get_address(sensor->index, &id) != 0)
+            continue;
+        xb_print(address, sizeof address, "%04x:%02x:%02x.%x", (unsigned)(id >> 32), (unsigned)(id >> 8 & 0xFF),
+                 (unsigned)(id >> 3 & 0x1F), (unsigned)(id & 7));
+        if (strcasecmp(address, info->pci_address) == 0)
+            return XB_OK;
+    }
+    return XB_FAIL(error, XB_NO_RESOURCE, "it does not know this device");
+}
+
+static void read_gauges(const xb_sensor *sensor, xb_reading *reading) {
+    static gpu_metrics metrics;
+    if (smi.get_metrics(sensor->index, &metrics) == 0) {
+        if (metrics.core_mhz != UINT16_MAX && metrics.core_mhz != 0)
+            reading->gauges[XB_CORE_MHZ] = metrics.core_mhz;
+        if (metrics.memory_mhz != UINT16_MAX && metrics.memory_mhz != 0)
+            reading->gauges[XB_MEMORY_MHZ] = metrics.memory_mhz;
+        reading->throttling_known = metrics.throttle_status != UINT32_MAX;
+        reading->throttle_reasons = reading->throttling_known && metrics.throttle_status ? XB_FIRMWARE_THROTTLE : 0;
+    }
+    uint64_t microwatts;
+    if (smi.get_power_limit(sensor->index, 0, &microwatts) == 0 && microwatts > 0)
+        reading->gauges[XB_POWER_LIMIT_WATTS] = (double)microwatts / 1e6;
+    int64_t millicelsius;
+    if (smi.get_temperature(sensor->index, SENSOR_JUNCTION, TEMPERATURE_NOW, &millicelsius) == 0 ||
+        smi.get_temperature(sensor->index, SENSOR_EDGE, TEMPERATURE_NOW, &millicelsius) == 0)
+        reading->gauges[XB_CELSIUS] = (double)millicelsius / 1e3;
+}
+
+static xb_status count_energy(const xb_sensor *sensor, xb_counters *counters, xb_error *error) {
+    uint64_t count, timestamp;
+    float microjoules_each;
+    const int code = smi.get_energy(sensor->index, &count, &microjoules_each, &timestamp);
+    if (code != 0)
+        return XB_FAIL(error, XB_NO_RESOURCE, "ROCm SMI gives no energy for this device (error %d)", code);
+    *counters = (xb_counters){1, .joules = {(double)count * (double)microjoules_each / 1e6}};
+    return XB_OK;
+}
+
+const xb_sensor_source xb_rocm_smi = {"ROCm SMI", attach, read_gauges, count_energy};

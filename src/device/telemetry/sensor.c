@@ -1,0 +1,67 @@
+#include "device/telemetry/sensor.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+const char *const xb_gauge_names[XB_GAUGES] = {"core_mhz", "memory_mhz", "power_limit_watts", "celsius"};
+
+/* Idling and clocks that an administrator set are not throttling. */
+const xb_throttle_reason xb_throttle_reasons[] = {
+    {0x04, "power cap"},
+    {0x08, "hardware slowdown"},
+    {0x20, "software thermal slowdown"},
+    {0x40, "hardware thermal slowdown"},
+    {0x80, "power brake"},
+    {XB_FIRMWARE_THROTTLE, "a limit in the firmware"},
+    {0},
+};
+
+static xb_sensor find_sensor(const xb_device_info *info) {
+    static const xb_sensor_source *const for_gpus[] = {&xb_nvml, &xb_rocm_smi, NULL}, *const for_cpus[] = {&xb_rapl,
+                                                                                                           NULL};
+    xb_sensor sensor = {0};
+    for (const xb_sensor_source *const *source = info->is_gpu ? for_gpus : for_cpus; *source; source++) {
+        xb_error error;
+        if ((*source)->attach(info, &sensor, &error) == XB_OK) {
+            sensor.source = *source;
+            break;
+        }
+        xb_error_prefix(&error, "%s", (*source)->name);
+        xb_list_add(sensor.absence, sizeof sensor.absence, "; ", error.message);
+    }
+    return sensor;
+}
+
+xb_telemetry xb_start_telemetry(const xb_device_info *info) {
+    xb_telemetry telemetry = {.sensor = find_sensor(info)};
+    for (int gauge = 0; gauge < XB_GAUGES; gauge++)
+        telemetry.least[gauge] = telemetry.most[gauge] = NAN;
+    return telemetry;
+}
+
+void xb_take_reading(xb_telemetry *telemetry) {
+    const xb_sensor_source *source = telemetry->sensor.source;
+    if (!source || !source->read)
+        return;
+    xb_reading reading = {.gauges = {NAN, NAN, NAN, NAN}};
+    source->read(&telemetry->sensor, &reading);
+    for (int gauge = 0; gauge < XB_GAUGES; gauge++) {
+        telemetry->least[gauge] = fmin(telemetry->least[gauge], reading.gauges[gauge]);
+        telemetry->most[gauge] = fmax(telemetry->most[gauge], reading.gauges[gauge]);
+    }
+    telemetry->throttling_known |= reading.throttling_known;
+    for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)
+        telemetry->throttle_reasons |= reading.throttle_reasons & reason->bit;
+}
+
+xb_status xb_joules_between(const xb_counters *before, const xb_counters *after, double *joules, xb_error *error) {
+    *joules = 0;
+    for (size_t i = 0; i < after->count; i++) {
+        const double rise = after->joules[i] - before->joules[i];
+        if (before->count != after->count || (rise < 0 && after->range[i] == 0))
+            return XB_FAIL(error, XB_FAILED, "the energy counter was reset");
+        *joules += rise < 0 ? rise + after->range[i] : rise;
+    }
+    return *joules > 0 ? XB_OK : XB_FAIL(error, XB_FAILED, "the energy counter did not advance");
+}

@@ -1,0 +1,71 @@
+/* A device's clocks, temperature, throttling and energy, from whichever source knows the device. */
+#ifndef XB_DEVICE_TELEMETRY_SENSOR_H
+#define XB_DEVICE_TELEMETRY_SENSOR_H
+
+#include "device/driver.h"
+
+enum { XB_CORE_MHZ, XB_MEMORY_MHZ, XB_POWER_LIMIT_WATTS, XB_CELSIUS, XB_GAUGES };
+extern const char *const xb_gauge_names[XB_GAUGES];
+
+/* NVML's bits, and one for AMD's firmware, whose own bits differ from chip to chip. */
+#define XB_FIRMWARE_THROTTLE (UINT64_C(1) << 32)
+
+typedef struct {
+    uint64_t bit;
+    const char *name;
+} xb_throttle_reason;
+
+/* Ends with a null name. */
+extern const xb_throttle_reason xb_throttle_reasons[];
+
+/* What a source cannot read stays NaN or false. */
+typedef struct {
+    double gauges[XB_GAUGES];
+    bool throttling_known;
+    uint64_t throttle_reasons;
+} xb_reading;
+
+enum { XB_MAX_COUNTERS = 32 };
+
+/* Counters whose increases add up to the energy used. Each returns to 0 at its range, if it has one. */
+typedef struct {
+    size_t count;
+    double joules[XB_MAX_COUNTERS], range[XB_MAX_COUNTERS];
+} xb_counters;
+
+typedef struct xb_sensor xb_sensor;
+
+typedef struct {
+    const char *name;
+    xb_status (*attach)(const xb_device_info *info, xb_sensor *sensor, xb_error *error);
+    void (*read)(const xb_sensor *sensor, xb_reading *reading); /* optional */
+    xb_status (*count_energy)(const xb_sensor *sensor, xb_counters *counters, xb_error *error);
+} xb_sensor_source;
+
+extern const xb_sensor_source xb_nvml, xb_rocm_smi, xb_rapl;
+
+struct xb_sensor {
+    const xb_sensor_source *source; /* NULL if none knows the device */
+    char absence[256];              /* and then why */
+    void *handle;
+    uint32_t index;
+};
+
+/* RAPL's counters, with `root` before /sys. */
+xb_status xb_count_rapl(const char *root, xb_counters *counters, xb_error *error);
+
+/* The readings of one case so far. */
+typedef struct {
+    xb_sensor sensor;
+    double least[XB_GAUGES], most[XB_GAUGES];
+    bool throttling_known;
+    uint64_t throttle_reasons;
+} xb_telemetry;
+
+xb_telemetry xb_start_telemetry(const xb_device_info *info);
+void xb_take_reading(xb_telemetry *telemetry);
+
+/* Fails if no counter has advanced, or one has gone back. */
+xb_status xb_joules_between(const xb_counters *before, const xb_counters *after, double *joules, xb_error *error);
+
+#endif

@@ -1,0 +1,99 @@
+/* What a benchmark implements. The harness calls, for each case:
+     plan, admit, list_checks               on each device, before any work
+     create_problem                         once for all devices whose parameters are the same
+     set_up, use_shape, qualify, clear_inputs, run, check, count_work, run..., clear_inputs, run..., check, rate
+                                            on each device
+   All ranks make these calls together, so any but plan may use comm/ranks.h; plan must give them all the same. A check
+   counts with its worst value on any rank, and the observables are rank 0's. */
+#ifndef XB_HARNESS_BENCHMARK_H
+#define XB_HARNESS_BENCHMARK_H
+
+#include "deck/section.h"
+#include "device/device.h"
+#include "harness/findings.h"
+
+/* The work of one run, and what the case takes on a rank. The work is that of all ranks if the benchmark has the key
+   process_grid; otherwise it is one rank's, and the harness multiplies it. */
+typedef struct {
+    uint64_t flops, bytes;       /* bytes are compulsory ones: each needed value moved once */
+    uint64_t conventional_bytes; /* a customary count that includes cache hits, or 0 */
+    uint64_t device_bytes, largest_buffer_bytes, host_bytes;
+    uint64_t halo_bytes;       /* that a rank sends in a run, at most; an estimate */
+    double host_core_seconds;  /* a rough cost of generating and checking, for estimates */
+    uint64_t observed_numbers; /* in observables whose length grows with the problem */
+    bool uses_fp64;
+    bool runs_in_sets; /* HPCG's rule: each run is a round, and they go on until timed_seconds are reached */
+    double timed_seconds;
+    const char *obstacle; /* why the device cannot run this case at all, or NULL */
+} xb_needs;
+
+/* What a run writes, but for scratch. The harness poisons all of it, and --inject damages one element. */
+typedef struct {
+    const xb_buffer *buffer;
+    size_t real_size;
+    uint64_t element;               /* one that is no padding */
+    double magnitude;               /* of a typical element */
+    const xb_buffer *const *others; /* which are poisoned too */
+    size_t other_count;
+} xb_output;
+
+/* Of the timed samples. */
+typedef struct {
+    size_t count;
+    double sum, median;
+} xb_run_seconds;
+
+typedef struct {
+    char text[192];
+} xb_shape_name;
+
+typedef struct xb_benchmark {
+    const char *name, *summary;
+    const xb_key *keys;
+    /* Replaces any `auto` among the parameters, which are in the order of the keys. */
+    xb_needs (*plan)(xb_value *parameters, const xb_device_info *device);
+    /* Optional: examines the files that a planned case names, and stops the run if they are bad. It is spared a case
+       that has an obstacle, unless that is so for the whole section: then it may say what is wrong with the input. */
+    xb_status (*admit)(const xb_value *parameters, xb_error *error);
+    /* Takes planned parameters, and opens no file, so that `xbench verify` can call it too. */
+    void (*list_checks)(const xb_value *parameters, xb_check_list *list);
+    /* Optional: host data and references that all backends share. A problem is freed even if creating it failed. */
+    xb_status (*create_problem)(const xb_value *parameters, uint64_t seed, void **problem, xb_error *error);
+    void (*free_problem)(void *problem);
+    /* The harness provides this many zeroed bytes of state, and frees them and all that is on the device. */
+    size_t state_size;
+    xb_status (*set_up)(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device,
+                        xb_output *output, xb_error *error);
+    /* Optional: frees what the state holds on the host. */
+    void (*free_state)(void *state);
+    /* Optional: builds the kernels for a launch shape from 0 up, in order of preference, and names it. Leaves the name
+       empty when there are no more. XB_NO_RESOURCE passes over a shape that the device cannot run. */
+    xb_status (*use_shape)(void *state, size_t shape, xb_shape_name *name, xb_error *error);
+    /* Optional: a short stand-in for a run, by which the shapes are compared. */
+    xb_status (*rehearse)(void *state, xb_error *error);
+    /* Optional: tests that are made once. */
+    xb_status (*qualify)(void *state, xb_findings *findings, xb_error *error);
+    /* Optional: clears what a run writes into buffers that also hold its inputs, such as their halos. */
+    xb_status (*clear_inputs)(void *state, xb_error *error);
+    /* Enqueues one run. Every run does the same work and writes the same output, and none launches fewer work-groups
+       than the checked one. */
+    xb_status (*run)(void *state, xb_error *error);
+    xb_status (*check)(void *state, xb_findings *findings, xb_error *error);
+    /* Both are optional, and see no state, so that `xbench verify` can call them too; it may lack observables. The
+       first corrects the work, where only a run can tell it. The second observes what follows from a valid case's
+       times, and gives XB_INVALID if the observables contradict the parameters. */
+    void (*count_work)(const xb_value *parameters, const xb_device_info *device, const xb_findings *findings,
+                       xb_needs *needs);
+    xb_status (*rate)(const xb_value *parameters, xb_run_seconds seconds, xb_findings *findings, xb_error *error);
+} xb_benchmark;
+
+/* Ends with NULL. */
+extern const xb_benchmark *const xb_benchmarks[];
+
+/* The benchmark's own checks, and those that the harness makes of every case. */
+xb_check_list xb_required_checks(const xb_benchmark *benchmark, const xb_value *parameters);
+
+xb_benchmark_lister xb_benchmark_section;
+xb_status xb_find_benchmark(const char *name, const xb_benchmark **benchmark, xb_error *error);
+
+#endif

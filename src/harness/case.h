@@ -1,0 +1,19 @@
+/* Measures one case on all devices of the plan. */
+#ifndef XB_HARNESS_CASE_H
+#define XB_HARNESS_CASE_H
+
+#include "harness/trial.h"
+
+/* Told of each phase as it starts, with the share of the case that is done. */
+typedef struct {
+    void (*report)(void *context, const char *phase, double share);
+    void *context;
+} xb_listener;
+
+/* Fills one trial for each device. A failure ends only its own trial, on all ranks that share it; an interrupt leaves
+ * trials pending. */
+void xb_measure_case(xb_plan *plan, size_t case_index, xb_trial *trials, const xb_listener *listener);
+
+void xb_trial_free(xb_trial *trial);
+
+#endif

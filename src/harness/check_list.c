@@ -1,0 +1,20 @@
+#include "harness/check_list.h"
+
+#include "base/text.h"
+
+void xb_require(xb_check_list *list, const char *name, double limit, unsigned when) {
+    if (list->count < XB_MAX_CHECKS) /* a check that is left out fails the case when it is made */
+        list->checks[list->count++] = (xb_required_check){name, limit, when};
+}
+
+void xb_require_tally(xb_check_list *list, double error_limit) {
+    xb_require(list, "unwritten", 0, XB_BOTH_STAGES);
+    xb_require(list, "not_finite", 0, XB_BOTH_STAGES);
+    xb_require(list, "error", error_limit, XB_BOTH_STAGES);
+}
+
+xb_check_name xb_name_at_stage(const char *name, unsigned stage) {
+    xb_check_name whole;
+    xb_print(whole.text, sizeof whole.text, "%s_%s_timing", name, stage == XB_BEFORE_TIMING ? "before" : "after");
+    return whole;
+}

@@ -1,0 +1,92 @@
+/* What checking a case finds: checks that pass or fail, and observables. */
+#ifndef XB_HARNESS_FINDINGS_H
+#define XB_HARNESS_FINDINGS_H
+
+#include "base/error.h"
+#include "base/real.h"
+#include "base/strict_math.h"
+#include "harness/check_list.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/* Outputs are filled with this byte before they are written. It makes a NaN that no arithmetic produces afresh. */
+enum { XB_POISON = 0xFF, XB_MAX_OBSERVABLES = 32, XB_TALLY_SUMS = 12 };
+
+typedef struct {
+    char name[64];
+    double value, limit;
+    bool passed;
+    const char *advice; /* for when it fails, or NULL */
+} xb_check;
+
+typedef struct {
+    const char *name;
+    double *values;
+    size_t count;
+    bool is_list;
+} xb_observable;
+
+typedef struct {
+    xb_check_list required;
+    unsigned stage; /* XB_BEFORE_TIMING or XB_AFTER_TIMING */
+    xb_check checks[XB_MAX_CHECKS];
+    size_t check_count;
+    xb_observable observables[XB_MAX_OBSERVABLES];
+    size_t observable_count;
+} xb_findings;
+
+/* The check must be required at this stage. It passes if value <= limit, so NaN fails. */
+xb_status xb_add_check(xb_findings *findings, const char *name, double value, xb_error *error);
+
+/* Fails if a check that this stage requires has not been added. */
+xb_status xb_check_stage_is_complete(const xb_findings *findings, xb_error *error);
+
+/* Gives the latest check its advice. */
+static inline void xb_advise(xb_findings *findings, const char *advice) {
+    findings->checks[findings->check_count - 1].advice = advice;
+}
+
+/* A later value replaces an earlier one of the same name. */
+xb_status xb_observe(xb_findings *findings, const char *name, double value, xb_error *error);
+xb_status xb_observe_list(xb_findings *findings, const char *name, const double *values, size_t count, xb_error *error);
+
+/* An element of an observable, or NaN if there is none. */
+double xb_observed(const xb_findings *findings, const char *name, size_t index);
+
+const xb_check *xb_first_failure(const xb_findings *findings);
+void xb_findings_free(xb_findings *findings);
+
+/* A running comparison of output with the reference. */
+typedef struct {
+    double largest_error;
+    uint64_t unwritten, not_finite;
+    double sums[XB_TALLY_SUMS]; /* for the benchmark's own use */
+} xb_tally;
+
+/* Loads an element of the output, counting it if it is poison or otherwise not finite. */
+static inline double xb_tally_load(xb_tally *tally, const void *array, size_t real_size, size_t index) {
+    static const uint64_t poison = UINT64_MAX;
+    const double value = xb_load_real(array, real_size, index);
+    if (!isfinite(value)) {
+        const bool unwritten = memcmp((const char *)array + index * real_size, &poison, real_size) == 0;
+        tally->unwritten += unwritten;
+        tally->not_finite += !unwritten;
+    }
+    return value;
+}
+
+/* A NaN stays the largest error once it has been seen. */
+static inline void xb_tally_error(xb_tally *tally, double error) {
+    if (isnan(error) || error > tally->largest_error)
+        tally->largest_error = error;
+}
+
+void xb_tally_merge(xb_tally *into, const xb_tally *part);
+
+/* Adds the checks `unwritten`, `not_finite` and `error`. */
+xb_status xb_add_tally(xb_findings *findings, const xb_tally *tally, xb_error *error);
+
+#endif

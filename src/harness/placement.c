@@ -1,0 +1,125 @@
+#include "harness/placement.h"
+
+#include "base/host.h"
+#include "base/text.h"
+#include "comm/ranks.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+static xb_placement own_placement(const xb_selection *selection) {
+    const xb_world *world = xb_the_world();
+    xb_placement own;
+    memset(&own, 0, sizeof own);
+    xb_print(own.host, sizeof own.host, "%s", world->host);
+    own.node_rank = world->node_rank;
+    own.threads = omp_get_max_threads();
+    own.cpus = xb_host_affinity();
+    for (; own.device_count < selection->count; own.device_count++) {
+        const xb_device_info *info = selection->devices[own.device_count];
+        xb_device_tag *tag = &own.devices[own.device_count];
+        xb_print(tag->backend, sizeof tag->backend, "%s", info->driver->name);
+        xb_print(tag->name, sizeof tag->name, "%s", info->name);
+        xb_print(tag->uuid, sizeof tag->uuid, "%s", info->uuid);
+        xb_print(tag->pci_address, sizeof tag->pci_address, "%s", info->pci_address);
+        tag->ordinal = info->ordinal;
+        tag->is_gpu = info->is_gpu;
+    }
+    return own;
+}
+
+/* The caller frees the list in any case. */
+static xb_status gather(const xb_placement *own, bool on_node, xb_placement **list, xb_error *error) {
+    const xb_world *world = xb_the_world();
+    *list = calloc((size_t)(on_node ? world->node_size : xb_is_root() ? world->size : 1), sizeof **list);
+    const xb_status status = xb_agree_in_world(*list ? XB_OK : XB_OUT_OF_MEMORY(error), error);
+    if (status != XB_OK || !*list)
+        return status == XB_OK ? XB_FAILED : status;
+    (on_node ? xb_gather_on_node : xb_gather)(own, *list, sizeof *own);
+    return XB_OK;
+}
+
+/* A rank, and those of its node that may use any of its CPUs. */
+typedef struct {
+    int ranks, threads, cpus;
+} crowd;
+
+static crowd crowd_of(const xb_placement *own, const xb_placement *node) {
+    crowd found = {0};
+    cpu_set_t all = own->cpus, common;
+    for (int i = 0; i < xb_the_world()->node_size; i++) {
+        CPU_AND(&common, &own->cpus, &node[i].cpus);
+        if (CPU_COUNT(&common) == 0)
+            continue;
+        CPU_OR(&all, &all, &node[i].cpus);
+        found.ranks++;
+        found.threads += node[i].threads;
+    }
+    found.cpus = CPU_COUNT(&all);
+    return found;
+}
+
+xb_status xb_share_out_threads(xb_error *error) {
+    if (xb_the_world()->size == 1)
+        return XB_OK;
+    const xb_placement own = own_placement(&(xb_selection){0});
+    xb_placement *node;
+    const xb_status status = gather(&own, true, &node, error);
+    const int sharers = status == XB_OK ? crowd_of(&own, node).ranks : 1;
+    if (sharers > 1 && !getenv("OMP_NUM_THREADS"))
+        omp_set_num_threads(own.threads > sharers ? own.threads / sharers : 1);
+    free(node);
+    return status;
+}
+
+/* A rank that sees one GPU calls it number 0, so numbers are the last resort. */
+static bool has_same_memory(const xb_device_tag *a, const xb_device_tag *b) {
+    if (!a->is_gpu || !b->is_gpu)
+        return a->is_gpu == b->is_gpu;
+    if (a->uuid[0] || a->pci_address[0])
+        return strcmp(a->uuid, b->uuid) == 0 && strcmp(a->pci_address, b->pci_address) == 0;
+    return a->ordinal == b->ordinal;
+}
+
+static void find_sharing(xb_placement *own, const xb_placement *node, xb_selection *selection) {
+    const crowd around = crowd_of(own, node);
+    own->shares_cores = xb_the_world()->size > 1 && around.threads > around.cpus;
+    for (size_t d = 0; d < own->device_count; d++) {
+        for (int i = 0; i < xb_the_world()->node_size; i++)
+            selection->other_users[d] += i != own->node_rank && has_same_memory(&own->devices[d], &node[i].devices[d]);
+        own->devices[d].is_shared = own->devices[d].is_gpu && selection->other_users[d] > 0;
+    }
+}
+
+typedef struct {
+    char text[96];
+} backend_list;
+
+static backend_list backends_of(const xb_placement *placement) {
+    backend_list list = {""};
+    for (size_t d = 0; d < placement->device_count; d++)
+        xb_list_add(list.text, sizeof list.text, ", ", placement->devices[d].backend);
+    return list;
+}
+
+static xb_status require_same_backends(const xb_placement *all, xb_error *error) {
+    for (int rank = 1; rank < xb_the_world()->size; rank++)
+        if (strcmp(backends_of(&all[rank]).text, backends_of(all).text) != 0)
+            return XB_FAIL(
+                error, XB_NO_RESOURCE,
+                "this rank would run on %s, but rank %d on %s on %s; with --backend, a rank says why it lacks one",
+                backends_of(all).text, rank, all[rank].host, backends_of(&all[rank]).text);
+    return XB_OK;
+}
+
+xb_status xb_find_placements(xb_selection *selection, xb_placement **all, xb_error *error) {
+    xb_placement own = own_placement(selection), *node;
+    const xb_status status = gather(&own, true, &node, error);
+    if (status == XB_OK)
+        find_sharing(&own, node, selection);
+    free(node);
+    XB_TRY(status);
+    XB_TRY(gather(&own, false, all, error));
+    return xb_agree_in_world(xb_is_root() ? require_same_backends(*all, error) : XB_OK, error);
+}

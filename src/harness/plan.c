@@ -1,0 +1,228 @@
+#include "harness/plan.h"
+
+#include "base/text.h"
+#include "comm/process_grid.h"
+#include "comm/ranks.h"
+#include "harness/devices.h"
+
+#include <stdlib.h>
+
+const xb_choice xb_injection_choices[] = {{"none", XB_INJECT_NOTHING, NULL},
+                                          {"wrong", XB_INJECT_WRONG, NULL},
+                                          {"nan", XB_INJECT_NAN, NULL},
+                                          {"unwritten", XB_INJECT_UNWRITTEN, NULL},
+                                          {"idle", XB_INJECT_IDLE, NULL},
+                                          {"short", XB_INJECT_SHORT, NULL},
+                                          {0}};
+
+static xb_method method_of(const xb_deck *deck) {
+    return (xb_method){
+        .rounds = xb_run_value(deck, XB_RUN_ROUNDS)->number,
+        .samples = xb_run_value(deck, XB_RUN_SAMPLES)->number,
+        .warmup = xb_run_value(deck, XB_RUN_WARMUP)->number,
+        .sample_seconds = xb_run_value(deck, XB_RUN_SAMPLE_TIME)->seconds,
+        .seed = xb_run_value(deck, XB_RUN_SEED)->number,
+        .tuning = xb_run_value(deck, XB_RUN_TUNING)->number != 0,
+        .energy = xb_run_value(deck, XB_RUN_ENERGY)->number != 0,
+    };
+}
+
+static bool has_defaults(xb_case candidate) {
+    xb_value values[XB_MAX_KEYS];
+    xb_section_case(candidate.section, candidate.index, values);
+    for (size_t key = 0; candidate.section->keys[key].name; key++)
+        if (strcmp(values[key].text, candidate.section->keys[key].fallback) != 0)
+            return false;
+    return true;
+}
+
+/* The ceiling is stream.triad with its defaults, and runs first. The deck's own serves if it has one. */
+static xb_status put_ceiling_first(xb_plan *plan, xb_error *error) {
+    const xb_benchmark *triad;
+    XB_TRY(xb_find_benchmark(XB_CEILING, &triad, error));
+    size_t at = 0;
+    while (at < plan->case_count && !(plan->cases[at].section->benchmark == triad && has_defaults(plan->cases[at])))
+        at++;
+    if (at == plan->case_count) {
+        plan->added_ceiling =
+            (xb_section){.name = triad->name, .benchmark = triad, .keys = triad->keys, .label = "ceiling"};
+        XB_TRY(xb_section_fill_defaults(&plan->added_ceiling, error));
+        plan->cases[plan->case_count++] = (xb_case){&plan->added_ceiling, 0};
+    }
+    const xb_case ceiling = plan->cases[at];
+    memmove(plan->cases + 1, plan->cases, at * sizeof *plan->cases);
+    plan->cases[0] = ceiling;
+    plan->has_ceiling = true;
+    return XB_OK;
+}
+
+static xb_status list_cases(xb_plan *plan, const xb_deck *deck, xb_error *error) {
+    size_t room = 1;
+    for (size_t i = 0; i < deck->section_count; i++)
+        room += xb_section_case_count(&deck->sections[i]);
+    plan->cases = calloc(room, sizeof *plan->cases);
+    if (!plan->cases)
+        return XB_OUT_OF_MEMORY(error);
+    size_t count = 0;
+    for (size_t i = 0; i < deck->section_count; i++)
+        for (uint64_t index = 0; index < xb_section_case_count(&deck->sections[i]); index++)
+            plan->cases[count++] = (xb_case){&deck->sections[i], index};
+    plan->case_count = count;
+    return xb_run_value(deck, XB_RUN_CEILING)->number ? put_ceiling_first(plan, error) : XB_OK;
+}
+
+/* The key's place in a table, or that of the table's end. */
+static size_t grid_key_in(const xb_key *keys) {
+    size_t key = 0;
+    while (keys[key].name && keys[key].parse != xb_parse_process_grid)
+        key++;
+    return key;
+}
+
+const xb_value *xb_grid_of(const xb_job *job) {
+    const size_t key = grid_key_in(job->benchmark->keys);
+    return job->benchmark->keys[key].name ? &job->parameters[key] : NULL;
+}
+
+static xb_status check_grid_size(const xb_plan *plan, const xb_deck *deck, const xb_setting *grids, xb_error *error) {
+    for (const xb_value *grid = grids->values; grid < grids->values + grids->count; grid++) {
+        if (xb_grid_is_auto(grid) || xb_grid_ranks(grid) == plan->ranks)
+            continue;
+        xb_error_set(
+            error, "process_grid: %s has %llu ranks, and %s %u", grid->text, (unsigned long long)xb_grid_ranks(grid),
+            xb_run_value(deck, XB_RUN_MODE)->number == XB_EACH ? "with mode = each a problem has" : "this run has",
+            plan->ranks);
+        return grids->line ? XB_WRAP(error, XB_BAD_INPUT, "%s:%u", deck->name, grids->line) : XB_BAD_INPUT;
+    }
+    return XB_OK;
+}
+
+static xb_status check_grids(const xb_plan *plan, const xb_deck *deck, xb_error *error) {
+    bool serves = xb_grid_is_auto(&plan->process_grid), is_wanted = false;
+    for (const xb_section *section = deck->sections; section < deck->sections + deck->section_count; section++) {
+        const size_t key = grid_key_in(section->keys);
+        if (!section->keys[key].name)
+            continue;
+        XB_TRY(check_grid_size(plan, deck, &section->settings[key], error));
+        is_wanted = true;
+        serves |= section->keys[key].least == xb_grid_directions(&plan->process_grid);
+    }
+    XB_TRY(check_grid_size(plan, deck, &deck->run.settings[XB_RUN_PROCESS_GRID], error));
+    if (serves || !is_wanted)
+        return XB_OK;
+    return XB_FAIL(error, XB_BAD_INPUT,
+                   "process_grid: %s suits no benchmark of the deck: a lattice takes 4 extents, a box 3 and a torus 2",
+                   plan->process_grid.text);
+}
+
+void xb_find_needs(xb_job *job) {
+    if (xb_grid_of(job))
+        job->parameters[grid_key_in(job->benchmark->keys)].number = job->ranks;
+    job->needs = job->benchmark->plan(job->parameters, &job->device->info);
+    if (!xb_grid_of(job))
+        job->needs.flops *= job->ranks, job->needs.bytes *= job->ranks;
+    if (job->needs.obstacle) /* its sizes may be stand-ins */
+        job->needs.flops = job->needs.bytes = job->needs.conventional_bytes = 0;
+    if (job->needs.uses_fp64 && !job->device->info.has_fp64)
+        job->needs.obstacle = "the device has no fp64";
+}
+
+void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job) {
+    const xb_case *chosen = &plan->cases[case_index];
+    job->benchmark = chosen->section->benchmark;
+    job->label = chosen->section->label;
+    job->is_ceiling = plan->has_ceiling && case_index == 0;
+    job->device = &plan->devices[device_index];
+    xb_section_case(chosen->section, chosen->index, job->parameters);
+    job->ranks = plan->ranks;
+    const size_t key = grid_key_in(job->benchmark->keys);
+    if (xb_grid_of(job) && xb_grid_is_auto(&job->parameters[key]) &&
+        job->benchmark->keys[key].least == xb_grid_directions(&plan->process_grid))
+        job->parameters[key] = plan->process_grid;
+    xb_find_needs(job);
+}
+
+static xb_status check_cases(xb_plan *plan, xb_error *error) {
+    xb_job job;
+    const char *obstacle = NULL;
+    bool any_runs = false;
+    for (size_t c = 0; c < plan->case_count; c++)
+        for (size_t d = 0; d < plan->device_count; d++) {
+            xb_plan_job(plan, c, d, &job);
+            obstacle = job.needs.obstacle ? job.needs.obstacle : obstacle;
+            any_runs |= !job.needs.obstacle && plan->cases[c].section != &plan->added_ceiling;
+            if (!job.needs.obstacle && !plan->is_for_elsewhere &&
+                xb_check_memory(plan, &(const xb_job *){&job}, 1, error) != XB_OK)
+                return XB_WRAP(error, XB_NO_RESOURCE, "%s on %s (%s)", xb_title_of(&job).text,
+                               job.device->info.driver->name, job.device->info.name);
+        }
+    return any_runs ? XB_OK : XB_FAIL(error, XB_NO_RESOURCE, "no case of the deck can run: %s", obstacle);
+}
+
+static xb_status admit_section(xb_plan *plan, size_t first, size_t end, xb_error *error) {
+    const xb_benchmark *benchmark = plan->cases[first].section->benchmark;
+    xb_job job;
+    bool any_runs = false;
+    for (size_t c = first; c < end; c++)
+        for (size_t d = 0; d < plan->device_count; d++) {
+            xb_plan_job(plan, c, d, &job);
+            if (!job.needs.obstacle)
+                XB_TRY(xb_agree(benchmark->admit(job.parameters, error), error));
+            any_runs |= !job.needs.obstacle;
+        }
+    return any_runs ? XB_OK : xb_agree(benchmark->admit(job.parameters, error), error);
+}
+
+static xb_status admit_cases(xb_plan *plan, const xb_deck *deck, xb_error *error) {
+    for (size_t first = 0, end = 0; first < plan->case_count; first = end) {
+        const xb_section *section = plan->cases[first].section;
+        while (end < plan->case_count && plan->cases[end].section == section)
+            end++;
+        const xb_status status = section->benchmark->admit ? admit_section(plan, first, end, error) : XB_OK;
+        if (status != XB_OK)
+            return XB_WRAP(error, status, "%s:%u", deck->name, section->line);
+    }
+    return XB_OK;
+}
+
+xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *selection, xb_error *error) {
+    plan->method = method_of(deck);
+    plan->is_for_elsewhere = selection->planned_ranks > 0;
+    plan->ranks = xb_run_value(deck, XB_RUN_MODE)->number == XB_EACH ? 1
+                  : plan->is_for_elsewhere                           ? selection->planned_ranks
+                                                                     : xb_ranks();
+    plan->process_grid = *xb_run_value(deck, XB_RUN_PROCESS_GRID);
+    XB_TRY(check_grids(plan, deck, error));
+    XB_TRY(xb_agree(list_cases(plan, deck, error), error));
+    XB_TRY(xb_agree(xb_open_devices(plan, selection, error), error));
+    XB_TRY(admit_cases(plan, deck, error));
+    return check_cases(plan, error);
+}
+
+void xb_plan_free(xb_plan *plan) {
+    for (size_t i = 0; i < plan->device_count; i++)
+        xb_device_close(&plan->devices[i]);
+    xb_section_free(&plan->added_ceiling);
+    free(plan->cases);
+    *plan = (xb_plan){0};
+}
+
+xb_job_title xb_title_of(const xb_job *job) {
+    xb_job_title title = {""};
+    xb_list_add(title.text, sizeof title.text, " ", job->benchmark->name);
+    if (job->label[0])
+        xb_list_add(title.text, sizeof title.text, " ", job->label);
+    for (size_t key = 0; job->benchmark->keys[key].name; key++) {
+        /* The first two keys give a benchmark's size and precision; the others show when they are not defaults. */
+        const xb_key *described = &job->benchmark->keys[key];
+        const char *value = job->parameters[key].text;
+        char setting[320];
+        xb_print(setting, sizeof setting, "%s=%s", described->name, value);
+        if (xb_is_overridden(job->benchmark->keys, job->parameters, key, &(size_t){0}))
+            continue;
+        const bool is_grid = described->parse == xb_parse_process_grid;
+        if (is_grid ? job->ranks > 1 : key < 2 || strcmp(value, described->fallback) != 0)
+            xb_list_add(title.text, sizeof title.text, " ", key < 2 && !is_grid ? value : setting);
+    }
+    return title;
+}

@@ -1,0 +1,91 @@
+/* From a deck to the cases that will run, on open devices, all known to fit. */
+#ifndef XB_HARNESS_PLAN_H
+#define XB_HARNESS_PLAN_H
+
+#include "deck/deck.h"
+#include "device/select.h"
+#include "harness/benchmark.h"
+
+typedef enum {
+    XB_INJECT_NOTHING,
+    XB_INJECT_WRONG,
+    XB_INJECT_NAN,
+    XB_INJECT_UNWRITTEN,
+    XB_INJECT_IDLE,
+    XB_INJECT_SHORT
+} xb_injection;
+
+/* In the order of xb_injection. */
+extern const xb_choice xb_injection_choices[];
+
+/* The benchmark that others are measured against. */
+#define XB_CEILING "stream.triad"
+
+/* A run that takes longer gets no warm-up but its checked run, and one sample a round. */
+#define XB_LONG_RUN_SECONDS 1.0
+
+/* Energy is counted over the window, after a lead in which the power settles. */
+#define XB_ENERGY_LEAD_SECONDS 1.0
+#define XB_ENERGY_WINDOW_SECONDS 5.0
+
+typedef struct {
+    size_t rounds, samples, warmup;
+    double sample_seconds;
+    uint64_t seed;
+    bool tuning, energy;
+    xb_injection injection;
+} xb_method;
+
+typedef struct {
+    const xb_section *section;
+    uint64_t index; /* among the section's cases */
+} xb_case;
+
+/* Starts zeroed, and is freed whether or not planning succeeded. The deck must outlive it. */
+typedef struct {
+    xb_method method;
+    xb_device devices[XB_MAX_BACKENDS];
+    size_t device_count;
+    unsigned ranks;        /* that share each problem */
+    bool is_for_elsewhere; /* then this machine's memory does not count */
+    xb_value process_grid; /* of [run] */
+    uint64_t host_free_bytes;
+    xb_case *cases;
+    size_t case_count;
+    bool has_ceiling; /* then it is case 0 */
+    xb_section added_ceiling;
+} xb_plan;
+
+/* One case on one device. */
+typedef struct {
+    const xb_benchmark *benchmark;
+    const char *label;
+    bool is_ceiling;
+    unsigned ranks;
+    xb_device *device;
+    xb_value parameters[XB_MAX_KEYS];
+    xb_needs needs;
+} xb_job;
+
+xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *selection, xb_error *error);
+void xb_plan_free(xb_plan *plan);
+
+void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job);
+
+/* The last part of that: fills in the needs, and replaces any `auto` among the parameters. */
+void xb_find_needs(xb_job *job);
+
+/* A rough figure for all of a case, from set-up to the last check. */
+double xb_estimate_seconds(xb_plan *plan, size_t case_index);
+
+/* The job's process grid, or NULL if its benchmark has none. */
+const xb_value *xb_grid_of(const xb_job *job);
+
+typedef struct {
+    char text[512];
+} xb_job_title;
+
+/* The benchmark, its label and its parameters. */
+xb_job_title xb_title_of(const xb_job *job);
+
+#endif

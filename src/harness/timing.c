@@ -1,0 +1,145 @@
+#include "harness/trial.h"
+
+#include "base/clock.h"
+#include "base/integer.h"
+#include "base/interrupt.h"
+#include "comm/ranks.h"
+
+#include <stdlib.h>
+
+/* Runs tend to get faster as the device warms, and a sample should still fill its time. */
+#define SAMPLE_MARGIN 1.1
+
+xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error) {
+    const xb_benchmark *benchmark = trial->job.benchmark;
+    XB_TRY(xb_check_interrupt(error));
+    XB_TRY(xb_wait(trial->job.device, error));
+    xb_sum_of_ranks(0);
+    const double start = xb_now();
+    for (uint64_t i = 0; i < runs; i++) {
+        XB_TRY((trial->is_rehearsing ? benchmark->rehearse : benchmark->run)(trial->state, error));
+        XB_TRY(xb_check_interrupt(error));
+    }
+    XB_TRY(xb_wait(trial->job.device, error));
+    *seconds = xb_largest_of_ranks(fmax(xb_now() - start, 1e-9));
+    if (xb_is_halted()) /* then the time is only this rank's, and counts of runs that rest on it would differ */
+        return xb_check_interrupt(error);
+    if (trial->quickest_run == 0 || *seconds / (double)runs < trial->quickest_run)
+        trial->quickest_run = *seconds / (double)runs;
+    return XB_OK;
+}
+
+xb_status xb_time_sample(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error) {
+    xb_device *device = trial->job.device;
+    const xb_output *output = &trial->output;
+    const uint64_t offset = output->element * output->real_size, earlier_groups = device->launched_groups;
+    const uint64_t earlier_exchanges = device->exchanges;
+    xb_one_real element;
+    memset(&element, XB_POISON, sizeof element);
+    XB_TRY(xb_write(device, output->buffer, offset, &element, output->real_size, error));
+    XB_TRY(xb_time_runs(trial, runs, seconds, error));
+    XB_TRY(xb_read(device, output->buffer, offset, &element, output->real_size, error));
+    trial->idle_samples += isfinite(xb_load_real(&element, output->real_size, 0)) ? 0U : 1U;
+    trial->short_samples += device->launched_groups - earlier_groups < runs * trial->checked_groups ||
+                            device->exchanges - earlier_exchanges < runs * trial->checked_exchanges;
+    return XB_OK;
+}
+
+/* Grows the count until several samples in a row are long enough, since the first may be cold or disturbed. */
+static xb_status fill_sample(xb_trial *trial, double wanted, xb_error *error) {
+    enum { IN_A_ROW = 3 };
+    for (int long_enough = 0; long_enough < IN_A_ROW;) {
+        double seconds;
+        XB_TRY(xb_time_runs(trial, trial->runs_per_sample, &seconds, error));
+        long_enough = seconds >= wanted ? long_enough + 1 : 0;
+        if (seconds < wanted)
+            trial->runs_per_sample =
+                (uint64_t)ceil((double)trial->runs_per_sample * fmin(1.05 * wanted / seconds, 100));
+    }
+    return XB_OK;
+}
+
+xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error) {
+    const xb_needs *needs = &trial->job.needs;
+    const bool is_long = needs->runs_in_sets || trial->quickest_run > XB_LONG_RUN_SECONDS;
+    trial->runs_per_sample = needs->runs_in_sets ? 1 : (uint64_t)ceil(method->sample_seconds / trial->quickest_run);
+    trial->rounds = needs->runs_in_sets ? 1 : method->rounds;
+    trial->samples_per_round = is_long ? 1 : method->samples;
+    trial->warmup = is_long ? 0 : method->warmup;
+    return is_long ? XB_OK : fill_sample(trial, SAMPLE_MARGIN * method->sample_seconds, error);
+}
+
+static xb_status make_room_for_samples(xb_trial *trial, xb_error *error) {
+    const size_t count = trial->rounds * trial->samples_per_round;
+    if (count <= trial->sample_room)
+        return XB_OK;
+    const size_t room = xb_max(count, 2 * trial->sample_room);
+    double *grown = realloc(trial->samples, room * sizeof *grown);
+    if (!grown)
+        return XB_OUT_OF_MEMORY(error);
+    trial->samples = grown;
+    trial->sample_room = room;
+    return XB_OK;
+}
+
+/* Sets go on until their time is reached, however the device's speed drifts. The times are the slowest rank's, so all
+   ranks come to the same number. The margin covers a sum that is formed in another order. */
+static void revise_sets(xb_trial *trial, size_t finished) {
+    trial->timed_seconds += trial->samples[finished - 1];
+    const double missing = trial->job.needs.timed_seconds * (1 + 1e-9) - trial->timed_seconds;
+    const bool is_in_vain = xb_largest_of_ranks((double)(trial->idle_samples + trial->short_samples)) > 0;
+    trial->rounds =
+        finished + (missing > 0 && !is_in_vain ? (size_t)ceil(missing / trial->timed_seconds * (double)finished) : 0);
+}
+
+xb_status xb_time_round(xb_trial *trial, const xb_method *method, size_t round, xb_error *error) {
+    xb_device *device = trial->job.device;
+    const bool runs_in_sets = trial->job.needs.runs_in_sets;
+    double seconds;
+    XB_TRY(make_room_for_samples(trial, error));
+    for (size_t i = 0; i < trial->warmup; i++)
+        XB_TRY(xb_time_runs(trial, trial->runs_per_sample, &seconds, error));
+    device->traffic = trial->traffic;
+    for (size_t i = 0; i < trial->samples_per_round; i++) {
+        const bool may_be_last = runs_in_sets || (round + 1 == trial->rounds && i + 1 == trial->samples_per_round);
+        if (may_be_last)
+            XB_TRY(xb_erase_output(trial, error));
+        device->faults.drops_launches = method->injection == XB_INJECT_IDLE;
+        XB_TRY(xb_time_sample(trial, trial->runs_per_sample, &seconds, error));
+        device->faults.drops_launches = false;
+        trial->samples[round * trial->samples_per_round + i] = seconds / (double)trial->runs_per_sample;
+    }
+    trial->traffic = device->traffic;
+    xb_take_reading(&trial->telemetry);
+    if (runs_in_sets)
+        revise_sets(trial, round + 1);
+    return XB_OK;
+}
+
+/* A gauge that some rank cannot read becomes unknown. */
+static void combine_gauges(xb_telemetry *telemetry) {
+    for (int gauge = 0; gauge < XB_GAUGES; gauge++) {
+        telemetry->least[gauge] = -xb_largest_of_ranks(-telemetry->least[gauge]);
+        telemetry->most[gauge] = xb_largest_of_ranks(telemetry->most[gauge]);
+    }
+}
+
+void xb_combine_ranks(xb_trial *trial) {
+    const double runs = (double)(trial->rounds * trial->samples_per_round * trial->runs_per_sample);
+    const xb_traffic own = trial->traffic;
+    double sums[] = {own.exposed_seconds, own.reduction_seconds, own.sent_bytes};
+    xb_sum_over_ranks(sums, XB_COUNT(sums));
+    const double all_runs = runs * xb_ranks();
+    trial->traffic = (xb_traffic){sums[0] / all_runs, sums[1] / all_runs, sums[2] / all_runs};
+    trial->least_reduction_seconds = -xb_largest_of_ranks(-own.reduction_seconds) / runs;
+    trial->most_reduction_seconds = xb_largest_of_ranks(own.reduction_seconds) / runs;
+    for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)
+        if (xb_largest_of_ranks((trial->telemetry.throttle_reasons & reason->bit) != 0) > 0)
+            trial->telemetry.throttle_reasons |= reason->bit;
+    trial->telemetry.throttling_known =
+        xb_largest_of_ranks(!trial->telemetry.throttling_known) == 0 || trial->telemetry.throttle_reasons != 0;
+    combine_gauges(&trial->telemetry);
+    trial->held_bytes = (uint64_t)xb_largest_of_ranks((double)trial->held_bytes);
+    trial->setup_seconds = xb_largest_of_ranks(trial->setup_seconds);
+    trial->compile_seconds = xb_largest_of_ranks(trial->compile_seconds);
+}

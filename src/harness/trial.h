@@ -1,0 +1,90 @@
+/* A job on its way from set-up to an outcome. */
+#ifndef XB_HARNESS_TRIAL_H
+#define XB_HARNESS_TRIAL_H
+
+#include "device/telemetry/sensor.h"
+#include "harness/plan.h"
+
+enum { XB_MAX_SHAPES = 16 };
+
+typedef enum { XB_CASE_PENDING, XB_CASE_VALID, XB_CASE_INVALID, XB_CASE_SKIPPED, XB_CASE_FAILED } xb_case_status;
+
+typedef struct {
+    xb_shape_name name;
+    size_t number;
+    double seconds; /* NaN if it was not timed */
+} xb_shape_timing;
+
+/* Of all ranks, over a window of runs. */
+typedef struct {
+    bool is_wanted;
+    char reason[256]; /* why it could not be measured, or empty */
+    double joules, seconds;
+    uint64_t runs;
+} xb_energy;
+
+typedef struct {
+    xb_job job;
+    void *state;
+    xb_output output;
+
+    xb_case_status status;
+    xb_status failure; /* the exit code that a failed case asks for */
+    xb_error reason;
+    xb_findings findings;
+
+    xb_shape_timing shapes[XB_MAX_SHAPES];
+    size_t shape_count, chosen_shape;
+    bool is_rehearsing; /* then the runs are the benchmark's stand-in */
+
+    double quickest_run; /* in seconds, of all so far; 0 before the first */
+    uint64_t runs_per_sample;
+    size_t rounds, samples_per_round, warmup;
+    double *samples; /* seconds a run, round after round */
+    size_t sample_room;
+    double timed_seconds;                 /* of the sets so far */
+    uint64_t checked_groups;              /* the work-groups that the checked run launched */
+    uint64_t checked_exchanges;           /* and its halo exchanges and sums over ranks */
+    uint64_t idle_samples, short_samples; /* those that left the output unwritten, or launched too little */
+    xb_telemetry telemetry;
+    xb_energy energy;
+
+    xb_traffic traffic; /* of the timed samples; in the end of one run, as the mean over the ranks */
+    double least_reduction_seconds, most_reduction_seconds;
+    unsigned meetings;
+
+    uint64_t held_bytes;
+    double setup_seconds, compile_seconds, tuning_seconds, check_seconds;
+} xb_trial;
+
+/* The one way in which anything is timed: drain, wait for all ranks, start, enqueue the runs, drain, stop, and take
+   the slowest rank's time. */
+xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error);
+
+/* Times runs that will count. Outside the clock it poisons one element of the output first, and afterwards counts the
+   sample as idle if that is still poison, and as short if it launched less than so many checked runs would. */
+xb_status xb_time_sample(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error);
+
+/* Takes the first launch shape that the device can run or, with `search`, the fastest. */
+xb_status xb_choose_shape(xb_trial *trial, bool search, xb_error *error);
+
+/* Decides how many runs make a sample and how many samples a round. */
+xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error);
+xb_status xb_time_round(xb_trial *trial, const xb_method *method, size_t round, xb_error *error);
+
+/* After the last round: takes the mean of the ranks' traffic, the range of their gauges, and the worst of their
+   throttling, memory and set-up. */
+void xb_combine_ranks(xb_trial *trial);
+
+/* Fails only if the runs do. */
+xb_status xb_measure_energy(xb_trial *trial, xb_error *error);
+
+/* Poisons the output, and clears all else that a run writes. */
+xb_status xb_erase_output(xb_trial *trial, xb_error *error);
+
+/* Both make the case invalid if a check fails. The first makes a run of its own, and the second sees what the last
+   timed sample wrote. */
+xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_error *error);
+xb_status xb_check_after_timing(xb_trial *trial, xb_error *error);
+
+#endif

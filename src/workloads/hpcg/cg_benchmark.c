@@ -1,0 +1,244 @@
+/* hpcg.cg: all of HPCG. One run is one set of CG iterations. */
+#include "base/integer.h"
+#include "workloads/hpcg/counts.h"
+#include "workloads/hpcg/qualification.h"
+#include "workloads/hpcg/size.h"
+#include "workloads/hpcg/transfer.h"
+
+#include <stdlib.h>
+
+enum { KEY_SIZE, KEY_TIME, KEY_GRID };
+
+static const xb_key keys[] = {
+    [KEY_SIZE] = XB_HPCG_SIZE_KEY,
+    [KEY_TIME] = {"time", "10s", "length of the timed phase; 0 runs one set", xb_parse_duration, .least = 0,
+                  .most = XB_HPCG_LONGEST_SECONDS * UINT64_C(1000000)},
+    [KEY_GRID] = XB_HPCG_GRID_KEY,
+    {0},
+};
+
+typedef struct {
+    const xb_hpcg_answers *answers;
+    xb_hpcg_solver solver;
+    xb_cg_outcome calibration;
+    unsigned iterations;
+    xb_residual_history history;              /* of the set before timing */
+    double checked_residual, latest_residual; /* of the set before timing, and of the latest */
+    double *set_residuals;                    /* of the timed sets */
+    size_t set_count, set_room;
+    bool is_timing;
+} cg_state;
+
+static xb_box box_of(const xb_value *parameters) {
+    return xb_box_at(&parameters[KEY_SIZE], xb_innermost_place(&parameters[KEY_GRID]));
+}
+
+static void set_work(xb_needs *needs, xb_box box, uint64_t iterations) {
+    const xb_hpcg_work work = xb_hpcg_set_work(box, iterations);
+    needs->flops = work.flops;
+    needs->bytes = work.bytes;
+    needs->halo_bytes = work.halo_bytes;
+}
+
+static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
+    const xb_hpcg_footprint footprint = {XB_HPCG_LEVELS, XB_SOLVER_VECTORS, XB_HPCG_MESHES + 1};
+    xb_needs needs = xb_hpcg_plan_size(&parameters[KEY_SIZE], &parameters[KEY_GRID], footprint, device);
+    const xb_box box = box_of(parameters);
+    set_work(&needs, box, XB_HPCG_REFERENCE_ITERATIONS);
+    needs.host_core_seconds = 5e-6 * (double)xb_box_points(box);
+    needs.runs_in_sets = true;
+    needs.timed_seconds = parameters[KEY_TIME].seconds;
+    return needs;
+}
+
+static void list_checks(const xb_value *parameters, xb_check_list *list) {
+    (void)parameters;
+    xb_hpcg_list_solver_tests(list);
+    xb_require(list, "calibrated_over_reference", XB_HPCG_RESIDUAL_SLACK, XB_BEFORE_TIMING);
+    xb_require_tally(list, xb_rounding_limit(sizeof(double)));
+    xb_require(list, "residual_norm_error", xb_rounding_limit(sizeof(double)), XB_BOTH_STAGES);
+    xb_require(list, "residual_over_reference", XB_HPCG_RESIDUAL_SLACK, XB_BOTH_STAGES);
+    xb_require(list, "miscounted_iterations", 0, XB_BEFORE_TIMING | XB_SINCE_FORMAT_2);
+    xb_require(list, "history_error", 1e-3, XB_BEFORE_TIMING | XB_SINCE_FORMAT_2);
+    xb_require(list, "residual_variance", 1e-6, XB_AFTER_TIMING);
+    xb_require(list, "differing_sets", 0, XB_AFTER_TIMING);
+}
+
+static void free_problem(void *problem) {
+    xb_meshes_free(((xb_hpcg_answers *)problem)->meshes, XB_HPCG_MESHES);
+    free(problem);
+}
+
+static xb_status create_problem(const xb_value *parameters, uint64_t seed, void **problem, xb_error *error) {
+    *problem = calloc(1, sizeof(xb_hpcg_answers));
+    return *problem
+               ? xb_hpcg_find_answers(*problem, xb_own_box(&parameters[KEY_SIZE], &parameters[KEY_GRID]), seed, error)
+               : XB_OUT_OF_MEMORY(error);
+}
+
+static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device,
+                        xb_output *output, xb_error *error) {
+    (void)parameters, (void)seed;
+    cg_state *s = state;
+    s->answers = problem;
+    const xb_hpcg_layout layout = xb_hpcg_lay_out(s->answers->meshes->box, XB_HPCG_LEVELS, &device->info);
+    XB_TRY(xb_hpcg_solver_create(&s->solver, device, &layout, error));
+    *output = xb_hpcg_output(&s->solver.system, s->solver.x);
+    return XB_OK;
+}
+
+static void free_state(void *state) {
+    free(((cg_state *)state)->set_residuals);
+}
+
+static double reference_residual(const cg_state *s) {
+    return xb_reference_residual(s->answers);
+}
+
+static xb_status observe_preparation(const cg_state *s, xb_findings *findings, xb_error *error) {
+    const xb_reference_solve *reference = &s->answers->solve;
+    XB_TRY(xb_observe(findings, "initial_residual_norm", reference->initial_norm, error));
+    XB_TRY(xb_observe_list(findings, "reference_residuals", reference->history.residuals, reference->history.count,
+                           error));
+    XB_TRY(xb_observe(findings, "reference_seconds", s->answers->solve_seconds, error));
+    XB_TRY(xb_observe(findings, "reference_spmv_mg_seconds", reference->pair_seconds, error));
+    XB_TRY(xb_observe(findings, "setup_seconds", s->solver.setup_seconds, error));
+    return xb_observe(findings, "optimize_seconds", s->solver.optimize_seconds, error);
+}
+
+static xb_status qualify(void *state, xb_findings *findings, xb_error *error) {
+    cg_state *s = state;
+    XB_TRY(observe_preparation(s, findings, error));
+    XB_TRY(xb_hpcg_test_solver(&s->solver, s->answers, findings, error));
+    XB_TRY(xb_hpcg_calibrate(&s->solver, reference_residual(s), &s->calibration, error));
+    s->iterations = (unsigned)xb_max(XB_HPCG_REFERENCE_ITERATIONS, s->calibration.iterations);
+    XB_TRY(xb_observe_list(findings, "calibration_seconds", s->calibration.phase_seconds, XB_PHASES, error));
+    XB_TRY(xb_observe(findings, "iterations", s->iterations, error));
+    return xb_add_check(findings, "calibrated_over_reference", s->calibration.scaled_residual / reference_residual(s),
+                        error);
+}
+
+static xb_status keep_residual(cg_state *s, xb_error *error) {
+    if (s->set_count == s->set_room) {
+        double *grown = realloc(s->set_residuals, (2 * s->set_room + 1) * sizeof *grown);
+        if (!grown)
+            return XB_OUT_OF_MEMORY(error);
+        s->set_residuals = grown;
+        s->set_room = 2 * s->set_room + 1;
+    }
+    s->set_residuals[s->set_count++] = s->latest_residual;
+    return XB_OK;
+}
+
+static xb_status run(void *state, xb_error *error) {
+    cg_state *s = state;
+    xb_cg_outcome outcome;
+    const xb_cg_request request = {s->iterations, .preconditioned = true, .history = s->is_timing ? NULL : &s->history};
+    XB_TRY(xb_hpcg_solve(&s->solver, request, &outcome, error));
+    s->latest_residual = outcome.scaled_residual;
+    return s->is_timing ? keep_residual(s, error) : XB_OK;
+}
+
+/* HPCG trusts CG's recurrence. Here the host recomputes b - A x, which must be the device's r, and its norm. */
+static xb_status check_solution(const cg_state *s, xb_findings *findings, xb_error *error) {
+    const xb_hpcg_system *system = &s->solver.system;
+    const xb_mesh *scratch = &s->answers->meshes[XB_MESH_SCRATCH], *residual = scratch + 1;
+    xb_tally tally = {0};
+    XB_TRY(xb_hpcg_download(system, scratch, s->solver.x, &tally, error));
+    XB_TRY(xb_mesh_exchange(scratch, error));
+    xb_reference_spmv(residual, scratch);
+    xb_reference_right_side(scratch);
+    xb_mesh_add(residual, scratch, -1, residual);
+    XB_TRY(xb_hpcg_download(system, scratch, s->solver.multigrid.r, &(xb_tally){0}, error));
+    xb_tally_error(&tally, xb_mesh_distance(residual, scratch) / XB_HPCG_DIAGONAL);
+    XB_TRY(xb_add_tally(findings, &tally, error));
+    const double true_residual = sqrt(xb_mesh_dot(residual, residual)) / s->answers->solve.initial_norm;
+    XB_TRY(xb_observe(findings, "true_residual", true_residual, error));
+    XB_TRY(xb_add_check(findings, "residual_norm_error", fabs(true_residual - s->latest_residual), error));
+    return xb_add_check(findings, "residual_over_reference", s->latest_residual / reference_residual(s), error);
+}
+
+/* The set must have made every iteration that it is credited with, and each must give the residual of the host's CG.
+   Where that has stopped, an iteration counts if it changes the residual. */
+static xb_status check_history(const cg_state *s, xb_findings *findings, xb_error *error) {
+    const xb_residual_history *found = &s->history, *expected = &s->answers->coloured_solve.history;
+    double made = 0;
+    xb_tally deviation = {0};
+    for (unsigned k = 0; k < found->count; k++) {
+        made += k == 0 || found->residuals[k] != found->residuals[k - 1];
+        if (k < expected->count)
+            xb_tally_error(&deviation, fabs(found->residuals[k] / expected->residuals[k] - 1));
+    }
+    XB_TRY(xb_add_check(findings, "miscounted_iterations", fabs(s->iterations - made), error));
+    return xb_add_check(findings, "history_error", deviation.largest_error, error);
+}
+
+/* HPCG bounds the variance. Every sum here has a fixed order, so the sets must also repeat bit for bit. */
+static xb_status check_reproducibility(const cg_state *s, xb_findings *findings, xb_error *error) {
+    double offset = 0, variance = 0, differing = 0;
+    for (size_t set = 0; set < s->set_count; set++) {
+        offset += (s->set_residuals[set] - s->set_residuals[0]) / (double)s->set_count;
+        differing += s->set_residuals[set] != s->checked_residual;
+    }
+    const double mean = s->set_residuals[0] + offset;
+    for (size_t set = 0; set < s->set_count; set++)
+        variance += pow(s->set_residuals[set] - mean, 2) / (double)s->set_count;
+    XB_TRY(xb_observe_list(findings, "set_residuals", s->set_residuals, s->set_count, error));
+    XB_TRY(xb_observe(findings, "mean_residual", mean, error));
+    XB_TRY(xb_add_check(findings, "residual_variance", variance, error));
+    return xb_add_check(findings, "differing_sets", differing, error);
+}
+
+static xb_status check(void *state, xb_findings *findings, xb_error *error) {
+    cg_state *s = state;
+    XB_TRY(check_solution(s, findings, error));
+    if (s->is_timing)
+        return check_reproducibility(s, findings, error);
+    s->checked_residual = s->latest_residual;
+    s->is_timing = true;
+    return check_history(s, findings, error);
+}
+
+static uint64_t iterations_of(const xb_findings *findings) {
+    return xb_max(XB_HPCG_REFERENCE_ITERATIONS, xb_to_count(xb_observed(findings, "iterations", 0)));
+}
+
+static void count_work(const xb_value *parameters, const xb_device_info *device, const xb_findings *findings,
+                       xb_needs *needs) {
+    (void)device;
+    set_work(needs, box_of(parameters), iterations_of(findings));
+}
+
+/* The timed sets never wait between phases, so their time is shared out as the calibration's was. */
+static xb_status rate(const xb_value *parameters, xb_run_seconds sets, xb_findings *findings, xb_error *error) {
+    const double overhead = xb_observed(findings, "setup_seconds", 0) + xb_observed(findings, "optimize_seconds", 0);
+    const uint64_t flops = xb_hpcg_count_set(box_of(parameters), iterations_of(findings)).total_flops;
+    const double charged = xb_hpcg_charged_seconds(sets.sum, sets.count, iterations_of(findings), overhead);
+    XB_TRY(xb_observe(findings, "rating_gflops", (double)flops * (double)sets.count / charged / 1e9, error));
+    XB_TRY(xb_observe(findings, "timed_seconds", sets.sum, error));
+    double calibration = 0;
+    for (size_t phase = 0; phase < XB_PHASES; phase++)
+        calibration += xb_observed(findings, "calibration_seconds", phase);
+    for (size_t phase = 0; phase < XB_PHASES && calibration > 0; phase++)
+        XB_TRY(xb_observe(findings, xb_hpcg_phase_observables[phase],
+                          sets.sum * xb_observed(findings, "calibration_seconds", phase) / calibration, error));
+    return XB_OK;
+}
+
+const xb_benchmark xb_hpcg_cg_benchmark = {
+    .name = "hpcg.cg",
+    .summary = "HPCG 3.1: multigrid-preconditioned CG with all its tests, and its rating",
+    .keys = keys,
+    .plan = plan,
+    .list_checks = list_checks,
+    .create_problem = create_problem,
+    .free_problem = free_problem,
+    .state_size = sizeof(cg_state),
+    .set_up = set_up,
+    .free_state = free_state,
+    .qualify = qualify,
+    .run = run,
+    .check = check,
+    .count_work = count_work,
+    .rate = rate,
+};

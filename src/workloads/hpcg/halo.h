@@ -1,0 +1,20 @@
+/* A level's halo, and the rows that reach into it. */
+#ifndef XB_HPCG_HALO_H
+#define XB_HPCG_HALO_H
+
+#include "comm/halo/exchange.h"
+#include "workloads/hpcg/layout.h"
+
+typedef struct {
+    xb_halo all, coarse; /* the latter has only the points that the next level has too */
+    const xb_buffer *rows;
+    unsigned row_count;
+} xb_hpcg_halo;
+
+/* At most, for all levels. */
+uint64_t xb_hpcg_halo_bytes(const xb_hpcg_layout *layout);
+
+xb_status xb_hpcg_halo_create(xb_hpcg_halo *halo, xb_device *device, const xb_hpcg_layout *layout, unsigned level,
+                              xb_error *error);
+
+#endif

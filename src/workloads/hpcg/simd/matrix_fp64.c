@@ -1,0 +1,141 @@
+/* SpMV and the steps of a V-cycle, as in kernels/hpcg/spmv.cl and sweep.cl. */
+#include "workloads/hpcg/simd/slices.h"
+
+#include "hpcg/relax.h"
+
+enum { LINE_BYTES = 64 };
+
+/* The lanes' columns, and x at them. Columns that follow each other need one load, which is far cheaper. */
+typedef uint32_t indices __attribute__((vector_size(LANES * sizeof(uint32_t))));
+
+XB_FUNCTION bool is_run(const uint32_t *columns) {
+    static const uint32_t steps[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    indices found, expected;
+    memcpy(&found, columns, sizeof found);
+    memcpy(&expected, steps, sizeof expected);
+    const indices differences = found ^ (expected + columns[0]);
+#if LANES == 8
+    return _mm256_testz_si256((__m256i)differences, (__m256i)differences);
+#elif LANES == 4
+    return _mm_testz_si128((__m128i)differences, (__m128i)differences);
+#else
+    return differences[1] == 0;
+#endif
+}
+
+XB_FUNCTION real gather(const scalar *x, const uint32_t *columns) {
+    real gathered = {0};
+    if (__builtin_expect(is_run(columns), 1)) {
+        memcpy(&gathered, x + columns[0], sizeof gathered);
+        return gathered;
+    }
+    XB_UNROLL
+    for (int lane = 0; lane < LANES; lane++)
+        gathered[lane] = x[columns[lane]];
+    return gathered;
+}
+
+/* A slice's entries. `ahead` leads to those that the thread reads next, which the processor cannot foresee. */
+typedef struct {
+    const scalar *values;
+    const uint32_t *columns;
+    size_t ahead;
+} slice_entries;
+
+XB_FUNCTION slice_entries entries_of(const xb_argument *matrix, unsigned row, size_t rows_ahead) {
+    const size_t first = (size_t)row * ROW_SLOTS;
+    return (slice_entries){(const scalar *)matrix[0].buffer->handle + first,
+                           (const uint32_t *)matrix[1].buffer->handle + first, rows_ahead * ROW_SLOTS};
+}
+
+XB_FUNCTION void multiply_slots(real *sums, slice_entries entries, const scalar *x, unsigned first_pair,
+                                unsigned pairs) {
+    real own[SLICE_VECTORS] = {{0}};
+    for (size_t slot = 2 * (size_t)first_pair; slot < 2 * (size_t)(first_pair + pairs); slot++) {
+        const scalar *values = entries.values + slot * SLICE_ROWS;
+        const uint32_t *columns = entries.columns + slot * SLICE_ROWS;
+        XB_UNROLL
+        for (size_t row = 0; row < SLICE_ROWS; row += LANES) {
+            if (row * sizeof *values % LINE_BYTES == 0)
+                __builtin_prefetch(values + entries.ahead + row, 0, 2);
+            if (row * sizeof *columns % LINE_BYTES == 0)
+                __builtin_prefetch(columns + entries.ahead + row, 0, 2);
+            own[row / LANES] += *(const real *)(values + row) * gather(x, columns + row);
+        }
+        __builtin_prefetch(x + columns[0] + 2 * (size_t)SLICE_ROWS, 0, 2);
+    }
+    memcpy(sums, own, sizeof own);
+}
+
+static void multiply_slice(const xb_argument *arguments, unsigned row, size_t rows_ahead) {
+    scalar *partials = arguments[1].buffer->handle;
+    real *y = slice_at(arguments[0], row), sums[SLICE_VECTORS], terms = {0};
+    const real *d = slice_at(arguments[4], row), *x = slice_at(arguments[5], row);
+    multiply_slots(sums, entries_of(arguments + 2, row, rows_ahead), arguments[5].buffer->handle, 0, ROW_PAIRS);
+    for (int i = 0; i < SLICE_VECTORS; i++) {
+        y[i] = sums[i] + d[i] * x[i];
+        terms += x[i] * y[i];
+    }
+    partials[row / SLICE_ROWS] = sum_of_lanes(terms);
+}
+
+/* The colours take turns, so that each part of x is used by all of them while it is in the cache. */
+void xb_cpu_hpcg_spmv(const void *variant, const xb_argument *arguments) {
+    (void)variant;
+    enum { TURN = 32 };
+    const unsigned colour_rows = xb_unsigned_argument(arguments[6]), slices = colour_rows / SLICE_ROWS;
+#pragma omp parallel if (WORTH_THREADS(slices))
+    {
+        const slice_range own = own_slices(slices);
+        for (unsigned first = own.first; first < own.end; first += TURN)
+            for (unsigned colour = 0; colour < COLOURS; colour++)
+                for (unsigned slice = first; slice < first + TURN && slice < own.end; slice++)
+                    multiply_slice(arguments, colour * colour_rows + slice * SLICE_ROWS, SLICE_ROWS / 2);
+    }
+}
+
+static void send_to_partners(scalar *vector, const uint32_t *partners, real values) {
+    for (int lane = 0; lane < LANES; lane++)
+        if (partners[lane] != NO_ROW)
+            vector[partners[lane]] = values[lane];
+}
+
+static void sweep_slice(const xb_argument *arguments, const xb_hpcg_step *step, unsigned slice) {
+    const unsigned index = slice * SLICE_ROWS, row = step->first_row + index;
+    real *z = slice_at(arguments[0], row), *saved = slice_at(arguments[2], row);
+    const real *r = slice_at(arguments[1], row), *d = slice_at(arguments[6], row), zero = {0};
+    const uint32_t *partners = arguments[7].buffer->handle;
+    const slice_entries entries = entries_of(arguments + 4, row, (size_t)SLICE_ROWS * (step->pairs < 5 ? 2 : 1));
+    real lower[SLICE_VECTORS], upper[SLICE_VECTORS], terms = {0};
+    multiply_slots(lower, entries, arguments[0].buffer->handle, step->first_pair, step->lower_pairs);
+    multiply_slots(upper, entries, arguments[0].buffer->handle, step->first_pair + step->lower_pairs,
+                   step->pairs - step->lower_pairs);
+    for (unsigned i = 0; i < SLICE_VECTORS; i++) {
+        row_values own = {d[i], reads_r(step) ? r[i] : zero, reads_z(step) ? z[i] : zero,
+                          reads_saved(step) ? saved[i] : zero};
+        relax(step, &own, lower[i], upper[i]);
+        if (writes_z(step))
+            z[i] = own.z;
+        if (writes_saved(step))
+            saved[i] = own.saved;
+        if (step->stage == RESTRICT)
+            send_to_partners(arguments[1].buffer->handle, partners + (step->first_partner + index + i * LANES), own.r);
+        if (step->then == THEN_PROLONG)
+            send_to_partners(arguments[0].buffer->handle, partners + (step->first_partner + index + i * LANES), own.z);
+        terms += own.r * own.z;
+    }
+    if (step->then == THEN_DOT)
+        ((scalar *)arguments[3].buffer->handle)[step->first_partial + slice] = sum_of_lanes(terms);
+}
+
+void xb_cpu_hpcg_sweep(const void *variant, const xb_argument *arguments) {
+    (void)variant;
+    const xb_hpcg_step step = *(const xb_hpcg_step *)arguments[8].value;
+    const unsigned slices = step.rows / SLICE_ROWS;
+#pragma omp parallel if (WORTH_THREADS(slices))
+    {
+        const slice_range own = own_slices(slices);
+        for (unsigned slice = own.first; slice < own.end; slice++)
+            sweep_slice(arguments, &step, slice);
+    }
+}

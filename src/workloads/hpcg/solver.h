@@ -1,0 +1,42 @@
+/* HPCG's conjugate gradients on a device. Its scalars stay there, and its dot products are fused into other kernels. */
+#ifndef XB_HPCG_SOLVER_H
+#define XB_HPCG_SOLVER_H
+
+#include "workloads/hpcg/history.h"
+#include "workloads/hpcg/smoother.h"
+#include "workloads/hpcg/spmv.h"
+
+enum { XB_SOLVER_VECTORS = XB_SMOOTHER_VECTORS + 3 };
+
+/* It must not move once it has been created. */
+typedef struct {
+    xb_hpcg_system system;
+    xb_hpcg_spmv spmv;
+    xb_hpcg_smoother multigrid; /* holds r and z */
+    const xb_buffer *x, *p, *q, *scalars;
+    xb_row_kernel update_residual, update_direction;
+    xb_kernel *sum;
+    double setup_seconds, optimize_seconds; /* as HPCG charges them */
+} xb_hpcg_solver;
+
+typedef struct {
+    unsigned most_iterations;
+    double tolerance; /* with 0 and one rank, the host waits for the device only at the end */
+    bool preconditioned;
+    bool times_phases;            /* by waiting for the device after each */
+    xb_residual_history *history; /* is given the residual after each iteration, unless it is NULL */
+} xb_cg_request;
+
+typedef struct {
+    unsigned iterations;
+    double initial_norm, scaled_residual;
+    double phase_seconds[XB_PHASES];
+} xb_cg_outcome;
+
+xb_status xb_hpcg_solver_create(xb_hpcg_solver *solver, xb_device *device, const xb_hpcg_layout *layout,
+                                xb_error *error);
+
+/* Solves A x = b, from x = 0. */
+xb_status xb_hpcg_solve(const xb_hpcg_solver *solver, xb_cg_request request, xb_cg_outcome *outcome, xb_error *error);
+
+#endif

@@ -1,0 +1,19 @@
+/* Copies between a mesh on the host and the finest level of a vector on a device. */
+#ifndef XB_HPCG_TRANSFER_H
+#define XB_HPCG_TRANSFER_H
+
+#include "harness/benchmark.h"
+#include "workloads/hpcg/system.h"
+
+xb_status xb_hpcg_upload(const xb_hpcg_system *system, const xb_buffer *to, const xb_mesh *from, xb_error *error);
+
+/* Counts in the tally the elements that are poison or not finite. */
+xb_status xb_hpcg_download(const xb_hpcg_system *system, const xb_mesh *to, const xb_buffer *from, xb_tally *tally,
+                           xb_error *error);
+
+/* For a vector whose elements are near 1. */
+static inline xb_output xb_hpcg_output(const xb_hpcg_system *system, const xb_buffer *vector) {
+    return (xb_output){vector, sizeof(double), .element = xb_level_rows(system, 0) - 1, .magnitude = 1};
+}
+
+#endif

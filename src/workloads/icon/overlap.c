@@ -1,0 +1,61 @@
+#include "workloads/icon/overlap.h"
+
+#include "workloads/icon/arrays.h"
+#include "workloads/icon/part.h"
+
+#include <stdlib.h>
+
+/* No stage or fused chain reads further from an element's vertex. */
+enum { REACH = 2 };
+
+/* An item is the column of one element and part. */
+static void list_columns(xb_halo_list *columns, const xb_halo_list *elements, const xb_icon_case *c,
+                         xb_icon_array array, const uint32_t *position) {
+    const uint64_t rows = xb_rows_of(c, array.kind), *element = elements->offsets;
+    for (size_t parcel = 0; parcel < elements->parcel_count; parcel++)
+        for (uint64_t i = 0; i < elements->parcels[parcel].items; i++, element++)
+            for (uint64_t part = 0; part < array.parts; part++)
+                xb_halo_add(columns, elements->parcels[parcel].rank,
+                            c->horizontal ? part * c->levels * rows + position[*element]
+                                          : (part * rows + position[*element]) * c->column);
+}
+
+xb_status xb_create_input_halo(xb_halo *halo, xb_device *device, const xb_icon_case *c, unsigned array,
+                               const xb_numbering *numbering, xb_error *error) {
+    const xb_icon_array a = xb_array_of(c, array);
+    uint32_t *position = malloc(c->grid.count[a.kind] * sizeof *position);
+    if (!position)
+        return XB_OUT_OF_MEMORY(error);
+    for (uint32_t at = 0; at < c->grid.count[a.kind]; at++)
+        position[numbering->element[a.kind][at]] = at;
+    xb_halo_map map = {a.value_size, c->levels, .stride = c->horizontal ? xb_rows_of(c, a.kind) : 1};
+    list_columns(&map.out, &c->part->sent[a.kind], c, a, position);
+    list_columns(&map.in, &c->part->received[a.kind], c, a, position);
+    free(position);
+    return xb_halo_create(halo, device, &map, error);
+}
+
+typedef struct {
+    uint32_t first, count;
+} tile_run;
+
+/* Along one axis of a padded block, for tiles that start `step` apart from `start` and cover `length`. */
+static tile_run inner_tiles(uint32_t padded, uint32_t start, uint32_t length, uint32_t step) {
+    const uint32_t low = XB_BLOCK_PADDING + REACH, high = padded - low;
+    const uint32_t first = (uint32_t)xb_ceil_div(low > start ? low - start : 0, step);
+    const uint32_t end = (uint32_t)xb_min(high > start ? high - start : 0, length) / step;
+    return end > first ? (tile_run){first, end - first} : (tile_run){0, 0};
+}
+
+xb_icon_pass xb_inner_pass(const xb_icon_case *c, const xb_icon_variant *v, uint32_t inner_patches) {
+    const uint32_t overlap = xb_goes_by_patches(v);
+    if (!v->structured) {
+        const uint32_t inner =
+            overlap ? inner_patches : c->part->inner[v->last] / (v->tile_i * v->tile_j * OWNED_OF(v->last));
+        return (xb_icon_pass){.across = v->tiles, .inner_i = inner, .inner_j = 1, .tiles = inner};
+    }
+    const tile_run i = inner_tiles(v->x, v->box_i, v->box_x, v->tile_i - overlap),
+                   j = inner_tiles(v->y, v->box_j, v->box_y, v->tile_j - overlap);
+    return (xb_icon_pass){
+        (uint32_t)xb_ceil_div(v->box_x, v->tile_i - overlap), i.first, j.first, i.count, j.count, i.count * j.count, 0};
+}

@@ -1,0 +1,117 @@
+#include "workloads/icon/shapes.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+
+enum { CHOICES = 4, WHOLE_COLUMN = 64, SHARED_BYTES = 48 << 10, LEAST_GROUP = 96, REGISTERS_ON_UNIT = 1 << 16 };
+
+/* The team and the batch are the most that a column may take. A team has `repeat` of the tile's elements. */
+typedef struct {
+    unsigned tile_i, tile_j, repeat, team, batch, registers;
+} choice;
+
+/* By the kind of kernel, in order of preference. Those of the single stages have the same length, since a separate
+   chain takes the same number from each. */
+enum { CHAIN2 = KINDS, CHAIN3, FAMILIES };
+
+static const choice vertical_choices[FAMILIES][CHOICES] = {
+    [EDGES] = {{2, 8, 6, WHOLE_COLUMN, 1, 48}, {4, 4, 2, 8, 5, 80}, {2, 4, 3, WHOLE_COLUMN, 1, 32}},
+    [VERTICES] = {{4, 4, 2, WHOLE_COLUMN, 1, 48}, {8, 4, 1, 8, 5, 128}, {8, 4, 1, 4, 5, 128}},
+    [CELLS] = {{4, 4, 4, WHOLE_COLUMN, 1, 40}, {8, 4, 2, 8, 5, 80}, {4, 8, 8, WHOLE_COLUMN, 1, 32}},
+    [CHAIN2] = {{8, 4, 4, WHOLE_COLUMN, 1, 64}, {8, 4, 1, 8, 5, 128}, {8, 4, 1, 8, 1, 64}},
+    [CHAIN3] = {{8, 4, 1, 8, 1, 64}, {8, 8, 1, 8, 1, 64}, {8, 4, 1, 8, 5, 128}, {8, 8, 1, 4, 1, 64}},
+};
+
+static const choice horizontal_choices[FAMILIES][CHOICES] = {
+    [EDGES] = {{32, 1, 1, 2, 5, 80}, {32, 2, 1, 1, 5, 128}, {32, 1, 1, 4, 4, 80}},
+    [VERTICES] = {{32, 2, 1, 4, 5, 128}, {32, 1, 1, 8, 5, 80}, {32, 2, 1, 4, 2, 64}},
+    [CELLS] = {{32, 1, 1, 4, 5, 80}, {32, 2, 1, 2, 5, 128}, {32, 2, 1, 2, 2, 64}},
+    [CHAIN2] = {{32, 1, 1, 8, 5, 128}, {32, 2, 1, 4, 5, 128}, {32, 2, 1, 8, 5, 64}},
+    [CHAIN3] = {{8, 4, 1, 8, 5, 128}, {16, 4, 1, 4, 5, 128}, {16, 4, 1, 8, 5, 64}},
+};
+
+/* By layout, vertical first, and by the last stage. */
+static const choice direct_choices[2][KINDS][CHOICES] = {
+    {{{4, 1, 1, 16, 1, 0}, {2, 1, 1, 16, 1, 0}, {2, 1, 1, 32, 1, 0}},
+     {{4, 4, 1, 16, 1, 0}, {4, 2, 1, 16, 1, 0}, {4, 2, 1, 32, 1, 0}},
+     {{4, 2, 1, 16, 1, 0}, {2, 2, 1, 16, 1, 0}, {2, 2, 1, 32, 1, 0}}},
+    {{{32, 1, 1, 2, 1, 0}, {32, 2, 1, 1, 1, 0}},
+     {{32, 1, 1, 8, 1, 0}, {32, 4, 1, 2, 1, 0}},
+     {{32, 1, 1, 4, 1, 0}, {32, 4, 1, 1, 1, 0}}},
+};
+
+static const choice *choices_for(const xb_icon_variant *v) {
+    if (xb_is_direct(v))
+        return direct_choices[v->horizontal][v->last];
+    const unsigned family = v->first == v->last ? v->last : v->last == VERTICES ? CHAIN2 : CHAIN3;
+    return v->horizontal ? horizontal_choices[family] : vertical_choices[family];
+}
+
+/* The largest share, up to `most`, when `count` is cut into as few equal shares as can be. */
+static uint32_t even_share(uint64_t count, uint64_t most) {
+    return (uint32_t)xb_ceil_div(count, xb_ceil_div(count, most));
+}
+
+/* No less than kernels/icon/weighted.cl or patches.cl declares. */
+static uint64_t shared_bytes(const xb_icon_variant *v, size_t real_size) {
+    const uint64_t ring = xb_max(v->ring, 1), star = xb_max(v->star, 1), owners = (uint64_t)v->tile_i * v->tile_j;
+    const uint64_t outputs = v->first <= VERTICES && v->last >= VERTICES ? 2 : 1;
+    const uint64_t terms = xb_round_up((2 * ring + star) * outputs * real_size + (ring + star + 1) * 4, 16) | 16;
+    if (!xb_goes_by_patches(v))
+        return xb_is_direct(v) ? 0 : owners * OWNED_OF(v->last) * terms;
+    return owners * (terms + 2 * real_size * v->team * v->pack) + PATCH_ROOM(owners) * 8 * real_size;
+}
+
+static unsigned group_size(const xb_icon_variant *v, const choice *c) {
+    return v->tile_i * v->tile_j * (xb_goes_by_patches(v) ? 1 : OWNED_OF(v->last)) / c->repeat * v->team;
+}
+
+static void fit_to_column(xb_icon_variant *v, const choice *c, size_t real_size) {
+    v->pack = xb_is_direct(v) || v->horizontal ? 1 : 16 / (uint32_t)real_size;
+    const uint64_t packs = xb_ceil_div(v->levels, v->pack);
+    v->team = c->team == WHOLE_COLUMN ? even_share(packs, c->team) : (uint32_t)xb_min(packs, c->team);
+    v->batch = even_share(xb_ceil_div(packs, v->team), c->batch);
+    v->tile_i = c->tile_i;
+    v->tile_j = c->tile_j;
+    while (!xb_goes_by_patches(v) && group_size(v, c) < LEAST_GROUP && shared_bytes(v, real_size) <= SHARED_BYTES / 4)
+        v->tile_j *= 2;
+}
+
+static void count_tiles(xb_icon_variant *v) {
+    const uint32_t overlap = xb_goes_by_patches(v);
+    if (v->structured)
+        v->tiles = (uint32_t)(xb_ceil_div(v->box_x, v->tile_i - overlap) * xb_ceil_div(v->box_y, v->tile_j - overlap));
+    else
+        v->tiles = (uint32_t)xb_ceil_div(v->computed, (uint64_t)v->tile_i * v->tile_j * OWNED_OF(v->last));
+}
+
+static bool shape_for_host(xb_icon_variant *v, size_t number, xb_icon_shape *shape) {
+    static const unsigned widths[] = {256, 64};
+    if (number >= (xb_goes_by_patches(v) ? 1 : XB_COUNT(widths)))
+        return false;
+    v->tile_i = xb_goes_by_patches(v) ? 8 : widths[number];
+    v->tile_j = xb_goes_by_patches(v) ? XB_LARGE_PATCH / 8 : 256 / v->tile_i;
+    count_tiles(v);
+    *shape = (xb_icon_shape){.groups_for_tile = 1, .fits = true};
+    xb_print(shape->name, sizeof shape->name, "tile=%ux%u", v->tile_i, v->tile_j);
+    return v->structured || number == 0;
+}
+
+bool xb_shape_variant(xb_icon_variant *v, size_t real_size, bool on_host, size_t number, xb_icon_shape *shape) {
+    if (on_host)
+        return shape_for_host(v, number, shape);
+    if (number >= CHOICES || choices_for(v)[number].team == 0)
+        return false;
+    const choice *c = &choices_for(v)[number];
+    fit_to_column(v, c, real_size);
+    count_tiles(v);
+    *shape = (xb_icon_shape){.group_size = group_size(v, c),
+                             .groups_for_tile = v->naive ? xb_ceil_div(v->levels, v->team) : 1,
+                             .fits = shared_bytes(v, real_size) <= SHARED_BYTES};
+    if (c->registers)
+        shape->resident_groups =
+            (unsigned)xb_min(REGISTERS_ON_UNIT / (c->registers * xb_round_up(shape->group_size, 32)), 16);
+    xb_print(shape->name, sizeof shape->name, "group=%u resident=%u tile=%ux%u team=%u batch=%u", shape->group_size,
+             shape->resident_groups, v->tile_i, v->tile_j, v->team, v->batch);
+    return true;
+}

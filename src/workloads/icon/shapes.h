@@ -1,0 +1,18 @@
+/* The launch shapes among which an ICON kernel is tuned. */
+#ifndef XB_ICON_SHAPES_H
+#define XB_ICON_SHAPES_H
+
+#include "workloads/icon/variant.h"
+
+typedef struct {
+    unsigned group_size, resident_groups;
+    uint64_t groups_for_tile;
+    bool fits; /* in the shared memory that every GPU has */
+    char name[64];
+} xb_icon_shape;
+
+/* Fills in the variant's tile and team for a shape from 0 up, in order of preference. False after the last.
+   The number of unstructured patches is left to the caller. */
+bool xb_shape_variant(xb_icon_variant *variant, size_t real_size, bool on_host, size_t number, xb_icon_shape *shape);
+
+#endif

@@ -1,0 +1,193 @@
+#include "workloads/icon/stencils.h"
+
+#include "base/text.h"
+#include "workloads/icon/recipes.h"
+#include "workloads/icon/shapes.h"
+
+#include <stdlib.h>
+
+static xb_status create_arrays(xb_stencils *stencils, const xb_icon_inputs *inputs, xb_error *error) {
+    XB_TRY(xb_allocate(stencils->device, sizeof(double), &stencils->recipes, error));
+    for (unsigned array = 0; array < XB_ARRAYS; array++) {
+        const uint64_t bytes = xb_array_bytes(&stencils->c, array);
+        stencils->arrays[array] = stencils->recipes;
+        if (bytes > 0)
+            XB_TRY(xb_allocate(stencils->device, bytes, &stencils->arrays[array], error));
+        if (bytes > 0 && array >= XB_OUTPUTS && array != XB_OUTPUTS + stencils->c.stages.last)
+            xb_declare_scratch(stencils->device, stencils->arrays[array]);
+        if (bytes > 0 && array < XB_OUTPUTS)
+            XB_TRY(xb_upload_array(stencils->device, stencils->arrays[array], &stencils->c, array, &stencils->numbering,
+                                   inputs, error));
+        if (bytes > 0 && array <= XB_VERTEX_INPUT && stencils->c.part)
+            XB_TRY(xb_create_input_halo(&stencils->halos[array], stencils->device, &stencils->c, array,
+                                        &stencils->numbering, error));
+    }
+    return XB_OK;
+}
+
+/* Frees the words. */
+static xb_status upload_words(xb_device *device, xb_words words, const xb_buffer **buffer, xb_error *error) {
+    const size_t bytes = words.rows * words.width * sizeof *words.at;
+    xb_status status = words.at ? xb_allocate(device, bytes, buffer, error) : XB_OUT_OF_MEMORY(error);
+    if (status == XB_OK)
+        status = xb_write(device, *buffer, 0, words.at, bytes, error);
+    free(words.at);
+    return status;
+}
+
+/* A patch starts with its first cell, and ends before that of the next. */
+static uint32_t patches_within(xb_words patches, uint32_t cells) {
+    uint32_t count = 0;
+    while (count + 1 < patches.rows && patches.at[(count + 1) * patches.width] <= cells)
+        count++;
+    return count;
+}
+
+static xb_status upload_recipes(xb_stencils *stencils, xb_error *error) {
+    xb_icon_variant *variant = &stencils->launches[0].variant;
+    const xb_words recipes = xb_write_recipes(&stencils->c, &stencils->numbering);
+    variant->star = SLOTS_OF(VERTICES);
+    variant->ring = (uint32_t)recipes.width - variant->star;
+    XB_TRY(upload_words(stencils->device, recipes, &stencils->recipes, error));
+    for (unsigned large = 0; large < 2 && variant->last == CELLS && !variant->structured; large++) {
+        const xb_words patches =
+            xb_write_patches(stencils->numbering.table[CELLS], variant->computed, XB_LARGE_PATCH / (2 - large));
+        stencils->patches[large].count = (uint32_t)patches.rows;
+        stencils->patches[large].inner = stencils->c.part ? patches_within(patches, stencils->c.part->inner[CELLS]) : 0;
+        XB_TRY(upload_words(stencils->device, patches, &stencils->patches[large].words, error));
+    }
+    return XB_OK;
+}
+
+static xb_icon_variant variant_of(const xb_stencils *stencils, unsigned first, unsigned last) {
+    const xb_icon_case *c = &stencils->c;
+    const xb_torus torus = c->structured ? stencils->numbering.grid->torus : (xb_torus){1, 1, 0};
+    const xb_box box = c->structured ? xb_box_of(c, last) : (xb_box){0, 0, 1, 1};
+    return (xb_icon_variant){
+        .first = first,
+        .last = last,
+        .structured = c->structured,
+        .periodic = !c->halo && !c->part,
+        .split = c->part != NULL,
+        .per_orientation = c->structured && c->ordering == XB_PER_ORIENTATION,
+        .horizontal = c->horizontal,
+        .naive = c->naive,
+        .by_level = c->stages.by_level && first == EDGES,
+        .narrow_vertices = c->mixed && first == EDGES,
+        .narrow_edges = c->mixed && first == VERTICES,
+        .narrow_out = c->mixed && last == EDGES,
+        .stream_out = stencils->device->held_bytes > stencils->device->info.cache_bytes,
+        .levels = c->levels,
+        .column = c->column,
+        .edge_rows = xb_rows_of(c, EDGES),
+        .vertex_rows = xb_rows_of(c, VERTICES),
+        .cell_rows = xb_rows_of(c, CELLS),
+        .x = torus.x,
+        .y = torus.y,
+        .twist = torus.twist,
+        .box_i = box.i,
+        .box_j = box.j,
+        .box_x = box.x,
+        .box_y = box.y,
+        .computed = (uint32_t)xb_elements_of(c, last, last),
+        .ring = last == VERTICES ? 0 : SLOTS_OF(last),
+        .star = last == VERTICES ? SLOTS_OF(last) : last == EDGES,
+    };
+}
+
+xb_status xb_stencils_create(xb_stencils *stencils, xb_device *device, const xb_icon_case *c, const xb_icon_grid *grid,
+                             const xb_icon_inputs *inputs, uint64_t seed, xb_error *error) {
+    stencils->device = device;
+    stencils->c = *c;
+    XB_TRY(xb_number_elements(&stencils->numbering, grid, c, seed, error));
+    XB_TRY(create_arrays(stencils, inputs, error));
+    for (unsigned last = c->fused ? c->stages.last : c->stages.first; last <= c->stages.last; last++)
+        stencils->launches[stencils->launch_count++].variant =
+            variant_of(stencils, c->fused ? c->stages.first : last, last);
+    return xb_uses_recipes(c) ? upload_recipes(stencils, error) : xb_zero_scratch(device, error);
+}
+
+void xb_stencils_free(xb_stencils *stencils) {
+    xb_numbering_free(&stencils->numbering);
+}
+
+#define DEFINE(field, name) {#name, variant->field},
+
+static xb_kernel_spec kernel_spec(const xb_icon_variant *variant, const xb_icon_shape *shape, size_t real_size) {
+    const bool direct = xb_is_direct(variant), patches = xb_goes_by_patches(variant);
+    const bool in_vectors = !variant->naive && !variant->horizontal;
+    return (xb_kernel_spec){
+        .file = direct    ? "icon/direct.cl"
+                : patches ? "icon/patches.cl"
+                          : "icon/weighted.cl",
+        .name = direct    ? "icon_direct"
+                : patches ? "icon_patches"
+                          : "icon_weighted",
+        .group_size = shape->group_size,
+        .resident_groups = shape->resident_groups,
+        .defines = {{"REAL_SIZE", (int64_t)real_size}, XB_ICON_VARIANT(DEFINE)},
+        .host = in_vectors ? XB_FOR_PRECISION(xb_cpu_icon_vector, real_size)
+                           : XB_FOR_PRECISION(xb_cpu_icon_scalar, real_size),
+        .host_variant = variant,
+    };
+}
+
+xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t number, xb_shape_name *name, xb_error *error) {
+    const bool on_host = stencils->device->info.driver->runs_host_kernels;
+    xb_shape_name whole = {""};
+    for (size_t i = 0; i < stencils->launch_count; i++) {
+        xb_icon_launch *launch = &stencils->launches[i];
+        xb_icon_shape shape;
+        if (!xb_shape_variant(&launch->variant, stencils->c.real_size, on_host, number, &shape))
+            return XB_OK;
+        xb_list_add(whole.text, sizeof whole.text, "; ", shape.name);
+        if (!shape.fits)
+            return XB_FAIL(error, XB_NO_RESOURCE, "%s needs too much shared memory", shape.name);
+        const xb_patch_table *patches =
+            &stencils->patches[launch->variant.tile_i * launch->variant.tile_j == XB_LARGE_PATCH];
+        launch->patches = patches->words ? patches->words : stencils->recipes;
+        launch->variant.tiles = patches->words ? patches->count : launch->variant.tiles;
+        launch->groups_for_tile = shape.groups_for_tile;
+        launch->inner = i == 0 && stencils->c.part ? xb_inner_pass(&stencils->c, &launch->variant, patches->inner)
+                                                   : xb_whole_pass(&launch->variant);
+        const xb_kernel_spec spec = kernel_spec(&launch->variant, &shape, stencils->c.real_size);
+        XB_TRY(xb_build(stencils->device, &spec, &launch->kernel, error));
+    }
+    *name = whole;
+    return XB_OK;
+}
+
+static xb_status launch_pass(const xb_stencils *stencils, size_t number, xb_icon_pass pass, xb_error *error) {
+    const xb_icon_launch *launch = &stencils->launches[number];
+    xb_argument arguments[XB_OUTPUTS + 4] = {{.buffer = stencils->arrays[XB_OUTPUTS + launch->variant.last]}};
+    for (unsigned array = 0; array < XB_OUTPUTS; array++)
+        arguments[1 + array].buffer = stencils->arrays[array];
+    arguments[1 + XB_OUTPUTS].buffer = stencils->recipes;
+    arguments[2 + XB_OUTPUTS].buffer = launch->patches;
+    arguments[3 + XB_OUTPUTS] = (xb_argument)XB_BY_VALUE(pass);
+    if (number > 0)
+        arguments[1 + (launch->variant.last == VERTICES ? XB_EDGE_INPUT : XB_VERTEX_INPUT)].buffer =
+            stencils->arrays[XB_OUTPUTS + launch->variant.last - 1];
+    return pass.tiles == 0
+               ? XB_OK
+               : xb_launch(launch->kernel, pass.tiles * launch->groups_for_tile, arguments, XB_COUNT(arguments), error);
+}
+
+xb_status xb_stencils_run(const xb_stencils *stencils, xb_error *error) {
+    const xb_icon_launch *first = stencils->launches;
+    for (size_t array = 0; array < XB_COUNT(stencils->halos); array++)
+        XB_TRY(xb_start_exchange(&stencils->halos[array], stencils->arrays[array], error));
+    XB_TRY(launch_pass(stencils, 0, first->inner, error));
+    for (size_t array = 0; array < XB_COUNT(stencils->halos); array++)
+        XB_TRY(xb_finish_exchange(&stencils->halos[array], stencils->arrays[array], HALO_STORE, error));
+    XB_TRY(launch_pass(stencils, 0, xb_border_pass(first->inner, &first->variant), error));
+    for (size_t i = 1; i < stencils->launch_count; i++)
+        XB_TRY(launch_pass(stencils, i, stencils->launches[i].inner, error));
+    return XB_OK;
+}
+
+xb_status xb_clear_input_halos(const xb_stencils *stencils, xb_error *error) {
+    for (size_t array = 0; array < XB_COUNT(stencils->halos); array++)
+        XB_TRY(xb_clear_halo(&stencils->halos[array], stencils->arrays[array], error));
+    return XB_OK;
+}

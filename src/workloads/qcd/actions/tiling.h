@@ -1,0 +1,29 @@
+/* Launch shapes of the GPU kernels: which sites and vectors a group takes. kernels/qcd/sites.h decodes them.
+
+   A slice is cut into runs of consecutive sites, and `plane_runs` runs cover about one xy plane. A group takes the
+   same run of tile_z such planes on tile_t slices, so that its sites find many neighbours in the first-level cache.
+   A team of work items shares each site, and each of them takes a batch of its vectors. Groups go through all slices
+   of a slab of planes before the next slab, so that neighbours along t are still in the second-level cache. */
+#ifndef XB_QCD_ACTIONS_TILING_H
+#define XB_QCD_ACTIONS_TILING_H
+
+#include "workloads/qcd/lattice/layout.h"
+
+typedef struct {
+    unsigned run, tile_z, tile_t, largest_batch;
+    unsigned resident_items; /* on a compute unit; the fewer, the more registers each has */
+    unsigned cache_share; /* the input on a slab's tile_t slices takes at most 1 / this of the cache; 0 for one slab */
+} xb_tiling_choice;
+
+typedef struct {
+    unsigned run, tile_z, tile_t, team, batch;
+    unsigned group_size, resident_groups;
+    uint64_t plane_runs, slab_tiles, slabs, groups;
+} xb_tiling;
+
+xb_tiling xb_tile(const xb_qcd_layout *layout, xb_tiling_choice choice);
+
+/* The candidates from 0 up, the default first; false when there are no more. */
+bool xb_candidate_tiling(const xb_qcd_layout *layout, size_t number, xb_tiling *tiling);
+
+#endif

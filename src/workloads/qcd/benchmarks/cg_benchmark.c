@@ -1,0 +1,258 @@
+/* staggered.cg and wilson.cg: one run solves for every column of the source. */
+#include "comm/ranks.h"
+#include "workloads/qcd/benchmarks/cg_case.h"
+#include "workloads/qcd/benchmarks/comparison.h"
+#include "workloads/qcd/benchmarks/problem.h"
+#include "workloads/qcd/lattice/transfer.h"
+#include "workloads/qcd/solvers/audit.h"
+
+#include <stdlib.h>
+
+enum { TUNING_ITERATIONS = 16 };
+
+typedef struct {
+    const xb_qcd_problem *problem;
+    xb_cg_case c;
+    xb_solver solver;
+    xb_linear_system systems[XB_MOST_BATCHES];
+    const xb_buffer *outputs[2 * XB_MOST_BATCHES];
+    xb_vector_outcome outcomes[XB_MOST_VECTORS]; /* by column, of the latest run */
+    xb_cg_trace traces[XB_MOST_BATCHES];         /* of the run before timing */
+    uint64_t fixed_iterations, reliable_updates;
+    double tolerance;
+    bool was_checked;
+    uint64_t differing_solves;
+} cg_state;
+
+static xb_transformation fields_of_batch(const cg_state *s, unsigned batch) {
+    const xb_qcd_layout *layout = &s->c.layouts.outer;
+    xb_transformation fields = s->problem->fields;
+    if (s->c.has_point_source)
+        fields.vectors = xb_point_vectors(layout->spins, batch * layout->vectors);
+    return fields;
+}
+
+static xb_status create_system(cg_state *s, unsigned batch, xb_device *device, xb_error *error) {
+    const xb_qcd_layout *layout = &s->c.layouts.outer;
+    const xb_transformation fields = fields_of_batch(s, batch);
+    const xb_vector_field b = xb_transformed_vectors(&fields);
+    const xb_vector_field source = layout->spins == XB_WILSON_SPINS ? xb_times_gamma5(&b) : b;
+    xb_linear_system *system = &s->systems[batch];
+    XB_TRY(xb_allocate(device, xb_vector_bytes(layout), &system->source, error));
+    XB_TRY(xb_allocate(device, xb_vector_bytes(layout), &system->solution, error));
+    XB_TRY(xb_allocate(device, xb_vector_bytes(layout), &system->residual, error));
+    s->outputs[2 * (size_t)batch] = system->solution;
+    s->outputs[2 * (size_t)batch + 1] = system->residual;
+    return xb_upload_vectors(device, layout, XB_EVEN, &source, system->source, error);
+}
+
+static xb_status set_up(cg_state *s, const xb_value *parameters, unsigned spins, const xb_qcd_problem *problem,
+                        xb_device *device, xb_output *output, xb_error *error) {
+    const xb_gauge_field gauge = xb_transformed_gauge(&problem->fields);
+    s->problem = problem;
+    s->c = xb_cg_case_of(parameters, spins, &device->info);
+    s->fixed_iterations = xb_fixed_iterations(parameters);
+    s->tolerance = xb_asked_tolerance(parameters);
+    XB_TRY(xb_solver_create(&s->solver, device, &s->c.layouts, s->c.coupling, &gauge, error));
+    for (unsigned batch = 0; batch < s->c.batches; batch++)
+        XB_TRY(create_system(s, batch, device, error));
+    /* The solution is not known yet, so its magnitude is an upper estimate. */
+    *output =
+        xb_vector_output(&s->c.layouts.outer, s->outputs[0], spins == XB_WILSON_SPINS ? 100 : pow(s->c.coupling, -2));
+    output->others = s->outputs + 1;
+    output->other_count = 2 * (size_t)s->c.batches - 1;
+    return XB_OK;
+}
+
+static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_error *error) {
+    return xb_solver_use_shape(&((cg_state *)state)->solver, shape, name, error);
+}
+
+static xb_status rehearse(void *state, xb_error *error) {
+    const cg_state *s = state;
+    xb_solve_outcome outcome;
+    return xb_solve(&s->solver, &s->systems[0], (xb_solve_request){.most_iterations = TUNING_ITERATIONS}, &outcome,
+                    error);
+}
+
+static xb_status clear_inputs(void *state, xb_error *error) {
+    const cg_state *s = state;
+    for (unsigned batch = 0; batch < s->c.batches; batch++)
+        XB_TRY(xb_solver_clear_source_halo(&s->solver, &s->systems[batch], error));
+    return XB_OK;
+}
+
+static xb_status run(void *state, xb_error *error) {
+    cg_state *s = state;
+    const unsigned vectors = s->c.layouts.outer.vectors;
+    s->reliable_updates = 0;
+    for (unsigned batch = 0; batch < s->c.batches; batch++) {
+        xb_solve_outcome outcome;
+        xb_solve_request request = s->c.request;
+        request.trace = s->was_checked ? NULL : &s->traces[batch];
+        XB_TRY(xb_solve(&s->solver, &s->systems[batch], request, &outcome, error));
+        for (unsigned v = 0, column = batch * vectors; v < vectors && column < s->c.columns; v++, column++) {
+            const xb_vector_outcome *now = &outcome.of[v], *before = &s->outcomes[column];
+            s->differing_solves += s->was_checked && (now->iterations != before->iterations ||
+                                                      now->recursive_residual != before->recursive_residual);
+            s->outcomes[column] = *now;
+        }
+        s->reliable_updates += outcome.reliable_updates;
+    }
+    return XB_OK;
+}
+
+static xb_status audit_batches(const cg_state *s, xb_vector_audit *audits, xb_tally *tally, xb_findings *findings,
+                               xb_error *error) {
+    const xb_qcd_layout *layout = &s->c.layouts.outer;
+    const size_t slices = s->problem->fields.lattice.extent[XB_T];
+    double *correlator = calloc(slices, sizeof *correlator);
+    xb_status status = correlator ? XB_OK : XB_OUT_OF_MEMORY(error);
+    for (unsigned batch = 0; batch < s->c.batches && status == XB_OK; batch++) {
+        const xb_transformation fields = fields_of_batch(s, batch);
+        const xb_audit audit = {s->solver.kernels.device, layout, &fields, s->c.coupling,
+                                s->c.has_point_source ? correlator : NULL};
+        status = xb_audit_solution(&audit, &s->systems[batch], audits + (size_t)batch * layout->vectors, tally, error);
+    }
+    if (status == XB_OK && s->c.has_point_source) {
+        xb_sum_over_ranks(correlator, slices);
+        status = xb_observe_list(findings, "correlator", correlator, slices, error);
+    }
+    free(correlator);
+    return status;
+}
+
+/* How far the recursive residual may be from the true one: a share of it that depends on the iterations' precision,
+   and what rounding the solution does. */
+static double allowed_drift(const xb_solver_layouts *layouts, const xb_vector_audit *audit) {
+    const double share = layouts->inner.fixed_point ? 0.5 : xb_updates_often(layouts) ? 0.01 : 0;
+    return share * audit->true_residual + 0.01 * xb_rounding_limit(layouts->outer.real_size) * audit->magnification;
+}
+
+static xb_status check_residuals(const cg_state *s, const xb_vector_audit *audits, xb_findings *findings,
+                                 xb_error *error) {
+    double iterations[XB_MOST_VECTORS], residuals[XB_MOST_VECTORS], unconverged = 0;
+    xb_tally residual = {0}, drift = {0};
+    bool has_stalled = false;
+    for (unsigned column = 0; column < s->c.columns; column++) {
+        const xb_vector_outcome *outcome = &s->outcomes[column];
+        iterations[column] = outcome->iterations;
+        residuals[column] = audits[column].true_residual;
+        unconverged += !outcome->converged || outcome->stopping_residual > 1.001 * s->tolerance;
+        has_stalled |= !outcome->converged && outcome->iterations < s->c.request.most_iterations;
+        xb_tally_error(&residual, residuals[column]);
+        xb_tally_error(&drift, fabs(residuals[column] - outcome->recursive_residual) /
+                                   allowed_drift(&s->c.layouts, &audits[column]));
+    }
+    XB_TRY(xb_observe_list(findings, "iterations", iterations, s->c.columns, error));
+    XB_TRY(xb_observe_list(findings, "true_residual", residuals, s->c.columns, error));
+    XB_TRY(xb_observe(findings, "reliable_updates", (double)s->reliable_updates, error));
+    if (s->fixed_iterations) {
+        XB_TRY(xb_add_check(findings, "residual_drift", drift.largest_error, error));
+        XB_TRY(xb_add_check(findings, "true_residual", residual.largest_error, error));
+        xb_advise(findings, "CG's residual rises before it falls, so raise `iterations`");
+        return XB_OK;
+    }
+    XB_TRY(xb_add_check(findings, "unconverged_columns", unconverged, error));
+    xb_advise(findings, has_stalled ? "the residual stopped falling, so raise `tolerance` or the precision"
+                                    : "it needs more than `max_iterations`");
+    return xb_add_check(findings, "true_residual", residual.largest_error, error);
+}
+
+/* The count that is credited must be the one that the host saw, and the one that was asked for. */
+static xb_status check_traces(const cg_state *s, const xb_vector_audit *audits, xb_findings *findings,
+                              xb_error *error) {
+    const unsigned vectors = s->c.layouts.outer.vectors;
+    xb_tally miscounted = {0}, recurrence = {0}, energy = {0};
+    for (unsigned column = 0; column < s->c.columns; column++) {
+        const xb_cg_trace *trace = &s->traces[column / vectors];
+        const double credited = s->outcomes[column].iterations;
+        xb_tally_error(&miscounted, fabs(credited - trace->of[column % vectors].iterations));
+        xb_tally_error(&miscounted, s->fixed_iterations ? fabs(credited - (double)s->fixed_iterations) : 0);
+        xb_tally_error(&recurrence, trace->recurrence_error);
+        /* Sums over ranks give all of them the same scalars, so any difference is a full error. */
+        const double own_energy = trace->of[column % vectors].energy;
+        xb_tally_error(&recurrence, xb_largest_of_ranks(own_energy) > own_energy);
+        xb_tally_error(&energy,
+                       fabs(audits[column].energy - trace->of[column % vectors].energy) / audits[column].energy_scale);
+    }
+    XB_TRY(xb_add_check(findings, "miscounted_iterations", miscounted.largest_error, error));
+    xb_advise(findings, "the solver did not make the iterations that it reports, or that were asked for");
+    XB_TRY(xb_add_check(findings, "recurrence_error", recurrence.largest_error, error));
+    return xb_add_check(findings, "energy_norm_error", energy.largest_error, error);
+}
+
+static xb_status check(void *state, xb_findings *findings, xb_error *error) {
+    cg_state *s = state;
+    xb_vector_audit audits[2 * XB_MOST_VECTORS] = {0};
+    xb_tally tally = {0};
+    XB_TRY(audit_batches(s, audits, &tally, findings, error));
+    XB_TRY(xb_observe_gauge(s->problem, findings, error));
+    XB_TRY(xb_add_tally(findings, &tally, error));
+    XB_TRY(check_residuals(s, audits, findings, error));
+    if (s->was_checked)
+        return xb_add_check(findings, "differing_solves", (double)s->differing_solves, error);
+    s->was_checked = true;
+    return check_traces(s, audits, findings, error);
+}
+
+/* The columns that share a batch take as many sweeps as the slowest of them. */
+static uint64_t count_sweeps(const xb_findings *findings, uint64_t vectors) {
+    uint64_t sweeps = 0;
+    for (size_t first = 0; first < XB_MOST_VECTORS; first += vectors) {
+        uint64_t longest = 0;
+        for (size_t column = first; column < first + vectors; column++)
+            longest = xb_max(longest, xb_to_count(xb_observed(findings, "iterations", column)));
+        sweeps += longest;
+    }
+    return sweeps;
+}
+
+static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_findings *findings, xb_error *error) {
+    const uint64_t sweeps = count_sweeps(findings, parameters[XB_KEY_VECTORS].number),
+                   asked = xb_fixed_iterations(parameters);
+    for (size_t column = 0;
+         asked && (column < parameters[XB_KEY_VECTORS].number || !isnan(xb_observed(findings, "iterations", column)));
+         column++)
+        if (xb_observed(findings, "iterations", column) != (double)asked)
+            return XB_FAIL(error, XB_INVALID, "every column must have made the %llu iterations that were asked for",
+                           (unsigned long long)asked);
+    return xb_observe(findings, "seconds_per_iteration", seconds.median / (double)sweeps, error);
+}
+
+#define CG_BENCHMARK(fermion, spins, description)                                                                      \
+    static xb_needs plan_##fermion(xb_value *parameters, const xb_device_info *device) {                               \
+        return xb_plan_cg(parameters, spins, device);                                                                  \
+    }                                                                                                                  \
+    static xb_status set_up_##fermion(void *state, const xb_value *parameters, uint64_t seed, const void *problem,     \
+                                      xb_device *device, xb_output *output, xb_error *error) {                         \
+        (void)seed;                                                                                                    \
+        return set_up(state, parameters, spins, problem, device, output, error);                                       \
+    }                                                                                                                  \
+    static void count_##fermion(const xb_value *parameters, const xb_device_info *device, const xb_findings *findings, \
+                                xb_needs *needs) {                                                                     \
+        const xb_cg_case c = xb_cg_case_of(parameters, spins, device);                                                 \
+        xb_count_cg_work(&c, count_sweeps(findings, c.layouts.outer.vectors), count_sweeps(findings, 1), needs);       \
+    }                                                                                                                  \
+    const xb_benchmark xb_##fermion##_cg = {                                                                           \
+        .name = #fermion ".cg",                                                                                        \
+        .summary = (description),                                                                                      \
+        .keys = xb_##fermion##_cg_keys,                                                                                \
+        .plan = plan_##fermion,                                                                                        \
+        .list_checks = xb_list_cg_checks,                                                                              \
+        .admit = xb_admit_qcd_case,                                                                                    \
+        .create_problem = xb_create_qcd_problem,                                                                       \
+        .free_problem = xb_free_qcd_problem,                                                                           \
+        .state_size = sizeof(cg_state),                                                                                \
+        .set_up = set_up_##fermion,                                                                                    \
+        .use_shape = use_shape,                                                                                        \
+        .rehearse = rehearse,                                                                                          \
+        .clear_inputs = clear_inputs,                                                                                  \
+        .run = run,                                                                                                    \
+        .count_work = count_##fermion,                                                                                 \
+        .check = check,                                                                                                \
+        .rate = rate,                                                                                                  \
+    }
+
+CG_BENCHMARK(staggered, XB_STAGGERED_SPINS, "lattice QCD: even-odd CG for staggered fermions");
+CG_BENCHMARK(wilson, XB_WILSON_SPINS, "lattice QCD: even-odd CG on the normal equations for Wilson fermions");

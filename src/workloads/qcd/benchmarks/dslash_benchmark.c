@@ -1,0 +1,156 @@
+/* staggered.dslash and wilson.dslash: one application of D_eo or H_eo, from the odd sites to the even ones. */
+#include "comm/ranks.h"
+#include "workloads/qcd/actions/dslash.h"
+#include "workloads/qcd/actions/reference.h"
+#include "workloads/qcd/benchmarks/comparison.h"
+#include "workloads/qcd/benchmarks/problem.h"
+#include "workloads/qcd/lattice/transfer.h"
+
+static const xb_choice staggered_sources[] = {
+    {"random", XB_RANDOM_SOURCE, NULL}, {"formula", XB_FORMULA_SOURCE, NULL}, {0}};
+static const xb_choice wilson_sources[] = {{"random", XB_RANDOM_SOURCE, NULL}, {0}};
+
+#define PRECISION_KEY                                                                                                  \
+    {                                                                                                                  \
+        "precision", "fp64", "of the fields; half is 16-bit fixed point, with fp32 arithmetic", xb_parse_choice,       \
+            .choices = xb_field_precisions                                                                             \
+    }
+
+static const xb_key staggered_keys[XB_KEY_GRID + 2] = {
+    XB_SHARED_QCD_KEYS,
+    [XB_KEY_PRECISION] = PRECISION_KEY,
+    [XB_KEY_SOURCE] = {"source", "random", "the input vectors; formula adds the observable `probe`", xb_parse_choice,
+                       .choices = staggered_sources},
+};
+
+static const xb_key wilson_keys[XB_KEY_GRID + 2] = {
+    XB_SHARED_QCD_KEYS,
+    [XB_KEY_PRECISION] = PRECISION_KEY,
+    [XB_KEY_SOURCE] = {"source", "random", "the input vectors", xb_parse_choice, .choices = wilson_sources},
+};
+
+typedef struct {
+    const xb_qcd_problem *problem;
+    bool has_probe;
+    xb_dslash dslash;
+    const xb_buffer *in, *out;
+} dslash_state;
+
+static xb_needs plan(xb_value *parameters, unsigned spins, const xb_device_info *device) {
+    const char *obstacle = xb_settle_gauge(parameters);
+    const xb_qcd_layout layout = xb_layout_of(parameters, spins, device);
+    const xb_qcd_layout whole = xb_whole_layout(layout);
+    const uint64_t sites = xb_half_volume(&whole), vector_bytes = whole.vectors * xb_needed_vector_bytes(&whole);
+    const uint64_t bulk_link_bytes = sites * xb_stored_hops(&whole) * xb_link_words(&whole) * whole.real_size;
+    xb_needs needs = {
+        .flops = xb_dslash_flops(&whole) * whole.vectors,
+        .bytes = xb_needed_link_bytes(&whole) + 2 * vector_bytes,
+        .conventional_bytes = bulk_link_bytes + (XB_HOPS + 1) * vector_bytes,
+        .halo_bytes = xb_sent_bytes(&layout),
+        .device_bytes = xb_link_bytes(&layout) + 2 * xb_vector_bytes(&layout) + xb_face_bytes(&layout),
+        .largest_buffer_bytes = xb_max(xb_link_bytes(&layout), xb_vector_bytes(&layout)),
+        .host_core_seconds = (double)xb_half_volume(&layout) * (3.5e-6 + 0.5e-6 * layout.vectors * spins),
+        .uses_fp64 = layout.real_size == sizeof(double),
+        .obstacle = obstacle,
+    };
+    xb_add_problem_needs(&needs, &layout, device);
+    return needs;
+}
+
+/* The output is a sum of eight terms near 1, or near 2 for Wilson fermions. */
+static void list_checks(const xb_value *parameters, unsigned spins, xb_check_list *list) {
+    xb_require_tally(list, xb_storage_error(parameters[XB_KEY_PRECISION].number) * (spins == XB_WILSON_SPINS ? 2 : 1));
+}
+
+static xb_status set_up(dslash_state *s, const xb_value *parameters, unsigned spins, const xb_qcd_problem *problem,
+                        xb_device *device, xb_output *output, xb_error *error) {
+    const xb_qcd_layout layout = xb_layout_of(parameters, spins, &device->info);
+    const xb_gauge_field gauge = xb_transformed_gauge(&problem->fields);
+    const xb_vector_field source = xb_transformed_vectors(&problem->fields);
+    s->problem = problem;
+    s->has_probe = parameters[XB_KEY_SOURCE].number == XB_FORMULA_SOURCE;
+    s->dslash = (xb_dslash){.device = device, .layout = layout, .parity = XB_EVEN, .stream_out = true};
+    XB_TRY(xb_allocate(device, xb_vector_bytes(&layout), &s->in, error));
+    XB_TRY(xb_allocate(device, xb_vector_bytes(&layout), &s->out, error));
+    XB_TRY(xb_create_links(device, &layout, XB_EVEN, &gauge, &s->dslash.links, error));
+    XB_TRY(xb_create_faces(device, &layout, XB_ODD, &s->dslash.faces, error));
+    *output = xb_vector_output(&layout, s->out, 1);
+    return xb_upload_vectors(device, &layout, XB_ODD, &source, s->in, error);
+}
+
+static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_error *error) {
+    return xb_dslash_use_shape(&((dslash_state *)state)->dslash, shape, name, error);
+}
+
+static xb_status clear_inputs(void *state, xb_error *error) {
+    const dslash_state *s = state;
+    return xb_clear_halo(&s->dslash.faces, s->in, error);
+}
+
+static xb_status run(void *state, xb_error *error) {
+    const dslash_state *s = state;
+    return xb_dslash_apply(&s->dslash, s->out, s->in, NULL, error);
+}
+
+/* Compares in the original gauge, and sums the probe of the device's first vector. */
+static void compare_site(const void *context, uint64_t site, const xb_colour *found, xb_tally *tally) {
+    const dslash_state *s = context;
+    const xb_qcd_layout *layout = &s->dslash.layout;
+    const xb_transformation *fields = &s->problem->fields;
+    const xb_reference reference = {&fields->lattice, &fields->gauge, layout->spins, layout->vectors, false};
+    xb_colour expected[XB_MOST_COLOUR_VECTORS];
+    xb_apply_reference(&reference, &fields->vectors, site, expected);
+    for (unsigned v = 0; v < layout->vectors * layout->spins; v++) {
+        const xb_colour value = xb_transform_back(fields, site, found[v]);
+        xb_tally_difference(tally, value, expected[v], 1);
+        if (v == 0 && s->has_probe) {
+            const xb_colour chi = xb_probe_vector(site);
+            const double complex term = xb_inner_product(chi.c, value.c);
+            tally->sums[0] += creal(term);
+            tally->sums[1] += cimag(term);
+        }
+    }
+}
+
+static xb_status check(void *state, xb_findings *findings, xb_error *error) {
+    const dslash_state *s = state;
+    xb_tally tally = {0};
+    XB_TRY(xb_inspect_vectors(s->dslash.device, &s->dslash.layout, XB_EVEN, s->out, compare_site, s, &tally, error));
+    XB_TRY(xb_observe_gauge(s->problem, findings, error));
+    xb_sum_over_ranks(tally.sums, 2);
+    if (s->has_probe)
+        XB_TRY(xb_observe_list(findings, "probe", tally.sums, 2, error));
+    return xb_add_tally(findings, &tally, error);
+}
+
+#define DSLASH_BENCHMARK(fermion, spins, description)                                                                  \
+    static xb_needs plan_##fermion(xb_value *parameters, const xb_device_info *device) {                               \
+        return plan(parameters, spins, device);                                                                        \
+    }                                                                                                                  \
+    static void list_checks_##fermion(const xb_value *parameters, xb_check_list *list) {                               \
+        list_checks(parameters, spins, list);                                                                          \
+    }                                                                                                                  \
+    static xb_status set_up_##fermion(void *state, const xb_value *parameters, uint64_t seed, const void *problem,     \
+                                      xb_device *device, xb_output *output, xb_error *error) {                         \
+        (void)seed;                                                                                                    \
+        return set_up(state, parameters, spins, problem, device, output, error);                                       \
+    }                                                                                                                  \
+    const xb_benchmark xb_##fermion##_dslash = {                                                                       \
+        .name = #fermion ".dslash",                                                                                    \
+        .summary = (description),                                                                                      \
+        .keys = fermion##_keys,                                                                                        \
+        .plan = plan_##fermion,                                                                                        \
+        .list_checks = list_checks_##fermion,                                                                          \
+        .admit = xb_admit_qcd_case,                                                                                    \
+        .create_problem = xb_create_qcd_problem,                                                                       \
+        .free_problem = xb_free_qcd_problem,                                                                           \
+        .state_size = sizeof(dslash_state),                                                                            \
+        .set_up = set_up_##fermion,                                                                                    \
+        .use_shape = use_shape,                                                                                        \
+        .clear_inputs = clear_inputs,                                                                                  \
+        .run = run,                                                                                                    \
+        .check = check,                                                                                                \
+    }
+
+DSLASH_BENCHMARK(staggered, XB_STAGGERED_SPINS, "lattice QCD: one application of the even-odd staggered Dslash");
+DSLASH_BENCHMARK(wilson, XB_WILSON_SPINS, "lattice QCD: one application of the even-odd Wilson Dslash");

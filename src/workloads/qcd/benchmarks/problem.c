@@ -1,0 +1,71 @@
+#include "workloads/qcd/benchmarks/problem.h"
+
+#include "workloads/qcd/io/verification.h"
+
+#include <stdlib.h>
+
+static xb_status open_verified(xb_qcd_problem *problem, const xb_value *parameters, xb_error *error) {
+    const xb_lattice lattice = xb_own_part(parameters).whole;
+    const xb_value *grid = &parameters[XB_KEY_GRID];
+    problem->path = parameters[XB_KEY_GAUGE];
+    XB_TRY(xb_open_gauge_file(&problem->file, problem->path.text, error));
+    if (parameters[XB_KEY_LATTICE].number == XB_LACKS_EXTENTS)
+        return XB_FAIL(error, XB_BAD_INPUT, "%s does not give its extents: set %s", problem->path.text,
+                       grid->number > 1 ? "`lattice` and `process_grid`, whose product they are" : "`lattice` to them");
+    if (parameters[XB_KEY_LATTICE].number == XB_CANNOT_BE_SHARED)
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "%s: its extents %s cannot be cut into equal, even parts for %llu ranks; change their number "
+                       "or a given `process_grid`, or set `lattice` to a rank's part to tile the file",
+                       problem->path.text, xb_show_lattice(&problem->file.header.lattice).text,
+                       (unsigned long long)grid->number);
+    XB_TRY(xb_fit_gauge_file(&problem->file, &lattice, error));
+    return xb_verify_gauge_file(&problem->file, &problem->plaquette, error);
+}
+
+xb_status xb_admit_qcd_case(const xb_value *parameters, xb_error *error) {
+    if (parameters[XB_KEY_GAUGE].number != XB_FILE_GAUGE)
+        return XB_OK;
+    xb_qcd_problem problem = {0};
+    const xb_status status = open_verified(&problem, parameters, error);
+    xb_close_gauge_file(&problem.file);
+    return status;
+}
+
+xb_status xb_create_qcd_problem(const xb_value *parameters, uint64_t seed, void **created, xb_error *error) {
+    xb_qcd_problem *problem = *created = calloc(1, sizeof *problem);
+    if (!problem)
+        return XB_OUT_OF_MEMORY(error);
+    xb_transformation *fields = &problem->fields;
+    fields->lattice = xb_own_part(parameters).whole;
+    fields->place = xb_own_part(parameters).place;
+    fields->vectors =
+        parameters[XB_KEY_SOURCE].number == XB_FORMULA_SOURCE ? xb_formula_vectors() : xb_random_vectors(seed);
+    if (parameters[XB_KEY_GAUGE].number == XB_FILE_GAUGE) {
+        XB_TRY(open_verified(problem, parameters, error));
+        fields->gauge = xb_file_gauge(&problem->file);
+    } else {
+        fields->gauge = parameters[XB_KEY_GAUGE].number == XB_UNIT_GAUGE ? xb_unit_gauge() : xb_random_gauge(seed);
+        XB_TRY(xb_plaquette(&fields->lattice, &fields->gauge, &problem->plaquette, error));
+    }
+    return parameters[XB_KEY_TEMPORAL_GAUGE].number ? xb_fix_temporal_gauge(fields, error) : XB_OK;
+}
+
+void xb_free_qcd_problem(void *problem) {
+    xb_qcd_problem *p = problem;
+    xb_close_gauge_file(&p->file);
+    free(p->fields.g);
+    free(p);
+}
+
+void xb_add_problem_needs(xb_needs *needs, const xb_qcd_layout *layout, const xb_device_info *device) {
+    needs->host_bytes +=
+        layout->temporal_gauge ? 2 * (xb_half_volume(layout) + xb_ghost_sites(layout)) * sizeof(xb_su3) : 0;
+    if (!needs->obstacle && !xb_sites_can_be_numbered(layout) && needs->device_bytes <= device->memory_bytes)
+        needs->obstacle = "one device takes fewer than 2^32 sites";
+}
+
+xb_status xb_observe_gauge(const xb_qcd_problem *problem, xb_findings *findings, xb_error *error) {
+    if (problem->file.path)
+        XB_TRY(xb_check_gauge_reads(&problem->file, error));
+    return xb_observe(findings, "plaquette", problem->plaquette, error);
+}

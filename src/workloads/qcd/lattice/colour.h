@@ -1,0 +1,92 @@
+/* Colour vectors and SU(3) matrices on the host, in fp64. */
+#ifndef XB_QCD_LATTICE_COLOUR_H
+#define XB_QCD_LATTICE_COLOUR_H
+
+#include <complex.h>
+#include <math.h>
+
+typedef struct {
+    double complex c[3];
+} xb_colour;
+
+typedef struct {
+    double complex m[3][3];
+} xb_su3;
+
+/* clang does not get CMPLX from the C library. */
+static inline double complex xb_complex(double re, double im) {
+    return __builtin_complex(re, im);
+}
+
+static inline xb_su3 xb_su3_unit(void) {
+    return (xb_su3){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+}
+
+static inline xb_su3 xb_su3_dagger(xb_su3 u) {
+    xb_su3 result;
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            result.m[i][j] = conj(u.m[j][i]);
+    return result;
+}
+
+static inline xb_su3 xb_su3_product(xb_su3 a, xb_su3 b) {
+    xb_su3 result;
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            result.m[i][j] = a.m[i][0] * b.m[0][j] + a.m[i][1] * b.m[1][j] + a.m[i][2] * b.m[2][j];
+    return result;
+}
+
+static inline xb_colour xb_su3_apply(xb_su3 u, xb_colour v) {
+    xb_colour result;
+    for (int i = 0; i < 3; i++)
+        result.c[i] = u.m[i][0] * v.c[0] + u.m[i][1] * v.c[1] + u.m[i][2] * v.c[2];
+    return result;
+}
+
+/* The sum of conj(a) b. */
+static inline double complex xb_inner_product(const double complex a[3], const double complex b[3]) {
+    return conj(a[0]) * b[0] + conj(a[1]) * b[1] + conj(a[2]) * b[2];
+}
+
+static inline void xb_normalise(double complex row[3]) {
+    const double scale = 1 / sqrt(creal(xb_inner_product(row, row)));
+    for (int j = 0; j < 3; j++)
+        row[j] *= scale;
+}
+
+static inline double xb_largest_part(double complex z) {
+    return fmax(fabs(creal(z)), fabs(cimag(z)));
+}
+
+/* Makes row 2 conj(row 0 x row 1). */
+static inline xb_su3 xb_with_last_row(xb_su3 u) {
+    u.m[2][0] = conj(u.m[0][1] * u.m[1][2] - u.m[0][2] * u.m[1][1]);
+    u.m[2][1] = conj(u.m[0][2] * u.m[1][0] - u.m[0][0] * u.m[1][2]);
+    u.m[2][2] = conj(u.m[0][0] * u.m[1][1] - u.m[0][1] * u.m[1][0]);
+    return u;
+}
+
+/* Normalises row 0, makes row 1 orthonormal to it, and rebuilds row 2. */
+static inline xb_su3 xb_reunitarise(xb_su3 u) {
+    xb_normalise(u.m[0]);
+    const double complex overlap = xb_inner_product(u.m[0], u.m[1]);
+    for (int j = 0; j < 3; j++)
+        u.m[1][j] -= overlap * u.m[0][j];
+    xb_normalise(u.m[1]);
+    return xb_with_last_row(u);
+}
+
+/* The norm of what reunitarising changes. It is NaN if an entry is. */
+static inline double xb_distance_from_su3(xb_su3 u) {
+    const xb_su3 nearby = xb_reunitarise(u);
+    double sum = 0;
+    for (int i = 0; i < 9; i++) {
+        const double complex change = nearby.m[i / 3][i % 3] - u.m[i / 3][i % 3];
+        sum += creal(change) * creal(change) + cimag(change) * cimag(change);
+    }
+    return sqrt(sum);
+}
+
+#endif

@@ -1,0 +1,74 @@
+#include "workloads/qcd/lattice/layout.h"
+
+#include "device/cpu/kernel.h"
+
+enum { GPU_LANES = 32, WIDEST_ACCESS_BYTES = 16 };
+
+void xb_fit_layout(xb_qcd_layout *layout, const xb_device_info *device) {
+    if (device->driver->runs_host_kernels) {
+        layout->lanes = XB_FOR_PRECISION(xb_cpu_lanes, layout->real_size);
+        layout->slice_step = xb_cpu_lanes_fp32;
+        layout->widest_pack = 1;
+    } else {
+        layout->lanes = layout->slice_step = GPU_LANES;
+        layout->widest_pack = (unsigned)(WIDEST_ACCESS_BYTES / layout->real_size);
+    }
+    layout->cache_bytes = device->cache_bytes;
+    layout->exceeds_cache = xb_link_bytes(layout) + 2 * xb_vector_bytes(layout) > device->cache_bytes / 2;
+}
+
+/* Packs are powers of two, and as wide as divides the words. */
+static unsigned offset_in_run(const xb_qcd_layout *layout, unsigned words, unsigned lane, unsigned word) {
+    const unsigned pack = (unsigned)xb_min(words & -words, layout->widest_pack), in_pack = word & (pack - 1);
+    return (word - in_pack) * layout->lanes + lane * pack + in_pack;
+}
+
+unsigned xb_link_word_offset(const xb_qcd_layout *layout, unsigned lane, unsigned word) {
+    return offset_in_run(layout, xb_link_words(layout), lane, word);
+}
+
+unsigned xb_spinor_word_offset(const xb_qcd_layout *layout, unsigned lane, unsigned word) {
+    const unsigned words = xb_spinor_words(layout), packed = words & ~1U; /* an odd word out is a scale */
+    return word < packed ? offset_in_run(layout, packed, lane, word) : word * layout->lanes + lane;
+}
+
+uint64_t xb_last_word(const xb_qcd_layout *layout, unsigned vector) {
+    const uint64_t in_slice = xb_half_slice(layout) - 1, words = xb_spinor_words(layout);
+    const uint64_t block = xb_blocks(layout) - xb_slice_blocks(layout) + in_slice / layout->lanes;
+    return (block * layout->vectors + vector) * words * layout->lanes +
+           xb_spinor_word_offset(layout, (unsigned)(in_slice % layout->lanes), (unsigned)words - 1);
+}
+
+static uint64_t link_bytes(const xb_qcd_layout *layout, uint64_t slice_sites) {
+    const uint64_t hops = (uint64_t)xb_stored_hops(layout) * layout->lattice.extent[XB_T];
+    return (hops + (layout->temporal_gauge ? 2 : 0)) * slice_sites * xb_link_words(layout) * layout->real_size;
+}
+
+uint64_t xb_link_bytes(const xb_qcd_layout *layout) {
+    return link_bytes(layout, xb_slice_blocks(layout) * layout->lanes);
+}
+
+uint64_t xb_needed_link_bytes(const xb_qcd_layout *layout) {
+    return link_bytes(layout, xb_half_slice(layout));
+}
+
+uint64_t xb_first_ghost(const xb_qcd_layout *layout, int hop) {
+    const xb_subvolume part = xb_part_of(layout);
+    uint64_t site = xb_blocks(layout) * layout->lanes;
+    for (int earlier = 0; earlier < hop; earlier++)
+        site += xb_round_up(xb_face_sites(&part, earlier) / 2, layout->slice_step);
+    return site;
+}
+
+uint64_t xb_ghost_sites(const xb_qcd_layout *layout) {
+    const xb_subvolume part = xb_part_of(layout);
+    return xb_first_slot(&part, XB_HOPS) / 2 - xb_half_volume(layout);
+}
+
+uint64_t xb_vector_bytes(const xb_qcd_layout *layout) {
+    return xb_first_ghost(layout, XB_HOPS) * layout->vectors * xb_spinor_words(layout) * layout->real_size;
+}
+
+uint64_t xb_needed_vector_bytes(const xb_qcd_layout *layout) {
+    return xb_half_volume(layout) * xb_spinor_words(layout) * layout->real_size;
+}

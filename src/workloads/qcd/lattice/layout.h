@@ -1,0 +1,103 @@
+/* How the fields of one parity lie in device memory; kernels/qcd/accessors.h and links.h are the other side of this.
+
+   A field is a row of blocks, each of `lanes` sites. A block holds the first pack of words of all its sites, then the
+   next pack, and so on, so that neighbouring work items or SIMD lanes read neighbouring memory. Each time slice
+   starts on a new block. A block has one such run for each vector, or for each link.
+
+   Each output site has its own eight links, in the order of the hops +x, -x, +y ... -t, the backward ones already
+   daggered. In temporal gauge a site has six, and two more slices follow,
+   of one link a site: hop +t from the last slice, then hop -t from the first.
+
+   On several ranks the ghost faces follow a vector's last slice, and each starts on a new block too. */
+#ifndef XB_QCD_LATTICE_LAYOUT_H
+#define XB_QCD_LATTICE_LAYOUT_H
+
+#include "base/integer.h"
+#include "device/device.h"
+#include "qcd/tables.h"
+#include "workloads/qcd/lattice/subvolume.h"
+
+enum { XB_MOST_VECTORS = 16, XB_STAGGERED_SPINS = 1, XB_WILSON_SPINS = 4 };
+enum { XB_MOST_COLOUR_VECTORS = XB_MOST_VECTORS * XB_WILSON_SPINS };
+
+typedef struct {
+    xb_lattice lattice; /* this rank's part */
+    xb_place place;
+    size_t real_size; /* of the arithmetic, and of a word */
+    bool fixed_point; /* `half`: 16 bits a number */
+    unsigned spins, link_reals, vectors;
+    bool temporal_gauge;
+    unsigned lanes, widest_pack;
+    unsigned slice_step; /* slices are padded to this, which is the same in every precision */
+    uint64_t cache_bytes;
+    bool exceeds_cache; /* then links should not displace the input, which is read eight times */
+} xb_qcd_layout;
+
+/* Sets the last five members to suit the device, for one Dslash. */
+void xb_fit_layout(xb_qcd_layout *layout, const xb_device_info *device);
+
+/* The same fields in floating point. */
+static inline xb_qcd_layout xb_floating_layout(xb_qcd_layout layout) {
+    layout.fixed_point = false;
+    return layout;
+}
+
+static inline xb_subvolume xb_part_of(const xb_qcd_layout *layout) {
+    return xb_subvolume_around(layout->lattice, layout->place);
+}
+
+/* As if one rank had the whole lattice, for counting work. */
+static inline xb_qcd_layout xb_whole_layout(xb_qcd_layout layout) {
+    layout.lattice = xb_part_of(&layout).whole;
+    layout.place = (xb_place){0};
+    return layout;
+}
+
+static inline uint64_t xb_half_volume(const xb_qcd_layout *layout) {
+    return xb_volume(&layout->lattice) / 2;
+}
+static inline uint64_t xb_half_slice(const xb_qcd_layout *layout) {
+    return xb_stride(&layout->lattice, XB_T) / 2;
+}
+static inline uint64_t xb_slice_blocks(const xb_qcd_layout *layout) {
+    return xb_round_up(xb_half_slice(layout), layout->slice_step) / layout->lanes;
+}
+static inline uint64_t xb_blocks(const xb_qcd_layout *layout) {
+    return xb_slice_blocks(layout) * layout->lattice.extent[XB_T];
+}
+static inline unsigned xb_stored_hops(const xb_qcd_layout *layout) {
+    return layout->temporal_gauge ? 6 : XB_HOPS;
+}
+static inline unsigned xb_link_words(const xb_qcd_layout *layout) {
+    return LINK_WORDS_OF(layout->link_reals, layout->fixed_point);
+}
+static inline unsigned xb_spinor_words(const xb_qcd_layout *layout) {
+    return SPINOR_WORDS_OF(layout->spins, layout->fixed_point);
+}
+
+/* The number that kernels give the first site of a face. XB_HOPS gives the end of the last. */
+uint64_t xb_first_ghost(const xb_qcd_layout *layout, int hop);
+
+/* The sites of one parity on all faces. */
+uint64_t xb_ghost_sites(const xb_qcd_layout *layout);
+
+/* Kernels number sites in 32 bits; only offsets into fields take 64. */
+static inline bool xb_sites_can_be_numbered(const xb_qcd_layout *layout) {
+    return xb_first_ghost(layout, XB_HOPS) <= INT32_MAX;
+}
+
+/* The place of a lane's word in a block's run for one link, or for one vector. */
+unsigned xb_link_word_offset(const xb_qcd_layout *layout, unsigned lane, unsigned word);
+unsigned xb_spinor_word_offset(const xb_qcd_layout *layout, unsigned lane, unsigned word);
+
+/* The place, in words, of the last word of this vector at the last site. */
+uint64_t xb_last_word(const xb_qcd_layout *layout, unsigned vector);
+
+uint64_t xb_link_bytes(const xb_qcd_layout *layout);
+uint64_t xb_vector_bytes(const xb_qcd_layout *layout);
+
+/* Without padding: the links that one Dslash needs, and one vector. */
+uint64_t xb_needed_link_bytes(const xb_qcd_layout *layout);
+uint64_t xb_needed_vector_bytes(const xb_qcd_layout *layout);
+
+#endif

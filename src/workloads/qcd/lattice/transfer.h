@@ -1,0 +1,40 @@
+/* Fields on their way to and from a device, a piece at a time. */
+#ifndef XB_QCD_LATTICE_TRANSFER_H
+#define XB_QCD_LATTICE_TRANSFER_H
+
+#include "comm/halo/exchange.h"
+#include "harness/findings.h"
+#include "workloads/qcd/lattice/fields.h"
+#include "workloads/qcd/lattice/layout.h"
+
+/* Allocates and fills the links that lead to the sites of `parity`. With temporal_gauge, the field must be in that
+   gauge. */
+xb_status xb_create_links(xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_gauge_field *gauge,
+                          const xb_buffer **links, xb_error *error);
+
+/* For vectors on the sites of `parity`. */
+xb_status xb_create_faces(xb_device *device, const xb_qcd_layout *layout, unsigned parity, xb_halo *halo,
+                          xb_error *error);
+
+/* What that takes on the device, and what an exchange sends. */
+uint64_t xb_face_bytes(const xb_qcd_layout *layout);
+uint64_t xb_sent_bytes(const xb_qcd_layout *layout);
+
+/* Allocates scratch vectors of zeros. Kernels that work on whole blocks then find numbers in the padding too. */
+xb_status xb_create_vectors(xb_device *device, const xb_qcd_layout *layout, const xb_buffer **vectors, xb_error *error);
+
+xb_status xb_upload_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity,
+                            const xb_vector_field *field, const xb_buffer *to, xb_error *error);
+
+/* Is given each site's n in the whole lattice, and its colour vectors. Poison and NaN have been counted in the tally.
+ */
+typedef void xb_site_reader(const void *context, uint64_t site, const xb_colour *values, xb_tally *tally);
+
+xb_status xb_inspect_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_buffer *from,
+                             xb_site_reader *read, const void *context, xb_tally *tally, xb_error *error);
+
+/* The colour vectors of one site, by its place among this rank's sites of that parity. */
+xb_status xb_read_site(xb_device *device, const xb_qcd_layout *layout, const xb_buffer *from, uint64_t index,
+                       xb_colour *values, xb_error *error);
+
+#endif

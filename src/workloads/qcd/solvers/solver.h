@@ -1,0 +1,66 @@
+/* Even-odd CG for either kind of fermion, on several vectors at once.
+
+   In a reliable update the change so far is added to the solution and the residual is computed afresh, both in the
+   outer precision. One follows each tenfold fall of the residual or, in fp64, its fall to the tolerance. */
+#ifndef XB_QCD_SOLVERS_SOLVER_H
+#define XB_QCD_SOLVERS_SOLVER_H
+
+#include "workloads/qcd/solvers/chain.h"
+#include "workloads/qcd/solvers/trace.h"
+
+typedef struct {
+    xb_qcd_layout inner, outer; /* the same, unless the precision is mixed */
+} xb_solver_layouts;
+
+static inline bool xb_is_mixed(const xb_solver_layouts *layouts) {
+    return layouts->inner.real_size != layouts->outer.real_size;
+}
+static inline bool xb_updates_often(const xb_solver_layouts *layouts) {
+    return layouts->inner.real_size != sizeof(double);
+}
+
+/* Must not move. */
+typedef struct {
+    xb_solver_layouts layouts;
+    xb_qcd_matrix inner, outer; /* the outer one only in mixed precision */
+    xb_vector_kernels kernels;
+    xb_cg_chain chain;
+    xb_cg_vectors vectors;
+    const xb_buffer *scalars, *unit_alpha, *partials, *totals;
+    const xb_buffer *rhs; /* S^+ b, for Wilson fermions */
+} xb_solver;
+
+/* In the outer layout. The source is b for staggered fermions, and g5 b for Wilson's. */
+typedef struct {
+    const xb_buffer *source, *solution, *residual;
+} xb_linear_system;
+
+typedef struct {
+    double tolerance; /* 0 makes exactly most_iterations */
+    uint32_t most_iterations;
+    xb_cg_trace *trace; /* is given each iteration, unless it is NULL */
+} xb_solve_request;
+
+typedef struct {
+    uint32_t iterations;
+    double recursive_residual,
+        stopping_residual; /* over |rhs|; the latter may be the recomputed one, if that is less */
+    bool converged;
+} xb_vector_outcome;
+
+typedef struct {
+    xb_vector_outcome of[XB_MOST_VECTORS];
+    uint32_t reliable_updates;
+} xb_solve_outcome;
+
+/* Without the systems. */
+uint64_t xb_solver_bytes(const xb_solver_layouts *layouts, const xb_device_info *device);
+
+xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver_layouts *layouts, double coupling,
+                           const xb_gauge_field *gauge, xb_error *error);
+xb_status xb_solver_clear_source_halo(const xb_solver *solver, const xb_linear_system *system, xb_error *error);
+xb_status xb_solver_use_shape(xb_solver *solver, size_t shape, xb_shape_name *name, xb_error *error);
+xb_status xb_solve(const xb_solver *solver, const xb_linear_system *system, xb_solve_request request,
+                   xb_solve_outcome *outcome, xb_error *error);
+
+#endif

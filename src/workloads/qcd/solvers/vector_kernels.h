@@ -1,0 +1,59 @@
+/* CG's kernels other than Dslash: kernels/qcd/update.cl, reliable.cl and scalars.cl. */
+#ifndef XB_QCD_SOLVERS_VECTOR_KERNELS_H
+#define XB_QCD_SOLVERS_VECTOR_KERNELS_H
+
+#include "device/cpu/kernel.h"
+#include "workloads/qcd/lattice/layout.h"
+
+typedef enum { XB_CG_UPDATE, XB_CG_RESTART, XB_CG_GATHER, XB_CG_SCALARS, XB_CG_KERNELS } xb_cg_kernel;
+
+/* The caller sets the first three members. Must not move once a kernel is built. */
+typedef struct {
+    xb_device *device;
+    xb_qcd_layout layout; /* of p; x and r are in floating point */
+    size_t outer_size;    /* of the reals in the solution */
+    xb_kernel *built[XB_CG_KERNELS];
+} xb_vector_kernels;
+
+xb_status xb_build_vector_kernel(xb_vector_kernels *kernels, xb_cg_kernel which, xb_error *error);
+
+/* How many partial sums a restart leaves for each vector. */
+uint64_t xb_restart_partials(const xb_qcd_layout *layout, const xb_device_info *device);
+
+typedef struct {
+    const xb_buffer *x, *p, *r;
+} xb_cg_vectors;
+
+/* Writes x and p of `to`, which may be `from`. */
+xb_status xb_launch_update(const xb_vector_kernels *kernels, const xb_cg_vectors *to, const xb_cg_vectors *from,
+                           const xb_buffer *scalars, xb_error *error);
+xb_status xb_launch_restart(const xb_vector_kernels *kernels, const xb_cg_vectors *vectors, const xb_buffer *partials,
+                            const xb_buffer *residual, uint32_t is_first, xb_error *error);
+xb_status xb_launch_gather(const xb_vector_kernels *kernels, const xb_buffer *solution, const xb_buffer *residual,
+                           const xb_buffer *rhs, const xb_buffer *x, uint32_t is_first, xb_error *error);
+xb_status xb_launch_scalars(const xb_vector_kernels *kernels, const xb_buffer *scalars, const xb_buffer *partials,
+                            uint64_t count, uint32_t meaning, xb_error *error);
+
+/* The scalars of all vectors, on the host. */
+typedef struct {
+    double of[XB_MOST_VECTORS][CG_SCALARS];
+} xb_cg_scalars;
+
+static inline uint64_t xb_scalar_bytes(const xb_qcd_layout *layout) {
+    return layout->real_size * layout->vectors * CG_SCALARS;
+}
+
+xb_status xb_read_scalars(const xb_vector_kernels *kernels, const xb_buffer *from, xb_cg_scalars *scalars,
+                          xb_error *error);
+
+/* Also rounds them as the device holds them. */
+xb_status xb_write_scalars(xb_device *device, const xb_qcd_layout *layout, const xb_buffer *to, xb_cg_scalars *scalars,
+                           xb_error *error);
+
+/* Their variant is the xb_vector_kernels. */
+XB_DECLARE_HOST_KERNEL(xb_cpu_cg_update);
+XB_DECLARE_HOST_KERNEL(xb_cpu_cg_restart);
+XB_DECLARE_HOST_KERNEL(xb_cpu_cg_gather);
+XB_DECLARE_HOST_KERNEL(xb_cpu_cg_scalars);
+
+#endif
