@@ -37,7 +37,7 @@ static unsigned colour_vectors(const xb_qcd_layout *layout) {
 
 /* The colour vectors of all sites; only those of one parity are filled. */
 typedef struct {
-    xb_colour (*at)[XB_MOST_COLOUR_VECTORS];
+    xb_colour (*at)[XB_MAX_COLOUR_VECTORS];
 } whole_field;
 
 static whole_field new_field(const xb_lattice *lattice) {
@@ -51,17 +51,18 @@ typedef struct {
     unsigned vectors;
 } collector;
 
-static void collect(const void *context, uint64_t site, const xb_colour *vectors, xb_tally *tally) {
-    (void)tally;
+static void collect(const void *context, uint64_t site, const xb_colour *vectors, xb_error_statistics *stats) {
+    (void)stats;
     const collector *into = context;
     memcpy(into->field.at[site], vectors, into->vectors * sizeof *vectors);
 }
 
 /* D f at the sites of `parity`. The shape counts modulo the number that the device has. */
-static whole_field apply(xb_qcd_layout layout, size_t shape, unsigned parity, xb_gauge_field gauge, xb_vector_field f) {
+static whole_field apply(xb_qcd_layout layout, size_t config, unsigned parity, xb_gauge_field gauge,
+                         xb_vector_field f) {
     xb_fit_layout(&layout, &device.info);
-    layout.exceeds_cache = shape % 2 == 0;       /* small lattices would never take the streaming loads and stores */
-    layout.cache_bytes = shape % 3 ? 1 : XB_GIB; /* nor be cut into slabs */
+    layout.exceeds_cache = config % 2 == 0;       /* small lattices would never take the streaming loads and stores */
+    layout.cache_bytes = config % 3 ? 1 : XB_GIB; /* nor be cut into slabs */
     xb_dslash dslash = {.device = &device, .layout = layout, .parity = parity, .stream_out = true};
     const xb_buffer *in, *out;
     assert_ok(xb_allocate(&device, xb_vector_bytes(&layout), &in, &last_error));
@@ -69,15 +70,15 @@ static whole_field apply(xb_qcd_layout layout, size_t shape, unsigned parity, xb
     assert_ok(xb_create_links(&device, &layout, parity, &gauge, &dslash.links, &last_error));
     assert_ok(xb_upload_vectors(&device, &layout, 1 - parity, &f, in, &last_error));
     assert_ok(xb_fill(&device, out, XB_POISON, &last_error));
-    size_t shapes = 1;
-    while (!device.info.driver->runs_host_kernels && xb_candidate_tiling(&layout, shapes, &(xb_tiling){0}))
-        shapes++;
-    assert_ok(xb_dslash_use_shape(&dslash, shape % shapes, &(xb_shape_name){0}, &last_error));
+    size_t configs = 1;
+    while (!device.info.driver->runs_host_kernels && xb_candidate_tiling(&layout, configs, &(xb_tiling){0}))
+        configs++;
+    assert_ok(xb_dslash_use_config(&dslash, config % configs, &(xb_config_name){0}, &last_error));
     assert_ok(xb_dslash_apply(&dslash, out, in, NULL, &last_error));
     const collector result = {new_field(&layout.lattice), colour_vectors(&layout)};
-    xb_tally tally = {0};
-    assert_ok(xb_inspect_vectors(&device, &layout, parity, out, collect, &result, &tally, &last_error));
-    assert_int_equal(tally.unwritten + tally.not_finite, 0);
+    xb_error_statistics stats = {0};
+    assert_ok(xb_inspect_vectors(&device, &layout, parity, out, collect, &result, &stats, &last_error));
+    assert_int_equal(stats.unwritten + stats.not_finite, 0);
     xb_device_clear(&device);
     return result.field;
 }
@@ -92,7 +93,7 @@ static void assert_as_the_reference(whole_field found, const xb_qcd_layout *layo
     const xb_reference reference = {&layout->lattice, &gauge, layout->spins, layout->vectors, false};
     for (uint64_t i = 0; i < xb_half_volume(layout); i++) {
         const uint64_t site = xb_site_of_parity(&layout->lattice, i, parity);
-        xb_colour expected[XB_MOST_COLOUR_VECTORS];
+        xb_colour expected[XB_MAX_COLOUR_VECTORS];
         xb_apply_reference(&reference, &f, site, expected);
         for (unsigned v = 0; v < colour_vectors(layout); v++)
             assert_same_colour(found.at[site][v], expected[v], layout);
@@ -133,12 +134,12 @@ static xb_su3 awkward_link(const xb_gauge_field *field, uint64_t site, int mu) {
 static void eight_reals_hold_every_link(void **state) {
     static const unsigned precisions[] = {8, 4, XB_HALF};
     open_backend(*state);
-    const xb_gauge_field gauges[] = {xb_unit_gauge(), {.link = awkward_link}};
+    const xb_gauge_field sensors[] = {xb_unit_gauge(), {.link = awkward_link}};
     for (size_t i = 0; i < 2 * XB_COUNT(precisions); i++) {
         xb_qcd_layout layout = {.lattice = {{6, 10, 2, 8}}, .spins = 1, .link_reals = 8, .vectors = 1};
         xb_set_precision(&layout, precisions[i / 2]);
         const xb_vector_field f = xb_random_vectors(i);
-        assert_as_the_reference(apply(layout, 0, XB_EVEN, gauges[i % 2], f), &layout, XB_EVEN, gauges[i % 2], f);
+        assert_as_the_reference(apply(layout, 0, XB_EVEN, sensors[i % 2], f), &layout, XB_EVEN, sensors[i % 2], f);
     }
 }
 

@@ -160,21 +160,22 @@ static void a_residual_that_differs_in_the_13th_digit_costs_no_iteration(void **
 }
 
 /* NVIDIA's GPUs always chain their small steps. Here an OpenCL CPU does too, from the level that its units allow. */
-static void chained_steps_give_the_same_v_cycle(void **state) {
+static void a_persistent_kernel_gives_the_same_v_cycle(void **state) {
     static const unsigned units[] = {1, 64};
     for (size_t i = 0; i < XB_COUNT(units); i++) {
         const xb_hpcg_layout layout = open_for(*state, (xb_box){.nx = 40, .ny = 24, .nz = 8}, XB_HPCG_LEVELS);
-        device.info.groups_hand_over |= !device.info.is_gpu;
+        device.info.has_grid_sync |= !device.info.is_gpu;
         device.info.compute_units = units[i];
         xb_hpcg_solver solver;
         assert_ok(xb_hpcg_solver_create(&solver, &device, &layout, &last_error));
-        if (device.info.groups_hand_over)
-            assert_int_equal(solver.multigrid.chains[i == 0 ? 16 : 0].step_count, i == 0 ? 77 : 108);
+        if (device.info.has_grid_sync)
+            assert_int_equal(solver.multigrid.persistents[i == 0 ? 16 : 0].step_count, i == 0 ? 77 : 108);
         for (uint64_t turn = 0; turn < 3; turn++) {
             xb_mesh_randomise(&meshes[0], turn, -1, 2);
             assert_ok(xb_hpcg_upload(&solver.system, solver.multigrid.r, &meshes[0], &last_error));
             assert_ok(xb_hpcg_smoother_apply(&solver.multigrid, NULL, &last_error));
-            assert_ok(xb_hpcg_download(&solver.system, &meshes[1], solver.multigrid.z, &(xb_tally){0}, &last_error));
+            assert_ok(xb_hpcg_download(&solver.system, &meshes[1], solver.multigrid.z, &(xb_error_statistics){0},
+                                       &last_error));
             assert_ok(xb_reference_mg(XB_COLOUR_ORDER, 0, &meshes[2], &meshes[0], &last_error));
             assert_near(xb_mesh_distance(&meshes[1], &meshes[2]), 0, 1e-14);
             const double *partials = copy_of(solver.system.partials);
@@ -205,8 +206,8 @@ int main(int count, char **arguments) {
         ON_EACH_BACKEND(kernels_assume_nothing_of_values_and_columns, NULL, clean_up),
         ON_EACH_BACKEND(the_v_cycle_assumes_nothing_of_values, NULL, clean_up),
         ON_EACH_BACKEND(a_residual_that_differs_in_the_13th_digit_costs_no_iteration, NULL, clean_up),
-        ON_BACKEND(chained_steps_give_the_same_v_cycle, "opencl", NULL, clean_up),
-        ON_BACKEND(chained_steps_give_the_same_v_cycle, "cuda", NULL, clean_up),
+        ON_BACKEND(a_persistent_kernel_gives_the_same_v_cycle, "opencl", NULL, clean_up),
+        ON_BACKEND(a_persistent_kernel_gives_the_same_v_cycle, "cuda", NULL, clean_up),
         IN_FOLDER(oclgrind_finds_no_race_in_the_solver),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,9 +25,9 @@ static xb_icon_case case_on(const xb_icon_grid *grid, xb_stages stages, uint32_t
 }
 
 static void collect(const void *context, uint32_t element, unsigned part, uint32_t level, double value,
-                    xb_tally *tally) {
+                    xb_error_statistics *stats) {
     xb_reference_column(context, element, part)[level] = value;
-    tally->sums[0]++;
+    stats->sums[0]++;
 }
 
 static size_t values_in(const xb_icon_case *c) {
@@ -36,24 +36,24 @@ static size_t values_in(const xb_icon_case *c) {
 
 /* In the reference's layout, with 0 where nothing is computed. The shape counts modulo those that the device has. */
 static xb_icon_reference apply(const xb_icon_case *c, const xb_icon_grid *grid, const xb_icon_inputs *inputs,
-                               size_t shape) {
+                               size_t config) {
     xb_stencils stencils = {0};
     assert_ok(xb_stencils_create(&stencils, &device, c, grid, inputs, 1, &last_error));
     assert_ok(xb_fill(&device, xb_stencils_output(&stencils), XB_POISON, &last_error));
-    xb_shape_name name = {""};
-    for (size_t number = shape % 4; !name.text[0]; number /= 2) {
-        const xb_status status = xb_stencils_use_shape(&stencils, number, &name, &last_error);
+    xb_config_name name = {""};
+    for (size_t number = config % 4; !name.text[0]; number /= 2) {
+        const xb_status status = xb_stencils_use_config(&stencils, number, &name, &last_error);
         EXPECT(status == XB_OK || (status == XB_NO_RESOURCE && number > 0), "%s", last_error.message);
     }
     assert_ok(xb_stencils_run(&stencils, &last_error));
     const unsigned last = c->stages.last;
     const xb_icon_reference found = {calloc(values_in(c), sizeof(double)), c->levels, last == VERTICES ? 2 : 1, 0};
     EXPECT(found.values, "out of memory");
-    xb_tally tally = {0};
-    assert_ok(xb_inspect_output(&device, xb_stencils_output(&stencils), c, &stencils.numbering, collect, &found, &tally,
+    xb_error_statistics stats = {0};
+    assert_ok(xb_inspect_output(&device, xb_stencils_output(&stencils), c, &stencils.numbering, collect, &found, &stats,
                                 &last_error));
-    assert_int_equal(tally.unwritten + tally.not_finite, 0);
-    assert_near(tally.sums[0], (double)(xb_elements_of(c, last, last) * found.outputs * c->levels), 0);
+    assert_int_equal(stats.unwritten + stats.not_finite, 0);
+    assert_near(stats.sums[0], (double)(xb_elements_of(c, last, last) * found.outputs * c->levels), 0);
     xb_stencils_free(&stencils);
     xb_device_clear(&device);
     return found;
@@ -105,8 +105,8 @@ static void structured_agrees_with_unstructured(void **state) {
     open_backend(*state);
     for (uint64_t trial = 0; trial < trials(14); trial++) {
         xb_icon_grid grid = {0};
-        const uint32_t most = trial % 4 == 3 ? 2 : 11;
-        assert_ok(xb_generate_torus(&grid, 2 + 2 * draw(trial, 5, most), 2 + draw(trial, 6, 2 * most), &last_error));
+        const uint32_t max = trial % 4 == 3 ? 2 : 11;
+        assert_ok(xb_generate_torus(&grid, 2 + 2 * draw(trial, 5, max), 2 + draw(trial, 6, 2 * max), &last_error));
         xb_icon_case c = random_case(&grid, trial);
         c.halo = grid.torus.x >= 8 && grid.torus.y >= 8 && draw(trial, 7, 2);
         const xb_icon_inputs inputs = xb_random_inputs(trial);

@@ -106,7 +106,7 @@ TEST(a_failure_at_any_point_fails_only_its_case) {
     assert_in_range(failed, CASES / 2, CASES - 5);
 }
 
-TEST(a_shape_that_one_rank_refuses_is_dropped_by_all) {
+TEST(a_config_that_one_rank_refuses_is_dropped_by_all) {
     write_file("deck.ini", ONE_SAMPLE "[icon.nabla4]\ngrid = torus:64x64\naddressing = structured\nlevels = 4");
     expect_exit(0,
                 "MOCK_GPUS=2 %s -n 1 " MOCK_XBENCH
@@ -139,7 +139,7 @@ TEST(a_process_grid_must_fit_the_ranks) {
     assert_false(exists("out"));
 }
 
-static const cJSON *sweep(int status, const char *fault) {
+static const cJSON *run_per_rank(int status, const char *fault) {
     write_file("deck.ini", BRIEF_RUN_ALONE "mode = each\nslow_margin = 50%\n" SMALL_COPY "[stream.launch]");
     expect_exit(0,
                 "rm -f codes; MOCK_GPUS=4 MOCK_DELAY=10000 %s -n 2 " NOTING_MOCK " : -n 1 env %s " NOTING_MOCK
@@ -155,8 +155,8 @@ static const cJSON *figures_of(const cJSON *result, int rank) {
     return cJSON_GetArrayItem(xb_json_get(case_at(result, 0), "each"), rank);
 }
 
-TEST(a_sweep_names_the_slow_rank) {
-    const cJSON *result = sweep(5, "MOCK_DELAY=100000");
+TEST(a_run_per_rank_names_the_slow_rank) {
+    const cJSON *result = run_per_rank(5, "MOCK_DELAY=100000");
     assert_contains(out, "SLOW: 2 of 2 cases valid; rank 2 on ");
     assert_contains(out, " (Mock GPU, 0000:fc:1f.0) is at ");
     assert_int_equal(cJSON_GetArraySize(xb_json_get(result, "slow_ranks")), 1);
@@ -166,19 +166,19 @@ TEST(a_sweep_names_the_slow_rank) {
                     (rank == 2 ? 0.1 : 0.01));
     }
     assert_true(xb_json_number(xb_json_get(case_at(result, 0), "seconds"), "median") < 0.1);
-    assert_int_equal(cJSON_GetArraySize(xb_json_get(sweep(0, "MOCK_FAULT=none"), "slow_ranks")), 0);
+    assert_int_equal(cJSON_GetArraySize(xb_json_get(run_per_rank(0, "MOCK_FAULT=none"), "slow_ranks")), 0);
 }
 
-TEST(a_sweep_keeps_the_figures_of_the_ranks_that_work) {
-    const cJSON *result = sweep(4, "MOCK_FAULT=ignore-later");
+TEST(a_run_per_rank_keeps_the_figures_of_the_ranks_that_work) {
+    const cJSON *result = run_per_rank(4, "MOCK_FAULT=ignore-later");
     assert_contains(err, ": rank 2 on ");
     assert_contains(out, " (Mock GPU, 0000:fc:1f.0) has stream.copy invalid");
     assert_contains(xb_json_text(case_at(result, 0), "reason"), "rank 2 on ");
     assert_no_rates(case_at(result, 0));
     assert_string_equal(xb_json_text(figures_of(result, 2), "status"), "invalid");
     assert_true(xb_json_number(figures_of(result, 3), "gbytes_per_second") > 0);
-    assert_string_equal(xb_json_text(case_at(sweep(1, "MOCK_FAULT=refuse"), 1), "status"), "valid");
-    sweep(0, "MOCK_FAULT=no-fp64");
+    assert_string_equal(xb_json_text(case_at(run_per_rank(1, "MOCK_FAULT=refuse"), 1), "status"), "valid");
+    run_per_rank(0, "MOCK_FAULT=no-fp64");
     assert_contains(out, " (Mock GPU, 0000:fc:1f.0) has stream.copy skipped");
 }
 
@@ -226,12 +226,12 @@ int main(void) {
         IN_FOLDER(ranks_with_other_backends_are_refused),
         IN_FOLDER(a_set_up_that_fails_on_one_rank_ends_all_with_its_message),
         IN_FOLDER(a_failure_at_any_point_fails_only_its_case),
-        IN_FOLDER(a_shape_that_one_rank_refuses_is_dropped_by_all),
+        IN_FOLDER(a_config_that_one_rank_refuses_is_dropped_by_all),
         IN_FOLDER(a_signal_to_one_rank_stops_all_and_keeps_the_finished_cases),
         IN_FOLDER(damage_on_the_last_rank_fails_every_benchmark),
         IN_FOLDER(a_process_grid_must_fit_the_ranks),
-        IN_FOLDER(a_sweep_names_the_slow_rank),
-        IN_FOLDER(a_sweep_keeps_the_figures_of_the_ranks_that_work),
+        IN_FOLDER(a_run_per_rank_names_the_slow_rank),
+        IN_FOLDER(a_run_per_rank_keeps_the_figures_of_the_ranks_that_work),
         cmocka_unit_test(slow_is_beyond_both_the_scatter_and_the_margin),
         IN_FOLDER(hpcgs_process_grids_are_the_references),
         IN_FOLDER(a_job_is_planned_where_there_is_no_gpu),

@@ -4,8 +4,8 @@
 #include "base/json.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "harness/findings.h"
 #include "harness/statistics.h"
+#include "harness/validation.h"
 
 static xb_digest digest_of(const char *text, int repeats) {
     xb_sha256 hash = xb_sha256_start();
@@ -69,15 +69,15 @@ TEST(draws_are_uniform_and_use_the_whole_index) {
 }
 
 TEST(nan_is_never_forgotten_and_never_passes) {
-    xb_tally whole = {0}, part = {0};
-    xb_tally_error(&part, NAN);
-    xb_tally_error(&part, 1e-20);
-    xb_tally_merge(&whole, &part);
-    xb_tally_merge(&whole, &(xb_tally){.largest_error = 1e-20});
-    xb_findings findings = {.stage = XB_AFTER_TIMING};
-    xb_require_tally(&findings.required, 1);
-    assert_ok(xb_add_tally(&findings, &whole, &last_error));
-    assert_string_equal(xb_first_failure(&findings)->name, "error_after_timing");
+    xb_error_statistics whole = {0}, part = {0};
+    xb_stats_add_error(&part, NAN);
+    xb_stats_add_error(&part, 1e-20);
+    xb_stats_merge(&whole, &part);
+    xb_stats_merge(&whole, &(xb_error_statistics){.largest_error = 1e-20});
+    xb_validation validation = {.stage = XB_AFTER_TIMING};
+    xb_require_error_checks(&validation.required, 1);
+    assert_ok(xb_add_error_checks(&validation, &whole, &last_error));
+    assert_string_equal(xb_first_failure(&validation)->name, "error_after_timing");
 }
 
 TEST(every_double_survives_printing) {

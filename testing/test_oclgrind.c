@@ -13,7 +13,8 @@ static void simulate(const char *deck) {
     assert_string_equal(read_file("found"), "");
 }
 
-/* With tuning, so that every launch shape runs. HPCG's solver takes too long here, and has a test of its own. */
+/* With tuning, so that every launch configuration runs. HPCG's solver takes too long here, and has a test of its own.
+ */
 TEST(oclgrind_finds_no_race_and_no_bad_access) {
     simulate(BRIEF_RUN
              "ceiling = off\n" FIRST_BENCHMARKS HPCG_OPERATORS ICON

@@ -77,16 +77,16 @@ static void expect_failures(const xb_particle_step *step, const xb_particle_prob
                             size_t index, double change, const char *expected) {
     assert_ok(xb_particle_step_run(step, &last_error));
     ((double *)step->buffers[buffer]->handle)[index] += change;
-    xb_findings findings = {.stage = XB_AFTER_TIMING};
-    xb_list_particle_checks(&findings.required);
-    assert_ok(xb_check_particles(step, problem, &findings, &(double){0}, &last_error));
+    xb_validation validation = {.stage = XB_AFTER_TIMING};
+    xb_list_particle_checks(&validation.required);
+    assert_ok(xb_check_particles(step, problem, &validation, &(double){0}, &last_error));
     char failures[256] = "";
-    for (size_t i = 0; i < findings.check_count; i++)
-        if (!findings.checks[i].passed) {
-            strstr(findings.checks[i].name, "after_timing")[0] = '\0';
-            xb_list_add(failures, sizeof failures, " ", findings.checks[i].name);
+    for (size_t i = 0; i < validation.check_count; i++)
+        if (!validation.checks[i].passed) {
+            strstr(validation.checks[i].name, "after_timing")[0] = '\0';
+            xb_list_add(failures, sizeof failures, " ", validation.checks[i].name);
         }
-    xb_findings_free(&findings);
+    xb_validation_free(&validation);
     assert_string_equal(failures, expected);
 }
 
@@ -97,7 +97,7 @@ TEST(each_check_can_fail) {
     assert_ok(xb_particle_problem_create(&problem, small_case, 1, &last_error));
     assert_ok(xb_device_open(&device, device_or_skip("cpu"), &last_error));
     assert_ok(xb_particle_step_create(&step, &problem, &device, &last_error));
-    assert_ok(xb_particle_step_use_shape(&step, 0, &(xb_shape_name){0}, &last_error));
+    assert_ok(xb_particle_step_use_config(&step, 0, &(xb_config_name){0}, &last_error));
     expect_failures(&step, &problem, XB_SOURCES, 0, 0, "");
     expect_failures(&step, &problem, XB_SOURCES, IONISED, 1e-6, "source_error_ weight_imbalance_");
     expect_failures(&step, &problem, XB_SOURCES, MOMENTUM + 2, 1e-6, "source_error_ momentum_imbalance_");

@@ -70,14 +70,14 @@ TEST(like_is_ranked_with_like) {
         change(result, "system/devices/1", NULL);
         results[i] = (xb_stored_result){NULL, (cJSON *)result};
     }
-    xb_standings standings;
-    assert_ok(xb_rank_results(&(xb_collection){results, .count = XB_COUNT(runs)}, &standings, &last_error));
-    assert_int_equal(standings.rated_count, XB_COUNT(runs));
-    for (const xb_entrant *e = standings.entrants; e < standings.entrants + standings.count; e++) {
+    xb_ranking ranking;
+    assert_ok(xb_rank_results(&(xb_collection){results, .count = XB_COUNT(runs)}, &ranking, &last_error));
+    assert_int_equal(ranking.rated_count, XB_COUNT(runs));
+    for (const xb_ranking_row *e = ranking.rows; e < ranking.rows + ranking.count; e++) {
         assert_int_equal(e->place, runs[e->order].place);
         assert_string_equal(e->terms.text, runs[e->order].terms);
     }
-    free(standings.entrants);
+    free(ranking.rows);
     write_per_rank("each.json", 4);
     expect_exit(0, REPORT "each.json " SAMPLE " | grep -A2 ^Ratings | awk '{print $1, $2, $7, $8, $9}'");
     assert_contains(out, "\n1 4065 1 NVIDIA H200\n");

@@ -93,8 +93,8 @@ static void compile_job(xb_job *job) {
         benchmark->create_problem ? benchmark->create_problem(job->parameters, 1, &problem, &last_error) : XB_OK;
     if (status == XB_OK)
         status = benchmark->set_up(state, job->parameters, 1, problem, job->device, &(xb_output){0}, &last_error);
-    if (status == XB_OK && benchmark->use_shape)
-        status = benchmark->use_shape(state, 0, &(xb_shape_name){0}, &last_error);
+    if (status == XB_OK && benchmark->use_config)
+        status = benchmark->use_config(state, 0, &(xb_config_name){0}, &last_error);
     xb_device_clear(job->device);
     if (benchmark->free_state)
         benchmark->free_state(state);
@@ -110,10 +110,11 @@ static void compile_for_ranks(xb_device *device) {
     const xb_hpcg_layout box = xb_hpcg_lay_out((xb_box){8, 8, 8, place}, 1, &device->info);
     assert_ok(xb_hpcg_system_create(&(xb_hpcg_system){0}, device, &box, &last_error));
     for (unsigned spins = XB_STAGGERED_SPINS; spins <= XB_WILSON_SPINS; spins *= 4) {
-        xb_dslash dslash = {
-            device, {{{12, 8, 6, 10}}, place, sizeof(double), false, spins, 12, .vectors = 1}, .then = THEN_SUBTRACT};
+        xb_dslash dslash = {device,
+                            {{{12, 8, 6, 10}}, place, sizeof(double), false, spins, 12, .vectors = 1},
+                            .epilogue = EPILOGUE_SUBTRACT};
         xb_fit_layout(&dslash.layout, &device->info);
-        assert_ok(xb_dslash_use_shape(&dslash, 0, &(xb_shape_name){0}, &last_error));
+        assert_ok(xb_dslash_use_config(&dslash, 0, &(xb_config_name){0}, &last_error));
     }
 }
 
@@ -124,7 +125,7 @@ static void default_kernels_do_not_spill(void **state) {
     stand_in.build = compile_only;
     stand_in.launch = launch_nothing;
     const xb_device_info info = {.driver = &stand_in,
-                                 .groups_hand_over = architecture[0] == 's',
+                                 .has_grid_sync = architecture[0] == 's',
                                  .compute_units = 1,
                                  .is_gpu = true,
                                  .has_fp64 = true,

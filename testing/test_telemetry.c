@@ -1,14 +1,14 @@
 #include "support/forgery.h"
 
-#include "device/telemetry/sensor.h"
+#include "device/telemetry/telemetry.h"
 
 #define WITH_NVML "LD_LIBRARY_PATH='" BUILD_FOLDER "/testing/nvml' MOCK_THROTTLE=0 "
 #define WITH_ROCM "LD_LIBRARY_PATH='" BUILD_FOLDER "/testing/rocm' "
 #define RUN "MOCK_DELAY=2000 " MOCK_XBENCH " deck.ini "
 
-static void assert_range(const cJSON *telemetry, const char *gauge, double least, double most) {
-    assert_near(element_of(telemetry, gauge, 0), least, 0);
-    assert_near(element_of(telemetry, gauge, 1), most, 0);
+static void assert_range(const cJSON *telemetry, const char *sensor, double min, double max) {
+    assert_near(element_of(telemetry, sensor, 0), min, 0);
+    assert_near(element_of(telemetry, sensor, 1), max, 0);
 }
 
 static void assert_energy(const cJSON *entry, const char *source, double watts) {
@@ -20,7 +20,7 @@ static void assert_energy(const cJSON *entry, const char *source, double watts) 
 }
 
 /* The windows are long and the mock mostly sleeps, so the runs go side by side. */
-TEST(gauges_and_energy_come_from_either_library) {
+TEST(sensors_and_energy_come_from_either_library) {
     write_file("deck.ini", BRIEF_RUN_ALONE "energy = on\n[stream.copy]\nsize = 80kB\n");
     expect_exit(0,
                 WITH_NVML RUN "--backend opencl --out nvml.json & " WITH_NVML "MOCK_FAULT=uuid-only " RUN
@@ -85,7 +85,7 @@ TEST(rapl_adds_packages_and_memory_and_survives_a_wrap) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_FOLDER(gauges_and_energy_come_from_either_library),
+        IN_FOLDER(sensors_and_energy_come_from_either_library),
         IN_FOLDER(rapl_adds_packages_and_memory_and_survives_a_wrap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

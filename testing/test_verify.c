@@ -4,8 +4,8 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
+#include "result/per_rank.h"
 #include "result/rating.h"
-#include "result/sweep.h"
 
 #define VERIFY XBENCH " verify "
 

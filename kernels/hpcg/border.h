@@ -6,9 +6,10 @@
 #include "hpcg/rows.h"
 
 /* `out` is y, or the saved sums. Returns the row's further term of x . y. */
-XB_FUNCTION double mend_row(XB_GLOBAL double *out, XB_GLOBAL double *r, const XB_GLOBAL double *values,
-                            const XB_GLOBAL unsigned *columns, const XB_GLOBAL double *x,
-                            const XB_GLOBAL unsigned *partners, const xb_hpcg_mending *job, unsigned row) {
+XB_FUNCTION double add_halo_terms(XB_GLOBAL double *out, XB_GLOBAL double *r, const XB_GLOBAL double *values,
+                                  const XB_GLOBAL unsigned *columns, const XB_GLOBAL double *x,
+                                  const XB_GLOBAL unsigned *partners, const xb_hpcg_halo_correction *job,
+                                  unsigned row) {
     const unsigned colour = (row - job->first_row) / job->colour_rows;
     double sum = 0;
     for (unsigned slot = 2 * (job->first_pairs >> 4 * colour & 15); slot < ROW_SLOTS; slot++) {

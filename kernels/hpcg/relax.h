@@ -24,7 +24,7 @@ typedef struct {
 
 XB_FUNCTION bool reads_r(const xb_hpcg_step *step) {
     return step->stage == FORWARD_FROM_ZERO || step->stage == RESTRICT || step->stage == FORWARD ||
-           step->then == THEN_DOT;
+           step->epilogue == EPILOGUE_DOT;
 }
 
 XB_FUNCTION bool reads_z(const xb_hpcg_step *step) {

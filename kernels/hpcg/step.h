@@ -19,7 +19,7 @@ XB_FUNCTION unsigned place_of(const xb_hpcg_step *step, unsigned group) {
 XB_FUNCTION void load_step_row(step_row *s, const xb_hpcg_step *step, unsigned index, unsigned pairs,
                                const XB_GLOBAL real *values, const XB_GLOBAL unsigned *columns,
                                const XB_GLOBAL real *diagonal, const XB_GLOBAL unsigned *partners) {
-    const bool has_partner = step->stage == RESTRICT || step->then == THEN_PROLONG;
+    const bool has_partner = step->stage == RESTRICT || step->epilogue == EPILOGUE_PROLONG;
     s->row = step->first_row + index;
     s->partner = has_partner ? partners[step->first_partner + index] : NO_ROW;
     s->own.d = load_real_once(diagonal + s->row);

@@ -14,6 +14,6 @@ XB_KERNEL hpcg_sweep(XB_OUT(real) z, XB_OUT(real) r, XB_OUT(real) saved, XB_OUT(
         s.own.saved = reads_saved(&step) ? load_real_once(saved + s.row) : 0;
         term = finish_step_row(&s, &step, PAIRS, z, r, saved);
     }
-    if (step.then == THEN_DOT)
+    if (step.epilogue == EPILOGUE_DOT)
         store_partial_sum(partials + step.first_partial + place, scratch, term);
 }

@@ -37,13 +37,13 @@ typedef struct {
 #define PRODUCT 6U /* no step of a sweep, but SpMV */
 
 /* What else a step does with a z that is final. */
-#define THEN_NOTHING 0U
-#define THEN_PROLONG 1U
-#define THEN_DOT 2U
+#define EPILOGUE_NOTHING 0U
+#define EPILOGUE_PROLONG 1U
+#define EPILOGUE_DOT 2U
 
 /* One stage of a V-cycle for the rows of one colour. */
 typedef struct {
-    unsigned stage, then;
+    unsigned stage, epilogue;
     unsigned first_row, rows;
     unsigned first_pair, pairs, lower_pairs; /* the slots that it reads, and how many of them are of earlier colours */
     unsigned first_partner, first_partial;
@@ -56,9 +56,9 @@ typedef struct {
     unsigned first_row, colour_rows, first_halo, packed_slots;
     unsigned first_pairs; /* for each colour, four bits from the lowest: the first pair of slots that counts */
     unsigned first_partner, first_partial;
-} xb_hpcg_mending;
+} xb_hpcg_halo_correction;
 
-/* A step in kernels/hpcg/chain.cl, the tickets of its groups, and the groups of the step before. */
+/* A step in kernels/hpcg/persistent.cl, the tickets of its groups, and the groups of the step before. */
 typedef struct {
     xb_hpcg_step step;
     unsigned first_ticket, end_ticket, earlier_groups;

@@ -11,7 +11,7 @@ typedef struct {
     const XB_GLOBAL void *on_edges, *on_vertices; /* z or p; u and w, or pu and pv */
     const XB_GLOBAL scalar *lengths;              /* lv and le */
     const XB_GLOBAL scalar *weights[KINDS];       /* a and b; c1 and c2; d1 and d2 */
-    const XB_GLOBAL unsigned *table[KINDS], *recipes, *patches;
+    const XB_GLOBAL unsigned *table[KINDS], *fused_indices, *patches;
     const void *variant; /* on the cpu backend */
 } scope;
 

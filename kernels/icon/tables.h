@@ -21,7 +21,7 @@ enum { EDGES, VERTICES, CELLS, KINDS };
      ring      the vertices whose u and w its pu and pv depend on
      diamonds  for each slot of its v2e, a byte for each slot of that edge's e2c2v: the vertex's place in the ring
    Structured kernels have one recipe, that of the vertex (MODEL_CENTRE, MODEL_CENTRE) of a model torus. */
-#define RECIPE_WORDS(ring) ((ring) + 6U)
+#define FUSED_ROW_WORDS(ring) ((ring) + 6U)
 #define LARGEST_RING 19U
 #define NO_DIAMOND 0xFFFFFFFFU
 #define MODEL_SIZE 4U

@@ -67,9 +67,9 @@ XB_FUNCTION void store_pack(XB_GLOBAL void *field, offset_t at, const value *fro
 #define ICON_ARGUMENTS                                                                                                 \
     XB_OUT(real)                                                                                                       \
     out, XB_IN(real) on_edges, XB_IN(real) on_vertices, XB_IN(real) lengths, XB_IN(real) ab, XB_IN(real) c1c2,         \
-        XB_IN(real) d1d2, XB_IN(unsigned) e2c2v, XB_IN(unsigned) v2e, XB_IN(unsigned) c2v, XB_IN(unsigned) recipes,    \
-        XB_IN(unsigned) patches, xb_icon_pass pass
+        XB_IN(real) d1d2, XB_IN(unsigned) e2c2v, XB_IN(unsigned) v2e, XB_IN(unsigned) c2v,                             \
+        XB_IN(unsigned) fused_indices, XB_IN(unsigned) patches, xb_icon_pass pass
 #define ICON_SCOPE                                                                                                     \
-    { out, on_edges, on_vertices, lengths, {ab, c1c2, d1d2}, {e2c2v, v2e, c2v}, recipes, patches, 0 }
+    { out, on_edges, on_vertices, lengths, {ab, c1c2, d1d2}, {e2c2v, v2e, c2v}, fused_indices, patches, 0 }
 
 #endif

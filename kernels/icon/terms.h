@@ -52,8 +52,8 @@ XB_FUNCTION void weigh_slot(const scope *s, element target, unsigned slot, XB_SH
     }
 }
 
-XB_FUNCTION const XB_GLOBAL unsigned *recipe_of(const scope *s, element vertex) {
-    return s->recipes + (STRUCTURED ? 0 : (offset_t)vertex.index * RECIPE_WORDS(RING));
+XB_FUNCTION const XB_GLOBAL unsigned *fused_row_of(const scope *s, element vertex) {
+    return s->fused_indices + (STRUCTURED ? 0 : (offset_t)vertex.index * FUSED_ROW_WORDS(RING));
 }
 
 /* The slot of a diamond that holds a place of the ring, or 4. */
@@ -70,15 +70,15 @@ XB_FUNCTION unsigned slot_holding(unsigned diamond, unsigned place) {
 XB_FUNCTION void fold_ring(const scope *s, element vertex, unsigned place, XB_SHARED_POINTER terms *t) {
     if (vertex.missing)
         return;
-    const XB_GLOBAL unsigned *recipe = recipe_of(s, vertex);
-    const int di = (int)(recipe[place] % MODEL_SIZE) - (int)MODEL_CENTRE;
-    const int dj = (int)(recipe[place] / MODEL_SIZE) - (int)MODEL_CENTRE;
-    t->source[place] = STRUCTURED ? on_torus(s, VERTICES, vertex.i + di, vertex.j + dj, 0).index : recipe[place];
+    const XB_GLOBAL unsigned *fused_row = fused_row_of(s, vertex);
+    const int di = (int)(fused_row[place] % MODEL_SIZE) - (int)MODEL_CENTRE;
+    const int dj = (int)(fused_row[place] / MODEL_SIZE) - (int)MODEL_CENTRE;
+    t->source[place] = STRUCTURED ? on_torus(s, VERTICES, vertex.i + di, vertex.j + dj, 0).index : fused_row[place];
     scalar sum[2][2] = {{0, 0}, {0, 0}};
     XB_UNROLL_TERMS
     for (unsigned spoke = 0; spoke < 6; spoke++) {
         const unsigned edge = neighbour(s, VERTICES, vertex, spoke).index;
-        const unsigned slot = slot_holding(recipe[RING + spoke], place);
+        const unsigned slot = slot_holding(fused_row[RING + spoke], place);
         if (slot == 4 && SKIPS_ZEROS)
             continue;
         const scalar length = length_of(s, slot < 2 ? LE : LV, edge);
@@ -100,7 +100,7 @@ XB_FUNCTION void fold_star(const scope *s, element vertex, unsigned spoke, XB_SH
     if (vertex.missing)
         return;
     const unsigned edge = t->source[RING + spoke] = neighbour(s, VERTICES, vertex, spoke).index;
-    const scalar counts = recipe_of(s, vertex)[RING + spoke] == NO_DIAMOND ? 0 : (scalar)1;
+    const scalar counts = fused_row_of(s, vertex)[RING + spoke] == NO_DIAMOND ? 0 : (scalar)1;
     const scalar factor = counts * z_factor(length_of(s, LV, edge), length_of(s, LE, edge));
     XB_UNROLL
     for (unsigned m = 0; m < 2; m++)

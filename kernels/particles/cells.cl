@@ -4,7 +4,7 @@
 #include "particles/reactions.h"
 
 /* A cell with more tiles is summed by the whole group. */
-#define MOST_TILES_ALONE 32
+#define MAX_TILES_ALONE 32
 
 XB_KERNEL particles_prepare(XB_OUT(real) rates, XB_OUT(unsigned) spans, XB_OUT(real) partials, XB_IN(real) plasma,
                             unsigned cells) {
@@ -45,11 +45,11 @@ XB_KERNEL particles_collect(XB_OUT(real) sources, XB_IN(unsigned) spans, XB_IN(r
     const unsigned end = cell < cells ? spans[cell * SPAN_WORDS + END_TILE] : 0;
     real sums[SOURCE_REALS] = {0};
     tiles[item] = end - first;
-    if (end - first <= MOST_TILES_ALONE)
+    if (end - first <= MAX_TILES_ALONE)
         add_partials(sums, partials, cell + first, cell + end, 1);
     xb_barrier();
     for (unsigned owner = 0; owner < (SORTED ? GROUP_SIZE : 0); owner++) {
-        if (tiles[owner] <= MOST_TILES_ALONE)
+        if (tiles[owner] <= MAX_TILES_ALONE)
             continue;
         const offset_t start = first_cell + owner + spans[(first_cell + owner) * SPAN_WORDS + FIRST_TILE];
         real share[SUMS] = {0};

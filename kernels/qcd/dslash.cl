@@ -3,7 +3,7 @@
 
 #include "qcd/epilogue.h"
 
-#if THEN == THEN_STORE
+#if EPILOGUE == EPILOGUE_STORE
 
 XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, unsigned pass) {
     site_t site;
@@ -48,14 +48,14 @@ XB_FUNCTION real finish_vector(XB_GLOBAL real *out, const XB_GLOBAL real *own_fi
                                const colour_vector *sum, const XB_GLOBAL real *scalars, real diagonal, real hopping) {
     colour_vector own[SPINS], result[SPINS];
     load_spinor(own, own_field, site, vector, FIXED_POINT);
-#if THEN == THEN_MEASURE
+#if EPILOGUE == EPILOGUE_MEASURE
     const real share = measure_site(result, own, sum, diagonal, hopping, SPINS);
 #else
     load_spinor(result, out, site, vector, 0);
     const real share =
         subtract_at_site(result, scalars[vector * CG_SCALARS + CG_ALPHA], own, sum, diagonal, hopping, SPINS);
 #endif
-    store_spinor(out, site, vector, result, THEN == THEN_MEASURE && FIXED_POINT);
+    store_spinor(out, site, vector, result, EPILOGUE == EPILOGUE_MEASURE && FIXED_POINT);
     return share;
 }
 

@@ -22,7 +22,7 @@ XB_FUNCTION void add_even_part(colour_vector *to, real factor, const colour_vect
     }
 }
 
-/* THEN_MEASURE: makes `out` D_oe p or Q p, and returns the site's share of p . A p. For staggered fermions `own` is
+/* EPILOGUE_MEASURE: makes `out` D_oe p or Q p, and returns the site's share of p . A p. For staggered fermions `own` is
    p at the even site that has this odd site's number. */
 XB_FUNCTION real measure_site(colour_vector *out, const colour_vector *own, const colour_vector *sum, scalar diagonal,
                               scalar hopping, int spins) {
@@ -35,7 +35,7 @@ XB_FUNCTION real measure_site(colour_vector *out, const colour_vector *own, cons
     return squared_norm(out, spins);
 }
 
-/* THEN_SUBTRACT: r -= alpha A p, where `own` is p or Q p. Returns the site's share of r . r. */
+/* EPILOGUE_SUBTRACT: r -= alpha A p, where `own` is p or Q p. Returns the site's share of r . r. */
 XB_FUNCTION real subtract_at_site(colour_vector *r, scalar alpha, const colour_vector *own, const colour_vector *sum,
                                   scalar diagonal, scalar hopping, int spins) {
     add_even_part(r, spread(-alpha), own, sum, diagonal, hopping, spins);

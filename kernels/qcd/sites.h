@@ -1,5 +1,6 @@
 /* Sites of one parity, numbered (x + LX (y + LY z)) / 2 + PADDED_SLICE t, and which work item takes which.
-   The host defines the extents, SPLIT, LANES, and the launch shape that src/workloads/qcd/actions/tiling.h describes.
+   The host defines the extents, SPLIT, LANES, and the launch configuration that src/workloads/qcd/actions/tiling.h
+   describes.
  */
 #ifndef XB_QCD_SITES_H
 #define XB_QCD_SITES_H

@@ -3,9 +3,9 @@
 #define XB_QCD_TABLES_H
 
 /* What a Dslash kernel does with its sum; qcd/epilogue.h has the formulas. */
-#define THEN_STORE 0
-#define THEN_MEASURE 1
-#define THEN_SUBTRACT 2
+#define EPILOGUE_STORE 0
+#define EPILOGUE_MEASURE 1
+#define EPILOGUE_SUBTRACT 2
 
 /* On a lattice that is split, a Dslash first takes the sites that need no ghost, and then the others. */
 #define INNER_PASS 0U
@@ -30,8 +30,8 @@
 #define SUM_OF_RANK 3 /* which is only stored, to be added to those of the other ranks */
 
 /* A chain's iteration has a step for each Dslash and one for the update. Its two counters have a cache line each. */
-#define CHAIN_STEPS_OF(spins) ((spins) == 1 ? 3U : 5U)
-#define CHAIN_COUNTER_STRIDE 32U
+#define PERSISTENT_STEPS_OF(spins) ((spins) == 1 ? 3U : 5U)
+#define PERSISTENT_COUNTER_STRIDE 32U
 
 /* A word has the size of a real. In fixed point it holds two numbers, and a spinor ends with a word for its scale. */
 #define LINK_WORDS_OF(reals, fixed) ((fixed) ? (reals) / 2 : (reals))

@@ -1,7 +1,7 @@
 #include "cli/dry_run.h"
 
-#include "base/grid.h"
 #include "base/integer.h"
+#include "base/table.h"
 #include "harness/staging.h"
 #include "result/rating.h"
 
@@ -25,17 +25,17 @@ xb_status xb_select_for_planning(const xb_inventory *inventory, const xb_request
     return XB_OK;
 }
 
-static void add_row(xb_grid *grid, const xb_job *job) {
-    xb_grid_cell(grid, XB_LEFT, "%s", xb_title_of(job).text);
-    xb_grid_cell(grid, XB_LEFT, "%s", job->device->info.driver->name);
-    xb_grid_cell(grid, XB_RIGHT, "%s", xb_show_bytes(job->needs.device_bytes).text);
-    xb_grid_cell(grid, XB_RIGHT, "%llu", (unsigned long long)job->needs.flops);
-    xb_grid_cell(grid, XB_RIGHT, "%llu", (unsigned long long)job->needs.bytes);
+static void add_row(xb_table *table, const xb_job *job) {
+    xb_table_cell(table, XB_LEFT, "%s", xb_title_of(job).text);
+    xb_table_cell(table, XB_LEFT, "%s", job->device->info.driver->name);
+    xb_table_cell(table, XB_RIGHT, "%s", xb_show_bytes(job->needs.device_bytes).text);
+    xb_table_cell(table, XB_RIGHT, "%llu", (unsigned long long)job->needs.flops);
+    xb_table_cell(table, XB_RIGHT, "%llu", (unsigned long long)job->needs.bytes);
     if (job->ranks > 1)
-        xb_grid_cell(grid, XB_RIGHT, "%s", xb_show_bytes(job->needs.halo_bytes).text);
-    if (job->needs.obstacle)
-        xb_grid_cell(grid, XB_LEFT, "skipped: %s", job->needs.obstacle);
-    xb_grid_end_row(grid);
+        xb_table_cell(table, XB_RIGHT, "%s", xb_show_bytes(job->needs.halo_bytes).text);
+    if (job->needs.skip_reason)
+        xb_table_cell(table, XB_LEFT, "skipped: %s", job->needs.skip_reason);
+    xb_table_end_row(table);
 }
 
 xb_status xb_print_plan(xb_plan *plan, const cJSON *foreseen, xb_error *error) {
@@ -49,15 +49,15 @@ xb_status xb_print_plan(xb_plan *plan, const cJSON *foreseen, xb_error *error) {
         printf("%u ranks; flops and bytes are those of all, memory and halo those of one, and the time leaves out "
                "messages\n",
                plan->ranks);
-    xb_grid grid = {0};
-    xb_grid_cell(&grid, XB_LEFT, "case");
-    xb_grid_cell(&grid, XB_LEFT, "backend");
-    xb_grid_cell(&grid, XB_RIGHT, "memory");
-    xb_grid_cell(&grid, XB_RIGHT, "flops a run");
-    xb_grid_cell(&grid, XB_RIGHT, "bytes a run");
+    xb_table table = {0};
+    xb_table_cell(&table, XB_LEFT, "case");
+    xb_table_cell(&table, XB_LEFT, "backend");
+    xb_table_cell(&table, XB_RIGHT, "memory");
+    xb_table_cell(&table, XB_RIGHT, "flops a run");
+    xb_table_cell(&table, XB_RIGHT, "bytes a run");
     if (plan->ranks > 1)
-        xb_grid_cell(&grid, XB_RIGHT, "halo a run");
-    xb_grid_end_row(&grid);
+        xb_table_cell(&table, XB_RIGHT, "halo a run");
+    xb_table_end_row(&table);
     double seconds = 0;
     uint64_t on_device = 0, on_host = 0;
     for (size_t c = 0; c < plan->case_count; c++) {
@@ -65,13 +65,13 @@ xb_status xb_print_plan(xb_plan *plan, const cJSON *foreseen, xb_error *error) {
         for (size_t d = 0; d < plan->device_count; d++) {
             xb_job job;
             xb_plan_job(plan, c, d, &job);
-            add_row(&grid, &job);
-            on_device = xb_max(on_device, job.needs.obstacle ? 0 : job.needs.device_bytes);
-            on_host = xb_max(on_host, job.needs.obstacle ? 0 : job.needs.host_bytes + XB_STAGING_BYTES);
+            add_row(&table, &job);
+            on_device = xb_max(on_device, job.needs.skip_reason ? 0 : job.needs.device_bytes);
+            on_host = xb_max(on_host, job.needs.skip_reason ? 0 : job.needs.host_bytes + XB_STAGING_BYTES);
         }
     }
     putchar('\n');
-    XB_TRY(xb_grid_print(&grid, "  ", stdout, error));
+    XB_TRY(xb_table_print(&table, "  ", stdout, error));
     xb_error rating = {"; it will be rated under rules " XB_RULES};
     if (!xb_is_nearly_rated(foreseen))
         rating.message[0] = '\0';

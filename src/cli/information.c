@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 
 #include "base/embedded.h"
-#include "base/grid.h"
 #include "base/integer.h"
+#include "base/table.h"
 #include "base/version.h"
 #include "comm/transport.h"
 #include "deck/settings.h"
@@ -13,10 +13,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static xb_status at_most(int most, int count, char **arguments, xb_error *error) {
-    return count <= most
-               ? XB_OK
-               : XB_FAIL(error, XB_BAD_INPUT, "unexpected argument '%s'; see `xbench --help`", arguments[most]);
+static xb_status at_most(int max, int count, char **arguments, xb_error *error) {
+    return count <= max ? XB_OK
+                        : XB_FAIL(error, XB_BAD_INPUT, "unexpected argument '%s'; see `xbench --help`", arguments[max]);
 }
 
 xb_status xb_help_command(int count, char **arguments, xb_error *error) {
@@ -81,23 +80,23 @@ xb_status xb_version_command(int count, char **arguments, xb_error *error) {
 
 static xb_status print_devices(const xb_inventory *inventory, xb_error *error) {
     static const char *const headings[] = {"index", "backend", "type", "name", "memory", "cache", "units", "driver"};
-    xb_grid grid = {0};
+    xb_table table = {0};
     for (size_t i = 0; i < XB_COUNT(headings); i++)
-        xb_grid_cell(&grid, XB_LEFT, "%s", headings[i]);
-    xb_grid_end_row(&grid);
+        xb_table_cell(&table, XB_LEFT, "%s", headings[i]);
+    xb_table_end_row(&table);
     for (size_t i = 0; i < inventory->list.count; i++) {
         const xb_device_info *info = &inventory->list.devices[i];
-        xb_grid_cell(&grid, XB_LEFT, "%zu", i);
-        xb_grid_cell(&grid, XB_LEFT, "%s", info->driver->name);
-        xb_grid_cell(&grid, XB_LEFT, "%s", info->is_gpu ? "gpu" : "cpu");
-        xb_grid_cell(&grid, XB_LEFT, "%s", info->name);
-        xb_grid_cell(&grid, XB_LEFT, "%s", xb_show_bytes(info->memory_bytes).text);
-        xb_grid_cell(&grid, XB_LEFT, "%s", info->cache_bytes ? xb_show_bytes(info->cache_bytes).text : "-");
-        xb_grid_cell(&grid, XB_LEFT, "%u", info->compute_units);
-        xb_grid_cell(&grid, XB_LEFT, "%s", info->driver_version);
-        xb_grid_end_row(&grid);
+        xb_table_cell(&table, XB_LEFT, "%zu", i);
+        xb_table_cell(&table, XB_LEFT, "%s", info->driver->name);
+        xb_table_cell(&table, XB_LEFT, "%s", info->is_gpu ? "gpu" : "cpu");
+        xb_table_cell(&table, XB_LEFT, "%s", info->name);
+        xb_table_cell(&table, XB_LEFT, "%s", xb_show_bytes(info->memory_bytes).text);
+        xb_table_cell(&table, XB_LEFT, "%s", info->cache_bytes ? xb_show_bytes(info->cache_bytes).text : "-");
+        xb_table_cell(&table, XB_LEFT, "%u", info->compute_units);
+        xb_table_cell(&table, XB_LEFT, "%s", info->driver_version);
+        xb_table_end_row(&table);
     }
-    XB_TRY(xb_grid_print(&grid, "", stdout, error));
+    XB_TRY(xb_table_print(&table, "", stdout, error));
     for (size_t i = 0; xb_drivers[i]; i++)
         if (inventory->absence[i].message[0])
             printf("%s has no device: %s\n", xb_drivers[i]->name, inventory->absence[i].message);
@@ -113,15 +112,15 @@ xb_status xb_devices_command(int count, char **arguments, xb_error *error) {
 
 static xb_status print_keys(const char *section, const char *summary, const xb_key *keys, xb_error *error) {
     printf("[%s]  %s\n", section, summary);
-    xb_grid grid = {0};
+    xb_table table = {0};
     for (const xb_key *key = keys; key->name; key++) {
         char values[256];
         xb_describe_values(key, values, sizeof values);
-        xb_grid_cell(&grid, XB_LEFT, "%s = %s", key->name, key->fallback);
-        xb_grid_cell(&grid, XB_LEFT, values[0] ? "%s (%s)" : "%s%s", key->help, values);
-        xb_grid_end_row(&grid);
+        xb_table_cell(&table, XB_LEFT, "%s = %s", key->name, key->default_text);
+        xb_table_cell(&table, XB_LEFT, values[0] ? "%s (%s)" : "%s%s", key->help, values);
+        xb_table_end_row(&table);
     }
-    return xb_grid_print(&grid, "  ", stdout, error);
+    return xb_table_print(&table, "  ", stdout, error);
 }
 
 xb_status xb_list_command(int count, char **arguments, xb_error *error) {
@@ -133,13 +132,13 @@ xb_status xb_list_command(int count, char **arguments, xb_error *error) {
         XB_TRY(xb_find_benchmark(arguments[0], &benchmark, error));
         return print_keys(benchmark->name, benchmark->summary, benchmark->keys, error);
     }
-    xb_grid grid = {0};
+    xb_table table = {0};
     for (size_t i = 0; xb_benchmarks[i]; i++) {
-        xb_grid_cell(&grid, XB_LEFT, "%s", xb_benchmarks[i]->name);
-        xb_grid_cell(&grid, XB_LEFT, "%s", xb_benchmarks[i]->summary);
-        xb_grid_end_row(&grid);
+        xb_table_cell(&table, XB_LEFT, "%s", xb_benchmarks[i]->name);
+        xb_table_cell(&table, XB_LEFT, "%s", xb_benchmarks[i]->summary);
+        xb_table_end_row(&table);
     }
-    return xb_grid_print(&grid, "", stdout, error);
+    return xb_table_print(&table, "", stdout, error);
 }
 
 static xb_status print_deck(const char *name, xb_error *error) {
@@ -159,12 +158,12 @@ xb_status xb_decks_command(int count, char **arguments, xb_error *error) {
     XB_TRY(at_most(1, count, arguments, error));
     if (count == 1)
         return print_deck(arguments[0], error);
-    xb_grid grid = {0};
+    xb_table table = {0};
     for (const xb_embedded_file *deck = xb_deck_files; deck->name; deck++) {
         const char *summary = deck->text + strspn(deck->text, "# "); /* a deck's first line */
-        xb_grid_cell(&grid, XB_LEFT, "%s", deck->name);
-        xb_grid_cell(&grid, XB_LEFT, "%.*s", (int)strcspn(summary, "\n"), summary);
-        xb_grid_end_row(&grid);
+        xb_table_cell(&table, XB_LEFT, "%s", deck->name);
+        xb_table_cell(&table, XB_LEFT, "%.*s", (int)strcspn(summary, "\n"), summary);
+        xb_table_end_row(&table);
     }
-    return xb_grid_print(&grid, "", stdout, error);
+    return xb_table_print(&table, "", stdout, error);
 }

@@ -40,7 +40,7 @@ static xb_status override_run_key(xb_deck *deck, option_kind kind, const char *v
         return XB_OK;
     const size_t key = kind == DEVICE ? XB_RUN_DEVICE : XB_RUN_BACKEND;
     const xb_setting *earlier = &deck->run.settings[key];
-    if (!earlier->line && strcmp(earlier->values->text, xb_run_keys[key].fallback) != 0)
+    if (!earlier->line && strcmp(earlier->values->text, xb_run_keys[key].default_text) != 0)
         fprintf(stderr, "xbench: warning: --set run.%s is overridden by %s\n", xb_run_keys[key].name,
                 run_options[kind].name);
     char assignment[512];
@@ -73,7 +73,7 @@ xb_status xb_read_run_options(int count, char **arguments, xb_run_options *optio
         xb_parse_choice(&(xb_key){.choices = xb_injection_choices}, values[INJECT], &injection, error) != XB_OK)
         return XB_WRAP(error, XB_BAD_INPUT, "--inject");
     xb_value ranks = {0};
-    if (values[RANKS] && xb_parse_count(&(xb_key){.least = 1, .most = 1 << 20}, values[RANKS], &ranks, error) != XB_OK)
+    if (values[RANKS] && xb_parse_count(&(xb_key){.min = 1, .max = 1 << 20}, values[RANKS], &ranks, error) != XB_OK)
         return XB_WRAP(error, XB_BAD_INPUT, "--ranks");
     if (values[RANKS] && (!values[DRY_RUN] || xb_the_world()->size > 1))
         return XB_FAIL(error, XB_BAD_INPUT,

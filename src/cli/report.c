@@ -38,13 +38,13 @@ static xb_status choose_format(const char *const values[OPERAND], size_t *format
     return XB_OK;
 }
 
-static xb_status write_file(const xb_standings *standings, size_t format, xb_target target, xb_error *error) {
+static xb_status write_file(const xb_ranking *ranking, size_t format, xb_target target, xb_error *error) {
     char *text = NULL, path[PATH_MAX];
     size_t length = 0;
     FILE *stream = open_memstream(&text, &length);
     if (!stream)
         return XB_OUT_OF_MEMORY(error);
-    xb_status status = writers[format](standings, stream, error);
+    xb_status status = writers[format](ranking, stream, error);
     const bool is_cut = ferror(stream);
     if ((fclose(stream) != 0 || is_cut || !text) && status == XB_OK)
         status = XB_OUT_OF_MEMORY(error);
@@ -53,8 +53,8 @@ static xb_status write_file(const xb_standings *standings, size_t format, xb_tar
     free(text);
     XB_TRY(status);
     xb_make_printable(path, false);
-    printf("WRITTEN: %zu result%s; report in %s\n", standings->results->count,
-           xb_plural((double)standings->results->count), path);
+    printf("WRITTEN: %zu result%s; report in %s\n", ranking->results->count, xb_plural((double)ranking->results->count),
+           path);
     return XB_OK;
 }
 
@@ -79,14 +79,13 @@ xb_status xb_report_command(int count, char **arguments, xb_error *error) {
     if (target.path)
         XB_TRY(xb_check_target(target, error));
     xb_collection results = {0};
-    xb_standings standings = {0};
+    xb_ranking ranking = {0};
     xb_status status = load_operands(line, &results, error);
     if (status == XB_OK)
-        status = xb_rank_results(&results, &standings, error);
+        status = xb_rank_results(&results, &ranking, error);
     if (status == XB_OK)
-        status =
-            target.path ? write_file(&standings, format, target, error) : writers[format](&standings, stdout, error);
-    free(standings.entrants);
+        status = target.path ? write_file(&ranking, format, target, error) : writers[format](&ranking, stdout, error);
+    free(ranking.rows);
     xb_free_collection(&results);
     return status;
 }

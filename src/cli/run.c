@@ -11,13 +11,13 @@
 #include "comm/watchdog.h"
 #include "harness/case.h"
 #include "harness/estimate.h"
+#include "result/case_tables.h"
 #include "result/checkpoint.h"
 #include "result/entry.h"
+#include "result/per_rank.h"
 #include "result/rank_tables.h"
 #include "result/record.h"
 #include "result/size.h"
-#include "result/sweep.h"
-#include "result/table.h"
 
 #include <stdlib.h>
 
@@ -112,8 +112,8 @@ static bool is_wrong(const xb_trial *trial) {
 static void report_trouble(run *r, const xb_trial *trial) {
     xb_error reason = trial->reason;
     xb_status code = trial->status == XB_CASE_INVALID ? XB_INVALID : XB_OK;
-    code = xb_is_sweeping() ? xb_agree_in_world(code, &reason) : code;
-    if (code == XB_OK && xb_is_sweeping())
+    code = xb_runs_per_rank() ? xb_agree_in_world(code, &reason) : code;
+    if (code == XB_OK && xb_runs_per_rank())
         code = xb_agree_in_world(is_wrong(trial) ? trial->failure : XB_OK, &reason);
     else if (code == XB_OK && is_wrong(trial))
         code = trial->failure;
@@ -128,13 +128,13 @@ static void report_trouble(run *r, const xb_trial *trial) {
 static xb_status record_trial(run *r, size_t device, xb_error *error) {
     const xb_trial *trial = &r->trials[device];
     const bool is_pending = trial->status == XB_CASE_PENDING;
-    if (xb_is_sweeping() ? !xb_all_ranks_find(!is_pending) : is_pending)
+    if (xb_runs_per_rank() ? !xb_all_ranks_find(!is_pending) : is_pending)
         return XB_OK;
     report_trouble(r, trial);
     cJSON *entry = NULL;
     xb_status status = xb_agree_in_world(xb_describe_case(trial, &r->ceilings[device], &entry, error), error);
     const double margin = (double)xb_run_value(r->deck, XB_RUN_SLOW_MARGIN)->number / XB_WHOLE;
-    if (status == XB_OK && xb_is_sweeping())
+    if (status == XB_OK && xb_runs_per_rank())
         status = xb_merge_entries(&entry, r->record, margin, error);
     xb_shorten_reasons(entry);
     if (status == XB_OK && xb_is_root())
@@ -159,7 +159,7 @@ static void note_progress(void *context, const char *phase, double share) {
 static void set_timeout(run *r, size_t case_index) {
     enum { LEAST_SECONDS = 5, MARGIN = 4, SAVED_BYTES_PER_SECOND = 10 << 20 };
     xb_set_timeout(LEAST_SECONDS + MARGIN * xb_estimate_wait_seconds(&r->plan, case_index) +
-                       (xb_is_sweeping() ? xb_estimate_seconds(&r->plan, case_index) : 0),
+                       (xb_runs_per_rank() ? xb_estimate_seconds(&r->plan, case_index) : 0),
                    r->size_bound.bytes / SAVED_BYTES_PER_SECOND);
 }
 

@@ -20,9 +20,9 @@ static xb_launch_facts from_size(const char *variable) {
 }
 
 /* The first variable that holds a rank of at least `least`, or NULL. */
-static const char *find_rank(long least) {
+static const char *find_rank(long min) {
     for (size_t i = 0; i < XB_COUNT(rank_variables); i++)
-        if (getenv(rank_variables[i]) && number_in(rank_variables[i]) >= least)
+        if (getenv(rank_variables[i]) && number_in(rank_variables[i]) >= min)
             return rank_variables[i];
     return NULL;
 }

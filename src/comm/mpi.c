@@ -17,7 +17,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_ALARMS = 32, TAGS = 32768, EAGER_POLLS = 32, WATCHDOG_POLLS = 8 };
+enum { MAX_ALARMS = 32, TAGS = 32768, EAGER_POLLS = 32, WATCHDOG_POLLS = 8 };
 
 static struct {
     MPI_Comm control, work, node, pings;
@@ -26,7 +26,7 @@ static struct {
     int tag; /* changes after each failure, so that no stale message is ever matched */
     uint64_t idle_polls;
 
-    MPI_Request alarms[MOST_ALARMS];
+    MPI_Request alarms[MAX_ALARMS];
     int alarm_count;
 
     MPI_Request *messages;

@@ -9,7 +9,7 @@ typedef struct {
     const void *context;
     unsigned directions;
     uint32_t tried[XB_MAX_EXTENTS], best[XB_MAX_EXTENTS];
-    double least;
+    double min;
 } search;
 
 /* NOLINTNEXTLINE(misc-no-recursion): once for each direction */
@@ -24,8 +24,8 @@ static void try_grids(search *s, unsigned direction, uint32_t ranks) {
     }
     s->tried[direction] = ranks;
     const double cost = s->cost(s->tried, s->context);
-    if (cost < s->least || s->best[0] == 0) {
-        s->least = cost;
+    if (cost < s->min || s->best[0] == 0) {
+        s->min = cost;
         for (int i = 0; i < XB_MAX_EXTENTS; i++)
             s->best[i] = s->tried[i];
     }
@@ -33,7 +33,7 @@ static void try_grids(search *s, unsigned direction, uint32_t ranks) {
 
 bool xb_choose_process_grid(xb_value *grid, unsigned directions, xb_grid_cost *cost, const void *context) {
     if (xb_grid_is_auto(grid)) {
-        search s = {cost, context, directions, .least = INFINITY};
+        search s = {cost, context, directions, .min = INFINITY};
         try_grids(&s, 0, (uint32_t)xb_max(grid->number, 1));
         xb_set_process_grid(grid, s.best, directions);
     }

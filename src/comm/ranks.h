@@ -32,7 +32,7 @@ void xb_couple_ranks(bool coupled);
 unsigned xb_ranks(void);
 unsigned xb_rank(void);
 
-static inline bool xb_is_sweeping(void) {
+static inline bool xb_runs_per_rank(void) {
     return xb_ranks() != (unsigned)xb_the_world()->size;
 }
 

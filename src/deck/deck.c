@@ -54,9 +54,9 @@ xb_status xb_deck_check_size(const xb_deck *deck, xb_error *error) {
     uint64_t cases = 0;
     for (size_t i = 0; i < deck->section_count; i++) {
         cases += xb_section_case_count(&deck->sections[i]);
-        if (cases > XB_MOST_CASES)
+        if (cases > XB_MAX_CASES)
             return XB_FAIL(error, XB_BAD_INPUT, "%s:%u: with this section the lists multiply out to more than %d cases",
-                           deck->name, deck->sections[i].line, XB_MOST_CASES);
+                           deck->name, deck->sections[i].line, XB_MAX_CASES);
     }
     return XB_OK;
 }

@@ -5,7 +5,7 @@
 #include "deck/section.h"
 #include "deck/settings.h"
 
-enum { XB_LARGEST_DECK = 1 << 20, XB_MOST_CASES = 100000 };
+enum { XB_LARGEST_DECK = 1 << 20, XB_MAX_CASES = 100000 };
 
 /* Starts zeroed, and is freed whether or not reading succeeded. */
 typedef struct {

@@ -40,17 +40,17 @@ xb_status xb_decode_text(const char *bytes, size_t length, char **text, xb_error
     return xb_text_finish(&out, text, error);
 }
 
-xb_status xb_read_text_file(const char *path, size_t most_bytes, char **text, xb_error *error) {
+xb_status xb_read_text_file(const char *path, size_t max_bytes, char **text, xb_error *error) {
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return XB_FAIL(error, XB_BAD_INPUT, "cannot open '%s': %s", path, strerror(errno));
-    char *bytes = malloc(most_bytes + 1);
-    const size_t length = bytes ? fread(bytes, 1, most_bytes + 1, stream) : 0;
-    const xb_status status = !bytes                ? XB_OUT_OF_MEMORY(error)
-                             : ferror(stream)      ? XB_FAIL(error, XB_BAD_INPUT, "%s", strerror(errno))
-                             : length > most_bytes ? XB_FAIL(error, XB_BAD_INPUT, "it may be at most %s long",
-                                                             xb_show_bytes(most_bytes).text)
-                                                   : xb_decode_text(bytes, length, text, error);
+    char *bytes = malloc(max_bytes + 1);
+    const size_t length = bytes ? fread(bytes, 1, max_bytes + 1, stream) : 0;
+    const xb_status status =
+        !bytes               ? XB_OUT_OF_MEMORY(error)
+        : ferror(stream)     ? XB_FAIL(error, XB_BAD_INPUT, "%s", strerror(errno))
+        : length > max_bytes ? XB_FAIL(error, XB_BAD_INPUT, "it may be at most %s long", xb_show_bytes(max_bytes).text)
+                             : xb_decode_text(bytes, length, text, error);
     free(bytes);
     fclose(stream);
     return status == XB_OK ? XB_OK : XB_WRAP(error, status, "%s", path);

@@ -34,12 +34,12 @@ static const unit time_units[] = {{"s", 1e6},     {"ms", 1e3},  {"us", 1},     {
 void xb_describe_values(const xb_key *key, char *text, size_t size) {
     text[0] = '\0';
     if (key->parse == xb_parse_count)
-        xb_print(text, size, "%" PRIu64 " to %" PRIu64, key->least, key->most);
+        xb_print(text, size, "%" PRIu64 " to %" PRIu64, key->min, key->max);
     if (key->parse == xb_parse_real) {
-        xb_value least, most;
-        xb_set_real(&least, key->least_real);
-        xb_set_real(&most, key->most_real);
-        xb_print(text, size, "%s to %s", least.text, most.text);
+        xb_value min, max;
+        xb_set_real(&min, key->min_real);
+        xb_set_real(&max, key->max_real);
+        xb_print(text, size, "%s to %s", min.text, max.text);
     }
     for (const xb_choice *choice = key->choices; choice && choice->name; choice++)
         xb_list_add(text, size, ", ", choice->name);
@@ -62,7 +62,7 @@ static bool has_thousands(const char *text) {
 #define WITHOUT_THOUSANDS "; write it without thousands separators"
 
 bool xb_take_auto(const xb_key *key, const char *text, xb_value *value) {
-    if (strcasecmp(text, "auto") != 0 || !key->fallback || strcmp(key->fallback, "auto") != 0)
+    if (strcasecmp(text, "auto") != 0 || !key->default_text || strcmp(key->default_text, "auto") != 0)
         return false;
     *value = (xb_value){.text = "auto"};
     return true;
@@ -83,9 +83,9 @@ xb_status xb_parse_count(const xb_key *key, const char *text, xb_value *value, x
                        digits[strspn(digits, DIGITS BLANKS)] || !digits[0] ? "" : "; a list needs commas");
     errno = 0;
     value->number = strtoull(digits, NULL, 10);
-    if (errno || text[0] == '-' || value->number < key->least || value->number > key->most)
-        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %" PRIu64 " to %" PRIu64, text, key->least,
-                       key->most);
+    if (errno || text[0] == '-' || value->number < key->min || value->number > key->max)
+        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %" PRIu64 " to %" PRIu64, text, key->min,
+                       key->max);
     xb_set_count(value, value->number);
     return XB_OK;
 }
@@ -156,7 +156,7 @@ xb_status xb_parse_real(const xb_key *key, const char *text, xb_value *value, xb
     if (!rest || *rest)
         return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a number%s", text,
                        rest && strchr(BLANKS, *rest) ? "; a list needs commas" : "");
-    if (text[0] == '-' || real < key->least_real || real > key->most_real) {
+    if (text[0] == '-' || real < key->min_real || real > key->max_real) {
         char range[96];
         xb_describe_values(key, range, sizeof range);
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %s", text, range);
@@ -213,10 +213,10 @@ xb_status xb_parse_bytes(const xb_key *key, const char *text, xb_value *value, x
         return XB_FAIL(error, XB_BAD_INPUT,
                        "'%.60s' is not a size: write a number and B, kB, MB, GB, TB, KiB, MiB, GiB or TiB, or auto%s",
                        text, has_thousands(text) ? WITHOUT_THOUSANDS : "");
-    if (bytes < (double)key->least || bytes > (double)key->most)
-        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %s to %s", text, xb_show_bytes(key->least).text,
-                       xb_show_bytes(key->most).text);
-    const double step = (double)key->least;
+    if (bytes < (double)key->min || bytes > (double)key->max)
+        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use %s to %s", text, xb_show_bytes(key->min).text,
+                       xb_show_bytes(key->max).text);
+    const double step = (double)key->min;
     if (fabs(bytes - step * round(bytes / step)) > 1e-14 * bytes)
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is not a multiple of %.0f bytes: the nearest is %.0fB", text, step,
                        step * round(bytes / step));
@@ -229,9 +229,9 @@ xb_status xb_parse_duration(const xb_key *key, const char *text, xb_value *value
     if (strcmp(text, "0") != 0 && !read_quantity(text, time_units, &microseconds))
         return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a time: write a number and us, ms, s or min%s", text,
                        has_thousands(text) ? WITHOUT_THOUSANDS : "");
-    if (microseconds < (double)key->least * (1 - 1e-12) || microseconds > (double)key->most || !is_whole(microseconds))
+    if (microseconds < (double)key->min * (1 - 1e-12) || microseconds > (double)key->max || !is_whole(microseconds))
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use whole microseconds from %s to %s", text,
-                       xb_show_seconds(1e-6 * (double)key->least).text, xb_show_seconds(1e-6 * (double)key->most).text);
+                       xb_show_seconds(1e-6 * (double)key->min).text, xb_show_seconds(1e-6 * (double)key->max).text);
     value->seconds = 1e-6 * round(microseconds);
     spell_quantity(value, time_units, (uint64_t)llround(microseconds));
     return XB_OK;
@@ -290,10 +290,10 @@ xb_status xb_parse_extents(const xb_key *key, const char *text, size_t count, xb
         uint64_t extent, repeats = 1;
         if (!read_whole(&at, &extent) || (skip_any(&at, powers) && (!read_whole(&at, &repeats) || repeats == 0)))
             return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a set of extents: write them as in %s", text,
-                           key->fallback);
-        if (extent < key->least || extent > key->most)
+                           key->default_text);
+        if (extent < key->min || extent > key->max)
             return XB_FAIL(error, XB_BAD_INPUT, "an extent of '%.60s' is out of range: use %" PRIu64 " to %" PRIu64,
-                           text, key->least, key->most);
+                           text, key->min, key->max);
         for (uint64_t i = 0; i < repeats && found <= count; i++, found++)
             if (found < count)
                 value->extents[found] = (uint32_t)extent;
@@ -301,7 +301,7 @@ xb_status xb_parse_extents(const xb_key *key, const char *text, size_t count, xb
     if (found != count)
         return XB_FAIL(error, XB_BAD_INPUT,
                        "'%.60s' has too %s extents: join %zu with x, as in %s; commas separate the values of a list",
-                       text, found < count ? "few" : "many", count, key->fallback);
+                       text, found < count ? "few" : "many", count, key->default_text);
     for (size_t i = 0; i < count; i++) {
         char extent[16];
         xb_print(extent, sizeof extent, "%" PRIu32, value->extents[i]);

@@ -33,11 +33,11 @@ typedef bool xb_override(const xb_value *values, size_t other);
 
 /* A table of keys ends with a null name, as does one of choices. */
 struct xb_key {
-    const char *name, *fallback, *help;
+    const char *name, *default_text, *help;
     xb_parser *parse;
     /* Of a count, an extent, a duration in microseconds, or bytes, which must also be a multiple of the least. */
-    uint64_t least, most;
-    double least_real, most_real;
+    uint64_t min, max;
+    double min_real, max_real;
     const xb_choice *choices;
     xb_override *overrides; /* or NULL */
     bool single;            /* takes no list */

@@ -9,13 +9,13 @@ xb_status xb_parse_process_grid(const xb_key *key, const char *text, xb_value *v
     static const char *const examples[] = {"2x2x1", "", "2x2", "2x2x1", "1x1x2x2"};
     if (xb_take_auto(key, text, value))
         return XB_OK;
-    const xb_key range = {.fallback = examples[key->least], .least = 1, .most = LONGEST_SIDE};
-    for (size_t count = FEWEST_DIRECTIONS; key->least == 0 && count <= XB_MAX_EXTENTS; count++) {
+    const xb_key range = {.default_text = examples[key->min], .min = 1, .max = LONGEST_SIDE};
+    for (size_t count = FEWEST_DIRECTIONS; key->min == 0 && count <= XB_MAX_EXTENTS; count++) {
         *value = (xb_value){0};
         if (xb_parse_extents(&range, text, count, value, error) == XB_OK)
             return XB_OK;
     }
-    return xb_parse_extents(&range, text, key->least ? key->least : 3, value, error);
+    return xb_parse_extents(&range, text, key->min ? key->min : 3, value, error);
 }
 
 void xb_set_process_grid(xb_value *grid, const uint32_t *extents, unsigned directions) {

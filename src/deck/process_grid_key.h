@@ -10,7 +10,7 @@ xb_parser xb_parse_process_grid;
 #define XB_PROCESS_GRID_KEY(directions, example)                                                                       \
     {                                                                                                                  \
         "process_grid", "auto", "ranks along each direction, such as " example, xb_parse_process_grid,                 \
-            .least = (directions)                                                                                      \
+            .min = (directions)                                                                                        \
     }
 
 /* A benchmark's plan is given the number of ranks in the value's `number`, and must replace `auto`. */

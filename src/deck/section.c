@@ -144,7 +144,7 @@ xb_status xb_section_set(xb_section *section, size_t key, const char *list, xb_o
 xb_status xb_section_fill_defaults(xb_section *section, xb_error *error) {
     for (size_t key = 0; section->keys[key].name; key++)
         if (section->settings[key].count == 0)
-            XB_TRY(xb_section_set(section, key, section->keys[key].fallback, (xb_origin){0}, error));
+            XB_TRY(xb_section_set(section, key, section->keys[key].default_text, (xb_origin){0}, error));
     return XB_OK;
 }
 

@@ -29,7 +29,8 @@ static bool could_be_one_count(const xb_key *key, const char *list) {
     for (const char *at = list; *at; at++) {
         const char *before = at > list && at[-1] == ',' ? at - 1 : at;
         const bool starts_run = before == list || !isdigit((unsigned char)before[-1]);
-        if (starts_run && (xb_groups_thousands(at, ',') || (digits_at(key->fallback) > 5 && is_grouped(at, ',', 2))))
+        if (starts_run &&
+            (xb_groups_thousands(at, ',') || (digits_at(key->default_text) > 5 && is_grouped(at, ',', 2))))
             return true;
         const char *group = *at == ',' ? at + 1 + strspn(at + 1, " \t") : "";
         if (group[0] == '0' && digits_at(group) == 3)

@@ -12,7 +12,7 @@ typedef struct {
 } assignment;
 
 static bool is_default(assignment a) {
-    return strcmp(a.value->text, a.section->keys[a.key].fallback) == 0;
+    return strcmp(a.value->text, a.section->keys[a.key].default_text) == 0;
 }
 
 static assignment first_of(const xb_section *section, size_t key) {
@@ -72,7 +72,7 @@ static void warn_of_process_grid(const xb_deck *deck, FILE *stream) {
     for (const xb_section *section = deck->sections; section < deck->sections + deck->section_count; section++) {
         size_t key;
         if (!has_key_of(section, xb_parse_process_grid, &key) ||
-            section->keys[key].least != xb_grid_directions(shared.value))
+            section->keys[key].min != xb_grid_directions(shared.value))
             continue;
         for (size_t i = 0; i < section->settings[key].count; i++) {
             own = (assignment){section, key, &section->settings[key].values[i]};

@@ -32,7 +32,7 @@ xb_status xb_device_open(xb_device *device, const xb_device_info *info, xb_error
     if (info->driver->open(info, &device->context, &device->free_bytes, error) != XB_OK)
         return XB_WRAP(error, XB_NO_RESOURCE, "cannot open %s on %s", info->name, info->driver->name);
     device->info = *info;
-    device->info.groups_hand_over |=
+    device->info.has_grid_sync |=
         strncmp(info->architecture, "sm_", 3) == 0 && strtol(info->architecture + 3, NULL, 10) >= 70;
     return XB_OK;
 }

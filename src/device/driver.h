@@ -17,8 +17,8 @@ typedef struct {
     const xb_driver *driver;
     int ordinal; /* among this driver's devices */
     bool is_gpu, has_fp64;
-    bool has_atomics;      /* of 64 bits, for kernels/atomic.h */
-    bool groups_hand_over; /* kernels/handover.h is known to work, and to pay */
+    bool has_atomics;   /* of 64 bits, for kernels/atomic.h */
+    bool has_grid_sync; /* kernels/grid_sync.h is known to work, and to pay */
     char name[128], architecture[64], driver_version[192], compiler[64];
     char uuid[40], pci_address[16]; /* as in 0000:3b:00.0 */
     uint64_t memory_bytes, largest_buffer_bytes, cache_bytes;

@@ -1,7 +1,7 @@
 /* What a benchmark implements. The harness calls, for each case:
      plan, admit, list_checks               on each device, before any work
      create_problem                         once for all devices whose parameters are the same
-     set_up, use_shape, qualify, clear_inputs, run, check, count_work, run..., clear_inputs, run..., check, rate
+     set_up, use_config, qualify, clear_inputs, run, check, count_work, run..., clear_inputs, run..., check, rate
                                             on each device
    All ranks make these calls together, so any but plan may use comm/ranks.h; plan must give them all the same. A check
    counts with its worst value on any rank, and the observables are rank 0's. */
@@ -10,7 +10,7 @@
 
 #include "deck/section.h"
 #include "device/device.h"
-#include "harness/findings.h"
+#include "harness/validation.h"
 
 /* The work of one run, and what the case takes on a rank. The work is that of all ranks if the benchmark has the key
    process_grid; otherwise it is one rank's, and the harness multiplies it. */
@@ -24,7 +24,7 @@ typedef struct {
     bool uses_fp64;
     bool runs_in_sets; /* HPCG's rule: each run is a round, and they go on until timed_seconds are reached */
     double timed_seconds;
-    const char *obstacle; /* why the device cannot run this case at all, or NULL */
+    const char *skip_reason; /* why the device cannot run this case at all, or NULL */
 } xb_needs;
 
 /* What a run writes, but for scratch. The harness poisons all of it, and --inject damages one element. */
@@ -45,7 +45,7 @@ typedef struct {
 
 typedef struct {
     char text[192];
-} xb_shape_name;
+} xb_config_name;
 
 typedef struct xb_benchmark {
     const char *name, *summary;
@@ -54,7 +54,7 @@ typedef struct xb_benchmark {
     xb_needs (*plan)(xb_value *parameters, const xb_device_info *device);
     /* Optional: examines the files that a planned case names, and stops the run if they are bad. It is spared a case
        that has an obstacle, unless that is so for the whole section: then it may say what is wrong with the input. */
-    xb_status (*admit)(const xb_value *parameters, xb_error *error);
+    xb_status (*check_inputs)(const xb_value *parameters, xb_error *error);
     /* Takes planned parameters, and opens no file, so that `xbench verify` can call it too. */
     void (*list_checks)(const xb_value *parameters, xb_check_list *list);
     /* Optional: host data and references that all backends share. A problem is freed even if creating it failed. */
@@ -66,25 +66,25 @@ typedef struct xb_benchmark {
                         xb_output *output, xb_error *error);
     /* Optional: frees what the state holds on the host. */
     void (*free_state)(void *state);
-    /* Optional: builds the kernels for a launch shape from 0 up, in order of preference, and names it. Leaves the name
-       empty when there are no more. XB_NO_RESOURCE passes over a shape that the device cannot run. */
-    xb_status (*use_shape)(void *state, size_t shape, xb_shape_name *name, xb_error *error);
+    /* Optional: builds the kernels for a launch configuration from 0 up, in order of preference, and names it. Leaves
+       the name empty when there are no more. XB_NO_RESOURCE passes over a shape that the device cannot run. */
+    xb_status (*use_config)(void *state, size_t config, xb_config_name *name, xb_error *error);
     /* Optional: a short stand-in for a run, by which the shapes are compared. */
-    xb_status (*rehearse)(void *state, xb_error *error);
+    xb_status (*tuning_run)(void *state, xb_error *error);
     /* Optional: tests that are made once. */
-    xb_status (*qualify)(void *state, xb_findings *findings, xb_error *error);
+    xb_status (*qualify)(void *state, xb_validation *validation, xb_error *error);
     /* Optional: clears what a run writes into buffers that also hold its inputs, such as their halos. */
     xb_status (*clear_inputs)(void *state, xb_error *error);
     /* Enqueues one run. Every run does the same work and writes the same output, and none launches fewer work-groups
        than the checked one. */
     xb_status (*run)(void *state, xb_error *error);
-    xb_status (*check)(void *state, xb_findings *findings, xb_error *error);
+    xb_status (*check)(void *state, xb_validation *validation, xb_error *error);
     /* Both are optional, and see no state, so that `xbench verify` can call them too; it may lack observables. The
        first corrects the work, where only a run can tell it. The second observes what follows from a valid case's
        times, and gives XB_INVALID if the observables contradict the parameters. */
-    void (*count_work)(const xb_value *parameters, const xb_device_info *device, const xb_findings *findings,
+    void (*count_work)(const xb_value *parameters, const xb_device_info *device, const xb_validation *validation,
                        xb_needs *needs);
-    xb_status (*rate)(const xb_value *parameters, xb_run_seconds seconds, xb_findings *findings, xb_error *error);
+    xb_status (*rate)(const xb_value *parameters, xb_run_seconds seconds, xb_validation *validation, xb_error *error);
 } xb_benchmark;
 
 /* Ends with NULL. */

@@ -12,7 +12,7 @@
 typedef struct {
     xb_trial *trials[XB_MAX_BACKENDS];
     size_t count;
-} heat;
+} batch;
 
 static bool is_running(const xb_trial *trial) {
     return trial->status == XB_CASE_PENDING && !xb_stopping();
@@ -29,12 +29,12 @@ static bool settle(xb_trial *trial, xb_status status) {
 }
 
 /* In a sweep the ranks meet before and after timing, so that all devices are timed at once and beside nothing else. */
-enum { MEETINGS = 2 };
+enum { BARRIERS = 2 };
 
-static void meet(xb_trial *trial) {
-    if (xb_is_sweeping())
+static void barrier(xb_trial *trial) {
+    if (xb_runs_per_rank())
         xb_all_ranks_find(true);
-    trial->meetings++;
+    trial->barriers++;
 }
 
 static xb_status set_up_state(xb_trial *trial, const xb_method *method, const void *problem, xb_error *error) {
@@ -53,7 +53,7 @@ static xb_status prepare(xb_trial *trial, const xb_method *method, const void *p
     XB_TRY(xb_agree(set_up_state(trial, method, problem, error), error));
     const double set_up = xb_now(), compiled_in_set_up = job->device->compile_seconds;
     trial->setup_seconds += set_up - start - compiled_in_set_up;
-    XB_TRY(xb_choose_shape(trial, method->tuning, error));
+    XB_TRY(xb_choose_launch_config(trial, method->tuning, error));
     trial->compile_seconds = job->device->compile_seconds;
     trial->tuning_seconds = xb_now() - set_up - (trial->compile_seconds - compiled_in_set_up);
     trial->held_bytes = job->device->held_bytes;
@@ -70,7 +70,7 @@ static xb_status rate(xb_trial *trial, xb_error *error) {
     xb_statistics statistics;
     XB_TRY(xb_summarise(trial->samples, trial->rounds, trial->samples_per_round, &statistics, error));
     const xb_run_seconds seconds = {trial->rounds * trial->samples_per_round, statistics.sum, statistics.median};
-    return trial->job.benchmark->rate(trial->job.parameters, seconds, &trial->findings, error);
+    return trial->job.benchmark->rate(trial->job.parameters, seconds, &trial->validation, error);
 }
 
 static xb_status conclude(xb_trial *trial, const xb_method *method, xb_error *error) {
@@ -94,7 +94,7 @@ static void finish(xb_trial *trial, const xb_method *method) {
 }
 
 /* A trial learns its number of rounds in the first, and one that runs in sets revises it in each. */
-static void time_heat(const heat *h, const xb_method *method, const xb_listener *listener) {
+static void time_batch(const batch *h, const xb_method *method, const xb_listener *listener) {
     for (size_t round = 0, rounds = 1; round < rounds && !xb_stopping(); round++) {
         listener->report(listener->context, "timing", 0.5 + 0.3 * (double)round / (double)rounds);
         rounds = 0;
@@ -107,22 +107,22 @@ static void time_heat(const heat *h, const xb_method *method, const xb_listener 
     }
 }
 
-static void run_heat(const heat *h, const xb_method *method, const void *problem, const xb_listener *listener) {
+static void run_batch(const batch *h, const xb_method *method, const void *problem, const xb_listener *listener) {
     listener->report(listener->context, "setting up", 0.1);
     for (size_t i = 0; i < h->count; i++)
         if (is_running(h->trials[i]))
             settle(h->trials[i], prepare(h->trials[i], method, problem, &h->trials[i]->reason));
-    meet(h->trials[0]);
-    time_heat(h, method, listener);
-    meet(h->trials[0]);
+    barrier(h->trials[0]);
+    time_batch(h, method, listener);
+    barrier(h->trials[0]);
     listener->report(listener->context, method->energy ? "checking, and energy" : "checking", 0.8);
     for (size_t i = 0; i < h->count; i++)
         finish(h->trials[i], method);
 }
 
 /* Takes trials from *next onward, and before `end`, for as long as they fit together. */
-static heat next_heat(const xb_plan *plan, xb_trial *trials, size_t *next, size_t end) {
-    heat h = {0};
+static batch next_batch(const xb_plan *plan, xb_trial *trials, size_t *next, size_t end) {
+    batch h = {0};
     const xb_job *jobs[XB_MAX_BACKENDS];
     for (; *next < end; ++*next) {
         if (!is_running(&trials[*next]))
@@ -140,9 +140,9 @@ static void plan_trials(xb_plan *plan, size_t case_index, xb_trial *trials) {
         trials[d] = (xb_trial){0};
         xb_plan_job(plan, case_index, d, &trials[d].job);
         trials[d].telemetry = xb_start_telemetry(&plan->devices[d].info);
-        if (trials[d].job.needs.obstacle) {
+        if (trials[d].job.needs.skip_reason) {
             trials[d].status = XB_CASE_SKIPPED;
-            xb_error_set(&trials[d].reason, "%s", trials[d].job.needs.obstacle);
+            xb_error_set(&trials[d].reason, "%s", trials[d].job.needs.skip_reason);
         }
     }
 }
@@ -170,9 +170,9 @@ static void measure_problem(xb_plan *plan, xb_trial *trials, size_t count, const
             settle(&trials[d], status);
         }
     for (size_t next = 0; next < count;) {
-        const heat h = next_heat(plan, trials, &next, count);
+        const batch h = next_batch(plan, trials, &next, count);
         if (h.count > 0)
-            run_heat(&h, &plan->method, problem, listener);
+            run_batch(&h, &plan->method, problem, listener);
     }
     if (problem)
         benchmark->free_problem(problem);
@@ -181,18 +181,18 @@ static void measure_problem(xb_plan *plan, xb_trial *trials, size_t count, const
 void xb_measure_case(xb_plan *plan, size_t case_index, xb_trial *trials, const xb_listener *listener) {
     plan_trials(plan, case_index, trials);
     for (size_t first = 0, end = 1; first < plan->device_count; first = end++) {
-        while (is_running(&trials[first]) && !xb_is_sweeping() && end < plan->device_count &&
+        while (is_running(&trials[first]) && !xb_runs_per_rank() && end < plan->device_count &&
                share_problem(&trials[first].job, &trials[end].job))
             end++;
         if (is_running(&trials[first]))
             measure_problem(plan, trials + first, end - first, listener);
-        while (trials[first].meetings < MEETINGS)
-            meet(&trials[first]);
+        while (trials[first].barriers < BARRIERS)
+            barrier(&trials[first]);
     }
 }
 
 void xb_trial_free(xb_trial *trial) {
-    xb_findings_free(&trial->findings);
+    xb_validation_free(&trial->validation);
     free(trial->samples);
     trial->samples = NULL;
 }

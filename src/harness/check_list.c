@@ -7,7 +7,7 @@ void xb_require(xb_check_list *list, const char *name, double limit, unsigned wh
         list->checks[list->count++] = (xb_required_check){name, limit, when};
 }
 
-void xb_require_tally(xb_check_list *list, double error_limit) {
+void xb_require_error_checks(xb_check_list *list, double error_limit) {
     xb_require(list, "unwritten", 0, XB_BOTH_STAGES);
     xb_require(list, "not_finite", 0, XB_BOTH_STAGES);
     xb_require(list, "error", error_limit, XB_BOTH_STAGES);

@@ -28,7 +28,7 @@ typedef struct {
 void xb_require(xb_check_list *list, const char *name, double limit, unsigned when);
 
 /* `unwritten`, `not_finite` and `error`, in both stages. */
-void xb_require_tally(xb_check_list *list, double error_limit);
+void xb_require_error_checks(xb_check_list *list, double error_limit);
 
 /* The name in a result, such as error_before_timing. */
 xb_check_name xb_name_at_stage(const char *name, unsigned stage);

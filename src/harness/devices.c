@@ -40,12 +40,12 @@ xb_status xb_open_devices(xb_plan *plan, const xb_selection *selection, xb_error
 
 /* OpenCL cannot tell what is free, so the least that any backend reports for this memory counts. */
 static uint64_t free_bytes(const xb_plan *plan, const xb_device *device) {
-    uint64_t least = device->free_bytes;
+    uint64_t min = device->free_bytes;
     for (size_t i = 0; i < plan->device_count; i++)
         if (device->info.is_gpu && device->info.pci_address[0] &&
             strcmp(device->info.pci_address, plan->devices[i].info.pci_address) == 0)
-            least = xb_min(least, plan->devices[i].free_bytes);
-    return least;
+            min = xb_min(min, plan->devices[i].free_bytes);
+    return min;
 }
 
 static xb_status too_little(const char *memory, uint64_t needed, uint64_t available, xb_error *error) {

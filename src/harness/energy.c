@@ -28,12 +28,12 @@ static bool is_usable(xb_energy *energy, xb_status status, const xb_error *troub
 }
 
 static xb_status count(const xb_trial *trial, xb_counters *counters, xb_error *error) {
-    const xb_sensor *sensor = &trial->telemetry.sensor;
-    if (!sensor->source)
-        return XB_FAIL(error, XB_NO_RESOURCE, "%s", sensor->absence);
-    if (xb_is_sweeping() && trial->job.device->users > 1)
+    const xb_monitor *monitor = &trial->telemetry.monitor;
+    if (!monitor->source)
+        return XB_FAIL(error, XB_NO_RESOURCE, "%s", monitor->absence);
+    if (xb_runs_per_rank() && trial->job.device->users > 1)
         return XB_FAIL(error, XB_NO_RESOURCE, "other ranks run cases of their own on this device");
-    return sensor->source->count_energy(sensor, counters, error);
+    return monitor->source->count_energy(monitor, counters, error);
 }
 
 xb_status xb_measure_energy(xb_trial *trial, xb_error *error) {

@@ -10,7 +10,7 @@ static double estimate_job(const xb_method *method, const xb_job *job) {
     const double run = (double)job->needs.bytes / job->ranks / bandwidth, rounds = (double)method->rounds;
     const double samples = 6 + rounds * (double)(method->warmup + method->samples);
     const double tuning =
-        method->tuning && !info->driver->runs_host_kernels && !job->benchmark->rehearse ? 10 * run : 0;
+        method->tuning && !info->driver->runs_host_kernels && !job->benchmark->tuning_run ? 10 * run : 0;
     const double timing = job->needs.runs_in_sets     ? job->needs.timed_seconds + 4 * run
                           : run > XB_LONG_RUN_SECONDS ? run * (rounds + 2)
                                                       : samples * fmax(run, 1.2 * method->sample_seconds);
@@ -29,7 +29,7 @@ static double estimate_case(xb_plan *plan, size_t case_index, bool has_one_sampl
         xb_job job;
         xb_plan_job(plan, case_index, d, &job);
         job.needs.timed_seconds *= !has_one_sample;
-        seconds += job.needs.obstacle ? 0 : estimate_job(&method, &job);
+        seconds += job.needs.skip_reason ? 0 : estimate_job(&method, &job);
     }
     return seconds;
 }

@@ -31,7 +31,7 @@ static bool has_defaults(xb_case candidate) {
     xb_value values[XB_MAX_KEYS];
     xb_section_case(candidate.section, candidate.index, values);
     for (size_t key = 0; candidate.section->keys[key].name; key++)
-        if (strcmp(values[key].text, candidate.section->keys[key].fallback) != 0)
+        if (strcmp(values[key].text, candidate.section->keys[key].default_text) != 0)
             return false;
     return true;
 }
@@ -105,7 +105,7 @@ static xb_status check_grids(const xb_plan *plan, const xb_deck *deck, xb_error 
             continue;
         XB_TRY(check_grid_size(plan, deck, &section->settings[key], error));
         is_wanted = true;
-        serves |= section->keys[key].least == xb_grid_directions(&plan->process_grid);
+        serves |= section->keys[key].min == xb_grid_directions(&plan->process_grid);
     }
     XB_TRY(check_grid_size(plan, deck, &deck->run.settings[XB_RUN_PROCESS_GRID], error));
     if (serves || !is_wanted)
@@ -121,10 +121,10 @@ void xb_find_needs(xb_job *job) {
     job->needs = job->benchmark->plan(job->parameters, &job->device->info);
     if (!xb_grid_of(job))
         job->needs.flops *= job->ranks, job->needs.bytes *= job->ranks;
-    if (job->needs.obstacle) /* its sizes may be stand-ins */
+    if (job->needs.skip_reason) /* its sizes may be stand-ins */
         job->needs.flops = job->needs.bytes = job->needs.conventional_bytes = 0;
     if (job->needs.uses_fp64 && !job->device->info.has_fp64)
-        job->needs.obstacle = "the device has no fp64";
+        job->needs.skip_reason = "the device has no fp64";
 }
 
 void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job) {
@@ -137,48 +137,49 @@ void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *
     job->ranks = plan->ranks;
     const size_t key = grid_key_in(job->benchmark->keys);
     if (xb_grid_of(job) && xb_grid_is_auto(&job->parameters[key]) &&
-        job->benchmark->keys[key].least == xb_grid_directions(&plan->process_grid))
+        job->benchmark->keys[key].min == xb_grid_directions(&plan->process_grid))
         job->parameters[key] = plan->process_grid;
     xb_find_needs(job);
 }
 
 static xb_status check_cases(xb_plan *plan, xb_error *error) {
     xb_job job;
-    const char *obstacle = NULL;
+    const char *skip_reason = NULL;
     bool any_runs = false;
     for (size_t c = 0; c < plan->case_count; c++)
         for (size_t d = 0; d < plan->device_count; d++) {
             xb_plan_job(plan, c, d, &job);
-            obstacle = job.needs.obstacle ? job.needs.obstacle : obstacle;
-            any_runs |= !job.needs.obstacle && plan->cases[c].section != &plan->added_ceiling;
-            if (!job.needs.obstacle && !plan->is_for_elsewhere &&
+            skip_reason = job.needs.skip_reason ? job.needs.skip_reason : skip_reason;
+            any_runs |= !job.needs.skip_reason && plan->cases[c].section != &plan->added_ceiling;
+            if (!job.needs.skip_reason && !plan->is_for_elsewhere &&
                 xb_check_memory(plan, &(const xb_job *){&job}, 1, error) != XB_OK)
                 return XB_WRAP(error, XB_NO_RESOURCE, "%s on %s (%s)", xb_title_of(&job).text,
                                job.device->info.driver->name, job.device->info.name);
         }
-    return any_runs ? XB_OK : XB_FAIL(error, XB_NO_RESOURCE, "no case of the deck can run: %s", obstacle);
+    return any_runs ? XB_OK : XB_FAIL(error, XB_NO_RESOURCE, "no case of the deck can run: %s", skip_reason);
 }
 
-static xb_status admit_section(xb_plan *plan, size_t first, size_t end, xb_error *error) {
+static xb_status check_section_inputs(xb_plan *plan, size_t first, size_t end, xb_error *error) {
     const xb_benchmark *benchmark = plan->cases[first].section->benchmark;
     xb_job job;
     bool any_runs = false;
     for (size_t c = first; c < end; c++)
         for (size_t d = 0; d < plan->device_count; d++) {
             xb_plan_job(plan, c, d, &job);
-            if (!job.needs.obstacle)
-                XB_TRY(xb_agree(benchmark->admit(job.parameters, error), error));
-            any_runs |= !job.needs.obstacle;
+            if (!job.needs.skip_reason)
+                XB_TRY(xb_agree(benchmark->check_inputs(job.parameters, error), error));
+            any_runs |= !job.needs.skip_reason;
         }
-    return any_runs ? XB_OK : xb_agree(benchmark->admit(job.parameters, error), error);
+    return any_runs ? XB_OK : xb_agree(benchmark->check_inputs(job.parameters, error), error);
 }
 
-static xb_status admit_cases(xb_plan *plan, const xb_deck *deck, xb_error *error) {
+static xb_status check_all_inputs(xb_plan *plan, const xb_deck *deck, xb_error *error) {
     for (size_t first = 0, end = 0; first < plan->case_count; first = end) {
         const xb_section *section = plan->cases[first].section;
         while (end < plan->case_count && plan->cases[end].section == section)
             end++;
-        const xb_status status = section->benchmark->admit ? admit_section(plan, first, end, error) : XB_OK;
+        const xb_status status =
+            section->benchmark->check_inputs ? check_section_inputs(plan, first, end, error) : XB_OK;
         if (status != XB_OK)
             return XB_WRAP(error, status, "%s:%u", deck->name, section->line);
     }
@@ -195,7 +196,7 @@ xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *se
     XB_TRY(check_grids(plan, deck, error));
     XB_TRY(xb_agree(list_cases(plan, deck, error), error));
     XB_TRY(xb_agree(xb_open_devices(plan, selection, error), error));
-    XB_TRY(admit_cases(plan, deck, error));
+    XB_TRY(check_all_inputs(plan, deck, error));
     return check_cases(plan, error);
 }
 
@@ -221,7 +222,7 @@ xb_job_title xb_title_of(const xb_job *job) {
         if (xb_is_overridden(job->benchmark->keys, job->parameters, key, &(size_t){0}))
             continue;
         const bool is_grid = described->parse == xb_parse_process_grid;
-        if (is_grid ? job->ranks > 1 : key < 2 || strcmp(value, described->fallback) != 0)
+        if (is_grid ? job->ranks > 1 : key < 2 || strcmp(value, described->default_text) != 0)
             xb_list_add(title.text, sizeof title.text, " ", key < 2 && !is_grid ? value : setting);
     }
     return title;

@@ -17,7 +17,7 @@ xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error
     xb_sum_of_ranks(0);
     const double start = xb_now();
     for (uint64_t i = 0; i < runs; i++) {
-        XB_TRY((trial->is_rehearsing ? benchmark->rehearse : benchmark->run)(trial->state, error));
+        XB_TRY((trial->is_tuning ? benchmark->tuning_run : benchmark->run)(trial->state, error));
         XB_TRY(xb_check_interrupt(error));
     }
     XB_TRY(xb_wait(trial->job.device, error));
@@ -117,10 +117,10 @@ xb_status xb_time_round(xb_trial *trial, const xb_method *method, size_t round, 
 }
 
 /* A gauge that some rank cannot read becomes unknown. */
-static void combine_gauges(xb_telemetry *telemetry) {
-    for (int gauge = 0; gauge < XB_GAUGES; gauge++) {
-        telemetry->least[gauge] = -xb_largest_of_ranks(-telemetry->least[gauge]);
-        telemetry->most[gauge] = xb_largest_of_ranks(telemetry->most[gauge]);
+static void combine_sensors(xb_telemetry *telemetry) {
+    for (int sensor = 0; sensor < XB_SENSORS; sensor++) {
+        telemetry->min[sensor] = -xb_largest_of_ranks(-telemetry->min[sensor]);
+        telemetry->max[sensor] = xb_largest_of_ranks(telemetry->max[sensor]);
     }
 }
 
@@ -131,14 +131,14 @@ void xb_combine_ranks(xb_trial *trial) {
     xb_sum_over_ranks(sums, XB_COUNT(sums));
     const double all_runs = runs * xb_ranks();
     trial->traffic = (xb_traffic){sums[0] / all_runs, sums[1] / all_runs, sums[2] / all_runs};
-    trial->least_reduction_seconds = -xb_largest_of_ranks(-own.reduction_seconds) / runs;
-    trial->most_reduction_seconds = xb_largest_of_ranks(own.reduction_seconds) / runs;
+    trial->min_reduction_seconds = -xb_largest_of_ranks(-own.reduction_seconds) / runs;
+    trial->max_reduction_seconds = xb_largest_of_ranks(own.reduction_seconds) / runs;
     for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)
         if (xb_largest_of_ranks((trial->telemetry.throttle_reasons & reason->bit) != 0) > 0)
             trial->telemetry.throttle_reasons |= reason->bit;
     trial->telemetry.throttling_known =
         xb_largest_of_ranks(!trial->telemetry.throttling_known) == 0 || trial->telemetry.throttle_reasons != 0;
-    combine_gauges(&trial->telemetry);
+    combine_sensors(&trial->telemetry);
     trial->held_bytes = (uint64_t)xb_largest_of_ranks((double)trial->held_bytes);
     trial->setup_seconds = xb_largest_of_ranks(trial->setup_seconds);
     trial->compile_seconds = xb_largest_of_ranks(trial->compile_seconds);

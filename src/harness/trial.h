@@ -2,18 +2,18 @@
 #ifndef XB_HARNESS_TRIAL_H
 #define XB_HARNESS_TRIAL_H
 
-#include "device/telemetry/sensor.h"
+#include "device/telemetry/telemetry.h"
 #include "harness/plan.h"
 
-enum { XB_MAX_SHAPES = 16 };
+enum { XB_MAX_CONFIGS = 16 };
 
 typedef enum { XB_CASE_PENDING, XB_CASE_VALID, XB_CASE_INVALID, XB_CASE_SKIPPED, XB_CASE_FAILED } xb_case_status;
 
 typedef struct {
-    xb_shape_name name;
+    xb_config_name name;
     size_t number;
     double seconds; /* NaN if it was not timed */
-} xb_shape_timing;
+} xb_config_timing;
 
 /* Of all ranks, over a window of runs. */
 typedef struct {
@@ -31,11 +31,11 @@ typedef struct {
     xb_case_status status;
     xb_status failure; /* the exit code that a failed case asks for */
     xb_error reason;
-    xb_findings findings;
+    xb_validation validation;
 
-    xb_shape_timing shapes[XB_MAX_SHAPES];
-    size_t shape_count, chosen_shape;
-    bool is_rehearsing; /* then the runs are the benchmark's stand-in */
+    xb_config_timing configs[XB_MAX_CONFIGS];
+    size_t config_count, chosen_config;
+    bool is_tuning; /* then the runs are the benchmark's stand-in */
 
     double quickest_run; /* in seconds, of all so far; 0 before the first */
     uint64_t runs_per_sample;
@@ -50,8 +50,8 @@ typedef struct {
     xb_energy energy;
 
     xb_traffic traffic; /* of the timed samples; in the end of one run, as the mean over the ranks */
-    double least_reduction_seconds, most_reduction_seconds;
-    unsigned meetings;
+    double min_reduction_seconds, max_reduction_seconds;
+    unsigned barriers;
 
     uint64_t held_bytes;
     double setup_seconds, compile_seconds, tuning_seconds, check_seconds;
@@ -65,8 +65,8 @@ xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error
    sample as idle if that is still poison, and as short if it launched less than so many checked runs would. */
 xb_status xb_time_sample(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error);
 
-/* Takes the first launch shape that the device can run or, with `search`, the fastest. */
-xb_status xb_choose_shape(xb_trial *trial, bool search, xb_error *error);
+/* Takes the first launch configuration that the device can run or, with `search`, the fastest. */
+xb_status xb_choose_launch_config(xb_trial *trial, bool search, xb_error *error);
 
 /* Decides how many runs make a sample and how many samples a round. */
 xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error);

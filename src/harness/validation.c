@@ -1,109 +1,90 @@
-/* Poisoning, damaging and checking a trial's output. */
-#include "harness/trial.h"
+#include "harness/validation.h"
 
-#include "base/clock.h"
-#include "comm/ranks.h"
+#include "base/text.h"
 
-xb_check_list xb_required_checks(const xb_benchmark *benchmark, const xb_value *parameters) {
-    xb_check_list list = {0};
-    benchmark->list_checks(parameters, &list);
-    xb_require(&list, "idle_samples", 0, XB_AFTER_TIMING | XB_SINCE_FORMAT_2);
-    xb_require(&list, "short_samples", 0, XB_AFTER_TIMING | XB_SINCE_FORMAT_2);
-    return list;
-}
+#include <stdlib.h>
 
-xb_status xb_erase_output(xb_trial *trial, xb_error *error) {
-    XB_TRY(xb_zero_scratch(trial->job.device, error));
-    if (trial->job.benchmark->clear_inputs)
-        XB_TRY(trial->job.benchmark->clear_inputs(trial->state, error));
-    for (size_t i = 0; i < trial->output.other_count; i++)
-        XB_TRY(xb_fill(trial->job.device, trial->output.others[i], XB_POISON, error));
-    return xb_fill(trial->job.device, trial->output.buffer, XB_POISON, error);
-}
-
-static xb_status damage(xb_trial *trial, xb_injection injection, xb_error *error) {
-    const xb_output *output = &trial->output;
-    const uint64_t offset = output->element * output->real_size;
-    xb_one_real element;
-    XB_TRY(xb_read(trial->job.device, output->buffer, offset, &element, output->real_size, error));
-    const double wrong = xb_load_real(&element, output->real_size, 0) + 1e-3 * output->magnitude;
-    xb_store_real(&element, output->real_size, 0, injection == XB_INJECT_WRONG ? wrong : NAN);
-    if (injection == XB_INJECT_UNWRITTEN)
-        memset(&element, XB_POISON, sizeof element);
-    return xb_write(trial->job.device, output->buffer, offset, &element, output->real_size, error);
-}
-
-static xb_status qualify(xb_trial *trial, xb_error *error) {
-    const double start = xb_now();
-    if (trial->job.benchmark->qualify)
-        XB_TRY(trial->job.benchmark->qualify(trial->state, &trial->findings, error));
-    trial->check_seconds += xb_now() - start;
+xb_status xb_add_check(xb_validation *validation, const char *name, double value, xb_error *error) {
+    const xb_check_list *list = &validation->required;
+    const xb_required_check *required = list->checks;
+    while (required < list->checks + list->count &&
+           !(required->when & validation->stage && strcmp(required->name, name) == 0))
+        required++;
+    if (required == list->checks + list->count || validation->check_count == XB_MAX_CHECKS)
+        return XB_FAIL(error, XB_FAILED, "internal error: the check %s is not listed, or is one too many", name);
+    xb_check *check = &validation->checks[validation->check_count++];
+    *check = (xb_check){.value = value, .limit = required->limit, .passed = value <= required->limit};
+    xb_print(check->name, sizeof check->name, "%s", xb_name_at_stage(name, validation->stage).text);
     return XB_OK;
 }
 
-/* Gives each check its worst value. Returns the first rank on which one fails, unless that is so on all or on none. */
-static long take_worst_of_ranks(xb_findings *findings) {
-    enum { FAILING, PASSING, VALUES };
-    const bool fails = xb_first_failure(findings) != NULL;
-    double worst[VALUES + XB_MAX_CHECKS] = {fails ? xb_ranks() - xb_rank() : 0, !fails};
-    for (size_t i = 0; i < findings->check_count; i++)
-        worst[VALUES + i] = findings->checks[i].value;
-    xb_largest_over_ranks(worst, VALUES + XB_MAX_CHECKS);
-    for (size_t i = 0; i < findings->check_count; i++) {
-        findings->checks[i].value = worst[VALUES + i];
-        findings->checks[i].passed = worst[VALUES + i] <= findings->checks[i].limit;
+xb_status xb_check_stage_is_complete(const xb_validation *validation, xb_error *error) {
+    for (size_t i = 0; i < validation->required.count; i++) {
+        const xb_check_name name = xb_name_at_stage(validation->required.checks[i].name, validation->stage);
+        bool is_missing = validation->required.checks[i].when & validation->stage;
+        for (size_t made = 0; made < validation->check_count; made++)
+            is_missing &= strcmp(validation->checks[made].name, name.text) != 0;
+        if (is_missing)
+            return XB_FAIL(error, XB_FAILED, "internal error: the check %s was not made", name.text);
     }
-    return worst[FAILING] > 0 && worst[PASSING] > 0 ? (long)(xb_ranks() - worst[FAILING]) : -1;
-}
-
-static xb_status check_samples(xb_trial *trial, xb_error *error) {
-    XB_TRY(xb_add_check(&trial->findings, "idle_samples", (double)trial->idle_samples, error));
-    xb_advise(&trial->findings, "timed samples left the output unwritten");
-    XB_TRY(xb_add_check(&trial->findings, "short_samples", (double)trial->short_samples, error));
-    xb_advise(&trial->findings, "timed samples launched less work than the checked run");
     return XB_OK;
 }
 
-static xb_status check(xb_trial *trial, xb_error *error) {
-    const double start = xb_now();
-    XB_TRY(trial->job.benchmark->check(trial->state, &trial->findings, error));
-    trial->check_seconds += xb_now() - start;
-    if (trial->findings.stage == XB_AFTER_TIMING)
-        XB_TRY(check_samples(trial, error));
-    XB_TRY(xb_check_stage_is_complete(&trial->findings, error));
-    const long rank = take_worst_of_ranks(&trial->findings);
-    const xb_check *failure = xb_first_failure(&trial->findings);
-    if (failure) {
-        trial->status = XB_CASE_INVALID;
-        xb_error_set(&trial->reason, "%s is %.3g, and the limit is %.3g%s%s", failure->name, failure->value,
-                     failure->limit, failure->advice ? ": " : "", failure->advice ? failure->advice : "");
-    }
-    if (rank >= 0)
-        xb_error_prefix(&trial->reason, "rank %ld", rank);
+static xb_status observe(xb_validation *validation, xb_observable observable, const double *values, xb_error *error) {
+    size_t slot = 0;
+    while (slot < validation->observable_count && strcmp(validation->observables[slot].name, observable.name) != 0)
+        slot++;
+    if (slot == XB_MAX_OBSERVABLES)
+        return XB_FAIL(error, XB_FAILED, "internal error: too many observables");
+    observable.values = malloc(observable.count * sizeof *values);
+    if (!observable.values)
+        return XB_OUT_OF_MEMORY(error);
+    memcpy(observable.values, values, observable.count * sizeof *values);
+    free(validation->observables[slot].values);
+    validation->observables[slot] = observable;
+    validation->observable_count += slot == validation->observable_count;
     return XB_OK;
 }
 
-xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_error *error) {
-    xb_job *job = &trial->job;
-    trial->findings.required = xb_required_checks(job->benchmark, job->parameters);
-    trial->findings.stage = XB_BEFORE_TIMING;
-    XB_TRY(qualify(trial, error));
-    XB_TRY(xb_erase_output(trial, error));
-    job->device->faults.halves_iterations = injection == XB_INJECT_SHORT;
-    const uint64_t earlier_groups = job->device->launched_groups, earlier_exchanges = job->device->exchanges;
-    double seconds;
-    XB_TRY(xb_time_runs(trial, 1, &seconds, error));
-    trial->checked_groups = job->device->launched_groups - earlier_groups;
-    trial->checked_exchanges = job->device->exchanges - earlier_exchanges;
-    if (injection >= XB_INJECT_WRONG && injection <= XB_INJECT_UNWRITTEN && xb_rank() == xb_ranks() - 1)
-        XB_TRY(damage(trial, injection, error));
-    XB_TRY(check(trial, error));
-    if (job->benchmark->count_work)
-        job->benchmark->count_work(job->parameters, &job->device->info, &trial->findings, &job->needs);
-    return XB_OK;
+xb_status xb_observe(xb_validation *validation, const char *name, double value, xb_error *error) {
+    return observe(validation, (xb_observable){.name = name, .count = 1}, &value, error);
 }
 
-xb_status xb_check_after_timing(xb_trial *trial, xb_error *error) {
-    trial->findings.stage = XB_AFTER_TIMING;
-    return check(trial, error);
+xb_status xb_observe_list(xb_validation *validation, const char *name, const double *values, size_t count,
+                          xb_error *error) {
+    return observe(validation, (xb_observable){.name = name, .count = count, .is_list = true}, values, error);
+}
+
+double xb_observed(const xb_validation *validation, const char *name, size_t index) {
+    for (size_t i = 0; i < validation->observable_count; i++)
+        if (strcmp(validation->observables[i].name, name) == 0 && index < validation->observables[i].count)
+            return validation->observables[i].values[index];
+    return NAN;
+}
+
+const xb_check *xb_first_failure(const xb_validation *validation) {
+    for (size_t i = 0; i < validation->check_count; i++)
+        if (!validation->checks[i].passed)
+            return &validation->checks[i];
+    return NULL;
+}
+
+void xb_validation_free(xb_validation *validation) {
+    for (size_t i = 0; i < validation->observable_count; i++)
+        free(validation->observables[i].values);
+    *validation = (xb_validation){0};
+}
+
+void xb_stats_merge(xb_error_statistics *into, const xb_error_statistics *part) {
+    xb_stats_add_error(into, part->largest_error);
+    into->unwritten += part->unwritten;
+    into->not_finite += part->not_finite;
+    for (size_t i = 0; i < XB_STATS_SUMS; i++)
+        into->sums[i] += part->sums[i];
+}
+
+xb_status xb_add_error_checks(xb_validation *validation, const xb_error_statistics *stats, xb_error *error) {
+    XB_TRY(xb_add_check(validation, "unwritten", (double)stats->unwritten, error));
+    XB_TRY(xb_add_check(validation, "not_finite", (double)stats->not_finite, error));
+    return xb_add_check(validation, "error", stats->largest_error, error);
 }

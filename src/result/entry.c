@@ -30,18 +30,18 @@ static void add_identity(cJSON *entry, const xb_job *job) {
     xb_json_add(entry, "ceiling", cJSON_CreateBool(job->is_ceiling));
 }
 
-static void add_findings(cJSON *entry, const xb_findings *findings) {
+static void add_validation(cJSON *entry, const xb_validation *validation) {
     cJSON *checks = xb_json_add(entry, "checks", cJSON_CreateArray());
-    for (size_t i = 0; i < findings->check_count; i++) {
+    for (size_t i = 0; i < validation->check_count; i++) {
         cJSON *check = xb_json_add(checks, NULL, cJSON_CreateObject());
-        xb_json_add_text(check, "name", findings->checks[i].name);
-        xb_json_add_number(check, "value", findings->checks[i].value);
-        xb_json_add_number(check, "limit", findings->checks[i].limit);
-        xb_json_add(check, "passed", cJSON_CreateBool(findings->checks[i].passed));
+        xb_json_add_text(check, "name", validation->checks[i].name);
+        xb_json_add_number(check, "value", validation->checks[i].value);
+        xb_json_add_number(check, "limit", validation->checks[i].limit);
+        xb_json_add(check, "passed", cJSON_CreateBool(validation->checks[i].passed));
     }
     cJSON *observables = xb_json_add(entry, "observables", cJSON_CreateObject());
-    for (size_t i = 0; i < findings->observable_count; i++) {
-        const xb_observable *observable = &findings->observables[i];
+    for (size_t i = 0; i < validation->observable_count; i++) {
+        const xb_observable *observable = &validation->observables[i];
         if (observable->is_list)
             xb_json_add(observables, observable->name, number_list(observable->values, observable->count));
         else
@@ -116,12 +116,12 @@ static void add_flags(cJSON *entry, const xb_trial *trial, const xb_statistics *
 
 static void add_preparation(cJSON *entry, const xb_trial *trial) {
     cJSON *launch = xb_json_add(entry, "launch", cJSON_CreateObject());
-    xb_json_add_text(launch, "shape", trial->shape_count ? trial->shapes[trial->chosen_shape].name.text : NULL);
+    xb_json_add_text(launch, "shape", trial->config_count ? trial->configs[trial->chosen_config].name.text : NULL);
     cJSON *tried = xb_json_add(launch, "tried", cJSON_CreateArray());
-    for (size_t i = 0; trial->status == XB_CASE_VALID && trial->shape_count > 1 && i < trial->shape_count; i++) {
-        cJSON *shape = xb_json_add(tried, NULL, cJSON_CreateObject());
-        xb_json_add_text(shape, "shape", trial->shapes[i].name.text);
-        xb_json_add_number(shape, "seconds", trial->shapes[i].seconds);
+    for (size_t i = 0; trial->status == XB_CASE_VALID && trial->config_count > 1 && i < trial->config_count; i++) {
+        cJSON *config = xb_json_add(tried, NULL, cJSON_CreateObject());
+        xb_json_add_text(config, "shape", trial->configs[i].name.text);
+        xb_json_add_number(config, "seconds", trial->configs[i].seconds);
     }
     cJSON *untimed = xb_json_add(entry, "untimed_seconds", cJSON_CreateObject());
     xb_json_add_number(untimed, "setup", trial->setup_seconds);
@@ -139,22 +139,22 @@ static cJSON *describe_communication(const xb_trial *trial, double mean_seconds)
     xb_json_add_number(described, "exposed_seconds", traffic->exposed_seconds);
     xb_json_add_number(described, "reduction_seconds", traffic->reduction_seconds);
     xb_json_add(described, "reduction_range",
-                number_list((const double[]){trial->least_reduction_seconds, trial->most_reduction_seconds}, 2));
+                number_list((const double[]){trial->min_reduction_seconds, trial->max_reduction_seconds}, 2));
     xb_json_add_number(described, "halo_bytes", traffic->sent_bytes);
     return described;
 }
 
 static cJSON *describe_telemetry(const xb_telemetry *telemetry) {
-    const xb_sensor_source *source = telemetry->sensor.source;
+    const xb_monitor_source *source = telemetry->monitor.source;
     cJSON *described = cJSON_CreateObject();
     xb_json_add_text(described, "source", source && source->read ? source->name : NULL);
     if (!source || !source->read)
-        xb_json_add_text(described, "reason", source ? "only energy is read on a CPU" : telemetry->sensor.absence);
-    for (int gauge = 0; gauge < XB_GAUGES; gauge++)
-        xb_json_add(described, xb_gauge_names[gauge],
-                    isnan(telemetry->most[gauge])
+        xb_json_add_text(described, "reason", source ? "only energy is read on a CPU" : telemetry->monitor.absence);
+    for (int sensor = 0; sensor < XB_SENSORS; sensor++)
+        xb_json_add(described, xb_sensor_names[sensor],
+                    isnan(telemetry->max[sensor])
                         ? cJSON_CreateNull()
-                        : number_list((const double[]){telemetry->least[gauge], telemetry->most[gauge]}, 2));
+                        : number_list((const double[]){telemetry->min[sensor], telemetry->max[sensor]}, 2));
     return described;
 }
 
@@ -163,7 +163,7 @@ static cJSON *describe_energy(const xb_trial *trial) {
     const bool is_known = !energy->reason[0];
     const double joules = is_known ? energy->joules : NAN, runs = is_known ? (double)energy->runs : NAN;
     cJSON *described = cJSON_CreateObject();
-    xb_json_add_text(described, "source", is_known ? trial->telemetry.sensor.source->name : NULL);
+    xb_json_add_text(described, "source", is_known ? trial->telemetry.monitor.source->name : NULL);
     if (!is_known)
         xb_json_add_text(described, "reason", energy->reason);
     xb_json_add_number(described, "joules", joules);
@@ -187,7 +187,7 @@ xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **descr
     xb_json_add_text(entry, "status", status_names[trial->status]);
     if (!valid)
         xb_json_add_text(entry, "reason", trial->reason.message);
-    add_findings(entry, &trial->findings);
+    add_validation(entry, &trial->validation);
     xb_json_add(entry, "work", describe_work(&trial->job.needs));
     xb_json_add(entry, "seconds", valid ? describe_seconds(trial, &statistics) : cJSON_CreateNull());
     if (valid && trial->job.ranks > 1)
@@ -203,6 +203,6 @@ xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **descr
 cJSON *xb_foresee_case(const xb_job *job) {
     cJSON *entry = cJSON_CreateObject();
     add_identity(entry, job);
-    xb_json_add_text(entry, "status", status_names[job->needs.obstacle ? XB_CASE_SKIPPED : XB_CASE_VALID]);
+    xb_json_add_text(entry, "status", status_names[job->needs.skip_reason ? XB_CASE_SKIPPED : XB_CASE_VALID]);
     return entry;
 }

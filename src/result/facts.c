@@ -7,7 +7,7 @@
 #include <strings.h>
 
 /* Of an open-ended object, such as the environment. */
-enum { MOST_MEMBERS = 64 };
+enum { MAX_MEMBERS = 64 };
 
 const cJSON *xb_devices_of(const cJSON *record) {
     return xb_json_get(xb_json_get(record, "system"), "devices");
@@ -58,7 +58,7 @@ static void add_fact(cJSON *facts, const char *prefix, const char *key, const cJ
 
 static void add_members(cJSON *facts, const char *prefix, const cJSON *object) {
     xb_member *members = xb_json_sorted_members(object);
-    for (size_t i = 0; members && members[i].key && i < MOST_MEMBERS; i++)
+    for (size_t i = 0; members && members[i].key && i < MAX_MEMBERS; i++)
         add_fact(facts, prefix, members[i].key, members[i].value);
     free(members);
 }

@@ -12,7 +12,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { NAME_ROOM = 64, MOST_NAMESAKES = 10000 };
+enum { NAME_ROOM = 64, MAX_NAMESAKES = 10000 };
 
 static bool names_file(xb_target target) {
     const size_t length = strlen(target.path), ending = strlen(target.extension);
@@ -95,7 +95,7 @@ static void propose_name(char path[PATH_MAX], xb_target target, int attempt) {
 /* Creating the file exclusively settles which of several runs gets a name. */
 static xb_status claim_name(char path[PATH_MAX], xb_target target, int *new_folders, xb_error *error) {
     XB_TRY(xb_check_target(target, error));
-    for (int attempt = 1; attempt <= (names_file(target) ? 1 : MOST_NAMESAKES); attempt++) {
+    for (int attempt = 1; attempt <= (names_file(target) ? 1 : MAX_NAMESAKES); attempt++) {
         propose_name(path, target, attempt);
         XB_TRY(make_folders(path, new_folders, error));
         const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);

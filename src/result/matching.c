@@ -38,7 +38,7 @@ static xb_case_name spell_case(const cJSON *entry, const char *left_out, const c
         const bool is_bare = key < keys + 2 && key->parse != xb_parse_count;
         if (value[0] && xb_parameter_applied(entry, key->name) && key->parse != xb_parse_process_grid &&
             key->parse != xb_parse_duration && !(left_out && strcmp(key->name, left_out) == 0) &&
-            (key < keys + 2 || strcmp(value, key->fallback) != 0))
+            (key < keys + 2 || strcmp(value, key->default_text) != 0))
             add_setting(&name, is_bare ? "" : key->name, value, xb_json_text(digests, key->name));
     }
     cJSON_ArrayForEach (parameter, parameters) {

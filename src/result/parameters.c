@@ -50,9 +50,9 @@ cJSON *xb_find_changed_keys(const cJSON *record) {
         const xb_key *keys = strncmp(at, " = ", 3) == 0 ? find_key(benchmark, word, &key) : NULL;
         if (!keys)
             continue;
-        const char *value = at + 3, *fallback = keys[key].fallback;
+        const char *value = at + 3, *default_text = keys[key].default_text;
         const bool is_default =
-            strcspn(value, BLANKS) == strlen(fallback) && strncmp(value, fallback, strlen(fallback)) == 0;
+            strcspn(value, BLANKS) == strlen(default_text) && strncmp(value, default_text, strlen(default_text)) == 0;
         cJSON *names = xb_json_get(changed, benchmark);
         if (!is_default && !xb_json_lists(names, word))
             xb_json_add_text(names ? names : xb_json_add(changed, benchmark, cJSON_CreateArray()), NULL, word);
@@ -68,6 +68,6 @@ bool xb_parameter_is_notable(const cJSON *entry, const char *name, const cJSON *
         return true;
     if (keys[key].parse == xb_parse_process_grid)
         return xb_json_number(entry, "ranks") > 1;
-    return !xb_json_is(xb_json_get(entry, "parameters"), name, keys[key].fallback) &&
-           (strcmp(keys[key].fallback, "auto") != 0 || xb_json_lists(xb_json_get(changed_keys, benchmark), name));
+    return !xb_json_is(xb_json_get(entry, "parameters"), name, keys[key].default_text) &&
+           (strcmp(keys[key].default_text, "auto") != 0 || xb_json_lists(xb_json_get(changed_keys, benchmark), name));
 }

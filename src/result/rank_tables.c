@@ -1,13 +1,13 @@
 #include "result/rank_tables.h"
 
-#include "base/grid.h"
 #include "base/integer.h"
+#include "base/table.h"
 #include "result/facts.h"
-#include "result/sweep.h"
+#include "result/per_rank.h"
 
 #include <string.h>
 
-enum { MOST_NAMED = 8 };
+enum { MAX_NAMED = 8 };
 
 static const cJSON *ranks_of(const cJSON *record) {
     return xb_json_get(xb_json_get(record, "system"), "ranks");
@@ -37,19 +37,19 @@ void xb_print_sharing(const cJSON *record, const char *before, const char *after
     static const char *const faults[2][2] = {{"shares a GPU", "share a GPU"},
                                              {"has threads that share cores", "have threads that share cores"}};
     for (int cores = 0; cores < 2; cores++) {
-        double named[MOST_NAMED];
+        double named[MAX_NAMED];
         int count = 0;
         const cJSON *rank;
         cJSON_ArrayForEach (rank, ranks_of(record)) {
-            if ((cores ? cJSON_IsTrue(xb_json_get(rank, "shares_cores")) : shares_gpu(rank)) && count++ < MOST_NAMED)
+            if ((cores ? cJSON_IsTrue(xb_json_get(rank, "shares_cores")) : shares_gpu(rank)) && count++ < MAX_NAMED)
                 named[count - 1] = xb_json_number(rank, "rank");
         }
         if (count > 0)
             fprintf(stream, "%srank%s", before, xb_plural(count));
-        for (int i = 0; i < count && i < MOST_NAMED; i++)
+        for (int i = 0; i < count && i < MAX_NAMED; i++)
             fprintf(stream, "%s %.0f", i ? "," : "", named[i]);
-        if (count > MOST_NAMED)
-            fprintf(stream, " and %d more", count - MOST_NAMED);
+        if (count > MAX_NAMED)
+            fprintf(stream, " and %d more", count - MAX_NAMED);
         if (count > 0)
             fprintf(stream, " %s%s", faults[cores][count > 1], after);
     }
@@ -64,22 +64,22 @@ xb_status xb_print_slow_ranks(const cJSON *record, FILE *stream, xb_error *error
     const cJSON *list = xb_json_get(record, "slow_ranks"), *slow;
     if (cJSON_GetArraySize(list) == 0)
         return XB_OK;
-    xb_grid grid = {0};
+    xb_table table = {0};
     for (size_t i = 0; i < XB_COUNT(headings); i++)
-        xb_grid_cell(&grid, XB_LEFT, "%s", headings[i]);
-    xb_grid_end_row(&grid);
+        xb_table_cell(&table, XB_LEFT, "%s", headings[i]);
+    xb_table_end_row(&table);
     cJSON_ArrayForEach (slow, list) {
-        xb_grid_cell(&grid, XB_LEFT, "%.0f", xb_json_number(slow, "rank"));
-        xb_grid_cell(&grid, XB_LEFT, "%s", xb_json_text(slow, "host"));
-        xb_grid_cell(&grid, XB_LEFT, "%s", xb_json_text(slow, "device"));
-        xb_grid_cell(&grid, XB_LEFT, "%s", address_of(slow));
-        xb_grid_cell(&grid, XB_LEFT, "%.0f", xb_json_number(slow, "cases"));
-        xb_grid_cell(&grid, XB_LEFT, "%s on %s", xb_json_text(slow, "benchmark"), xb_json_text(slow, "backend"));
-        xb_grid_cell(&grid, XB_LEFT, "%.0f%%", 100 * xb_json_number(slow, "fraction_of_median"));
-        xb_grid_end_row(&grid);
+        xb_table_cell(&table, XB_LEFT, "%.0f", xb_json_number(slow, "rank"));
+        xb_table_cell(&table, XB_LEFT, "%s", xb_json_text(slow, "host"));
+        xb_table_cell(&table, XB_LEFT, "%s", xb_json_text(slow, "device"));
+        xb_table_cell(&table, XB_LEFT, "%s", address_of(slow));
+        xb_table_cell(&table, XB_LEFT, "%.0f", xb_json_number(slow, "cases"));
+        xb_table_cell(&table, XB_LEFT, "%s on %s", xb_json_text(slow, "benchmark"), xb_json_text(slow, "backend"));
+        xb_table_cell(&table, XB_LEFT, "%.0f%%", 100 * xb_json_number(slow, "fraction_of_median"));
+        xb_table_end_row(&table);
     }
     fputs("\nslow ranks\n", stream);
-    return xb_grid_print(&grid, "  ", stream, error);
+    return xb_table_print(&table, "  ", stream, error);
 }
 
 static void name_rank(const cJSON *rank, FILE *stream) {
@@ -92,7 +92,7 @@ static bool is_valid(const cJSON *figures) {
 }
 
 void xb_name_faulty_ranks(const cJSON *record, FILE *stream) {
-    double named[MOST_NAMED];
+    double named[MAX_NAMED];
     size_t count = 0;
     const cJSON *entry, *figures;
     cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
@@ -106,7 +106,7 @@ void xb_name_faulty_ranks(const cJSON *record, FILE *stream) {
                 is_news &= named[i] != xb_json_number(figures, "rank");
             if (!is_news)
                 continue;
-            if (count == MOST_NAMED) {
+            if (count == MAX_NAMED) {
                 fputs("; the result names more", stream);
                 return;
             }
@@ -140,20 +140,20 @@ static void name_doubtful_rank(const cJSON *record, FILE *stream) {
 }
 
 void xb_name_slow_ranks(const cJSON *record, FILE *stream) {
-    const cJSON *slowest[MOST_NAMED + 1], *slow; /* in rising order; the last place is for one that drops out */
+    const cJSON *slowest[MAX_NAMED + 1], *slow; /* in rising order; the last place is for one that drops out */
     size_t count = 0;
     cJSON_ArrayForEach (slow, xb_json_get(record, "slow_ranks")) {
-        size_t place = xb_min(count, MOST_NAMED);
+        size_t place = xb_min(count, MAX_NAMED);
         for (; place > 0 && share_of(slow) < share_of(slowest[place - 1]); place--)
             slowest[place] = slowest[place - 1];
         slowest[place] = slow;
         count++;
     }
-    for (size_t i = 0; i < count && i < MOST_NAMED; i++) {
+    for (size_t i = 0; i < count && i < MAX_NAMED; i++) {
         name_rank(slowest[i], stream);
         fprintf(stream, " is at %.0f%% of the median", 100 * share_of(slowest[i]));
     }
-    if (count > MOST_NAMED)
-        fprintf(stream, "; %zu more %s slow", count - MOST_NAMED, count == MOST_NAMED + 1 ? "is" : "are");
+    if (count > MAX_NAMED)
+        fprintf(stream, "; %zu more %s slow", count - MAX_NAMED, count == MAX_NAMED + 1 ? "is" : "are");
     name_doubtful_rank(record, stream);
 }

@@ -41,7 +41,7 @@ static const rated_case rated_cases[] = {
 /* The least that rules 1 allow. */
 static const struct {
     size_t key;
-    const char *least;
+    const char *min;
 } timing_settings[] = {{XB_RUN_ROUNDS, "6"}, {XB_RUN_SAMPLES, "5"}, {XB_RUN_WARMUP, "3"}, {XB_RUN_SAMPLE_TIME, "10ms"}};
 
 /* Of a count or a duration; NaN if the text is neither. */
@@ -53,7 +53,7 @@ static double amount_of(const xb_key *key, const char *text) {
 }
 
 static bool is_instance(const cJSON *entry, const rated_case *rated) {
-    static const xb_key time_key = {.fallback = "", .parse = xb_parse_duration, .most = UINT64_C(1) << 50};
+    static const xb_key time_key = {.default_text = "", .parse = xb_parse_duration, .max = UINT64_C(1) << 50};
     const cJSON *parameters = xb_json_get(entry, "parameters");
     if (!xb_json_is(entry, "benchmark", rated->benchmark))
         return false;
@@ -177,9 +177,9 @@ static xb_status check_run(const cJSON *record, bool as_in_format_1, xb_error *r
     for (size_t i = 0; i < XB_COUNT(timing_settings); i++) {
         const xb_key *key = &xb_run_keys[timing_settings[i].key];
         const char *set = xb_json_text(xb_json_get(record, "settings"), key->name);
-        if (!(amount_of(key, set) >= amount_of(key, timing_settings[i].least)))
+        if (!(amount_of(key, set) >= amount_of(key, timing_settings[i].min)))
             return XB_FAIL(reason, XB_BAD_INPUT, "%s is %s, and the rules need %s", key->name, set[0] ? set : "unknown",
-                           timing_settings[i].least);
+                           timing_settings[i].min);
     }
     return XB_OK;
 }

@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "result/entry.h"
+#include "result/per_rank.h"
 #include "result/provenance.h"
 #include "result/rating.h"
-#include "result/sweep.h"
 
 #include <stdlib.h>
 

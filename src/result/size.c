@@ -14,7 +14,7 @@ enum { KERNEL_OBSERVABLES = 8, KERNEL_LIST_NUMBERS = 16, SOLVER_LIST_NUMBERS = 2
 
 /* The parts of a result as they are printed, with each number and name at its longest. */
 static const xb_json_size number = {26, 1}, round_brackets = {2, 1}, check = {175, 5}, observable = {72, 2},
-                          launch_shape = {270, 3}, case_figures = {2400, 90}, case_reason = {CASE_REASON_BYTES, 1},
+                          launch_config = {270, 3}, case_figures = {2400, 90}, case_reason = {CASE_REASON_BYTES, 1},
                           energy = {560, 10}, rank_figures = {1850, 60}, rank_placement = {300, 9},
                           rank_device = {300, 6}, rank_rating = {600, 18}, slow_rank = {560, 11},
                           ratings_and_site = {64 << 10, 1000};
@@ -52,7 +52,7 @@ static void add_measurements(xb_json_size *sum, const xb_method *method, const x
         add(sum, (checks.checks[i].when & XB_BOTH_STAGES) == XB_BOTH_STAGES ? 2 : 1, check);
     add(sum, is_solver ? XB_MAX_OBSERVABLES : KERNEL_OBSERVABLES, observable);
     add(sum, (is_solver ? SOLVER_LIST_NUMBERS : KERNEL_LIST_NUMBERS) + (double)job->needs.observed_numbers, number);
-    add(sum, job->benchmark->use_shape ? XB_MAX_SHAPES : 0, launch_shape);
+    add(sum, job->benchmark->use_config ? XB_MAX_CONFIGS : 0, launch_config);
 }
 
 /* `each_rank` is what mode = each adds. */
@@ -69,7 +69,7 @@ static xb_status add_case(xb_json_size *sum, const xb_method *method, const xb_j
     add(sum, 1, case_reason);
     add(sum, method->energy, energy);
     add(sum, 1, each_rank);
-    if (!job->needs.obstacle || each_rank.bytes > 0) /* another rank's device may run it */
+    if (!job->needs.skip_reason || each_rank.bytes > 0) /* another rank's device may run it */
         add_measurements(sum, method, job);
     return XB_OK;
 }

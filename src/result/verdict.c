@@ -1,10 +1,10 @@
 #include "result/verdict.h"
 
 #include "base/text.h"
+#include "result/case_tables.h"
 #include "result/facts.h"
 #include "result/rank_tables.h"
 #include "result/rating.h"
-#include "result/table.h"
 
 #include <limits.h>
 #include <stdlib.h>

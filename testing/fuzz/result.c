@@ -13,13 +13,13 @@ static void show(cJSON *record) {
     nowhere = nowhere ? nowhere : fopen("/dev/null", "w");
     xb_error error = {""};
     const xb_collection results = {&(xb_stored_result){"r.json", record}, .count = 1}, same = results;
-    xb_standings standings;
-    require(xb_rank_results(&results, &standings, &error) == XB_OK &&
-                xb_write_text_report(&standings, nowhere, &error) == XB_OK &&
-                xb_write_csv_report(&standings, nowhere, &error) == XB_OK &&
-                xb_write_html_report(&standings, nowhere, &error) == XB_OK,
+    xb_ranking ranking;
+    require(xb_rank_results(&results, &ranking, &error) == XB_OK &&
+                xb_write_text_report(&ranking, nowhere, &error) == XB_OK &&
+                xb_write_csv_report(&ranking, nowhere, &error) == XB_OK &&
+                xb_write_html_report(&ranking, nowhere, &error) == XB_OK,
             "a verified result must be shown", &error);
-    free(standings.entrants);
+    free(ranking.rows);
     cJSON *comparison;
     const xb_question question = {
         .a.results = &results, .b.results = xb_devices_of(record)->child->next ? &results : &same, .margin = 0.03};

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CALLERS = 5, MOST_FRAMES = 24, SEEN_SLOTS = 1 << 18, MOST_HELD = 1 << 20, LEAKED = 99, SECONDS_ALLOWED = 60 };
+enum { CALLERS = 5, MAX_FRAMES = 24, SEEN_SLOTS = 1 << 18, MAX_HELD = 1 << 20, LEAKED = 99, SECONDS_ALLOWED = 60 };
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
 extern const char __executable_start[], etext[];
@@ -26,7 +26,7 @@ void __real_free(void *memory), __wrap_free(void *memory);
 static const char *sweep;
 static unsigned char *seen;
 static bool is_child;
-static uintptr_t held[MOST_HELD]; /* inverted, so that LeakSanitizer does not take them for pointers */
+static uintptr_t held[MAX_HELD]; /* inverted, so that LeakSanitizer does not take them for pointers */
 static size_t held_count;
 
 __attribute__((constructor)) static void start_sweep(void) {
@@ -44,9 +44,9 @@ __attribute__((destructor)) static void look_for_leaks(void) {
 
 /* The offsets of the program's own frames, for addr2line. */
 static bool is_new_place(char *place, size_t size) {
-    void *frames[MOST_FRAMES];
+    void *frames[MAX_FRAMES];
     uint64_t hash = 0;
-    const int count = backtrace(frames, MOST_FRAMES);
+    const int count = backtrace(frames, MAX_FRAMES);
     for (int i = 2, own = 0; i < count && own < CALLERS; i++) {
         const uintptr_t offset = (uintptr_t)frames[i] - (uintptr_t)__executable_start;
         if (offset >= (uintptr_t)etext - (uintptr_t)__executable_start)
@@ -110,7 +110,7 @@ static bool lacks_memory(void) {
 }
 
 static void *hold(void *memory) {
-    if (sweep && memory && held_count < MOST_HELD)
+    if (sweep && memory && held_count < MAX_HELD)
         held[held_count++] = ~(uintptr_t)memory;
     return memory;
 }

@@ -10,7 +10,7 @@ int nvmlDeviceGetHandleByPciBusId_v2(const char *pci_address, void **device);
 int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *reasons);
 int nvmlDeviceGetClockInfo(void *device, int clock, unsigned *mhz);
 int nvmlDeviceGetEnforcedPowerLimit(void *device, unsigned *milliwatts);
-int nvmlDeviceGetTemperature(void *device, int sensor, unsigned *celsius);
+int nvmlDeviceGetTemperature(void *device, int monitor, unsigned *celsius);
 int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *millijoules);
 
 int nvmlInit_v2(void) {
@@ -42,10 +42,10 @@ int nvmlDeviceGetEnforcedPowerLimit(void *device, unsigned *milliwatts) {
     return !device;
 }
 
-int nvmlDeviceGetTemperature(void *device, int sensor, unsigned *celsius) {
+int nvmlDeviceGetTemperature(void *device, int monitor, unsigned *celsius) {
     static unsigned readings;
     *celsius = 40 + readings++;
-    return !device || sensor != 0;
+    return !device || monitor != 0;
 }
 
 int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *millijoules) {

@@ -1,8 +1,8 @@
 #include "forgery.h"
 
 #include "base/text.h"
+#include "result/per_rank.h"
 #include "result/rating.h"
-#include "result/sweep.h"
 
 cJSON *json_at(const cJSON *root, const char *path) {
     char steps[256];

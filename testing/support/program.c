@@ -10,12 +10,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_KEPT = 1024, SECONDS_ALLOWED = 600 };
+enum { MAX_KEPT = 1024, SECONDS_ALLOWED = 600 };
 
 const char *out, *err;
 static char folder[PATH_MAX], origin[PATH_MAX];
-static char *texts[MOST_KEPT];
-static cJSON *results[MOST_KEPT];
+static char *texts[MAX_KEPT];
+static cJSON *results[MAX_KEPT];
 static size_t text_count, result_count;
 
 int enter_empty_folder(void **state) {
@@ -45,7 +45,7 @@ void write_file(const char *path, const char *text) {
 
 const char *read_file(const char *path) {
     FILE *stream = fopen(path, "r");
-    EXPECT(stream && text_count < MOST_KEPT, "cannot read %s", path);
+    EXPECT(stream && text_count < MAX_KEPT, "cannot read %s", path);
     xb_text text = {0};
     char piece[4096];
     for (size_t length; (length = fread(piece, 1, sizeof piece, stream)) > 0;)
@@ -105,7 +105,7 @@ void netcdf_or_skip(void) {
 
 const cJSON *parse_file(const char *path) {
     cJSON *result = cJSON_ParseWithOpts(read_file(path), NULL, true);
-    EXPECT(result && result_count < MOST_KEPT, "%s is not JSON", path);
+    EXPECT(result && result_count < MAX_KEPT, "%s is not JSON", path);
     return results[result_count++] = result;
 }
 

@@ -8,12 +8,12 @@
 
 #include <string.h>
 
-enum { MOST_BACKENDS = 16 };
+enum { MAX_BACKENDS = 16 };
 
 typedef struct {
-    const char *names[MOST_BACKENDS];
+    const char *names[MAX_BACKENDS];
     size_t count;
-    bool is_paired[MOST_BACKENDS];
+    bool is_paired[MAX_BACKENDS];
 } backend_list;
 
 static size_t place_in(const backend_list *list, const char *name) {
@@ -31,7 +31,7 @@ static xb_status list_backends(xb_side side, backend_list *list, xb_error *error
         const cJSON *device;
         cJSON_ArrayForEach (device, xb_devices_of(side.results->results[i].record)) {
             const char *name = xb_json_text(device, "backend");
-            if (list->count < MOST_BACKENDS && place_in(list, name) == list->count) {
+            if (list->count < MAX_BACKENDS && place_in(list, name) == list->count) {
                 list->names[list->count++] = name;
                 xb_list_add(all, sizeof all, ", ", name);
             }
@@ -156,10 +156,10 @@ static void add_verdict(cJSON *comparison) {
                     cJSON_IsTrue(xb_json_get(row, "counts")) && xb_json_is(row, "verdict", xb_verdict_names[verdict]);
         }
     }
-    cJSON *tally = xb_json_add(comparison, "tally", cJSON_CreateObject());
+    cJSON *stats = xb_json_add(comparison, "tally", cJSON_CreateObject());
     int gravest = has_slow_rank ? XB_SLOWER : has_gap ? XB_NOT_COMPARABLE : XB_EQUIVALENT;
     for (int verdict = 0; verdict < XB_VERDICTS; verdict++) {
-        xb_json_add_number(tally, xb_verdict_names[verdict], counts[verdict]);
+        xb_json_add_number(stats, xb_verdict_names[verdict], counts[verdict]);
         gravest = counts[verdict] > 0 && verdict > gravest ? verdict : gravest;
     }
     const bool has_fault = cJSON_GetArraySize(xb_json_get(comparison, "faults")) > 0;

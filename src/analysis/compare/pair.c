@@ -98,7 +98,7 @@ static void add_entry(figures *f, const cJSON *entry, const xb_series *s) {
 }
 
 /* Leaves the reason empty if the two can be compared. */
-static void find_obstacle(const xb_series pair[2], const figures sides[2], char *reason, size_t size) {
+static void find_skip_reason(const xb_series pair[2], const figures sides[2], char *reason, size_t size) {
     reason[0] = '\0';
     for (int i = 0; i < 2; i++)
         if (!sides[i].entry)
@@ -179,22 +179,23 @@ static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pa
         add_entry(&sides[side], c->entry, &pair[side]);
         sides[side].lacks_digest |= c->lacks_digest;
     }
-    char obstacle[96];
-    find_obstacle(pair, sides, obstacle, sizeof obstacle);
+    char skip_reason[96];
+    find_skip_reason(pair, sides, skip_reason, sizeof skip_reason);
     if (match.first->has_other_inputs && !(sides[0].entry && sides[1].entry))
-        xb_list_add(obstacle, sizeof obstacle, ": ", "the inputs differ");
-    const work_difference work = obstacle[0] ? SAME_WORK : gravest_difference(match, pair);
+        xb_list_add(skip_reason, sizeof skip_reason, ": ", "the inputs differ");
+    const work_difference work = skip_reason[0] ? SAME_WORK : gravest_difference(match, pair);
     if (work == OTHER_WORK)
-        xb_print(obstacle, sizeof obstacle, "the work differs");
-    const char *scope = NULL, *reason = obstacle;
-    const xb_contrast contrast = obstacle[0] ? (xb_contrast){NAN, NAN, NAN} : contrast_of(pair, sides, &scope, &reason);
+        xb_print(skip_reason, sizeof skip_reason, "the work differs");
+    const char *scope = NULL, *reason = skip_reason;
+    const xb_contrast contrast =
+        skip_reason[0] ? (xb_contrast){NAN, NAN, NAN} : contrast_of(pair, sides, &scope, &reason);
     xb_json_add_text(row, "case", match.first->name);
     xb_json_add_text(row, "benchmark", xb_json_text(match.first->entry, "benchmark"));
     xb_json_add_text(row, "label", xb_json_text(match.first->entry, "label"));
     xb_json_add(row, "parameters", cJSON_Duplicate(xb_json_get(match.first->entry, "parameters"), true));
     xb_json_add(row, "a", describe_figures(&sides[0]));
     xb_json_add(row, "b", describe_figures(&sides[1]));
-    add_contrast(row, contrast, obstacle[0] ? XB_NOT_COMPARABLE : judge(contrast, sides, margin, cases, &reason));
+    add_contrast(row, contrast, skip_reason[0] ? XB_NOT_COMPARABLE : judge(contrast, sides, margin, cases, &reason));
     xb_json_add_text(row, "scope", scope);
     if (!reason[0] && work == OTHER_ITERATIONS)
         reason = "the solves took different numbers of iterations";

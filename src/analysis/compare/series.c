@@ -25,16 +25,16 @@ xb_series xb_series_of(xb_side side) {
 
 /* In the case that has the most. */
 static double count_slow_ranks(const cJSON *record, const char *backend) {
-    double most = 0;
+    double max = 0;
     const cJSON *entry, *rank;
     cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
         double slow = 0;
         cJSON_ArrayForEach (rank, xb_json_get(entry, "each")) {
             slow += cJSON_IsTrue(xb_json_get(rank, "slow")) && xb_json_is(entry, "backend", backend);
         }
-        most = fmax(most, slow);
+        max = fmax(max, slow);
     }
-    return most;
+    return max;
 }
 
 xb_status xb_describe_series(const xb_series *s, cJSON *described, xb_error *error) {

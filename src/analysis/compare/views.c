@@ -2,8 +2,8 @@
 #include "analysis/compare/comparison.h"
 
 #include "base/csv.h"
-#include "base/grid.h"
 #include "base/integer.h"
+#include "base/table.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -35,19 +35,20 @@ static void print_side(const cJSON *side, char letter, FILE *stream) {
     fputc('\n', stream);
 }
 
-static void add_row(xb_grid *grid, const cJSON *row, const char *name) {
+static void add_row(xb_table *table, const cJSON *row, const char *name) {
     const cJSON *interval = xb_json_get(row, "interval");
     const double ratio = xb_json_number(row, "ratio");
     for (int i = 0; i < 2; i++) {
         const cJSON *side = xb_json_get(row, i ? "b" : "a");
-        xb_grid_cell(grid, XB_RIGHT, "%s", side ? xb_show_seconds(xb_json_number(side, "seconds")).text : "");
+        xb_table_cell(table, XB_RIGHT, "%s", side ? xb_show_seconds(xb_json_number(side, "seconds")).text : "");
     }
-    xb_grid_cell(grid, XB_RIGHT, isnan(ratio) ? "-" : "%.3f", ratio);
-    xb_grid_cell(grid, XB_RIGHT, cJSON_IsArray(interval) ? "%.3f to %.3f" : "-", xb_json_element(interval, 0),
-                 xb_json_element(interval, 1));
-    xb_grid_cell(grid, XB_LEFT, "%s", xb_json_text(row, "verdict"));
-    xb_grid_cell(grid, XB_LEFT, xb_json_text(row, "reason")[0] ? "%s (%s)" : "%s%s", name, xb_json_text(row, "reason"));
-    xb_grid_end_row(grid);
+    xb_table_cell(table, XB_RIGHT, isnan(ratio) ? "-" : "%.3f", ratio);
+    xb_table_cell(table, XB_RIGHT, cJSON_IsArray(interval) ? "%.3f to %.3f" : "-", xb_json_element(interval, 0),
+                  xb_json_element(interval, 1));
+    xb_table_cell(table, XB_LEFT, "%s", xb_json_text(row, "verdict"));
+    xb_table_cell(table, XB_LEFT, xb_json_text(row, "reason")[0] ? "%s (%s)" : "%s%s", name,
+                  xb_json_text(row, "reason"));
+    xb_table_end_row(table);
 }
 
 static void explain_scopes(const cJSON *rows, FILE *stream) {
@@ -68,38 +69,38 @@ static void explain_scopes(const cJSON *rows, FILE *stream) {
 
 static xb_status print_differences(const cJSON *differences, FILE *stream, xb_error *error) {
     fputs(differences->child ? "\nWhat differs:\n" : "\nThe systems and settings are the same.\n", stream);
-    xb_grid grid = {0};
+    xb_table table = {0};
     const cJSON *difference;
     cJSON_ArrayForEach (difference, differences) {
         for (int i = 0; i < 2; i++) {
             const char *value = cJSON_GetStringValue(xb_json_get(difference, i ? "b" : "a"));
-            xb_grid_cell(&grid, XB_LEFT, "%s", i ? "" : xb_json_text(difference, "field"));
-            xb_grid_cell(&grid, XB_LEFT, "%c: %s", "AB"[i], value ? value : "-");
-            xb_grid_end_row(&grid);
+            xb_table_cell(&table, XB_LEFT, "%s", i ? "" : xb_json_text(difference, "field"));
+            xb_table_cell(&table, XB_LEFT, "%c: %s", "AB"[i], value ? value : "-");
+            xb_table_end_row(&table);
         }
     }
-    return xb_grid_print(&grid, "  ", stream, error);
+    return xb_table_print(&table, "  ", stream, error);
 }
 
 static xb_status print_pair(const cJSON *pair, FILE *stream, xb_error *error) {
     static const char *const headings[] = {"A", "B", "B's speed", "interval"};
     print_side(xb_json_get(pair, "a"), 'A', stream);
     print_side(xb_json_get(pair, "b"), 'B', stream);
-    xb_grid grid = {0};
+    xb_table table = {0};
     for (size_t i = 0; i < XB_COUNT(headings); i++)
-        xb_grid_cell(&grid, XB_RIGHT, "%s", headings[i]);
-    xb_grid_cell(&grid, XB_LEFT, "B is");
-    xb_grid_cell(&grid, XB_LEFT, "case");
-    xb_grid_end_row(&grid);
+        xb_table_cell(&table, XB_RIGHT, "%s", headings[i]);
+    xb_table_cell(&table, XB_LEFT, "B is");
+    xb_table_cell(&table, XB_LEFT, "case");
+    xb_table_end_row(&table);
     const cJSON *row;
     cJSON_ArrayForEach (row, xb_json_get(pair, "cases")) {
-        add_row(&grid, row, xb_json_text(row, "case"));
+        add_row(&table, row, xb_json_text(row, "case"));
     }
     char name[64];
     xb_print(name, sizeof name, "geometric mean of %.0f", xb_json_number(xb_json_get(pair, "geometric_mean"), "cases"));
-    add_row(&grid, xb_json_get(pair, "geometric_mean"), name);
+    add_row(&table, xb_json_get(pair, "geometric_mean"), name);
     fputc('\n', stream);
-    XB_TRY(xb_grid_print(&grid, "  ", stream, error));
+    XB_TRY(xb_table_print(&table, "  ", stream, error));
     fputc('\n', stream);
     explain_scopes(xb_json_get(pair, "cases"), stream);
     XB_TRY(print_differences(xb_json_get(pair, "differences"), stream, error));

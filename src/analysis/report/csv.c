@@ -80,7 +80,7 @@ static xb_status write_case(xb_csv *csv, const xb_stored_result *result, run_sum
     return XB_OK;
 }
 
-xb_status xb_write_csv_report(const xb_standings *standings, FILE *stream, xb_error *error) {
+xb_status xb_write_csv_report(const xb_ranking *ranking, FILE *stream, xb_error *error) {
     fputs("file,site,system,host,started", stream);
     for (size_t i = 0; i < XB_COUNT(texts); i++)
         fprintf(stream, ",%s", texts[i]);
@@ -90,8 +90,8 @@ xb_status xb_write_csv_report(const xb_standings *standings, FILE *stream, xb_er
     fputs(",ci95_low_seconds,ci95_high_seconds,flags,xbench_rating,rules,mode,job_ranks,verdict,changes,input_sha256\n",
           stream);
     xb_csv csv = {.stream = stream};
-    for (size_t i = 0; i < standings->results->count; i++) {
-        const xb_stored_result *result = &standings->results->results[i];
+    for (size_t i = 0; i < ranking->results->count; i++) {
+        const xb_stored_result *result = &ranking->results->results[i];
         const run_summary run = {xb_outcome_of_run(result->record), xb_count_ranks(result->record)};
         const cJSON *entry;
         cJSON_ArrayForEach (entry, xb_json_get(result->record, "cases")) {

@@ -46,7 +46,7 @@ static void write_curves(FILE *stream, const placed_case *cases, size_t count, b
             if (end > first && p[-1].source == p->source && strcmp(p[-1].name, p->name) != 0)
                 has_line = p[-1].joins_next = true;
         }
-        if (!has_line || ++plots > XB_MOST_PLOTS)
+        if (!has_line || ++plots > XB_MAX_PLOTS)
             continue;
         if (plots == 1)
             xb_html(stream, "<h2 id='%s'>Throughput against %s</h2><div class='plots'>\n", by_size ? "size" : "vectors",
@@ -57,9 +57,9 @@ static void write_curves(FILE *stream, const placed_case *cases, size_t count, b
     }
     if (plots > 0)
         xb_html(stream, "</div>\n");
-    if (plots > XB_MOST_PLOTS)
-        xb_html(stream, "<p>This leaves out %zu more plot%s.</p>\n", plots - XB_MOST_PLOTS,
-                xb_plural((double)(plots - XB_MOST_PLOTS)));
+    if (plots > XB_MAX_PLOTS)
+        xb_html(stream, "<p>This leaves out %zu more plot%s.</p>\n", plots - XB_MAX_PLOTS,
+                xb_plural((double)(plots - XB_MAX_PLOTS)));
 }
 
 xb_status xb_write_scaling(const xb_page *page, xb_error *error) {
@@ -79,23 +79,23 @@ xb_status xb_write_scaling(const xb_page *page, xb_error *error) {
 }
 
 xb_status xb_write_roofline(const xb_page *page, xb_error *error) {
-    xb_point *points = calloc(page->cases.count + (size_t)2 * XB_MOST_CHARTED, sizeof *points);
+    xb_point *points = calloc(page->cases.count + (size_t)2 * XB_MAX_CHARTED, sizeof *points);
     if (!points)
         return XB_OUT_OF_MEMORY(error);
-    double triads[XB_MOST_CHARTED] = {0}, least = INFINITY, most = 0;
+    double triads[XB_MAX_CHARTED] = {0}, min = INFINITY, max = 0;
     size_t count = 0;
     for (const xb_listed_case *c = page->cases.cases; c < page->cases.cases + page->cases.count; c++) {
         const double gflops = xb_json_number(c->entry, "gflops"),
                      gbytes = xb_json_number(c->entry, "gbytes_per_second");
-        if (!(gflops > 0 && gbytes > 0) || count == (size_t)XB_MOST_CHARTED * XB_MOST_CHARTED_CASES)
+        if (!(gflops > 0 && gbytes > 0) || count == (size_t)XB_MAX_CHARTED * XB_MAX_CHARTED_CASES)
             continue;
         points[count++] = (xb_point){gflops / gbytes, gflops, c->source, c->name, false};
         triads[c->source] = fmax(triads[c->source], gbytes / xb_json_number(c->entry, "fraction_of_triad"));
-        least = fmin(least, gflops / gbytes), most = fmax(most, gflops / gbytes);
+        min = fmin(min, gflops / gbytes), max = fmax(max, gflops / gbytes);
     }
     for (size_t source = 0; source < page->charted; source++)
         for (int end = 0; end < 2 && triads[source] > 0; end++) {
-            const double x = end ? 1.2 * most : least / 1.2;
+            const double x = end ? 1.2 * max : min / 1.2;
             points[count++] = (xb_point){x, x * triads[source], source, NULL, end == 0};
         }
     if (count > 0) {

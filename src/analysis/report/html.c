@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TABLE_ROWS = 2000 };
+enum { MAX_TABLE_ROWS = 2000 };
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>\n"
@@ -50,7 +50,7 @@ static xb_status write_verdict(const xb_page *page, const xb_stored_result *resu
 
 /* The files that are not simply valid come first, so that a long table cannot hide them. */
 static xb_status write_verdicts(const xb_page *page, xb_error *error) {
-    const xb_collection *results = page->standings->results;
+    const xb_collection *results = page->ranking->results;
     xb_html(page->stream, "<div class='scroll' id='verdicts'><table><tr><th>Verdict<th>File<th>\n");
     for (int is_bad = 1; is_bad >= 0; is_bad--)
         for (const xb_stored_result *r = results->results; r < results->results + results->count; r++)
@@ -65,14 +65,14 @@ static void mark_changes(const xb_page *page, const cJSON *record) {
         xb_html(page->stream, " <span class='bad'>declared changes: %s</span>", xb_declared_changes(record));
 }
 
-static void write_standing(const xb_page *page, size_t place) {
+static void write_ranking_row(const xb_page *page, size_t place) {
     static const char *const families[] = {"qcd", "hpcg", "icon"};
-    const xb_entrant *e = &page->standings->entrants[place];
+    const xb_ranking_row *e = &page->ranking->rows[place];
     const cJSON *record = e->result->record;
     const double rating = xb_json_number(e->rating, "gbytes_per_second");
     if (e->place == 1)
         xb_html(page->stream, "<tr><td colspan='11'><b>Under %s</b>\n", e->terms.text);
-    if (place > 0 && place == page->standings->rated_count)
+    if (place > 0 && place == page->ranking->rated_count)
         xb_html(page->stream, "<tr><td colspan='11'><b>Without a rating</b>\n");
     xb_html(page->stream, "<tr><td>");
     xb_write_badge(page, place);
@@ -80,7 +80,7 @@ static void write_standing(const xb_page *page, size_t place) {
             xb_json_text(e->device, "backend"), xb_place_of_run(record).text);
     mark_changes(page, record);
     if (e->rating) {
-        const xb_entrant *best = e - (e->place - 1);
+        const xb_ranking_row *best = e - (e->place - 1);
         xb_html(page->stream, "<td class='n'>%zu", e->place);
         xb_html(page->stream,
                 "<td class='n s%zu'><b>%s</b><svg height='6' style='width:90px;margin-left:auto'><rect class='mark' "
@@ -107,16 +107,16 @@ static void write_ratings(const xb_page *page) {
     xb_html(page->stream,
             "<h2 id='ratings'>Ratings</h2><p>In GB/s. Places are among runs with the same rules, mode and ranks. "
             "The numbers and colours are those of the charts");
-    if (page->charted < page->standings->count)
+    if (page->charted < page->ranking->count)
         xb_html(page->stream, ", which show the first %zu of %zu; report on fewer files to see others", page->charted,
-                page->standings->count);
+                page->ranking->count);
     xb_html(
         page->stream,
         ".</p>\n<div class='scroll'><table><tr><th><th>System<th class='n'>Place<th class='n'>Rating<th class='n'>Of "
         "triad<th class='n'>QCD<th class='n'>HPCG"
         "<th class='n'>ICON<th class='n'>Rules<th class='n'>Ranks<th>File\n");
-    for (size_t place = 0; place < page->standings->count; place++)
-        write_standing(page, place);
+    for (size_t place = 0; place < page->ranking->count; place++)
+        write_ranking_row(page, place);
     xb_html(page->stream, "</table></div>\n");
 }
 
@@ -143,13 +143,13 @@ static void write_case_row(const xb_page *page, const xb_listed_case *c, bool ha
     cJSON_ArrayForEach (flag, xb_json_get(entry, "flags")) {
         xb_html(page->stream, ", %s", flag->valuestring);
     }
-    if (xb_declared_changes(page->standings->entrants[c->source].result->record)[0])
+    if (xb_declared_changes(page->ranking->rows[c->source].result->record)[0])
         xb_html(page->stream, ", <span class='bad'>declared changes</span>");
     xb_html(page->stream, "\n");
 }
 
 static void write_cases(const xb_page *page) {
-    const size_t rows = xb_min(page->cases.count, MOST_TABLE_ROWS);
+    const size_t rows = xb_min(page->cases.count, MAX_TABLE_ROWS);
     bool has_energy = false;
     for (size_t i = 0; i < rows; i++)
         has_energy |= cJSON_IsObject(xb_json_get(page->cases.cases[i].entry, "energy"));
@@ -166,11 +166,11 @@ static void write_cases(const xb_page *page) {
 
 static void write_provenance(const xb_page *page) {
     xb_html(page->stream, "<h2 id='provenance'>Provenance</h2>\n");
-    for (size_t place = 0; place < page->standings->count; place++) {
-        const xb_entrant *e = &page->standings->entrants[place];
+    for (size_t place = 0; place < page->ranking->count; place++) {
+        const xb_ranking_row *e = &page->ranking->rows[place];
         const cJSON *record = e->result->record, *fact;
         cJSON *facts = xb_list_facts(record, xb_json_text(e->device, "backend"));
-        xb_html(page->stream, page->standings->count == 1 ? "<details open><summary>" : "<details><summary>");
+        xb_html(page->stream, page->ranking->count == 1 ? "<details open><summary>" : "<details><summary>");
         xb_write_badge(page, place);
         xb_html(page->stream, " %s, %s: %s, %s%s", xb_json_text(e->device, "name"), xb_json_text(e->device, "backend"),
                 xb_place_of_run(record).text, xb_json_text(record, "started"),
@@ -188,11 +188,11 @@ static void write_provenance(const xb_page *page) {
 
 static xb_status write_page(xb_page *page, xb_error *error) {
     for (size_t i = 0; i < page->charted; i++) {
-        const xb_entrant *e = &page->standings->entrants[i];
+        const xb_ranking_row *e = &page->ranking->rows[i];
         XB_TRY(xb_list_cases(&page->cases, e->result->record, xb_json_text(e->device, "backend"), i, error));
     }
     xb_match_cases(&page->cases);
-    const size_t files = page->standings->results->count;
+    const size_t files = page->ranking->results->count;
     fputs(head, page->stream);
     xb_html(page->stream,
             "<p>%zu result file%s, verified by xbench " XB_VERSION ". GB/s counts compulsory bytes.</p>\n", files,
@@ -210,8 +210,8 @@ static xb_status write_page(xb_page *page, xb_error *error) {
     return xb_json_check_memory(error);
 }
 
-xb_status xb_write_html_report(const xb_standings *standings, FILE *stream, xb_error *error) {
-    xb_page page = {stream, standings, .charted = xb_min(standings->count, XB_MOST_CHARTED)};
+xb_status xb_write_html_report(const xb_ranking *ranking, FILE *stream, xb_error *error) {
+    xb_page page = {stream, ranking, .charted = xb_min(ranking->count, XB_MAX_CHARTED)};
     const xb_status status = write_page(&page, error);
     xb_free_case_list(&page.cases);
     return status;

@@ -36,6 +36,6 @@ void xb_html(FILE *stream, const char *format, ...) {
     va_end(arguments);
 }
 
-void xb_write_badge(const xb_page *page, size_t entrant) {
-    xb_html(page->stream, "<b class='badge s%zu'>%zu</b>", entrant < page->charted ? entrant + 1 : 0, entrant + 1);
+void xb_write_badge(const xb_page *page, size_t row) {
+    xb_html(page->stream, "<b class='badge s%zu'>%zu</b>", row < page->charted ? row + 1 : 0, row + 1);
 }

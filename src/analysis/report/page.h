@@ -6,11 +6,11 @@
 #include "result/matching.h"
 
 /* More would not be told apart, or would make the page too long. */
-enum { XB_MOST_CHARTED = 8, XB_MOST_CHARTED_CASES = 200, XB_MOST_PLOTS = 24 };
+enum { XB_MAX_CHARTED = 8, XB_MAX_CHARTED_CASES = 200, XB_MAX_PLOTS = 24 };
 
 typedef struct {
     FILE *stream;
-    const xb_standings *standings;
+    const xb_ranking *ranking;
     size_t charted;     /* the first so many entrants. Number n has the class sn, which gives its colour. */
     xb_case_list cases; /* theirs, matched; the source is the entrant */
 } xb_page;
@@ -20,7 +20,7 @@ typedef struct {
 void xb_html(FILE *stream, const char *format, ...) XB_PRINTF(2);
 
 /* The entrant's number, on its colour if it is charted. */
-void xb_write_badge(const xb_page *page, size_t entrant);
+void xb_write_badge(const xb_page *page, size_t row);
 
 /* The sections that have charts. Each writes nothing if there is nothing to show. */
 void xb_write_shares(const xb_page *page);

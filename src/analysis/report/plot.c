@@ -12,17 +12,16 @@ typedef struct {
     double base, first, last, step, from_pixel, to_pixel;
 } axis;
 
-static axis logarithmic(double base, double least, double most, double from_pixel, double to_pixel) {
-    const double first = floor(log(least) / log(base) + 1e-9),
-                 span = fmax(ceil(log(most) / log(base) - 1e-9) - first, 1);
+static axis logarithmic(double base, double min, double max, double from_pixel, double to_pixel) {
+    const double first = floor(log(min) / log(base) + 1e-9), span = fmax(ceil(log(max) / log(base) - 1e-9) - first, 1);
     const double step = ceil(span / 6);
     return (axis){base, first, first + step * ceil(span / step), step, from_pixel, to_pixel};
 }
 
-static axis linear(double most) {
-    const double unit = pow(10, floor(log10(most / 5))), rough = most / 5 / unit;
+static axis linear(double max) {
+    const double unit = pow(10, floor(log10(max / 5))), rough = max / 5 / unit;
     const double step = unit * (rough <= 1 ? 1 : rough <= 2 ? 2 : rough <= 5 ? 5 : 10);
-    return (axis){0, 0, step * ceil(most / step), step, BOTTOM, TOP};
+    return (axis){0, 0, step * ceil(max / step), step, BOTTOM, TOP};
 }
 
 static double pixel(const axis *a, double value) {
@@ -44,13 +43,13 @@ static void write_ticks(FILE *stream, const axis *a, bool is_x) {
 }
 
 void xb_write_plot(FILE *stream, const xb_axes *axes, const xb_point *points, size_t count) {
-    xb_point least = points[0], most = points[0];
+    xb_point min = points[0], max = points[0];
     for (const xb_point *p = points; p < points + count; p++) {
-        least.x = fmin(least.x, p->x), least.y = fmin(least.y, p->y);
-        most.x = fmax(most.x, p->x), most.y = fmax(most.y, p->y);
+        min.x = fmin(min.x, p->x), min.y = fmin(min.y, p->y);
+        max.x = fmax(max.x, p->x), max.y = fmax(max.y, p->y);
     }
-    const axis x = logarithmic(axes->x_base, least.x, most.x, LEFT, RIGHT);
-    const axis y = axes->has_log_y ? logarithmic(10, least.y, most.y, BOTTOM, TOP) : linear(most.y);
+    const axis x = logarithmic(axes->x_base, min.x, max.x, LEFT, RIGHT);
+    const axis y = axes->has_log_y ? logarithmic(10, min.y, max.y, BOTTOM, TOP) : linear(max.y);
     xb_html(stream, "<figure><svg role='img' viewBox='0 0 360 224'>");
     write_ticks(stream, &x, true);
     write_ticks(stream, &y, false);

@@ -14,17 +14,17 @@ typedef struct {
     xb_rating_terms terms;
     int ranks;
     size_t order, place; /* the place counts from 1 among those rated on the same terms */
-} xb_entrant;
+} xb_ranking_row;
 
 /* The rated come first, in groups of the same terms and each from the best down; then the others in the order given. */
 typedef struct {
     const xb_collection *results;
-    xb_entrant *entrants;
+    xb_ranking_row *rows;
     size_t count, rated_count;
-} xb_standings;
+} xb_ranking;
 
 /* The caller frees the entrants. */
-xb_status xb_rank_results(const xb_collection *results, xb_standings *standings, xb_error *error);
+xb_status xb_rank_results(const xb_collection *results, xb_ranking *ranking, xb_error *error);
 
 typedef struct {
     char text[320];
@@ -33,7 +33,7 @@ typedef struct {
 /* The site and system of a submission, or else the host. */
 xb_caption xb_place_of_run(const cJSON *record);
 
-typedef xb_status xb_report_writer(const xb_standings *standings, FILE *stream, xb_error *error);
+typedef xb_status xb_report_writer(const xb_ranking *ranking, FILE *stream, xb_error *error);
 xb_report_writer xb_write_text_report, xb_write_csv_report, xb_write_html_report;
 
 #endif

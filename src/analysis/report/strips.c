@@ -7,27 +7,27 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LANE = 13, MOST_DOTS = 120 };
+enum { LANE = 13, MAX_DOTS = 120 };
 
 typedef struct {
-    double least, most, step;
+    double min, max, step;
 } scale;
 
 /* The rest of the width is for a figure. */
 static double across(scale s, double value) {
-    return 5 + 80 * (fmin(fmax(value, s.least), s.most) - s.least) / (s.most - s.least);
+    return 5 + 80 * (fmin(fmax(value, s.min), s.max) - s.min) / (s.max - s.min);
 }
 
 /* From 0, in up to 6 steps of 1, 2 or 5 times a power of ten. */
-static scale scale_to(double most, double steps) {
-    const double unit = pow(10, floor(log10(most / steps))), rough = most / steps / unit;
+static scale scale_to(double max, double steps) {
+    const double unit = pow(10, floor(log10(max / steps))), rough = max / steps / unit;
     const double step = unit * (rough <= 1 ? 1 : rough <= 2 ? 2 : rough <= 5 ? 5 : 10);
-    return (scale){0, step * ceil(most / step - 1e-9), step};
+    return (scale){0, step * ceil(max / step - 1e-9), step};
 }
 
 static void write_rules(FILE *stream, scale s, bool has_labels) {
-    for (int i = 0; s.least + i * s.step < s.most + s.step / 2; i++) {
-        const double value = s.least + i * s.step;
+    for (int i = 0; s.min + i * s.step < s.max + s.step / 2; i++) {
+        const double value = s.min + i * s.step;
         if (has_labels)
             xb_html(stream, "<text x='%.1f%%' y='11' text-anchor='middle'>%.5g%%</text>", across(s, value),
                     100 * value);
@@ -51,9 +51,9 @@ static void open_row(FILE *stream, const xb_listed_case *c, size_t lanes, scale 
 
 static void close_rows(FILE *stream, size_t rows) {
     xb_html(stream, "</div>\n");
-    if (rows > XB_MOST_CHARTED_CASES)
-        xb_html(stream, "<p>This leaves out %zu more case%s.</p>\n", rows - XB_MOST_CHARTED_CASES,
-                xb_plural((double)(rows - XB_MOST_CHARTED_CASES)));
+    if (rows > XB_MAX_CHARTED_CASES)
+        xb_html(stream, "<p>This leaves out %zu more case%s.</p>\n", rows - XB_MAX_CHARTED_CASES,
+                xb_plural((double)(rows - XB_MAX_CHARTED_CASES)));
 }
 
 static size_t count_with(xb_match match, const char *key) {
@@ -86,12 +86,12 @@ static void write_share(FILE *stream, const xb_listed_case *c, size_t top, scale
 }
 
 void xb_write_shares(const xb_page *page) {
-    double most = 0;
+    double max = 0;
     for (size_t i = 0; i < page->cases.count; i++)
-        most = fmax(most, xb_json_number(page->cases.cases[i].entry, "fraction_of_triad"));
-    if (most == 0)
+        max = fmax(max, xb_json_number(page->cases.cases[i].entry, "fraction_of_triad"));
+    if (max == 0)
         return;
-    const scale s = scale_to(fmin(most, 3), 6);
+    const scale s = scale_to(fmin(max, 3), 6);
     xb_html(page->stream, "<h2 id='shares'>Share of triad</h2><p>Each case against the triad of its own run and "
                           "backend. The black lines are 95%% "
                           "intervals within one process. What fits in the cache can pass 100%%.</p>\n");
@@ -99,7 +99,7 @@ void xb_write_shares(const xb_page *page) {
     size_t rows = 0;
     XB_FOR_MATCHES (match, &page->cases) {
         const size_t lanes = count_with(match, "fraction_of_triad");
-        if (lanes == 0 || ++rows > XB_MOST_CHARTED_CASES)
+        if (lanes == 0 || ++rows > XB_MAX_CHARTED_CASES)
             continue;
         open_row(page->stream, match.first, lanes, s);
         size_t lane = 0;
@@ -123,7 +123,7 @@ static xb_status write_samples(FILE *stream, const xb_listed_case *c, size_t top
             count, xb_plural((double)count), xb_show_seconds(xb_json_number(seconds, "min")).text,
             xb_show_seconds(xb_json_number(seconds, "max")).text);
     for (size_t i = 0; i < count; i++)
-        if (i % xb_ceil_div(count, MOST_DOTS) == 0)
+        if (i % xb_ceil_div(count, MAX_DOTS) == 0)
             xb_html(stream, "<circle class='dot' cx='%.1f%%' cy='%zu' r='2'/>", across(s, samples[i] / median - 1),
                     top + 4 + i % 6);
     xb_html(stream,
@@ -145,7 +145,7 @@ xb_status xb_write_distributions(const xb_page *page, xb_error *error) {
     if (reach < 0)
         return XB_OK;
     scale s = scale_to(fmin(fmax(reach, 0.01), 1), 2);
-    s.least = -s.most;
+    s.min = -s.max;
     xb_html(page->stream, "<h2 id='samples'>Samples</h2><p>The time of each sample against its case's median, with a "
                           "box for the quartiles. "
                           "Samples beyond the scale stand at its end.</p>\n");
@@ -153,7 +153,7 @@ xb_status xb_write_distributions(const xb_page *page, xb_error *error) {
     size_t rows = 0;
     XB_FOR_MATCHES (match, &page->cases) {
         const size_t lanes = count_with(match, "gflops");
-        if (lanes == 0 || ++rows > XB_MOST_CHARTED_CASES)
+        if (lanes == 0 || ++rows > XB_MAX_CHARTED_CASES)
             continue;
         open_row(page->stream, match.first, lanes, s);
         size_t lane = 0;
@@ -192,7 +192,7 @@ static void write_suspect_ranks(const xb_page *page) {
         cJSON_ArrayForEach (rank, xb_json_get(c->entry, "each")) {
             const bool is_slow = cJSON_IsTrue(xb_json_get(rank, "slow"));
             if (!(is_slow || xb_json_is(rank, "status", "invalid") || xb_json_is(rank, "status", "failed")) ||
-                ++rows > XB_MOST_CHARTED_CASES)
+                ++rows > XB_MAX_CHARTED_CASES)
                 continue;
             if (rows == 1)
                 xb_html(page->stream, "<div class='scroll'><table><tr><th><th "
@@ -212,24 +212,24 @@ static void write_suspect_ranks(const xb_page *page) {
 }
 
 void xb_write_ranks(const xb_page *page) {
-    double least = NAN, most = NAN;
+    double min = NAN, max = NAN;
     for (size_t i = 0; i < page->cases.count; i++) {
         const cJSON *rank;
         cJSON_ArrayForEach (rank, xb_json_get(page->cases.cases[i].entry, "each")) {
-            least = fmin(fmin(least, 0.95), xb_json_number(rank, "fraction_of_median"));
-            most = fmax(fmax(most, 1.05), xb_json_number(rank, "fraction_of_median"));
+            min = fmin(fmin(min, 0.95), xb_json_number(rank, "fraction_of_median"));
+            max = fmax(fmax(max, 1.05), xb_json_number(rank, "fraction_of_median"));
         }
     }
-    if (isnan(least))
+    if (isnan(min))
         return;
-    const double step = scale_to(fmin(most, 2) - least, 5).step;
-    const scale s = {step * floor(least / step + 1e-9), step * ceil(fmin(most, 2) / step - 1e-9), step};
+    const double step = scale_to(fmin(max, 2) - min, 5).step;
+    const scale s = {step * floor(min / step + 1e-9), step * ceil(fmin(max, 2) / step - 1e-9), step};
     xb_html(page->stream, "<h2 id='ranks'>Ranks</h2><p>With mode = each, the speed of every rank against the median "
                           "rank's. Slow ones are ringed.</p>\n");
     open_rows(page->stream, s);
     size_t rows = 0;
     for (const xb_listed_case *c = page->cases.cases; c < page->cases.cases + page->cases.count; c++)
-        if (xb_json_get(c->entry, "each") && ++rows <= XB_MOST_CHARTED_CASES)
+        if (xb_json_get(c->entry, "each") && ++rows <= XB_MAX_CHARTED_CASES)
             write_rank_dots(page->stream, c, s);
     close_rows(page->stream, rows);
     write_suspect_ranks(page);

@@ -187,7 +187,7 @@ static xb_status check_entries(const walk *w, xb_field *entry, const deck_case *
 
 static bool has_defaults(const deck_case *c, const xb_benchmark *benchmark) {
     for (size_t key = 0; key < c->count; key++)
-        if (!benchmark->keys[key].name || strcmp(c->values[key]->valuestring, benchmark->keys[key].fallback) != 0)
+        if (!benchmark->keys[key].name || strcmp(c->values[key]->valuestring, benchmark->keys[key].default_text) != 0)
             return false;
     return true;
 }
@@ -198,14 +198,14 @@ static xb_status find_ceiling(cJSON *sections, deck_case *ceiling, xb_error *err
     XB_TRY(xb_find_benchmark(XB_CEILING, &triad, error));
     cJSON *added = xb_json_add(sections, XB_CEILING " ceiling", cJSON_CreateObject());
     for (const xb_key *key = triad->keys; key->name; key++)
-        xb_json_add_text(xb_json_add(added, key->name, cJSON_CreateArray()), NULL, key->fallback);
+        xb_json_add_text(xb_json_add(added, key->name, cJSON_CreateArray()), NULL, key->default_text);
     XB_TRY(xb_json_check_memory(error));
     const cJSON *section = sections->child;
     for (bool is_found = false; !is_found; section = is_found ? section : section->next) {
         is_found = has_name(section->string, XB_CEILING) && start_section(ceiling, section);
         for (size_t key = 0; is_found && key < ceiling->count && triad->keys[key].name; key++)
             while (ceiling->values[key]->next &&
-                   strcmp(ceiling->values[key]->valuestring, triad->keys[key].fallback) != 0)
+                   strcmp(ceiling->values[key]->valuestring, triad->keys[key].default_text) != 0)
                 ceiling->values[key] = ceiling->values[key]->next;
         is_found = is_found && has_defaults(ceiling, triad);
     }
@@ -235,7 +235,7 @@ static xb_status check_sections(const xb_field *root, cJSON *sections, xb_error 
         do {
             if (c.section != ceiling.section || memcmp(c.values, ceiling.values, sizeof c.values) != 0)
                 XB_TRY(check_entries(&w, &entry, &c, false, error));
-        } while (++count <= XB_MOST_CASES + 1 && next_case(&c));
+        } while (++count <= XB_MAX_CASES + 1 && next_case(&c));
     }
     if (entry.value)
         return XB_DISAGREE(&w.deck, error, "it does not ask for cases[%zu]", entry.index);

@@ -32,7 +32,8 @@ static xb_status check_summary(const xb_field *seconds, const xb_statistics *s, 
 }
 
 /* A long run has one sample a round, and HPCG's rule decides its own rounds. */
-static xb_status check_shape(const xb_field *samples, const cJSON *entry, const cJSON *settings, xb_error *error) {
+static xb_status check_sample_counts(const xb_field *samples, const cJSON *entry, const cJSON *settings,
+                                     xb_error *error) {
     const int rounds = cJSON_GetArraySize(samples->value);
     if (rounds == 0)
         return XB_DISAGREE(samples, error, "a valid case has samples");
@@ -53,7 +54,7 @@ static xb_status check_shape(const xb_field *samples, const cJSON *entry, const 
 
 xb_status xb_verify_statistics(const xb_field *entry, const cJSON *settings, xb_run_seconds *times, xb_error *error) {
     const xb_field seconds = xb_member_of(entry, "seconds"), samples = xb_member_of(&seconds, "samples");
-    XB_TRY(check_shape(&samples, entry->value, settings, error));
+    XB_TRY(check_sample_counts(&samples, entry->value, settings, error));
     size_t count, rounds = (size_t)cJSON_GetArraySize(samples.value);
     double *values = xb_json_flatten(samples.value, &count);
     xb_statistics s;

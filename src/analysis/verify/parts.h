@@ -36,6 +36,6 @@ xb_status xb_verify_work(const xb_field *entry, xb_stored_job *stored, xb_run_se
 xb_status xb_verify_rates(const xb_field *figures, const cJSON *ceiling, xb_error *error);
 
 /* With mode = each: the figures of all ranks, and the rates of the entry, which are one rank's. */
-xb_status xb_verify_sweep(const xb_field *entry, const cJSON *ceiling, const cJSON *record, xb_error *error);
+xb_status xb_verify_per_rank(const xb_field *entry, const cJSON *ceiling, const cJSON *record, xb_error *error);
 
 #endif

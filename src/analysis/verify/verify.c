@@ -2,16 +2,16 @@
 
 #include "analysis/verify/parts.h"
 #include "result/facts.h"
+#include "result/per_rank.h"
 #include "result/rating.h"
-#include "result/sweep.h"
 
-enum { MOST_BACKENDS = 16 }; /* as in the schema */
+enum { MAX_BACKENDS = 16 }; /* as in the schema */
 
 typedef struct {
-    const cJSON *record, *ceilings[MOST_BACKENDS];
+    const cJSON *record, *ceilings[MAX_BACKENDS];
     size_t trusted_cases;
     int ranks;
-} audit;
+} verification;
 
 /* The place of the case's backend among the system's devices. */
 static xb_status find_backend(const cJSON *record, const xb_field *entry, size_t *place, xb_error *error) {
@@ -26,7 +26,7 @@ static xb_status find_backend(const cJSON *record, const xb_field *entry, size_t
     return XB_OK;
 }
 
-static xb_status check_ranks(const audit *a, const xb_field *entry, xb_error *error) {
+static xb_status check_ranks(const verification *a, const xb_field *entry, xb_error *error) {
     const bool is_per_rank = xb_is_per_rank(a->record);
     const xb_field each = xb_member_of(entry, "each");
     if (is_per_rank ? cJSON_GetArraySize(each.value) != a->ranks : each.value != NULL)
@@ -49,7 +49,7 @@ static xb_status check_digests(const cJSON *record, const xb_field *entry, xb_er
     return XB_OK;
 }
 
-static xb_status check_valid_case(audit *a, const xb_field *entry, xb_error *error) {
+static xb_status check_valid_case(verification *a, const xb_field *entry, xb_error *error) {
     const int version = (int)xb_json_number(a->record, "format_version");
     xb_run_seconds seconds;
     xb_stored_job stored;
@@ -64,7 +64,7 @@ static xb_status check_valid_case(audit *a, const xb_field *entry, xb_error *err
     return stored.job.benchmark ? xb_verify_checks(entry, &stored.job, version, error) : XB_OK;
 }
 
-static xb_status check_case(audit *a, const xb_field *entry, xb_error *error) {
+static xb_status check_case(verification *a, const xb_field *entry, xb_error *error) {
     size_t backend;
     XB_TRY(find_backend(a->record, entry, &backend, error));
     XB_TRY(xb_verify_verdicts(entry, error));
@@ -74,7 +74,7 @@ static xb_status check_case(audit *a, const xb_field *entry, xb_error *error) {
         a->ceilings[backend] = entry->value;
     if (xb_json_is(entry->value, "status", "valid"))
         XB_TRY(check_valid_case(a, entry, error));
-    return xb_json_get(entry->value, "each") ? xb_verify_sweep(entry, a->ceilings[backend], a->record, error)
+    return xb_json_get(entry->value, "each") ? xb_verify_per_rank(entry, a->ceilings[backend], a->record, error)
                                              : xb_verify_rates(entry, a->ceilings[backend], error);
 }
 
@@ -131,7 +131,7 @@ xb_status xb_verify_result(const cJSON *record, size_t *trusted_cases, xb_error 
                    sealed = xb_member_of(&root, "sha256");
     XB_TRY(xb_verify_structure(&root, error));
     XB_TRY(check_devices(&root, error));
-    audit a = {.record = record, .ranks = xb_count_ranks(record)};
+    verification a = {.record = record, .ranks = xb_count_ranks(record)};
     XB_FOR_ELEMENTS (entry, &cases) {
         XB_TRY(check_case(&a, &entry, error));
     }

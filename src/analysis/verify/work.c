@@ -6,13 +6,13 @@
 
 #include <stdlib.h>
 
-static xb_status read_observables(const cJSON *observables, xb_findings *findings, xb_error *error) {
-    for (const cJSON *item = observables->child; item && findings->observable_count < XB_MAX_OBSERVABLES;
+static xb_status read_observables(const cJSON *observables, xb_validation *validation, xb_error *error) {
+    for (const cJSON *item = observables->child; item && validation->observable_count < XB_MAX_OBSERVABLES;
          item = item->next) {
         size_t count;
         double *values = xb_json_flatten(item, &count);
         const xb_status status = !values ? XB_OUT_OF_MEMORY(error)
-                                 : count ? xb_observe_list(findings, item->string, values, count, error)
+                                 : count ? xb_observe_list(validation, item->string, values, count, error)
                                          : XB_OK;
         free(values);
         XB_TRY(status);
@@ -20,27 +20,28 @@ static xb_status read_observables(const cJSON *observables, xb_findings *finding
     return XB_OK;
 }
 
-static xb_status check_against(const xb_field *entry, xb_job *job, xb_run_seconds seconds, xb_findings *findings,
+static xb_status check_against(const xb_field *entry, xb_job *job, xb_run_seconds seconds, xb_validation *validation,
                                xb_error *error) {
     static const char basis[] = "the parameters give";
     const xb_field work = xb_member_of(entry, "work"), observables = xb_member_of(entry, "observables");
     const xb_needs *needs = &job->needs;
-    XB_TRY(read_observables(observables.value, findings, error));
+    XB_TRY(read_observables(observables.value, validation, error));
     if (job->benchmark->count_work)
-        job->benchmark->count_work(job->parameters, &job->device->info, findings, &job->needs);
+        job->benchmark->count_work(job->parameters, &job->device->info, validation, &job->needs);
     XB_TRY(xb_expect(&work, "flops", (double)needs->flops, basis, error));
     XB_TRY(xb_expect(&work, "bytes", (double)needs->bytes, basis, error));
     XB_TRY(xb_expect(&work, "conventional_bytes", needs->conventional_bytes ? (double)needs->conventional_bytes : NAN,
                      basis, error));
     const xb_status rated =
-        job->benchmark->rate ? job->benchmark->rate(job->parameters, seconds, findings, error) : XB_OK;
+        job->benchmark->rate ? job->benchmark->rate(job->parameters, seconds, validation, error) : XB_OK;
     if (rated == XB_INVALID) {
         const xb_error cause = *error;
         return XB_DISAGREE(&observables, error, "%.500s", cause.message);
     }
     if (rated != XB_OK)
         return rated == XB_FAILED ? XB_DISAGREE(&observables, error, "no benchmark has so many members there") : rated;
-    for (const xb_observable *o = findings->observables; o < findings->observables + findings->observable_count; o++)
+    for (const xb_observable *o = validation->observables; o < validation->observables + validation->observable_count;
+         o++)
         if (!o->is_list) /* so `rate` has just given it */
             XB_TRY(xb_expect(&observables, o->name, o->values[0], "the samples give", error));
     return XB_OK;
@@ -52,10 +53,10 @@ xb_status xb_verify_work(const xb_field *entry, xb_stored_job *stored, xb_run_se
         return xb_is_rated_case(entry->value)
                    ? XB_DISAGREE(&parameters, error, "a case of the rating has no keys that this xbench does not know")
                    : XB_OK;
-    if (stored->job.needs.obstacle)
-        return XB_DISAGREE(&parameters, error, "%s", stored->job.needs.obstacle);
-    xb_findings findings = {0};
-    const xb_status status = check_against(entry, &stored->job, seconds, &findings, error);
-    xb_findings_free(&findings);
+    if (stored->job.needs.skip_reason)
+        return XB_DISAGREE(&parameters, error, "%s", stored->job.needs.skip_reason);
+    xb_validation validation = {0};
+    const xb_status status = check_against(entry, &stored->job, seconds, &validation, error);
+    xb_validation_free(&validation);
     return status;
 }

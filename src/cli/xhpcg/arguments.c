@@ -130,7 +130,7 @@ xb_status xb_complete_hpcg_inputs(xb_hpcg_inputs *inputs, xb_error *error) {
     const uint64_t largest = xb_max(xb_max(size[0], size[1]), xb_max(size[2], XB_HPCG_LEAST_EXTENT));
     for (int axis = 0; axis < 3; axis++)
         size[axis] = size[axis] ? size[axis] : largest;
-    return xb_check_hpcg_shape(inputs, error);
+    return xb_check_hpcg_aspect(inputs, error);
 }
 
 xb_status xb_read_hpcg_arguments(int count, char **arguments, xb_hpcg_inputs *inputs, char **own, int *own_count,

@@ -88,7 +88,7 @@ static xb_status read_lines(reader *r, xb_hpcg_inputs *inputs, xb_error *error) 
         next_line(r);
     XB_TRY(read_numbers(r, XB_INPUT_NX, 3, error));
     take(inputs, r, XB_INPUT_NX, 3);
-    XB_TRY(xb_check_hpcg_shape(inputs, error));
+    XB_TRY(xb_check_hpcg_aspect(inputs, error));
     if (find_word(r) || !(inputs->given[XB_INPUT_RT] || inputs->intel_time)) {
         XB_TRY(read_numbers(r, XB_INPUT_RT, 1, error));
         take(inputs, r, XB_INPUT_RT, 1);

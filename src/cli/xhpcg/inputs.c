@@ -10,10 +10,10 @@ const char *const xb_hpcg_input_names[XB_INPUTS] = {"nx", "ny", "nz", "rt", "pz"
 
 static xb_status parse_input(xb_hpcg_input input, const char *text, xb_value *value, xb_error *error) {
     const bool is_extent = input <= XB_INPUT_NZ;
-    const xb_key range = {.least = is_extent ? XB_HPCG_LEAST_EXTENT : 0,
-                          .most = is_extent              ? XB_HPCG_LARGEST_EXTENT
-                                  : input == XB_INPUT_RT ? XB_HPCG_LONGEST_SECONDS
-                                                         : INT32_MAX};
+    const xb_key range = {.min = is_extent ? XB_HPCG_LEAST_EXTENT : 0,
+                          .max = is_extent              ? XB_HPCG_LARGEST_EXTENT
+                                 : input == XB_INPUT_RT ? XB_HPCG_LONGEST_SECONDS
+                                                        : INT32_MAX};
     XB_TRY(xb_parse_count(&range, text, value, error));
     if (input == XB_INPUT_PZ && value->number != 0)
         return XB_FAIL(error, XB_BAD_INPUT, "xbench has no zones of different nz; leave it out");
@@ -38,7 +38,7 @@ static xb_status check_ratio(const char *what, const uint64_t *size, xb_error *e
                    what, size[0], size[1], size[2]);
 }
 
-xb_status xb_check_hpcg_shape(const xb_hpcg_inputs *inputs, xb_error *error) {
+xb_status xb_check_hpcg_aspect(const xb_hpcg_inputs *inputs, xb_error *error) {
     return check_ratio("size", inputs->values + XB_INPUT_NX, error);
 }
 

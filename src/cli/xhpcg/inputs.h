@@ -42,7 +42,7 @@ static inline bool xb_any_of_three_given(const xb_hpcg_inputs *inputs, xb_hpcg_i
 xb_status xb_set_hpcg_input(xb_hpcg_inputs *inputs, xb_hpcg_input input, const char *text, xb_error *error);
 
 /* HPCG refuses a box that is too flat. */
-xb_status xb_check_hpcg_shape(const xb_hpcg_inputs *inputs, xb_error *error);
+xb_status xb_check_hpcg_aspect(const xb_hpcg_inputs *inputs, xb_error *error);
 
 /* Fills in the grid for the job's ranks where it has zeros. HPCG refuses one that is too flat, too. */
 xb_status xb_settle_process_grid(const xb_hpcg_inputs *inputs, uint32_t grid[3], xb_error *error);

@@ -9,7 +9,7 @@
 #include <sched.h>
 #include <string.h>
 
-enum { GROUP_SIZE = 256, MOST_SUMS = 16 };
+enum { GROUP_SIZE = 256, MAX_SUMS = 16 };
 
 /* The cpu backend's buffers are the host's, and its kernels have run when they return. So its messages need no copy,
    and can leave before the interior is computed. */
@@ -21,14 +21,14 @@ static xb_status create_side(xb_halo *halo, xb_halo_side *side, const xb_halo_li
     xb_device *device = halo->device;
     if (list->failed)
         return XB_OUT_OF_MEMORY(error);
-    *side = (xb_halo_side){.parcel_count = list->parcel_count, .words = list->count * halo->repeats};
+    *side = (xb_halo_side){.message_count = list->message_count, .words = list->count * halo->repeats};
     if (list->count == 0)
         return XB_OK;
     XB_TRY(xb_allocate(device, list->count * sizeof *list->offsets, &side->offsets, error));
     XB_TRY(xb_write(device, side->offsets, 0, list->offsets, side->offsets->bytes, error));
     XB_TRY(xb_allocate_scratch(device, side->words * halo->word_size, &side->packed, error));
-    XB_TRY(xb_allocate_pinned(device, list->parcel_count * sizeof *list->parcels, (void **)&side->parcels, error));
-    memcpy(side->parcels, list->parcels, list->parcel_count * sizeof *list->parcels);
+    XB_TRY(xb_allocate_pinned(device, list->message_count * sizeof *list->messages, (void **)&side->messages, error));
+    memcpy(side->messages, list->messages, list->message_count * sizeof *list->messages);
     side->staged = side->packed->handle;
     if (sends_directly(halo))
         return XB_OK;
@@ -73,8 +73,8 @@ static size_t bytes_to_copy(const xb_halo *halo, const xb_halo_side *side) {
 
 static void post(const xb_halo *halo) {
     const size_t item_bytes = halo->repeats * halo->word_size;
-    xb_post_parcels(halo->in.parcels, halo->in.parcel_count, halo->in.staged, item_bytes, true);
-    xb_post_parcels(halo->out.parcels, halo->out.parcel_count, halo->out.staged, item_bytes, false);
+    xb_post_messages(halo->in.messages, halo->in.message_count, halo->in.staged, item_bytes, true);
+    xb_post_messages(halo->out.messages, halo->out.message_count, halo->out.staged, item_bytes, false);
     halo->device->exchanges++;
     halo->device->traffic.sent_bytes += (double)(halo->out.words * halo->word_size);
 }
@@ -129,10 +129,10 @@ xb_status xb_sum_across_devices(xb_device *device, const xb_buffer *buffer, size
     if (xb_ranks() == 1)
         return XB_OK;
     union {
-        float fp32[MOST_SUMS];
-        double fp64[MOST_SUMS];
+        float fp32[MAX_SUMS];
+        double fp64[MAX_SUMS];
     } stored;
-    double sums[MOST_SUMS];
+    double sums[MAX_SUMS];
     XB_TRY(xb_wait(device, error));
     const double start = xb_now();
     XB_TRY(xb_read(device, buffer, first * real_size, &stored, count * real_size, error));

@@ -11,8 +11,8 @@
 typedef struct {
     const xb_buffer *offsets, *packed;
     void *staged; /* pinned memory, or the device's own where MPI can take that */
-    xb_parcel *parcels;
-    size_t parcel_count;
+    xb_message *messages;
+    size_t message_count;
     uint64_t words;
 } xb_halo_side;
 

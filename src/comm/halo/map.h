@@ -12,13 +12,13 @@
 typedef struct {
     uint64_t items;
     unsigned rank;
-} xb_parcel;
+} xb_message;
 
 /* Starts zeroed. A failed allocation is remembered. */
 typedef struct {
     uint64_t *offsets;
-    xb_parcel *parcels;
-    size_t count, parcel_count;
+    xb_message *messages;
+    size_t count, message_count;
     bool failed;
 } xb_halo_list;
 
@@ -36,10 +36,10 @@ void xb_halo_list_free(xb_halo_list *list);
 void xb_halo_map_free(xb_halo_map *map);
 
 /* Posts a message for each parcel, whose items lie one after another from `bytes`. */
-void xb_post_parcels(const xb_parcel *parcels, size_t count, void *bytes, size_t item_bytes, bool receives);
+void xb_post_messages(const xb_message *messages, size_t count, void *bytes, size_t item_bytes, bool receives);
 
 /* For ranks that know only what they need. Gives each rank a list of what the others want from it. */
-xb_status xb_pass_wishes(const xb_halo_list *wanted, xb_halo_list *asked, xb_error *error);
+xb_status xb_exchange_requests(const xb_halo_list *wanted, xb_halo_list *asked, xb_error *error);
 
 /* Fills the halo of an array on the host, for the references. */
 xb_status xb_exchange_on_host(const xb_halo_map *map, void *array, xb_error *error);

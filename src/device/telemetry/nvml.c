@@ -1,5 +1,5 @@
 /* NVIDIA's management library. Its functions are declared here, since toolkits often lack nvml.h. */
-#include "device/telemetry/sensor.h"
+#include "device/telemetry/telemetry.h"
 
 #include "base/integer.h"
 #include "base/text.h"
@@ -15,7 +15,7 @@ static struct {
     int (*get_reasons)(void *device, unsigned long long *reasons);
     int (*get_clock)(void *device, int clock, unsigned *mhz);
     int (*get_power_limit)(void *device, unsigned *milliwatts);
-    int (*get_temperature)(void *device, int sensor, unsigned *celsius);
+    int (*get_temperature)(void *device, int monitor, unsigned *celsius);
     int (*get_energy)(void *device, unsigned long long *millijoules);
 } nvml;
 
@@ -43,39 +43,39 @@ static const char *start(void) {
 }
 
 /* A MIG slice has a UUID of its own, and is found by the address of its card. */
-static xb_status attach(const xb_device_info *info, xb_sensor *sensor, xb_error *error) {
+static xb_status attach(const xb_device_info *info, xb_monitor *monitor, xb_error *error) {
     if (start())
         return XB_FAIL(error, XB_NO_RESOURCE, "%s", start());
     char uuid[64];
     xb_print(uuid, sizeof uuid, "GPU-%s", info->uuid);
-    if ((info->uuid[0] && nvml.find_by_uuid(uuid, &sensor->handle) == 0) ||
-        (info->pci_address[0] && nvml.find_by_address(info->pci_address, &sensor->handle) == 0))
+    if ((info->uuid[0] && nvml.find_by_uuid(uuid, &monitor->handle) == 0) ||
+        (info->pci_address[0] && nvml.find_by_address(info->pci_address, &monitor->handle) == 0))
         return XB_OK;
     return XB_FAIL(error, XB_NO_RESOURCE, "it does not know this device");
 }
 
-static void read_gauges(const xb_sensor *sensor, xb_reading *reading) {
+static void read_sensors(const xb_monitor *monitor, xb_reading *reading) {
     unsigned value;
     unsigned long long reasons = 0;
-    reading->throttling_known = nvml.get_reasons(sensor->handle, &reasons) == 0;
+    reading->throttling_known = nvml.get_reasons(monitor->handle, &reasons) == 0;
     reading->throttle_reasons = reading->throttling_known ? reasons & ~XB_FIRMWARE_THROTTLE : 0;
-    if (nvml.get_clock(sensor->handle, CLOCK_SM, &value) == 0)
-        reading->gauges[XB_CORE_MHZ] = value;
-    if (nvml.get_clock(sensor->handle, CLOCK_MEMORY, &value) == 0)
-        reading->gauges[XB_MEMORY_MHZ] = value;
-    if (nvml.get_power_limit(sensor->handle, &value) == 0)
-        reading->gauges[XB_POWER_LIMIT_WATTS] = value / 1e3;
-    if (nvml.get_temperature(sensor->handle, TEMPERATURE_GPU, &value) == 0)
-        reading->gauges[XB_CELSIUS] = value;
+    if (nvml.get_clock(monitor->handle, CLOCK_SM, &value) == 0)
+        reading->sensors[XB_CORE_MHZ] = value;
+    if (nvml.get_clock(monitor->handle, CLOCK_MEMORY, &value) == 0)
+        reading->sensors[XB_MEMORY_MHZ] = value;
+    if (nvml.get_power_limit(monitor->handle, &value) == 0)
+        reading->sensors[XB_POWER_LIMIT_WATTS] = value / 1e3;
+    if (nvml.get_temperature(monitor->handle, TEMPERATURE_GPU, &value) == 0)
+        reading->sensors[XB_CELSIUS] = value;
 }
 
-static xb_status count_energy(const xb_sensor *sensor, xb_counters *counters, xb_error *error) {
+static xb_status count_energy(const xb_monitor *monitor, xb_counters *counters, xb_error *error) {
     unsigned long long millijoules;
-    const int code = nvml.get_energy(sensor->handle, &millijoules);
+    const int code = nvml.get_energy(monitor->handle, &millijoules);
     if (code != 0)
         return XB_FAIL(error, XB_NO_RESOURCE, "NVML gives no energy for this device (error %d)", code);
     *counters = (xb_counters){1, .joules = {(double)millijoules / 1e3}};
     return XB_OK;
 }
 
-const xb_sensor_source xb_nvml = {"NVML", attach, read_gauges, count_energy};
+const xb_monitor_source xb_nvml = {"NVML", attach, read_sensors, count_energy};

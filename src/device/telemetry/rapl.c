@@ -1,5 +1,5 @@
 /* The energy of all CPU packages and their memory, from Linux's powercap files, which AMD's CPUs have too. */
-#include "device/telemetry/sensor.h"
+#include "device/telemetry/telemetry.h"
 
 #include "base/text.h"
 
@@ -51,14 +51,14 @@ xb_status xb_count_rapl(const char *root, xb_counters *counters, xb_error *error
     return counters->count > 0 ? XB_OK : XB_FAIL(error, XB_NO_RESOURCE, "this machine has no powercap counters");
 }
 
-static xb_status count_energy(const xb_sensor *sensor, xb_counters *counters, xb_error *error) {
-    (void)sensor;
+static xb_status count_energy(const xb_monitor *monitor, xb_counters *counters, xb_error *error) {
+    (void)monitor;
     return xb_count_rapl("", counters, error);
 }
 
-static xb_status attach(const xb_device_info *info, xb_sensor *sensor, xb_error *error) {
+static xb_status attach(const xb_device_info *info, xb_monitor *monitor, xb_error *error) {
     (void)info;
-    return count_energy(sensor, &(xb_counters){0}, error);
+    return count_energy(monitor, &(xb_counters){0}, error);
 }
 
-const xb_sensor_source xb_rapl = {"RAPL", attach, NULL, count_energy};
+const xb_monitor_source xb_rapl = {"RAPL", attach, NULL, count_energy};

@@ -1,5 +1,5 @@
 /* AMD's ROCm SMI. Only what has the same layout from ROCm 5 to 7 is used, which its lists of frequencies do not. */
-#include "device/telemetry/sensor.h"
+#include "device/telemetry/telemetry.h"
 
 #include "base/integer.h"
 #include "base/text.h"
@@ -25,8 +25,8 @@ static struct {
     int (*count_devices)(uint32_t *count);
     int (*get_address)(uint32_t device, uint64_t *address);
     int (*get_metrics)(uint32_t device, gpu_metrics *metrics);
-    int (*get_power_limit)(uint32_t device, uint32_t sensor, uint64_t *microwatts);
-    int (*get_temperature)(uint32_t device, uint32_t sensor, int metric, int64_t *millicelsius);
+    int (*get_power_limit)(uint32_t device, uint32_t monitor, uint64_t *microwatts);
+    int (*get_temperature)(uint32_t device, uint32_t monitor, int metric, int64_t *millicelsius);
     int (*get_energy)(uint32_t device, uint64_t *count, float *microjoules_each, uint64_t *timestamp);
 } smi;
 
@@ -58,15 +58,15 @@ static const char *start(void) {
     return trouble;
 }
 
-static xb_status attach(const xb_device_info *info, xb_sensor *sensor, xb_error *error) {
+static xb_status attach(const xb_device_info *info, xb_monitor *monitor, xb_error *error) {
     if (start())
         return XB_FAIL(error, XB_NO_RESOURCE, "%s", start());
     uint32_t count = 0;
     smi.count_devices(&count);
-    for (sensor->index = 0; sensor->index < count; sensor->index++) {
+    for (monitor->index = 0; monitor->index < count; monitor->index++) {
         uint64_t id;
         char address[32];
-        if (smi.get_address(sensor->index, &id) != 0)
+        if (smi.get_address(monitor->index, &id) != 0)
             continue;
         xb_print(address, sizeof address, "%04x:%02x:%02x.%x", (unsigned)(id >> 32), (unsigned)(id >> 8 & 0xFF),
                  (unsigned)(id >> 3 & 0x1F), (unsigned)(id & 7));
@@ -76,33 +76,33 @@ static xb_status attach(const xb_device_info *info, xb_sensor *sensor, xb_error 
     return XB_FAIL(error, XB_NO_RESOURCE, "it does not know this device");
 }
 
-static void read_gauges(const xb_sensor *sensor, xb_reading *reading) {
+static void read_sensors(const xb_monitor *monitor, xb_reading *reading) {
     static gpu_metrics metrics;
-    if (smi.get_metrics(sensor->index, &metrics) == 0) {
+    if (smi.get_metrics(monitor->index, &metrics) == 0) {
         if (metrics.core_mhz != UINT16_MAX && metrics.core_mhz != 0)
-            reading->gauges[XB_CORE_MHZ] = metrics.core_mhz;
+            reading->sensors[XB_CORE_MHZ] = metrics.core_mhz;
         if (metrics.memory_mhz != UINT16_MAX && metrics.memory_mhz != 0)
-            reading->gauges[XB_MEMORY_MHZ] = metrics.memory_mhz;
+            reading->sensors[XB_MEMORY_MHZ] = metrics.memory_mhz;
         reading->throttling_known = metrics.throttle_status != UINT32_MAX;
         reading->throttle_reasons = reading->throttling_known && metrics.throttle_status ? XB_FIRMWARE_THROTTLE : 0;
     }
     uint64_t microwatts;
-    if (smi.get_power_limit(sensor->index, 0, &microwatts) == 0 && microwatts > 0)
-        reading->gauges[XB_POWER_LIMIT_WATTS] = (double)microwatts / 1e6;
+    if (smi.get_power_limit(monitor->index, 0, &microwatts) == 0 && microwatts > 0)
+        reading->sensors[XB_POWER_LIMIT_WATTS] = (double)microwatts / 1e6;
     int64_t millicelsius;
-    if (smi.get_temperature(sensor->index, SENSOR_JUNCTION, TEMPERATURE_NOW, &millicelsius) == 0 ||
-        smi.get_temperature(sensor->index, SENSOR_EDGE, TEMPERATURE_NOW, &millicelsius) == 0)
-        reading->gauges[XB_CELSIUS] = (double)millicelsius / 1e3;
+    if (smi.get_temperature(monitor->index, SENSOR_JUNCTION, TEMPERATURE_NOW, &millicelsius) == 0 ||
+        smi.get_temperature(monitor->index, SENSOR_EDGE, TEMPERATURE_NOW, &millicelsius) == 0)
+        reading->sensors[XB_CELSIUS] = (double)millicelsius / 1e3;
 }
 
-static xb_status count_energy(const xb_sensor *sensor, xb_counters *counters, xb_error *error) {
+static xb_status count_energy(const xb_monitor *monitor, xb_counters *counters, xb_error *error) {
     uint64_t count, timestamp;
     float microjoules_each;
-    const int code = smi.get_energy(sensor->index, &count, &microjoules_each, &timestamp);
+    const int code = smi.get_energy(monitor->index, &count, &microjoules_each, &timestamp);
     if (code != 0)
         return XB_FAIL(error, XB_NO_RESOURCE, "ROCm SMI gives no energy for this device (error %d)", code);
     *counters = (xb_counters){1, .joules = {(double)count * (double)microjoules_each / 1e6}};
     return XB_OK;
 }
 
-const xb_sensor_source xb_rocm_smi = {"ROCm SMI", attach, read_gauges, count_energy};
+const xb_monitor_source xb_rocm_smi = {"ROCm SMI", attach, read_sensors, count_energy};

@@ -11,8 +11,8 @@ enum { KEY_SIZE, KEY_TIME, KEY_GRID };
 
 static const xb_key keys[] = {
     [KEY_SIZE] = XB_HPCG_SIZE_KEY,
-    [KEY_TIME] = {"time", "10s", "length of the timed phase; 0 runs one set", xb_parse_duration, .least = 0,
-                  .most = XB_HPCG_LONGEST_SECONDS * UINT64_C(1000000)},
+    [KEY_TIME] = {"time", "10s", "length of the timed phase; 0 runs one set", xb_parse_duration, .min = 0,
+                  .max = XB_HPCG_LONGEST_SECONDS * UINT64_C(1000000)},
     [KEY_GRID] = XB_HPCG_GRID_KEY,
     {0},
 };
@@ -55,7 +55,7 @@ static void list_checks(const xb_value *parameters, xb_check_list *list) {
     (void)parameters;
     xb_hpcg_list_solver_tests(list);
     xb_require(list, "calibrated_over_reference", XB_HPCG_RESIDUAL_SLACK, XB_BEFORE_TIMING);
-    xb_require_tally(list, xb_rounding_limit(sizeof(double)));
+    xb_require_error_checks(list, xb_rounding_limit(sizeof(double)));
     xb_require(list, "residual_norm_error", xb_rounding_limit(sizeof(double)), XB_BOTH_STAGES);
     xb_require(list, "residual_over_reference", XB_HPCG_RESIDUAL_SLACK, XB_BOTH_STAGES);
     xb_require(list, "miscounted_iterations", 0, XB_BEFORE_TIMING | XB_SINCE_FORMAT_2);
@@ -95,26 +95,26 @@ static double reference_residual(const cg_state *s) {
     return xb_reference_residual(s->answers);
 }
 
-static xb_status observe_preparation(const cg_state *s, xb_findings *findings, xb_error *error) {
+static xb_status observe_preparation(const cg_state *s, xb_validation *validation, xb_error *error) {
     const xb_reference_solve *reference = &s->answers->solve;
-    XB_TRY(xb_observe(findings, "initial_residual_norm", reference->initial_norm, error));
-    XB_TRY(xb_observe_list(findings, "reference_residuals", reference->history.residuals, reference->history.count,
+    XB_TRY(xb_observe(validation, "initial_residual_norm", reference->initial_norm, error));
+    XB_TRY(xb_observe_list(validation, "reference_residuals", reference->history.residuals, reference->history.count,
                            error));
-    XB_TRY(xb_observe(findings, "reference_seconds", s->answers->solve_seconds, error));
-    XB_TRY(xb_observe(findings, "reference_spmv_mg_seconds", reference->pair_seconds, error));
-    XB_TRY(xb_observe(findings, "setup_seconds", s->solver.setup_seconds, error));
-    return xb_observe(findings, "optimize_seconds", s->solver.optimize_seconds, error);
+    XB_TRY(xb_observe(validation, "reference_seconds", s->answers->solve_seconds, error));
+    XB_TRY(xb_observe(validation, "reference_spmv_mg_seconds", reference->pair_seconds, error));
+    XB_TRY(xb_observe(validation, "setup_seconds", s->solver.setup_seconds, error));
+    return xb_observe(validation, "optimize_seconds", s->solver.optimize_seconds, error);
 }
 
-static xb_status qualify(void *state, xb_findings *findings, xb_error *error) {
+static xb_status qualify(void *state, xb_validation *validation, xb_error *error) {
     cg_state *s = state;
-    XB_TRY(observe_preparation(s, findings, error));
-    XB_TRY(xb_hpcg_test_solver(&s->solver, s->answers, findings, error));
+    XB_TRY(observe_preparation(s, validation, error));
+    XB_TRY(xb_hpcg_test_solver(&s->solver, s->answers, validation, error));
     XB_TRY(xb_hpcg_calibrate(&s->solver, reference_residual(s), &s->calibration, error));
     s->iterations = (unsigned)xb_max(XB_HPCG_REFERENCE_ITERATIONS, s->calibration.iterations);
-    XB_TRY(xb_observe_list(findings, "calibration_seconds", s->calibration.phase_seconds, XB_PHASES, error));
-    XB_TRY(xb_observe(findings, "iterations", s->iterations, error));
-    return xb_add_check(findings, "calibrated_over_reference", s->calibration.scaled_residual / reference_residual(s),
+    XB_TRY(xb_observe_list(validation, "calibration_seconds", s->calibration.phase_seconds, XB_PHASES, error));
+    XB_TRY(xb_observe(validation, "iterations", s->iterations, error));
+    return xb_add_check(validation, "calibrated_over_reference", s->calibration.scaled_residual / reference_residual(s),
                         error);
 }
 
@@ -140,41 +140,41 @@ static xb_status run(void *state, xb_error *error) {
 }
 
 /* HPCG trusts CG's recurrence. Here the host recomputes b - A x, which must be the device's r, and its norm. */
-static xb_status check_solution(const cg_state *s, xb_findings *findings, xb_error *error) {
+static xb_status check_solution(const cg_state *s, xb_validation *validation, xb_error *error) {
     const xb_hpcg_system *system = &s->solver.system;
     const xb_mesh *scratch = &s->answers->meshes[XB_MESH_SCRATCH], *residual = scratch + 1;
-    xb_tally tally = {0};
-    XB_TRY(xb_hpcg_download(system, scratch, s->solver.x, &tally, error));
+    xb_error_statistics stats = {0};
+    XB_TRY(xb_hpcg_download(system, scratch, s->solver.x, &stats, error));
     XB_TRY(xb_mesh_exchange(scratch, error));
     xb_reference_spmv(residual, scratch);
     xb_reference_right_side(scratch);
     xb_mesh_add(residual, scratch, -1, residual);
-    XB_TRY(xb_hpcg_download(system, scratch, s->solver.multigrid.r, &(xb_tally){0}, error));
-    xb_tally_error(&tally, xb_mesh_distance(residual, scratch) / XB_HPCG_DIAGONAL);
-    XB_TRY(xb_add_tally(findings, &tally, error));
+    XB_TRY(xb_hpcg_download(system, scratch, s->solver.multigrid.r, &(xb_error_statistics){0}, error));
+    xb_stats_add_error(&stats, xb_mesh_distance(residual, scratch) / XB_HPCG_DIAGONAL);
+    XB_TRY(xb_add_error_checks(validation, &stats, error));
     const double true_residual = sqrt(xb_mesh_dot(residual, residual)) / s->answers->solve.initial_norm;
-    XB_TRY(xb_observe(findings, "true_residual", true_residual, error));
-    XB_TRY(xb_add_check(findings, "residual_norm_error", fabs(true_residual - s->latest_residual), error));
-    return xb_add_check(findings, "residual_over_reference", s->latest_residual / reference_residual(s), error);
+    XB_TRY(xb_observe(validation, "true_residual", true_residual, error));
+    XB_TRY(xb_add_check(validation, "residual_norm_error", fabs(true_residual - s->latest_residual), error));
+    return xb_add_check(validation, "residual_over_reference", s->latest_residual / reference_residual(s), error);
 }
 
 /* The set must have made every iteration that it is credited with, and each must give the residual of the host's CG.
    Where that has stopped, an iteration counts if it changes the residual. */
-static xb_status check_history(const cg_state *s, xb_findings *findings, xb_error *error) {
+static xb_status check_history(const cg_state *s, xb_validation *validation, xb_error *error) {
     const xb_residual_history *found = &s->history, *expected = &s->answers->coloured_solve.history;
     double made = 0;
-    xb_tally deviation = {0};
+    xb_error_statistics deviation = {0};
     for (unsigned k = 0; k < found->count; k++) {
         made += k == 0 || found->residuals[k] != found->residuals[k - 1];
         if (k < expected->count)
-            xb_tally_error(&deviation, fabs(found->residuals[k] / expected->residuals[k] - 1));
+            xb_stats_add_error(&deviation, fabs(found->residuals[k] / expected->residuals[k] - 1));
     }
-    XB_TRY(xb_add_check(findings, "miscounted_iterations", fabs(s->iterations - made), error));
-    return xb_add_check(findings, "history_error", deviation.largest_error, error);
+    XB_TRY(xb_add_check(validation, "miscounted_iterations", fabs(s->iterations - made), error));
+    return xb_add_check(validation, "history_error", deviation.largest_error, error);
 }
 
 /* HPCG bounds the variance. Every sum here has a fixed order, so the sets must also repeat bit for bit. */
-static xb_status check_reproducibility(const cg_state *s, xb_findings *findings, xb_error *error) {
+static xb_status check_reproducibility(const cg_state *s, xb_validation *validation, xb_error *error) {
     double offset = 0, variance = 0, differing = 0;
     for (size_t set = 0; set < s->set_count; set++) {
         offset += (s->set_residuals[set] - s->set_residuals[0]) / (double)s->set_count;
@@ -183,45 +183,46 @@ static xb_status check_reproducibility(const cg_state *s, xb_findings *findings,
     const double mean = s->set_residuals[0] + offset;
     for (size_t set = 0; set < s->set_count; set++)
         variance += pow(s->set_residuals[set] - mean, 2) / (double)s->set_count;
-    XB_TRY(xb_observe_list(findings, "set_residuals", s->set_residuals, s->set_count, error));
-    XB_TRY(xb_observe(findings, "mean_residual", mean, error));
-    XB_TRY(xb_add_check(findings, "residual_variance", variance, error));
-    return xb_add_check(findings, "differing_sets", differing, error);
+    XB_TRY(xb_observe_list(validation, "set_residuals", s->set_residuals, s->set_count, error));
+    XB_TRY(xb_observe(validation, "mean_residual", mean, error));
+    XB_TRY(xb_add_check(validation, "residual_variance", variance, error));
+    return xb_add_check(validation, "differing_sets", differing, error);
 }
 
-static xb_status check(void *state, xb_findings *findings, xb_error *error) {
+static xb_status check(void *state, xb_validation *validation, xb_error *error) {
     cg_state *s = state;
-    XB_TRY(check_solution(s, findings, error));
+    XB_TRY(check_solution(s, validation, error));
     if (s->is_timing)
-        return check_reproducibility(s, findings, error);
+        return check_reproducibility(s, validation, error);
     s->checked_residual = s->latest_residual;
     s->is_timing = true;
-    return check_history(s, findings, error);
+    return check_history(s, validation, error);
 }
 
-static uint64_t iterations_of(const xb_findings *findings) {
-    return xb_max(XB_HPCG_REFERENCE_ITERATIONS, xb_to_count(xb_observed(findings, "iterations", 0)));
+static uint64_t iterations_of(const xb_validation *validation) {
+    return xb_max(XB_HPCG_REFERENCE_ITERATIONS, xb_to_count(xb_observed(validation, "iterations", 0)));
 }
 
-static void count_work(const xb_value *parameters, const xb_device_info *device, const xb_findings *findings,
+static void count_work(const xb_value *parameters, const xb_device_info *device, const xb_validation *validation,
                        xb_needs *needs) {
     (void)device;
-    set_work(needs, box_of(parameters), iterations_of(findings));
+    set_work(needs, box_of(parameters), iterations_of(validation));
 }
 
 /* The timed sets never wait between phases, so their time is shared out as the calibration's was. */
-static xb_status rate(const xb_value *parameters, xb_run_seconds sets, xb_findings *findings, xb_error *error) {
-    const double overhead = xb_observed(findings, "setup_seconds", 0) + xb_observed(findings, "optimize_seconds", 0);
-    const uint64_t flops = xb_hpcg_count_set(box_of(parameters), iterations_of(findings)).total_flops;
-    const double charged = xb_hpcg_charged_seconds(sets.sum, sets.count, iterations_of(findings), overhead);
-    XB_TRY(xb_observe(findings, "rating_gflops", (double)flops * (double)sets.count / charged / 1e9, error));
-    XB_TRY(xb_observe(findings, "timed_seconds", sets.sum, error));
+static xb_status rate(const xb_value *parameters, xb_run_seconds sets, xb_validation *validation, xb_error *error) {
+    const double overhead =
+        xb_observed(validation, "setup_seconds", 0) + xb_observed(validation, "optimize_seconds", 0);
+    const uint64_t flops = xb_hpcg_count_set(box_of(parameters), iterations_of(validation)).total_flops;
+    const double charged = xb_hpcg_charged_seconds(sets.sum, sets.count, iterations_of(validation), overhead);
+    XB_TRY(xb_observe(validation, "rating_gflops", (double)flops * (double)sets.count / charged / 1e9, error));
+    XB_TRY(xb_observe(validation, "timed_seconds", sets.sum, error));
     double calibration = 0;
     for (size_t phase = 0; phase < XB_PHASES; phase++)
-        calibration += xb_observed(findings, "calibration_seconds", phase);
+        calibration += xb_observed(validation, "calibration_seconds", phase);
     for (size_t phase = 0; phase < XB_PHASES && calibration > 0; phase++)
-        XB_TRY(xb_observe(findings, xb_hpcg_phase_observables[phase],
-                          sets.sum * xb_observed(findings, "calibration_seconds", phase) / calibration, error));
+        XB_TRY(xb_observe(validation, xb_hpcg_phase_observables[phase],
+                          sets.sum * xb_observed(validation, "calibration_seconds", phase) / calibration, error));
     return XB_OK;
 }
 

@@ -5,12 +5,12 @@
 #include "workloads/hpcg/problem.h"
 
 typedef struct {
-    double residuals[XB_HPCG_MOST_ITERATIONS];
+    double residuals[XB_HPCG_MAX_ITERATIONS];
     unsigned count;
 } xb_residual_history;
 
 static inline void xb_add_residual(xb_residual_history *history, double residual) {
-    if (history->count < XB_HPCG_MOST_ITERATIONS)
+    if (history->count < XB_HPCG_MAX_ITERATIONS)
         history->residuals[history->count++] = residual;
 }
 

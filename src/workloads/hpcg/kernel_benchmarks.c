@@ -51,7 +51,7 @@ static xb_needs plan_mg(xb_value *parameters, const xb_device_info *device) {
 
 static void list_checks(const xb_value *parameters, xb_check_list *list) {
     (void)parameters;
-    xb_require_tally(list, xb_rounding_limit(sizeof(double)));
+    xb_require_error_checks(list, xb_rounding_limit(sizeof(double)));
 }
 
 static void free_problem(void *problem) {
@@ -149,7 +149,7 @@ static xb_status set_up_mg(void *state, const xb_value *parameters, uint64_t see
     (void)parameters, (void)seed;
     operator_state *s = state;
     XB_TRY(create_system(s, problem, XB_HPCG_LEVELS, device, error));
-    xb_schedule_v_cycle(&s->smoother.schedule, &s->system.layout, THEN_NOTHING);
+    xb_schedule_v_cycle(&s->smoother.schedule, &s->system.layout, EPILOGUE_NOTHING);
     return set_up_smoother(s, output, error);
 }
 
@@ -171,12 +171,12 @@ static xb_status run_smoother(void *state, xb_error *error) {
     return xb_hpcg_smoother_apply(&s->smoother, s->start, error);
 }
 
-static xb_status check(void *state, xb_findings *findings, xb_error *error) {
+static xb_status check(void *state, xb_validation *validation, xb_error *error) {
     const operator_state *s = state;
-    xb_tally tally = {0};
-    XB_TRY(xb_hpcg_download(&s->system, &s->meshes[SCRATCH], s->out, &tally, error));
-    xb_tally_error(&tally, xb_mesh_distance(&s->meshes[SCRATCH], &s->meshes[EXPECTED]));
-    return xb_add_tally(findings, &tally, error);
+    xb_error_statistics stats = {0};
+    XB_TRY(xb_hpcg_download(&s->system, &s->meshes[SCRATCH], s->out, &stats, error));
+    xb_stats_add_error(&stats, xb_mesh_distance(&s->meshes[SCRATCH], &s->meshes[EXPECTED]));
+    return xb_add_error_checks(validation, &stats, error);
 }
 
 #define OPERATOR_BENCHMARK(kind, text, run_operator)                                                                   \

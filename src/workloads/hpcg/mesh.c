@@ -95,30 +95,30 @@ void xb_mesh_add(const xb_mesh *out, const xb_mesh *x, double factor, const xb_m
 }
 
 /* The context is two meshes. */
-static void compare_line(const void *context, uint64_t line, xb_tally *tally) {
+static void compare_line(const void *context, uint64_t line, xb_error_statistics *stats) {
     const xb_mesh *pair = context;
     const double *first = line_of(&pair[0], (int64_t)line), *second = line_of(&pair[1], (int64_t)line);
     for (int64_t i = 0; i < pair->box.nx; i++)
-        xb_tally_error(tally, fabs(first[i] - second[i]));
+        xb_stats_add_error(stats, fabs(first[i] - second[i]));
 }
 
-static void multiply_line(const void *context, uint64_t line, xb_tally *tally) {
+static void multiply_line(const void *context, uint64_t line, xb_error_statistics *stats) {
     const xb_mesh *pair = context;
     const double *first = line_of(&pair[0], (int64_t)line), *second = line_of(&pair[1], (int64_t)line);
     double sum = 0;
     for (int64_t i = 0; i < pair->box.nx; i++)
         sum += first[i] * second[i];
-    tally->sums[0] += sum;
+    stats->sums[0] += sum;
 }
 
 double xb_mesh_dot(const xb_mesh *x, const xb_mesh *y) {
-    xb_tally tally = {0};
-    xb_tally_items((uint64_t)lines_in(x->box), multiply_line, (const xb_mesh[]){*x, *y}, &tally);
-    return xb_sum_of_ranks(tally.sums[0]);
+    xb_error_statistics stats = {0};
+    xb_stats_over_items((uint64_t)lines_in(x->box), multiply_line, (const xb_mesh[]){*x, *y}, &stats);
+    return xb_sum_of_ranks(stats.sums[0]);
 }
 
 double xb_mesh_distance(const xb_mesh *x, const xb_mesh *y) {
-    xb_tally tally = {0};
-    xb_tally_items((uint64_t)lines_in(x->box), compare_line, (const xb_mesh[]){*x, *y}, &tally);
-    return tally.largest_error;
+    xb_error_statistics stats = {0};
+    xb_stats_over_items((uint64_t)lines_in(x->box), compare_line, (const xb_mesh[]){*x, *y}, &stats);
+    return stats.largest_error;
 }

@@ -2,10 +2,10 @@
 
 #include <stdbool.h>
 
-enum { MOST_PRIMES = 10 };
+enum { MAX_PRIMES = 10 };
 
 typedef struct {
-    uint32_t prime[MOST_PRIMES], exponent[MOST_PRIMES];
+    uint32_t prime[MAX_PRIMES], exponent[MAX_PRIMES];
     unsigned count;
 } factors;
 
@@ -35,12 +35,12 @@ static bool next_divisor(const factors *f, uint32_t number, uint32_t *divisor) {
 }
 
 static void find_least_surface(const factors *f, uint32_t ranks, uint32_t grid[3]) {
-    uint64_t least = UINT64_MAX;
+    uint64_t min = UINT64_MAX;
     for (uint32_t a = 1; next_divisor(f, ranks, &a);)
         for (uint32_t b = 1; next_divisor(f, ranks / a, &b);) {
             const uint64_t c = ranks / a / b, surface = (uint64_t)a * b + b * c + a * c;
-            if (surface < least)
-                least = surface, grid[0] = a, grid[1] = b, grid[2] = (uint32_t)c;
+            if (surface < min)
+                min = surface, grid[0] = a, grid[1] = b, grid[2] = (uint32_t)c;
         }
 }
 

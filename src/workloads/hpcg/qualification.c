@@ -46,11 +46,11 @@ typedef struct {
     const xb_hpcg_solver *solver;
     const xb_hpcg_answers *answers;
     const xb_mesh *found, *other;
-    xb_findings *findings;
-} examination;
+    xb_validation *validation;
+} test_context;
 
 /* Leaves SpMV or the V-cycle of the input in `found`. What is not written stays NaN, and fails every comparison. */
-static xb_status apply(const examination *e, xb_hpcg_phase which, const xb_mesh *input, xb_error *error) {
+static xb_status apply(const test_context *e, xb_hpcg_phase which, const xb_mesh *input, xb_error *error) {
     const xb_hpcg_solver *solver = e->solver;
     const xb_buffer *in = which == XB_PHASE_MG ? solver->multigrid.r : solver->p;
     const xb_buffer *out = which == XB_PHASE_MG ? solver->multigrid.z : solver->q;
@@ -58,38 +58,39 @@ static xb_status apply(const examination *e, xb_hpcg_phase which, const xb_mesh 
     XB_TRY(xb_fill(solver->system.device, out, XB_POISON, error));
     XB_TRY(which == XB_PHASE_MG ? xb_hpcg_smoother_apply(&solver->multigrid, NULL, error)
                                 : xb_hpcg_spmv_apply(&solver->spmv, out, in, error));
-    return xb_hpcg_download(&solver->system, e->found, out, &(xb_tally){0}, error);
+    return xb_hpcg_download(&solver->system, e->found, out, &(xb_error_statistics){0}, error);
 }
 
 /* The largest errors of SpMV and of the V-cycle, by phase, on matrices with other values. */
-static xb_status test_scaled_operators(const examination *e, xb_tally *errors, xb_error *error) {
+static xb_status test_scaled_operators(const test_context *e, xb_error_statistics *errors, xb_error *error) {
     const xb_mesh *meshes = e->answers->meshes;
     XB_TRY(xb_hpcg_generate(&e->solver->system, XB_HPCG_TEST_SCALE, error));
     for (xb_hpcg_phase which = XB_PHASE_SPMV; which <= XB_PHASE_MG; which++) {
         const bool is_mg = which == XB_PHASE_MG;
         XB_TRY(apply(e, which, &meshes[XB_MESH_X], error));
         xb_mesh_add(e->found, e->found, (is_mg ? XB_HPCG_TEST_SCALE : 1 / XB_HPCG_TEST_SCALE) - 1, e->found);
-        xb_tally_error(&errors[which], xb_mesh_distance(e->found, &meshes[is_mg ? XB_MESH_MG_X : XB_MESH_A_X]));
+        xb_stats_add_error(&errors[which], xb_mesh_distance(e->found, &meshes[is_mg ? XB_MESH_MG_X : XB_MESH_A_X]));
     }
     return xb_hpcg_generate(&e->solver->system, 1, error);
 }
 
-static xb_status test_operator(const examination *e, xb_hpcg_phase which, xb_tally *errors, xb_error *error) {
+static xb_status test_operator(const test_context *e, xb_hpcg_phase which, xb_error_statistics *errors,
+                               xb_error *error) {
     const bool is_mg = which == XB_PHASE_MG;
     const xb_mesh *meshes = e->answers->meshes, *x = &meshes[XB_MESH_X], *y = e->other;
     XB_TRY(apply(e, which, x, error));
-    xb_tally_error(&errors[which], xb_mesh_distance(e->found, &meshes[is_mg ? XB_MESH_MG_X : XB_MESH_A_X]));
-    XB_TRY(xb_add_check(e->findings, is_mg ? "mg_error" : "spmv_error", errors[which].largest_error, error));
+    xb_stats_add_error(&errors[which], xb_mesh_distance(e->found, &meshes[is_mg ? XB_MESH_MG_X : XB_MESH_A_X]));
+    XB_TRY(xb_add_check(e->validation, is_mg ? "mg_error" : "spmv_error", errors[which].largest_error, error));
     draw(y, e->answers->seed, 1);
     const double one_way = xb_mesh_dot(y, e->found);
     XB_TRY(apply(e, which, y, error));
     const double scale = 2 * (2 * XB_HPCG_DIAGONAL) * xb_mesh_dot(x, x) * xb_mesh_dot(y, y) * DBL_EPSILON;
-    return xb_add_check(e->findings, is_mg ? "mg_asymmetry" : "spmv_asymmetry",
+    return xb_add_check(e->validation, is_mg ? "mg_asymmetry" : "spmv_asymmetry",
                         fabs(xb_mesh_dot(x, e->found) - one_way) / scale, error);
 }
 
 /* Both are sums of small whole numbers, and so exact. */
-static xb_status test_right_side(const examination *e, xb_error *error) {
+static xb_status test_right_side(const test_context *e, xb_error *error) {
     double row_sum_errors[2];
     for (int call = 0; call < 2; call++) {
         xb_mesh_fill(e->other, 1);
@@ -98,14 +99,14 @@ static xb_status test_right_side(const examination *e, xb_error *error) {
         row_sum_errors[call] = xb_mesh_distance(e->found, e->other);
     }
     xb_largest_over_ranks(row_sum_errors, 2);
-    XB_TRY(xb_observe_list(e->findings, "row_sum_errors", row_sum_errors, 2, error));
-    XB_TRY(xb_add_check(e->findings, "row_sum_error", row_sum_errors[0] + row_sum_errors[1], error));
-    XB_TRY(xb_hpcg_download(&e->solver->system, e->found, e->solver->system.b, &(xb_tally){0}, error));
-    return xb_add_check(e->findings, "right_side_error", xb_mesh_distance(e->found, e->other), error);
+    XB_TRY(xb_observe_list(e->validation, "row_sum_errors", row_sum_errors, 2, error));
+    XB_TRY(xb_add_check(e->validation, "row_sum_error", row_sum_errors[0] + row_sum_errors[1], error));
+    XB_TRY(xb_hpcg_download(&e->solver->system, e->found, e->solver->system.b, &(xb_error_statistics){0}, error));
+    return xb_add_check(e->validation, "right_side_error", xb_mesh_distance(e->found, e->other), error);
 }
 
 /* Scales the mesh so that a diagonal has ten distinct values that dwarf the other entries, and uploads it. */
-static xb_status upload_exaggerated(const examination *e, const xb_buffer *to, xb_error *error) {
+static xb_status upload_exaggerated(const test_context *e, const xb_buffer *to, xb_error *error) {
     enum { DISTINCT_ROWS = 9 };
     const xb_mesh *mesh = e->found;
     xb_mesh_add(mesh, mesh, 1e6 - 1, mesh);
@@ -116,37 +117,37 @@ static xb_status upload_exaggerated(const examination *e, const xb_buffer *to, x
     return xb_hpcg_upload(&e->solver->system, to, mesh, error);
 }
 
-static xb_status test_spectrum(const examination *e, xb_error *error) {
+static xb_status test_spectrum(const test_context *e, xb_error *error) {
     enum { CALLS = 4 };
     xb_mesh_fill(e->found, XB_HPCG_DIAGONAL);
     XB_TRY(upload_exaggerated(e, e->solver->system.diagonal, error));
     xb_reference_right_side(e->found);
     XB_TRY(upload_exaggerated(e, e->solver->system.b, error));
-    double counts[CALLS], residuals[CALLS], most[2] = {0, 0};
-    xb_tally worst = {0};
+    double counts[CALLS], residuals[CALLS], max[2] = {0, 0};
+    xb_error_statistics worst = {0};
     for (int call = 0; call < CALLS; call++) {
         const xb_cg_request request = {XB_HPCG_REFERENCE_ITERATIONS, 1e-12, .preconditioned = call >= CALLS / 2};
         xb_cg_outcome outcome;
         XB_TRY(xb_hpcg_solve(e->solver, request, &outcome, error));
         counts[call] = outcome.iterations;
         residuals[call] = outcome.scaled_residual;
-        most[request.preconditioned] = fmax(most[request.preconditioned], outcome.iterations);
-        xb_tally_error(&worst, outcome.scaled_residual);
+        max[request.preconditioned] = fmax(max[request.preconditioned], outcome.iterations);
+        xb_stats_add_error(&worst, outcome.scaled_residual);
     }
-    XB_TRY(xb_observe_list(e->findings, "spectral_iterations", most, 2, error));
-    XB_TRY(xb_observe_list(e->findings, "spectral_call_iterations", counts, CALLS, error));
-    XB_TRY(xb_observe_list(e->findings, "spectral_call_residuals", residuals, CALLS, error));
-    XB_TRY(xb_add_check(e->findings, "spectral_unpreconditioned", most[0], error));
-    XB_TRY(xb_add_check(e->findings, "spectral_preconditioned", most[1], error));
-    return xb_add_check(e->findings, "spectral_residual", worst.largest_error, error);
+    XB_TRY(xb_observe_list(e->validation, "spectral_iterations", max, 2, error));
+    XB_TRY(xb_observe_list(e->validation, "spectral_call_iterations", counts, CALLS, error));
+    XB_TRY(xb_observe_list(e->validation, "spectral_call_residuals", residuals, CALLS, error));
+    XB_TRY(xb_add_check(e->validation, "spectral_unpreconditioned", max[0], error));
+    XB_TRY(xb_add_check(e->validation, "spectral_preconditioned", max[1], error));
+    return xb_add_check(e->validation, "spectral_residual", worst.largest_error, error);
 }
 
-xb_status xb_hpcg_test_solver(const xb_hpcg_solver *solver, const xb_hpcg_answers *answers, xb_findings *findings,
+xb_status xb_hpcg_test_solver(const xb_hpcg_solver *solver, const xb_hpcg_answers *answers, xb_validation *validation,
                               xb_error *error) {
     const xb_mesh *scratch = &answers->meshes[XB_MESH_SCRATCH];
-    const examination e = {solver, answers, &scratch[0], &scratch[1], findings};
+    const test_context e = {solver, answers, &scratch[0], &scratch[1], validation};
     XB_TRY(test_spectrum(&e, error));
-    xb_tally errors[XB_PHASES] = {0};
+    xb_error_statistics errors[XB_PHASES] = {0};
     XB_TRY(test_scaled_operators(&e, errors, error));
     XB_TRY(test_operator(&e, XB_PHASE_SPMV, errors, error));
     XB_TRY(test_operator(&e, XB_PHASE_MG, errors, error));
@@ -155,7 +156,7 @@ xb_status xb_hpcg_test_solver(const xb_hpcg_solver *solver, const xb_hpcg_answer
 
 xb_status xb_hpcg_calibrate(const xb_hpcg_solver *solver, double reference_residual, xb_cg_outcome *outcome,
                             xb_error *error) {
-    const xb_cg_request request = {XB_HPCG_MOST_ITERATIONS, reference_residual * XB_HPCG_RESIDUAL_SLACK,
+    const xb_cg_request request = {XB_HPCG_MAX_ITERATIONS, reference_residual * XB_HPCG_RESIDUAL_SLACK,
                                    .preconditioned = true, .times_phases = true};
     return xb_hpcg_solve(solver, request, outcome, error);
 }

@@ -2,7 +2,7 @@
 #ifndef XB_HPCG_QUALIFICATION_H
 #define XB_HPCG_QUALIFICATION_H
 
-#include "harness/findings.h"
+#include "harness/validation.h"
 #include "workloads/hpcg/reference.h"
 #include "workloads/hpcg/solver.h"
 
@@ -28,7 +28,7 @@ static inline double xb_reference_residual(const xb_hpcg_answers *answers) {
 void xb_hpcg_list_solver_tests(xb_check_list *list);
 
 /* The spectral test, the symmetry test, and the comparisons of b, SpMV and the V-cycle with the host's. */
-xb_status xb_hpcg_test_solver(const xb_hpcg_solver *solver, const xb_hpcg_answers *answers, xb_findings *findings,
+xb_status xb_hpcg_test_solver(const xb_hpcg_solver *solver, const xb_hpcg_answers *answers, xb_validation *validation,
                               xb_error *error);
 
 /* A residual that exceeds the reference's by rounding alone has reached it. */

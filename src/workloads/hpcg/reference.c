@@ -144,8 +144,8 @@ static xb_status iterate(xb_sweep_order order, const xb_mesh *meshes, xb_referen
     xb_reference_right_side(r);
     *solve = (xb_reference_solve){.initial_norm = sqrt(xb_mesh_dot(r, r))};
     double previous_rho = INFINITY, residual = 1;
-    for (unsigned k = 0; k < (residual > stop.goal ? XB_HPCG_MOST_ITERATIONS : XB_HPCG_REFERENCE_ITERATIONS) &&
-                         !(residual < stop.floor);
+    for (unsigned k = 0;
+         k < (residual > stop.goal ? XB_HPCG_MAX_ITERATIONS : XB_HPCG_REFERENCE_ITERATIONS) && !(residual < stop.floor);
          k++) {
         XB_TRY(xb_check_interrupt(error));
         double start = xb_now();

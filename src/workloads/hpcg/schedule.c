@@ -8,7 +8,7 @@ typedef struct {
     unsigned level;
 } planner;
 
-static xb_hpcg_step *add_step(planner p, unsigned stage, unsigned colour, unsigned then) {
+static xb_hpcg_step *add_step(planner p, unsigned stage, unsigned colour, unsigned epilogue) {
     const xb_hpcg_level *level = &p.layout->levels[p.level];
     const unsigned lower_pairs = xb_hpcg_lower_pairs(level, colour);
     const bool reads_lower = stage == FORWARD_FROM_ZERO || stage == FORWARD || stage == RESTRICT;
@@ -17,7 +17,7 @@ static xb_hpcg_step *add_step(planner p, unsigned stage, unsigned colour, unsign
     p.schedule->exchanges[number] = 0;
     p.schedule->steps[number] = (xb_hpcg_step){
         .stage = stage,
-        .then = then,
+        .epilogue = epilogue,
         .first_row = level->first_row + colour * level->colour_rows,
         .rows = level->colour_rows,
         .first_pair = reads_lower ? 0 : lower_pairs,
@@ -36,49 +36,49 @@ static void add_exchange(planner p, unsigned char exchange) {
 }
 
 /* The last colour's z is final after the forward sweep: the backward one would compute it again. */
-static void turn_and_go_back(planner p, unsigned stage, unsigned then) {
-    add_step(p, FORWARD_FROM_ZERO, LAST_COLOUR, then);
+static void turn_and_go_back(planner p, unsigned stage, unsigned epilogue) {
+    add_step(p, FORWARD_FROM_ZERO, LAST_COLOUR, epilogue);
     for (unsigned colour = LAST_COLOUR; colour-- > 0;)
-        add_step(p, stage, colour, then);
+        add_step(p, stage, colour, epilogue);
 }
 
-static void smooth_from_zero(planner p, unsigned then) {
+static void smooth_from_zero(planner p, unsigned epilogue) {
     for (unsigned colour = 0; colour < LAST_COLOUR; colour++)
-        add_step(p, FORWARD_FROM_ZERO, colour, THEN_NOTHING);
-    turn_and_go_back(p, BACKWARD_FROM_ZERO, then);
+        add_step(p, FORWARD_FROM_ZERO, colour, EPILOGUE_NOTHING);
+    turn_and_go_back(p, BACKWARD_FROM_ZERO, epilogue);
 }
 
-static void smooth_again(planner p, bool was_corrected, unsigned then) {
+static void smooth_again(planner p, bool was_corrected, unsigned epilogue) {
     for (unsigned colour = 0; colour < LAST_COLOUR; colour++) {
-        xb_hpcg_step *step = add_step(p, FORWARD, colour, THEN_NOTHING);
+        xb_hpcg_step *step = add_step(p, FORWARD, colour, EPILOGUE_NOTHING);
         if (was_corrected)
             step->pairs += xb_hpcg_pairs_between(&p.layout->levels[p.level], colour, LAST_COLOUR);
         if (was_corrected && colour == 0)
             add_exchange(p, XB_CORRECT_BEFORE);
     }
-    turn_and_go_back(p, BACKWARD, then);
+    turn_and_go_back(p, BACKWARD, epilogue);
 }
 
-void xb_schedule_v_cycle(xb_hpcg_schedule *schedule, const xb_hpcg_layout *layout, unsigned then) {
+void xb_schedule_v_cycle(xb_hpcg_schedule *schedule, const xb_hpcg_layout *layout, unsigned epilogue) {
     planner p = {schedule, layout, 0};
     schedule->count = 0;
     for (; p.level < XB_HPCG_LEVELS - 1; p.level++) {
-        smooth_from_zero(p, THEN_NOTHING);
-        add_step(p, RESTRICT, LAST_COLOUR, THEN_NOTHING);
+        smooth_from_zero(p, EPILOGUE_NOTHING);
+        add_step(p, RESTRICT, LAST_COLOUR, EPILOGUE_NOTHING);
         add_exchange(p, XB_START_BEFORE | XB_FINISH_AFTER);
     }
-    smooth_from_zero(p, THEN_PROLONG);
+    smooth_from_zero(p, EPILOGUE_PROLONG);
     while (p.level-- > 0)
-        smooth_again(p, true, p.level > 0 ? THEN_PROLONG : then);
+        smooth_again(p, true, p.level > 0 ? EPILOGUE_PROLONG : epilogue);
 }
 
 void xb_schedule_smoothing(xb_hpcg_schedule *schedule, const xb_hpcg_layout *layout) {
     const planner p = {schedule, layout, 0};
     schedule->count = 0;
     for (unsigned colour = 0; colour < LAST_COLOUR; colour++) {
-        add_step(p, SAVE_UPPER, colour, THEN_NOTHING);
+        add_step(p, SAVE_UPPER, colour, EPILOGUE_NOTHING);
         add_exchange(p, colour == 0 ? XB_START_BEFORE : 0);
     }
     add_exchange(p, XB_FINISH_AFTER);
-    smooth_again(p, false, THEN_NOTHING);
+    smooth_again(p, false, EPILOGUE_NOTHING);
 }

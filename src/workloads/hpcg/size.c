@@ -57,6 +57,6 @@ xb_needs xb_hpcg_plan_size(xb_value *size, xb_value *grid, xb_hpcg_footprint foo
         .largest_buffer_bytes = xb_hpcg_value_bytes(&layout),
         .host_bytes = footprint.host_meshes * xb_mesh_bytes(layout.box),
         .uses_fp64 = true,
-        .obstacle = too_many_rows ? "one device takes fewer than 2^31 rows, on all levels together" : NULL,
+        .skip_reason = too_many_rows ? "one device takes fewer than 2^31 rows, on all levels together" : NULL,
     };
 }

@@ -28,24 +28,24 @@ static xb_status build_step(xb_hpcg_smoother *smoother, size_t number, xb_error 
 
 /* The steps from this one that share a launch. */
 static size_t steps_in_launch(const xb_hpcg_smoother *smoother, size_t first) {
-    return xb_max(smoother->chains[first].step_count, 1);
+    return xb_max(smoother->persistents[first].step_count, 1);
 }
 
 xb_status xb_hpcg_smoother_build(xb_hpcg_smoother *smoother, xb_error *error) {
     smoother->partial_count = 0;
     for (size_t first = 0; first < smoother->schedule.count; first += steps_in_launch(smoother, first)) {
-        xb_hpcg_chain *chain = &smoother->chains[first];
-        XB_TRY(xb_hpcg_chain_plan(chain, smoother->system, &smoother->schedule, first, error));
-        smoother->kernels[first] = chain->kernel;
-        if (chain->step_count == 0)
+        xb_hpcg_persistent *persistent = &smoother->persistents[first];
+        XB_TRY(xb_hpcg_persistent_plan(persistent, smoother->system, &smoother->schedule, first, error));
+        smoother->kernels[first] = persistent->kernel;
+        if (persistent->step_count == 0)
             XB_TRY(build_step(smoother, first, error));
         for (size_t number = first; number < first + steps_in_launch(smoother, first); number++) {
             xb_hpcg_step *step = &smoother->schedule.steps[number];
             step->first_partial = smoother->partial_count;
-            if (step->then == THEN_DOT)
+            if (step->epilogue == EPILOGUE_DOT)
                 smoother->partial_count += xb_groups_for(&smoother->kernels[first], step->rows);
         }
-        XB_TRY(xb_hpcg_chain_upload(chain, smoother->system, &smoother->schedule, error));
+        XB_TRY(xb_hpcg_persistent_upload(persistent, smoother->system, &smoother->schedule, error));
     }
     return XB_OK;
 }
@@ -53,7 +53,7 @@ xb_status xb_hpcg_smoother_build(xb_hpcg_smoother *smoother, xb_error *error) {
 static xb_status launch_steps(const xb_hpcg_smoother *smoother, size_t first, const xb_buffer *z, xb_error *error) {
     enum { SHARED = 8 }; /* the arguments that both kernels take */
     const xb_hpcg_system *system = smoother->system;
-    const xb_hpcg_chain *chain = &smoother->chains[first];
+    const xb_hpcg_persistent *persistent = &smoother->persistents[first];
     const xb_hpcg_step *step = &smoother->schedule.steps[first];
     const xb_row_kernel *kernel = &smoother->kernels[first];
     xb_argument arguments[] = {{.buffer = z},
@@ -64,11 +64,11 @@ static xb_status launch_steps(const xb_hpcg_smoother *smoother, size_t first, co
                                {.buffer = system->columns},
                                {.buffer = system->diagonal},
                                {.buffer = system->partners},
-                               {.buffer = chain->links},
-                               {.buffer = chain->counters},
-                               XB_BY_VALUE(chain->step_count)};
-    if (chain->step_count > 0)
-        return xb_launch(kernel->kernel, chain->groups, arguments, XB_COUNT(arguments), error);
+                               {.buffer = persistent->links},
+                               {.buffer = persistent->counters},
+                               XB_BY_VALUE(persistent->step_count)};
+    if (persistent->step_count > 0)
+        return xb_launch(kernel->kernel, persistent->groups, arguments, XB_COUNT(arguments), error);
     arguments[SHARED] = (xb_argument)XB_BY_VALUE(*step);
     return xb_launch(kernel->kernel, xb_groups_for(kernel, step->rows), arguments, SHARED + 1, error);
 }

@@ -2,7 +2,7 @@
 #ifndef XB_HPCG_SMOOTHER_H
 #define XB_HPCG_SMOOTHER_H
 
-#include "workloads/hpcg/chain.h"
+#include "workloads/hpcg/persistent.h"
 
 enum { XB_SMOOTHER_VECTORS = 3 };
 
@@ -10,9 +10,9 @@ typedef struct {
     const xb_hpcg_system *system;
     const xb_buffer *r, *z, *saved;
     xb_hpcg_schedule schedule;
-    xb_row_kernel kernels[XB_HPCG_MOST_STEPS];
-    xb_hpcg_chain chains[XB_HPCG_MOST_STEPS]; /* by their first steps */
-    unsigned partial_count;                   /* of r . z, in the system's `partials` */
+    xb_row_kernel kernels[XB_HPCG_MAX_STEPS];
+    xb_hpcg_persistent persistents[XB_HPCG_MAX_STEPS]; /* by their first steps */
+    unsigned partial_count;                            /* of r . z, in the system's `partials` */
 } xb_hpcg_smoother;
 
 /* Makes the vectors. */

@@ -30,7 +30,7 @@ static xb_status optimize(xb_hpcg_solver *solver, xb_error *error) {
                                     direction = {"hpcg/update.cl", "hpcg_update_direction",
                                                  xb_cpu_hpcg_update_direction, .group_size = 256, .item_rows = 2};
     const xb_hpcg_system *system = &solver->system;
-    xb_schedule_v_cycle(&solver->multigrid.schedule, &system->layout, THEN_DOT);
+    xb_schedule_v_cycle(&solver->multigrid.schedule, &system->layout, EPILOGUE_DOT);
     XB_TRY(xb_hpcg_smoother_build(&solver->multigrid, error));
     XB_TRY(xb_hpcg_spmv_create(&solver->spmv, system, true, error));
     XB_TRY(xb_hpcg_build(system, &residual, &solver->update_residual, error));
@@ -143,8 +143,8 @@ xb_status xb_hpcg_solve(const xb_hpcg_solver *solver, xb_cg_request request, xb_
     XB_TRY(xb_hpcg_clear(&solver->system, solver->x, 0, error));
     XB_TRY(multiply(&s, solver->x, error));
     XB_TRY(update_residual(&s, 0, error));
-    const unsigned unmade = solver->system.device->faults.halves_iterations ? (request.most_iterations + 1) / 2 : 0;
-    while (outcome->iterations < request.most_iterations - unmade && outcome->scaled_residual > request.tolerance) {
+    const unsigned unmade = solver->system.device->faults.halves_iterations ? (request.max_iterations + 1) / 2 : 0;
+    while (outcome->iterations < request.max_iterations - unmade && outcome->scaled_residual > request.tolerance) {
         XB_TRY(xb_check_interrupt(error));
         XB_TRY(iterate(&s, ++outcome->iterations, error));
         if (request.tolerance > 0 || request.history)

@@ -20,7 +20,7 @@ typedef struct {
 } xb_hpcg_solver;
 
 typedef struct {
-    unsigned most_iterations;
+    unsigned max_iterations;
     double tolerance; /* with 0 and one rank, the host waits for the device only at the end */
     bool preconditioned;
     bool times_phases;            /* by waiting for the device after each */

@@ -17,7 +17,7 @@ xb_status xb_hpcg_spmv_create(xb_hpcg_spmv *spmv, const xb_hpcg_system *system, 
     XB_TRY(xb_hpcg_build(system, &spec, &spmv->kernel, error));
     spmv->partial_count = spmv->groups = COLOURS * xb_groups_for(&spmv->kernel, system->layout.levels[0].colour_rows);
     if (xb_hpcg_has_halo(&system->layout))
-        spmv->partial_count += xb_groups_for(&system->mend, system->halos[0].row_count);
+        spmv->partial_count += xb_groups_for(&system->halo_correction, system->halos[0].row_count);
     return XB_OK;
 }
 

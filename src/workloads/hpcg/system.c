@@ -53,11 +53,11 @@ xb_status xb_hpcg_generate(const xb_hpcg_system *system, double scale, xb_error 
 }
 
 static xb_status create_halos(xb_hpcg_system *system, xb_error *error) {
-    static const xb_row_kernel_spec mend = {"hpcg/border.cl", "hpcg_border", xb_cpu_hpcg_border, .group_size = 128,
-                                            .item_rows = 1};
+    static const xb_row_kernel_spec halo_correction = {"hpcg/border.cl", "hpcg_border", xb_cpu_hpcg_border,
+                                                       .group_size = 128, .item_rows = 1};
     for (unsigned level = 0; level < system->layout.level_count; level++)
         XB_TRY(xb_hpcg_halo_create(&system->halos[level], system->device, &system->layout, level, error));
-    return xb_hpcg_build(system, &mend, &system->mend, error);
+    return xb_hpcg_build(system, &halo_correction, &system->halo_correction, error);
 }
 
 xb_status xb_hpcg_system_create(xb_hpcg_system *system, xb_device *device, const xb_hpcg_layout *layout,
@@ -84,13 +84,13 @@ xb_status xb_hpcg_add_halo_terms(const xb_hpcg_system *system, xb_halo_terms ter
     const xb_hpcg_halo *halo = &system->halos[terms.level];
     if (halo->row_count == 0)
         return XB_OK;
-    xb_hpcg_mending job = {terms.stage,
-                           halo->row_count,
-                           level->first_row,
-                           level->colour_rows,
-                           level->first_halo,
-                           level->packed_slots,
-                           .first_partial = terms.first_partial};
+    xb_hpcg_halo_correction job = {terms.stage,
+                                   halo->row_count,
+                                   level->first_row,
+                                   level->colour_rows,
+                                   level->first_halo,
+                                   level->packed_slots,
+                                   .first_partial = terms.first_partial};
     for (unsigned colour = 0; colour < COLOURS && terms.stage != PRODUCT; colour++) {
         unsigned skipped = xb_hpcg_lower_pairs(level, colour);
         if (terms.stage == RESTRICT)
@@ -102,8 +102,8 @@ xb_status xb_hpcg_add_halo_terms(const xb_hpcg_system *system, xb_halo_terms ter
         {.buffer = terms.out},        {.buffer = terms.r},         {.buffer = system->partials},
         {.buffer = system->values},   {.buffer = system->columns}, {.buffer = terms.x},
         {.buffer = system->partners}, {.buffer = halo->rows},      XB_BY_VALUE(job)};
-    return xb_launch(system->mend.kernel, xb_groups_for(&system->mend, job.rows), arguments, XB_COUNT(arguments),
-                     error);
+    return xb_launch(system->halo_correction.kernel, xb_groups_for(&system->halo_correction, job.rows), arguments,
+                     XB_COUNT(arguments), error);
 }
 
 xb_status xb_hpcg_clear(const xb_hpcg_system *system, const xb_buffer *vector, unsigned level, xb_error *error) {

@@ -23,7 +23,7 @@ typedef struct {
     xb_hpcg_layout layout;
     const xb_buffer *values, *columns, *diagonal, *partners;
     const xb_buffer *b, *partials;
-    xb_row_kernel generate, clear, mend;
+    xb_row_kernel generate, clear, halo_correction;
     xb_hpcg_halo halos[XB_HPCG_LEVELS]; /* empty on one rank */
 } xb_hpcg_system;
 

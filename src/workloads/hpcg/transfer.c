@@ -27,11 +27,11 @@ static void write_block(const void *context, uint64_t block, void *bytes) {
         ((double *)bytes)[cell] = points[2 * cell];
 }
 
-static void read_block(const void *context, uint64_t block, const void *bytes, xb_tally *tally) {
+static void read_block(const void *context, uint64_t block, const void *bytes, xb_error_statistics *stats) {
     const transfer *t = context;
     double *points = first_point(t, block);
     for (size_t cell = 0; cell < t->level->cells[0]; cell++)
-        points[2 * cell] = xb_tally_load(tally, bytes, sizeof(double), cell);
+        points[2 * cell] = xb_stats_load(stats, bytes, sizeof(double), cell);
 }
 
 xb_status xb_hpcg_upload(const xb_hpcg_system *system, const xb_buffer *to, const xb_mesh *from, xb_error *error) {
@@ -39,8 +39,8 @@ xb_status xb_hpcg_upload(const xb_hpcg_system *system, const xb_buffer *to, cons
                        error);
 }
 
-xb_status xb_hpcg_download(const xb_hpcg_system *system, const xb_mesh *to, const xb_buffer *from, xb_tally *tally,
-                           xb_error *error) {
-    return xb_inspect(system->device, span_of(system, from), read_block, &(transfer){system->layout.levels, to}, tally,
+xb_status xb_hpcg_download(const xb_hpcg_system *system, const xb_mesh *to, const xb_buffer *from,
+                           xb_error_statistics *stats, xb_error *error) {
+    return xb_inspect(system->device, span_of(system, from), read_block, &(transfer){system->layout.levels, to}, stats,
                       error);
 }

@@ -8,8 +8,8 @@
 xb_status xb_hpcg_upload(const xb_hpcg_system *system, const xb_buffer *to, const xb_mesh *from, xb_error *error);
 
 /* Counts in the tally the elements that are poison or not finite. */
-xb_status xb_hpcg_download(const xb_hpcg_system *system, const xb_mesh *to, const xb_buffer *from, xb_tally *tally,
-                           xb_error *error);
+xb_status xb_hpcg_download(const xb_hpcg_system *system, const xb_mesh *to, const xb_buffer *from,
+                           xb_error_statistics *stats, xb_error *error);
 
 /* For a vector whose elements are near 1. */
 static inline xb_output xb_hpcg_output(const xb_hpcg_system *system, const xb_buffer *vector) {

@@ -21,7 +21,7 @@ xb_icon_array xb_array_of(const xb_icon_case *c, unsigned array) {
         found.has_levels = kind == EDGES && stages.by_level;
         found.first_input = first_weights[kind];
     } else if (array < XB_OUTPUTS) {
-        found.parts = !c->structured && (!xb_uses_recipes(c) || kind == VERTICES);
+        found.parts = !c->structured && (!xb_uses_fused_indices(c) || kind == VERTICES);
         found.value_size = sizeof(uint32_t);
     } else if (!c->fused || kind == stages.last) {
         found = (xb_icon_array){kind, kind == VERTICES ? 2 : 1, 1, true, kind == EDGES ? field_size : c->real_size, 0};
@@ -112,7 +112,7 @@ xb_status xb_upload_array(xb_device *device, const xb_buffer *buffer, const xb_i
     return xb_generate(device, span_of(&t, buffer), write_block, &t, error);
 }
 
-static void read_block(const void *context, uint64_t block, const void *values, xb_tally *tally) {
+static void read_block(const void *context, uint64_t block, const void *values, xb_error_statistics *stats) {
     const transfer *t = context;
     entry e = first_entry(t, block);
     bool computed = false;
@@ -121,15 +121,15 @@ static void read_block(const void *context, uint64_t block, const void *values, 
         if (i == 0 || t->c->horizontal)
             computed = xb_is_computed(t->numbering->grid, t->c, t->array.kind, element);
         if (computed)
-            t->read(t->context, element, e.part, e.level, xb_tally_load(tally, values, t->array.value_size, i), tally);
+            t->read(t->context, element, e.part, e.level, xb_stats_load(stats, values, t->array.value_size, i), stats);
     }
 }
 
 xb_status xb_inspect_output(xb_device *device, const xb_buffer *buffer, const xb_icon_case *c,
-                            const xb_numbering *numbering, xb_output_reader *read, const void *context, xb_tally *tally,
-                            xb_error *error) {
+                            const xb_numbering *numbering, xb_output_reader *read, const void *context,
+                            xb_error_statistics *stats, xb_error *error) {
     const transfer t = {c, xb_array_of(c, XB_OUTPUTS + c->stages.last), numbering, .read = read, .context = context};
-    return xb_inspect(device, span_of(&t, buffer), read_block, &t, tally, error);
+    return xb_inspect(device, span_of(&t, buffer), read_block, &t, stats, error);
 }
 
 uint64_t xb_last_output(const xb_icon_case *c, const xb_numbering *numbering) {

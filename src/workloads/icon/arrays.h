@@ -39,12 +39,12 @@ xb_status xb_upload_array(xb_device *device, const xb_buffer *buffer, const xb_i
 
 /* The element is in the grid's own numbering. */
 typedef void xb_output_reader(const void *context, uint32_t element, unsigned part, uint32_t level, double value,
-                              xb_tally *tally);
+                              xb_error_statistics *stats);
 
 /* Reads all that the last stage computes, and counts what is not finite. */
 xb_status xb_inspect_output(xb_device *device, const xb_buffer *buffer, const xb_icon_case *c,
-                            const xb_numbering *numbering, xb_output_reader *read, const void *context, xb_tally *tally,
-                            xb_error *error);
+                            const xb_numbering *numbering, xb_output_reader *read, const void *context,
+                            xb_error_statistics *stats, xb_error *error);
 
 /* The offset of the last value that the last stage computes. */
 uint64_t xb_last_output(const xb_icon_case *c, const xb_numbering *numbering);

@@ -27,7 +27,7 @@ static xb_needs plan(xb_stages stages, xb_value *parameters, const xb_device_inf
 
 static void list_checks(xb_stages stages, const xb_value *parameters, xb_check_list *list) {
     const xb_icon_case c = xb_icon_case_of(stages, parameters, NULL);
-    xb_require_tally(list, xb_rounding_limit(c.mixed ? sizeof(float) : c.real_size));
+    xb_require_error_checks(list, xb_rounding_limit(c.mixed ? sizeof(float) : c.real_size));
 }
 
 static void free_problem(void *problem) {
@@ -72,8 +72,8 @@ static void free_state(void *state) {
     xb_stencils_free(&((icon_state *)state)->stencils);
 }
 
-static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_error *error) {
-    return xb_stencils_use_shape(&((icon_state *)state)->stencils, shape, name, error);
+static xb_status use_config(void *state, size_t config, xb_config_name *name, xb_error *error) {
+    return xb_stencils_use_config(&((icon_state *)state)->stencils, config, name, error);
 }
 
 static xb_status clear_inputs(void *state, xb_error *error) {
@@ -85,26 +85,26 @@ static xb_status run(void *state, xb_error *error) {
 }
 
 static void compare(const void *context, uint32_t element, unsigned part, uint32_t level, double value,
-                    xb_tally *tally) {
+                    xb_error_statistics *stats) {
     const icon_state *s = context;
-    xb_tally_error(tally, fabs(value - xb_reference_column(&s->problem->reference, element, part)[level]));
+    xb_stats_add_error(stats, fabs(value - xb_reference_column(&s->problem->reference, element, part)[level]));
     if (s->stencils.c.formula)
-        tally->sums[0] +=
+        stats->sums[0] +=
             value * cos(0.23 * (double)xb_whole_number(&s->problem->grid, s->problem->stages.last, element) +
                         0.05 * level + part);
 }
 
-static xb_status check(void *state, xb_findings *findings, xb_error *error) {
+static xb_status check(void *state, xb_validation *validation, xb_error *error) {
     const icon_state *s = state;
     const xb_stencils *stencils = &s->stencils;
     const xb_icon_case *c = &stencils->c;
-    xb_tally tally = {0};
+    xb_error_statistics stats = {0};
     XB_TRY(xb_inspect_output(stencils->device, xb_stencils_output(stencils), c, &stencils->numbering, compare, s,
-                             &tally, error));
+                             &stats, error));
     if (c->formula)
-        XB_TRY(xb_observe(findings, "probe", xb_sum_of_ranks(tally.sums[0]), error));
-    tally.largest_error /= scale_of(s->problem);
-    return xb_add_tally(findings, &tally, error);
+        XB_TRY(xb_observe(validation, "probe", xb_sum_of_ranks(stats.sums[0]), error));
+    stats.largest_error /= scale_of(s->problem);
+    return xb_add_error_checks(validation, &stats, error);
 }
 
 #define ICON_BENCHMARK(kernel, key_table, first, last, by_level, text)                                                 \
@@ -128,7 +128,7 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
         .state_size = sizeof(icon_state),                                                                              \
         .set_up = set_up,                                                                                              \
         .free_state = free_state,                                                                                      \
-        .use_shape = use_shape,                                                                                        \
+        .use_config = use_config,                                                                                      \
         .clear_inputs = clear_inputs,                                                                                  \
         .run = run,                                                                                                    \
         .check = check,                                                                                                \

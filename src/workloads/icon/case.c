@@ -49,23 +49,23 @@ static bool grid_overrides(const xb_value *values, size_t other) {
     return other == KEY_PROCESS_GRID && strncmp(values[KEY_GRID].text, "torus:", strlen("torus:")) != 0;
 }
 
-#define CHOICE(name, fallback, help, table)                                                                            \
-    { name, fallback, help, xb_parse_choice, .choices = (table) }
+#define CHOICE(name, default_text, help, table)                                                                        \
+    { name, default_text, help, xb_parse_choice, .choices = (table) }
 
 #define STAGE_KEYS                                                                                                     \
     {"grid",                                                                                                           \
      "torus:298x257",                                                                                                  \
      "torus:XxY with X even, simple, icosahedron:RnBk, or an ICON grid file",                                          \
      xb_parse_grid,                                                                                                    \
-     .least = 2,                                                                                                       \
-     .most = 1000000,                                                                                                  \
+     .min = 2,                                                                                                         \
+     .max = 1000000,                                                                                                   \
      .overrides = grid_overrides,                                                                                      \
      .names_files = true,                                                                                              \
      .file_sets_size = true},                                                                                          \
         CHOICE("precision", "fp64", "mixed stores nabla4's u, w and output in fp32", precisions),                      \
         CHOICE("addressing", "unstructured", "through tables, or by arithmetic on a torus", addressings),              \
         CHOICE("boundary", "periodic", "compute all elements, or a torus's inner box", boundaries),                    \
-        {"levels", "80", "vertical levels", xb_parse_count, .least = 1, .most = 1000000},                              \
+        {"levels", "80", "vertical levels", xb_parse_count, .min = 1, .max = 1000000},                                 \
         CHOICE("schedule", "kloop", "a work item loops over levels, or has just one", schedules),                      \
         CHOICE("layout", "auto", "which index has unit stride", layouts),                                              \
         CHOICE("ordering", "auto", "of the elements in memory", orderings),                                            \
@@ -178,7 +178,7 @@ uint64_t xb_elements_of(const xb_icon_case *c, unsigned stage, unsigned kind) {
                        : c->grid.count[kind];
 }
 
-const char *xb_icon_obstacle(const xb_icon_case *c) {
+const char *xb_icon_skip_reason(const xb_icon_case *c) {
     const bool in_torus_order = c->ordering == XB_PER_VERTEX || c->ordering == XB_PER_ORIENTATION;
     if (c->ranks > 1 && !c->grid.x && (c->structured || in_torus_order || c->halo))
         return "on several ranks, structured addressing, a torus's orderings and boundary = halo need torus:XxY";

@@ -55,7 +55,7 @@ xb_icon_case xb_case_on(const xb_icon_case *c, const xb_icon_grid *grid);
 const xb_value *xb_grid_parameter(const xb_value *parameters);
 
 /* Why the keys do not go together, or NULL. */
-const char *xb_icon_obstacle(const xb_icon_case *c);
+const char *xb_icon_skip_reason(const xb_icon_case *c);
 
 /* The vertices of a torus that own a stage's output. */
 xb_box xb_box_of(const xb_icon_case *c, unsigned stage);
@@ -68,7 +68,7 @@ static inline bool xb_has_stage(xb_stages stages, unsigned stage) {
 }
 
 /* Whether a fused kernel works from recipes (kernels/icon/tables.h). */
-static inline bool xb_uses_recipes(const xb_icon_case *c) {
+static inline bool xb_uses_fused_indices(const xb_icon_case *c) {
     return c->fused && !c->naive && !c->stages.by_level;
 }
 

@@ -90,18 +90,18 @@ static xb_status find_table(int file, const table_format *format, xb_icon_grid *
     return XB_OK;
 }
 
-static xb_status refuse_entry(const table_format *format, size_t element, size_t slot, long long entry, uint32_t most,
+static xb_status refuse_entry(const table_format *format, size_t element, size_t slot, long long entry, uint32_t max,
                               xb_error *error) {
     return XB_FAIL(error, XB_BAD_INPUT, "%s: slot %zu of %s %zu is %lld, and must be the number of a%s %s, 1 to %u%s",
                    format->name, slot + 1, element_names[format->kind], element + 1, entry,
-                   format->target == EDGES ? "n" : "", element_names[format->target], most,
+                   format->target == EDGES ? "n" : "", element_names[format->target], max,
                    entry == 0 ? "; the tables may be 0-based, where ICON's are 1-based" : "");
 }
 
 /* The file has (slot, element), counts from 1, and marks a missing neighbour with 0 or -1. */
 static xb_status read_table(int file, int variable, const table_format *format, const xb_icon_grid *grid,
                             uint32_t *table, xb_error *error) {
-    const uint32_t rows = grid->count[format->kind], most = grid->count[format->target];
+    const uint32_t rows = grid->count[format->kind], max = grid->count[format->target];
     long long entries[PIECE];
     for (size_t slot = 0; slot < format->slots; slot++)
         for (size_t first = 0; first < rows; first += PIECE) {
@@ -111,8 +111,8 @@ static xb_status read_table(int file, int variable, const table_format *format, 
                 return XB_FAIL(error, XB_BAD_INPUT, "%s: cannot read slot %zu from %s %zu onward: %s", format->name,
                                slot + 1, element_names[format->kind], first + 1, api.describe(code));
             for (size_t i = 0; i < count[1]; i++) {
-                if (entries[i] > most || (entries[i] <= 0 && !format->may_be_missing))
-                    return refuse_entry(format, first + i, slot, entries[i], most, error);
+                if (entries[i] > max || (entries[i] <= 0 && !format->may_be_missing))
+                    return refuse_entry(format, first + i, slot, entries[i], max, error);
                 table[(first + i) * format->slots + slot] = entries[i] <= 0 ? MISSING : (uint32_t)(entries[i] - 1);
             }
         }

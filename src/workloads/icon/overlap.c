@@ -12,10 +12,10 @@ enum { REACH = 2 };
 static void list_columns(xb_halo_list *columns, const xb_halo_list *elements, const xb_icon_case *c,
                          xb_icon_array array, const uint32_t *position) {
     const uint64_t rows = xb_rows_of(c, array.kind), *element = elements->offsets;
-    for (size_t parcel = 0; parcel < elements->parcel_count; parcel++)
-        for (uint64_t i = 0; i < elements->parcels[parcel].items; i++, element++)
+    for (size_t message = 0; message < elements->message_count; message++)
+        for (uint64_t i = 0; i < elements->messages[message].items; i++, element++)
             for (uint64_t part = 0; part < array.parts; part++)
-                xb_halo_add(columns, elements->parcels[parcel].rank,
+                xb_halo_add(columns, elements->messages[message].rank,
                             c->horizontal ? part * c->levels * rows + position[*element]
                                           : (part * rows + position[*element]) * c->column);
 }

@@ -1,16 +1,16 @@
 #include "workloads/icon/stencils.h"
 
 #include "base/text.h"
-#include "workloads/icon/recipes.h"
-#include "workloads/icon/shapes.h"
+#include "workloads/icon/fused_indices.h"
+#include "workloads/icon/launch_configs.h"
 
 #include <stdlib.h>
 
 static xb_status create_arrays(xb_stencils *stencils, const xb_icon_inputs *inputs, xb_error *error) {
-    XB_TRY(xb_allocate(stencils->device, sizeof(double), &stencils->recipes, error));
+    XB_TRY(xb_allocate(stencils->device, sizeof(double), &stencils->fused_indices, error));
     for (unsigned array = 0; array < XB_ARRAYS; array++) {
         const uint64_t bytes = xb_array_bytes(&stencils->c, array);
-        stencils->arrays[array] = stencils->recipes;
+        stencils->arrays[array] = stencils->fused_indices;
         if (bytes > 0)
             XB_TRY(xb_allocate(stencils->device, bytes, &stencils->arrays[array], error));
         if (bytes > 0 && array >= XB_OUTPUTS && array != XB_OUTPUTS + stencils->c.stages.last)
@@ -43,12 +43,12 @@ static uint32_t patches_within(xb_words patches, uint32_t cells) {
     return count;
 }
 
-static xb_status upload_recipes(xb_stencils *stencils, xb_error *error) {
+static xb_status upload_fused_indices(xb_stencils *stencils, xb_error *error) {
     xb_icon_variant *variant = &stencils->launches[0].variant;
-    const xb_words recipes = xb_write_recipes(&stencils->c, &stencils->numbering);
+    const xb_words fused_indices = xb_write_fused_indices(&stencils->c, &stencils->numbering);
     variant->star = SLOTS_OF(VERTICES);
-    variant->ring = (uint32_t)recipes.width - variant->star;
-    XB_TRY(upload_words(stencils->device, recipes, &stencils->recipes, error));
+    variant->ring = (uint32_t)fused_indices.width - variant->star;
+    XB_TRY(upload_words(stencils->device, fused_indices, &stencils->fused_indices, error));
     for (unsigned large = 0; large < 2 && variant->last == CELLS && !variant->structured; large++) {
         const xb_words patches =
             xb_write_patches(stencils->numbering.table[CELLS], variant->computed, XB_LARGE_PATCH / (2 - large));
@@ -104,7 +104,7 @@ xb_status xb_stencils_create(xb_stencils *stencils, xb_device *device, const xb_
     for (unsigned last = c->fused ? c->stages.last : c->stages.first; last <= c->stages.last; last++)
         stencils->launches[stencils->launch_count++].variant =
             variant_of(stencils, c->fused ? c->stages.first : last, last);
-    return xb_uses_recipes(c) ? upload_recipes(stencils, error) : xb_zero_scratch(device, error);
+    return xb_uses_fused_indices(c) ? upload_fused_indices(stencils, error) : xb_zero_scratch(device, error);
 }
 
 void xb_stencils_free(xb_stencils *stencils) {
@@ -113,7 +113,8 @@ void xb_stencils_free(xb_stencils *stencils) {
 
 #define DEFINE(field, name) {#name, variant->field},
 
-static xb_kernel_spec kernel_spec(const xb_icon_variant *variant, const xb_icon_shape *shape, size_t real_size) {
+static xb_kernel_spec kernel_spec(const xb_icon_variant *variant, const xb_icon_launch_config *config,
+                                  size_t real_size) {
     const bool direct = xb_is_direct(variant), patches = xb_goes_by_patches(variant);
     const bool in_vectors = !variant->naive && !variant->horizontal;
     return (xb_kernel_spec){
@@ -123,8 +124,8 @@ static xb_kernel_spec kernel_spec(const xb_icon_variant *variant, const xb_icon_
         .name = direct    ? "icon_direct"
                 : patches ? "icon_patches"
                           : "icon_weighted",
-        .group_size = shape->group_size,
-        .resident_groups = shape->resident_groups,
+        .group_size = config->group_size,
+        .resident_groups = config->resident_groups,
         .defines = {{"REAL_SIZE", (int64_t)real_size}, XB_ICON_VARIANT(DEFINE)},
         .host = in_vectors ? XB_FOR_PRECISION(xb_cpu_icon_vector, real_size)
                            : XB_FOR_PRECISION(xb_cpu_icon_scalar, real_size),
@@ -132,25 +133,25 @@ static xb_kernel_spec kernel_spec(const xb_icon_variant *variant, const xb_icon_
     };
 }
 
-xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t number, xb_shape_name *name, xb_error *error) {
+xb_status xb_stencils_use_config(xb_stencils *stencils, size_t number, xb_config_name *name, xb_error *error) {
     const bool on_host = stencils->device->info.driver->runs_host_kernels;
-    xb_shape_name whole = {""};
+    xb_config_name whole = {""};
     for (size_t i = 0; i < stencils->launch_count; i++) {
         xb_icon_launch *launch = &stencils->launches[i];
-        xb_icon_shape shape;
-        if (!xb_shape_variant(&launch->variant, stencils->c.real_size, on_host, number, &shape))
+        xb_icon_launch_config config;
+        if (!xb_configure_variant(&launch->variant, stencils->c.real_size, on_host, number, &config))
             return XB_OK;
-        xb_list_add(whole.text, sizeof whole.text, "; ", shape.name);
-        if (!shape.fits)
-            return XB_FAIL(error, XB_NO_RESOURCE, "%s needs too much shared memory", shape.name);
+        xb_list_add(whole.text, sizeof whole.text, "; ", config.name);
+        if (!config.fits)
+            return XB_FAIL(error, XB_NO_RESOURCE, "%s needs too much shared memory", config.name);
         const xb_patch_table *patches =
             &stencils->patches[launch->variant.tile_i * launch->variant.tile_j == XB_LARGE_PATCH];
-        launch->patches = patches->words ? patches->words : stencils->recipes;
+        launch->patches = patches->words ? patches->words : stencils->fused_indices;
         launch->variant.tiles = patches->words ? patches->count : launch->variant.tiles;
-        launch->groups_for_tile = shape.groups_for_tile;
+        launch->groups_for_tile = config.groups_for_tile;
         launch->inner = i == 0 && stencils->c.part ? xb_inner_pass(&stencils->c, &launch->variant, patches->inner)
                                                    : xb_whole_pass(&launch->variant);
-        const xb_kernel_spec spec = kernel_spec(&launch->variant, &shape, stencils->c.real_size);
+        const xb_kernel_spec spec = kernel_spec(&launch->variant, &config, stencils->c.real_size);
         XB_TRY(xb_build(stencils->device, &spec, &launch->kernel, error));
     }
     *name = whole;
@@ -162,7 +163,7 @@ static xb_status launch_pass(const xb_stencils *stencils, size_t number, xb_icon
     xb_argument arguments[XB_OUTPUTS + 4] = {{.buffer = stencils->arrays[XB_OUTPUTS + launch->variant.last]}};
     for (unsigned array = 0; array < XB_OUTPUTS; array++)
         arguments[1 + array].buffer = stencils->arrays[array];
-    arguments[1 + XB_OUTPUTS].buffer = stencils->recipes;
+    arguments[1 + XB_OUTPUTS].buffer = stencils->fused_indices;
     arguments[2 + XB_OUTPUTS].buffer = launch->patches;
     arguments[3 + XB_OUTPUTS] = (xb_argument)XB_BY_VALUE(pass);
     if (number > 0)

@@ -24,9 +24,9 @@ typedef struct {
     xb_device *device;
     xb_icon_case c;
     xb_numbering numbering;
-    const xb_buffer *arrays[XB_ARRAYS], *recipes; /* a stand-in where the case does without */
-    xb_patch_table patches[2];                    /* small and large */
-    xb_halo halos[2];                             /* of the two input fields */
+    const xb_buffer *arrays[XB_ARRAYS], *fused_indices; /* a stand-in where the case does without */
+    xb_patch_table patches[2];                          /* small and large */
+    xb_halo halos[2];                                   /* of the two input fields */
     xb_icon_launch launches[KINDS];
     size_t launch_count;
 } xb_stencils;
@@ -36,8 +36,8 @@ xb_status xb_stencils_create(xb_stencils *stencils, xb_device *device, const xb_
                              const xb_icon_inputs *inputs, uint64_t seed, xb_error *error);
 void xb_stencils_free(xb_stencils *stencils);
 
-/* As a benchmark's use_shape. */
-xb_status xb_stencils_use_shape(xb_stencils *stencils, size_t number, xb_shape_name *name, xb_error *error);
+/* As a benchmark's use_config. */
+xb_status xb_stencils_use_config(xb_stencils *stencils, size_t number, xb_config_name *name, xb_error *error);
 
 xb_status xb_stencils_run(const xb_stencils *stencils, xb_error *error);
 

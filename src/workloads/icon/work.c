@@ -26,11 +26,11 @@ static void add_stage(const xb_icon_case *c, unsigned stage, xb_needs *needs) {
 }
 
 /* Recipes and patches, roughly. A patch of shuffled cells holds few. */
-static uint64_t recipe_bytes(const xb_icon_case *c) {
-    if (!xb_uses_recipes(c) || c->structured)
+static uint64_t fused_row_bytes(const xb_icon_case *c) {
+    if (!xb_uses_fused_indices(c) || c->structured)
         return 0;
     const uint64_t words_for_cell = c->stages.last != CELLS ? 0 : c->ordering == XB_SHUFFLED ? 17 : 5;
-    return (c->grid.count[VERTICES] * (uint64_t)RECIPE_WORDS(7) + c->grid.count[CELLS] * words_for_cell) *
+    return (c->grid.count[VERTICES] * (uint64_t)FUSED_ROW_WORDS(7) + c->grid.count[CELLS] * words_for_cell) *
            sizeof(uint32_t);
 }
 
@@ -40,10 +40,10 @@ static uint64_t host_bytes(const xb_icon_case *c, uint64_t device_bytes) {
     const uint64_t column = c->levels * sizeof(double),
                    outputs[KINDS] = {c->grid.count[EDGES], 2 * (uint64_t)c->grid.count[VERTICES], c->grid.count[CELLS]};
     const uint64_t kept = outputs[c->stages.last] * column;
-    const uint64_t most =
+    const uint64_t max =
         c->stages.first == c->stages.last ? kept : (outputs[c->stages.first] + outputs[VERTICES]) * column;
-    return xb_max(kept, most - (c->is_in_host_memory ? xb_min(most, device_bytes) : 0)) +
-           110 * (uint64_t)c->grid.count[EDGES] + recipe_bytes(c);
+    return xb_max(kept, max - (c->is_in_host_memory ? xb_min(max, device_bytes) : 0)) +
+           110 * (uint64_t)c->grid.count[EDGES] + fused_row_bytes(c);
 }
 
 /* The vertices around a rank's own. A run of the curve is not as compact as a block. */
@@ -83,10 +83,10 @@ static void add_halos(const xb_icon_case *c, xb_needs *needs) {
 xb_needs xb_icon_needs(const xb_icon_case *c) {
     const xb_icon_case own = planned_part(c), whole = xb_whole_case(c);
     xb_needs needs = {
-        .device_bytes = recipe_bytes(&own),
-        .largest_buffer_bytes = recipe_bytes(&own),
+        .device_bytes = fused_row_bytes(&own),
+        .largest_buffer_bytes = fused_row_bytes(&own),
         .uses_fp64 = c->real_size == sizeof(double),
-        .obstacle = xb_icon_obstacle(c),
+        .skip_reason = xb_icon_skip_reason(c),
     };
     for (unsigned stage = c->stages.first; stage <= c->stages.last; stage++)
         add_stage(&whole, stage, &needs);

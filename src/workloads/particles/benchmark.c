@@ -12,11 +12,11 @@ static const xb_choice reactions[] = {
 static const xb_choice populations[] = {{"uneven", false, NULL}, {"one-cell", true, "one_cell"}, {0}};
 
 static const xb_key keys[] = {
-    [KEY_PARTICLES] = {"particles", "33554432", "weighted neutral particles", xb_parse_count, .least = 1,
-                       .most = UINT64_C(1) << 37},
-    [KEY_CELLS] = {"cells", "65536", "plasma cells", xb_parse_count, .least = 1, .most = UINT64_C(1) << 31},
-    [KEY_DT] = {"dt", "0.3", "the time step; the default uses some particles up", xb_parse_real, .least_real = 1e-9,
-                .most_real = 1e9},
+    [KEY_PARTICLES] = {"particles", "33554432", "weighted neutral particles", xb_parse_count, .min = 1,
+                       .max = UINT64_C(1) << 37},
+    [KEY_CELLS] = {"cells", "65536", "plasma cells", xb_parse_count, .min = 1, .max = UINT64_C(1) << 31},
+    [KEY_DT] = {"dt", "0.3", "the time step; the default uses some particles up", xb_parse_real, .min_real = 1e-9,
+                .max_real = 1e9},
     [KEY_ORDER] = {"order", "sorted", "of the particles: by cell, or at random", xb_parse_choice, .choices = orders},
     [KEY_REACTIONS] = {"reactions", "both", "those that are compiled in", xb_parse_choice, .choices = reactions},
     [KEY_POPULATION] = {"population", "uneven", "of the cells; one-cell leaves all others empty", xb_parse_choice,
@@ -53,9 +53,9 @@ static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
         .host_bytes = (sizeof(uint64_t) + sizeof(xb_cell_answer)) * c.cells,
         .host_core_seconds = (c.is_sorted ? 2.5e-7 : 7e-7) * (double)c.particles,
         .uses_fp64 = true,
-        .obstacle = c.is_sorted || device->has_atomics
-                        ? NULL
-                        : "shuffled particles need 64-bit atomics, which the device lacks",
+        .skip_reason = c.is_sorted || device->has_atomics
+                           ? NULL
+                           : "shuffled particles need 64-bit atomics, which the device lacks",
     };
     for (int i = 0; i < XB_PARTICLE_BUFFERS; i++) {
         needs.device_bytes += layout.bytes[i];
@@ -95,8 +95,8 @@ static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, 
     return XB_OK;
 }
 
-static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_error *error) {
-    return xb_particle_step_use_shape(&((react_state *)state)->step, shape, name, error);
+static xb_status use_config(void *state, size_t config, xb_config_name *name, xb_error *error) {
+    return xb_particle_step_use_config(&((react_state *)state)->step, config, name, error);
 }
 
 static xb_status run(void *state, xb_error *error) {
@@ -104,12 +104,12 @@ static xb_status run(void *state, xb_error *error) {
 }
 
 /* Sorted particles are summed in a fixed order, so the timed runs must repeat the checked one bit for bit. */
-static xb_status check(void *state, xb_findings *findings, xb_error *error) {
+static xb_status check(void *state, xb_validation *validation, xb_error *error) {
     react_state *s = state;
     const double before = s->fingerprint;
-    XB_TRY(xb_check_particles(&s->step, s->problem, findings, &s->fingerprint, error));
+    XB_TRY(xb_check_particles(&s->step, s->problem, validation, &s->fingerprint, error));
     if (s->was_checked && s->problem->c.is_sorted)
-        return xb_add_check(findings, "differing_sources", s->fingerprint != before, error);
+        return xb_add_check(validation, "differing_sources", s->fingerprint != before, error);
     s->was_checked = true;
     return XB_OK;
 }
@@ -124,7 +124,7 @@ const xb_benchmark xb_particles_react = {
     .free_problem = free_problem,
     .state_size = sizeof(react_state),
     .set_up = set_up,
-    .use_shape = use_shape,
+    .use_config = use_config,
     .run = run,
     .check = check,
 };

@@ -7,7 +7,7 @@
 void xb_list_particle_checks(xb_check_list *list);
 
 /* `fingerprint` changes with any bit of the sources. */
-xb_status xb_check_particles(const xb_particle_step *step, const xb_particle_problem *problem, xb_findings *findings,
-                             double *fingerprint, xb_error *error);
+xb_status xb_check_particles(const xb_particle_step *step, const xb_particle_problem *problem,
+                             xb_validation *validation, double *fingerprint, xb_error *error);
 
 #endif

@@ -7,7 +7,7 @@
 
 enum { CELL_GROUP = 128, SMALLEST_TILE = 128 };
 
-static const struct { unsigned group_size, resident_groups; } shapes[] = {{128, 8}, {128, 9}, {64, 18}, {256, 4}};
+static const struct { unsigned group_size, resident_groups; } configs[] = {{128, 8}, {128, 9}, {64, 18}, {256, 4}};
 
 xb_particle_layout xb_lay_out_particles(xb_particle_case c, const xb_device_info *device) {
     const bool on_host = device->driver->runs_host_kernels;
@@ -73,17 +73,17 @@ xb_status xb_particle_step_create(xb_particle_step *step, const xb_particle_prob
                        error);
 }
 
-xb_status xb_particle_step_use_shape(xb_particle_step *step, size_t shape, xb_shape_name *name, xb_error *error) {
+xb_status xb_particle_step_use_config(xb_particle_step *step, size_t config, xb_config_name *name, xb_error *error) {
     const bool on_host = step->device->info.driver->runs_host_kernels;
-    if (shape >= (on_host ? 1 : XB_COUNT(shapes)))
+    if (config >= (on_host ? 1 : XB_COUNT(configs)))
         return XB_OK;
     if (on_host)
         xb_print(name->text, sizeof name->text, "static schedule");
     else
-        xb_print(name->text, sizeof name->text, "group=%u resident=%u", shapes[shape].group_size,
-                 shapes[shape].resident_groups);
+        xb_print(name->text, sizeof name->text, "group=%u resident=%u", configs[config].group_size,
+                 configs[config].resident_groups);
     step->tiles =
-        (uint32_t)(step->layout.padded_particles / (on_host ? PARTICLE_PADDING : 2 * shapes[shape].group_size));
+        (uint32_t)(step->layout.padded_particles / (on_host ? PARTICLE_PADDING : 2 * configs[config].group_size));
     xb_kernel_spec spec = {
         .file = "particles/cells.cl",
         .name = "particles_prepare",
@@ -96,7 +96,7 @@ xb_status xb_particle_step_use_shape(xb_particle_step *step, size_t shape, xb_sh
     spec.name = "particles_collect", spec.host = xb_cpu_particles_collect_fp64;
     XB_TRY(xb_build(step->device, &spec, &step->collect, error));
     spec.file = "particles/react.cl", spec.name = "particles_react", spec.host = xb_cpu_particles_react_fp64;
-    spec.group_size = shapes[shape].group_size, spec.resident_groups = shapes[shape].resident_groups;
+    spec.group_size = configs[config].group_size, spec.resident_groups = configs[config].resident_groups;
     spec.defines[2] = (xb_define){"REACTIONS", step->layout.c.reactions};
     return xb_build(step->device, &spec, &step->react, error);
 }

@@ -40,7 +40,7 @@ typedef struct {
 
 xb_status xb_particle_step_create(xb_particle_step *step, const xb_particle_problem *problem, xb_device *device,
                                   xb_error *error);
-xb_status xb_particle_step_use_shape(xb_particle_step *step, size_t shape, xb_shape_name *name, xb_error *error);
+xb_status xb_particle_step_use_config(xb_particle_step *step, size_t config, xb_config_name *name, xb_error *error);
 xb_status xb_particle_step_run(const xb_particle_step *step, xb_error *error);
 
 /* Their variant is the layout, and their tile has PARTICLE_PADDING particles. */

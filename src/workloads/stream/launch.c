@@ -20,7 +20,7 @@ static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
 
 static void list_checks(const xb_value *parameters, xb_check_list *list) {
     (void)parameters;
-    xb_require_tally(list, 0);
+    xb_require_error_checks(list, 0);
 }
 
 static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device,
@@ -34,7 +34,7 @@ static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, 
     return XB_OK;
 }
 
-static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_error *error) {
+static xb_status use_config(void *state, size_t config, xb_config_name *name, xb_error *error) {
     static const xb_kernel_spec spec = {
         .file = "stream/launch.cl",
         .name = "stream_launch",
@@ -43,7 +43,7 @@ static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_er
         .host = xb_cpu_launch_fp32,
     };
     launch_state *s = state;
-    if (shape > 0)
+    if (config > 0)
         return XB_OK;
     xb_print(name->text, sizeof name->text, "%s",
              s->device->info.driver->runs_host_kernels ? "parallel region" : "group=1");
@@ -56,13 +56,13 @@ static xb_status run(void *state, xb_error *error) {
     return xb_launch(s->kernel, 1, arguments, 2, error);
 }
 
-static xb_status check(void *state, xb_findings *findings, xb_error *error) {
+static xb_status check(void *state, xb_validation *validation, xb_error *error) {
     const launch_state *s = state;
     float written;
-    xb_tally tally = {0};
+    xb_error_statistics stats = {0};
     XB_TRY(xb_read(s->device, s->out, 0, &written, sizeof written, error));
-    xb_tally_error(&tally, fabs(xb_tally_load(&tally, &written, sizeof written, 0) - (double)s->token));
-    return xb_add_tally(findings, &tally, error);
+    xb_stats_add_error(&stats, fabs(xb_stats_load(&stats, &written, sizeof written, 0) - (double)s->token));
+    return xb_add_error_checks(validation, &stats, error);
 }
 
 const xb_benchmark xb_stream_launch = {
@@ -73,7 +73,7 @@ const xb_benchmark xb_stream_launch = {
     .list_checks = list_checks,
     .state_size = sizeof(launch_state),
     .set_up = set_up,
-    .use_shape = use_shape,
+    .use_config = use_config,
     .run = run,
     .check = check,
 };

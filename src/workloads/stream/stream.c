@@ -17,26 +17,26 @@ typedef enum { COPY, TRIAD, DOT } operation;
 
 typedef struct {
     unsigned group_size, steps;
-} shape;
+} config;
 
 /* Both lists end with zeros. The first of the dot product's covers the fewest bytes in a group. */
-static const shape writing_shapes[] = {{256, 1}, {128, 1}, {1024, 1}, {256, 2}, {256, 4}, {0, 0}};
-static const shape dot_shapes[] = {{256, 8}, {512, 8}, {256, 16}, {0, 0}};
+static const config writing_configs[] = {{256, 1}, {128, 1}, {1024, 1}, {256, 2}, {256, 4}, {0, 0}};
+static const config dot_configs[] = {{256, 8}, {512, 8}, {256, 16}, {0, 0}};
 
 static const struct {
     const char *kernel;
     unsigned inputs, arrays, flops;
-    const shape *shapes;
+    const config *configs;
     xb_host_kernel fp32, fp64;
 } operations[] = {
-    [COPY] = {"stream_copy", 1, 2, 0, writing_shapes, xb_cpu_copy_fp32, xb_cpu_copy_fp64},
-    [TRIAD] = {"stream_triad", 2, 3, 2, writing_shapes, xb_cpu_triad_fp32, xb_cpu_triad_fp64},
-    [DOT] = {"stream_dot", 2, 2, 2, dot_shapes, xb_cpu_dot_fp32, xb_cpu_dot_fp64},
+    [COPY] = {"stream_copy", 1, 2, 0, writing_configs, xb_cpu_copy_fp32, xb_cpu_copy_fp64},
+    [TRIAD] = {"stream_triad", 2, 3, 2, writing_configs, xb_cpu_triad_fp32, xb_cpu_triad_fp64},
+    [DOT] = {"stream_dot", 2, 2, 2, dot_configs, xb_cpu_dot_fp32, xb_cpu_dot_fp64},
 };
 
 static const xb_key keys[] = {
     [KEY_SIZE] = {"size", "auto", "bytes in each array, such as 2GiB; auto is at least 8 times the last-level cache",
-                  xb_parse_bytes, .least = 8, .most = UINT64_C(1) << 42},
+                  xb_parse_bytes, .min = 8, .max = UINT64_C(1) << 42},
     [KEY_PRECISION] = {"precision", "fp64", "of the elements", xb_parse_choice, .choices = xb_precision_choices},
     {0},
 };
@@ -66,7 +66,7 @@ static double element(const input_array *array, uint64_t index) {
 }
 
 static uint64_t output_bytes(operation kind, uint64_t array_bytes, size_t real_size) {
-    const uint64_t group_bytes = (uint64_t)dot_shapes[0].group_size * dot_shapes[0].steps * ACCESS_BYTES;
+    const uint64_t group_bytes = (uint64_t)dot_configs[0].group_size * dot_configs[0].steps * ACCESS_BYTES;
     return kind == DOT ? (1 + xb_ceil_div(array_bytes, xb_min(group_bytes, XB_CPU_DOT_BYTES))) * real_size
                        : array_bytes;
 }
@@ -74,8 +74,8 @@ static uint64_t output_bytes(operation kind, uint64_t array_bytes, size_t real_s
 /* A GPU needs long kernels to hide their start and end, however small its cache. */
 static uint64_t automatic_size(const xb_device_info *device) {
     const uint64_t comfortable = xb_min(device->memory_bytes / 8, device->largest_buffer_bytes);
-    const uint64_t least = xb_min(device->is_gpu ? 2 * XB_GIB : 256 * XB_MIB, comfortable);
-    return xb_max(xb_round_up(8 * device->cache_bytes, XB_MIB), least / XB_KIB * XB_KIB);
+    const uint64_t min = xb_min(device->is_gpu ? 2 * XB_GIB : 256 * XB_MIB, comfortable);
+    return xb_max(xb_round_up(8 * device->cache_bytes, XB_MIB), min / XB_KIB * XB_KIB);
 }
 
 static xb_needs plan(operation kind, xb_value *parameters, const xb_device_info *device) {
@@ -103,7 +103,7 @@ static void write_input(const void *context, uint64_t block, void *bytes) {
         xb_store_real(bytes, array.real_size, i, element(&array, block * BLOCK_REALS + i));
 }
 
-static void add_reference_terms(const void *context, uint64_t block, xb_tally *tally) {
+static void add_reference_terms(const void *context, uint64_t block, xb_error_statistics *stats) {
     const stream_state *s = context;
     double sum = 0, squares = 0;
     for (size_t i = 0, count = reals_in_block(&s->a, block); i < count; i++) {
@@ -111,13 +111,13 @@ static void add_reference_terms(const void *context, uint64_t block, xb_tally *t
         sum += term;
         squares += term * term;
     }
-    tally->sums[0] += sum;
-    tally->sums[1] += squares;
+    stats->sums[0] += sum;
+    stats->sums[1] += squares;
 }
 
 static xb_status set_up_dot(stream_state *s, xb_output *output, xb_error *error) {
-    xb_tally reference = {0};
-    xb_tally_items(xb_ceil_div(s->variant.count, BLOCK_REALS), add_reference_terms, s, &reference);
+    xb_error_statistics reference = {0};
+    xb_stats_over_items(xb_ceil_div(s->variant.count, BLOCK_REALS), add_reference_terms, s, &reference);
     xb_sum_over_ranks(reference.sums, 2);
     s->dot = reference.sums[0];
     s->dot_norm = sqrt(reference.sums[1]);
@@ -146,10 +146,10 @@ static xb_status set_up(operation kind, stream_state *s, const xb_value *paramet
     return kind == DOT ? set_up_dot(s, output, error) : XB_OK;
 }
 
-static xb_status use_shape(void *state, size_t number, xb_shape_name *name, xb_error *error) {
+static xb_status use_config(void *state, size_t number, xb_config_name *name, xb_error *error) {
     stream_state *s = state;
     const bool on_host = s->device->info.driver->runs_host_kernels;
-    const shape chosen = operations[s->kind].shapes[number];
+    const config chosen = operations[s->kind].configs[number];
     if (chosen.group_size == 0 || (on_host && number > 0))
         return XB_OK;
     if (on_host)
@@ -184,31 +184,31 @@ static xb_status run(void *state, xb_error *error) {
     return xb_sum_across_devices(s->device, s->out, s->real_size, 0, 1, error);
 }
 
-static void compare_block(const void *context, uint64_t block, const void *bytes, xb_tally *tally) {
+static void compare_block(const void *context, uint64_t block, const void *bytes, xb_error_statistics *stats) {
     const stream_state *s = context;
     for (size_t i = 0, count = reals_in_block(&s->a, block); i < count; i++) {
         const uint64_t index = block * BLOCK_REALS + i;
         const double expected = element(&s->a, index) + (s->kind == TRIAD ? TRIAD_SCALAR * element(&s->b, index) : 0);
-        xb_tally_error(tally, fabs(xb_tally_load(tally, bytes, s->real_size, i) - expected));
+        xb_stats_add_error(stats, fabs(xb_stats_load(stats, bytes, s->real_size, i) - expected));
     }
 }
 
-static xb_status check_array(void *state, xb_findings *findings, xb_error *error) {
+static xb_status check_array(void *state, xb_validation *validation, xb_error *error) {
     const stream_state *s = state;
-    xb_tally tally = {0};
-    XB_TRY(xb_inspect(s->device, xb_whole(s->out, BLOCK_REALS * s->real_size), compare_block, s, &tally, error));
-    return xb_add_tally(findings, &tally, error);
+    xb_error_statistics stats = {0};
+    XB_TRY(xb_inspect(s->device, xb_whole(s->out, BLOCK_REALS * s->real_size), compare_block, s, &stats, error));
+    return xb_add_error_checks(validation, &stats, error);
 }
 
-static xb_status check_dot(void *state, xb_findings *findings, xb_error *error) {
+static xb_status check_dot(void *state, xb_validation *validation, xb_error *error) {
     stream_state *s = state;
-    xb_tally tally = {0};
+    xb_error_statistics stats = {0};
     xb_one_real total;
     XB_TRY(xb_read(s->device, s->out, 0, &total, s->real_size, error));
-    const double dot = xb_tally_load(&tally, &total, s->real_size, 0);
-    xb_tally_error(&tally, fabs(dot - s->dot) / s->dot_norm);
-    XB_TRY(xb_observe(findings, "dot", dot, error));
-    return xb_add_tally(findings, &tally, error);
+    const double dot = xb_stats_load(&stats, &total, s->real_size, 0);
+    xb_stats_add_error(&stats, fabs(dot - s->dot) / s->dot_norm);
+    XB_TRY(xb_observe(validation, "dot", dot, error));
+    return xb_add_error_checks(validation, &stats, error);
 }
 
 #define STREAM_BENCHMARK(suffix, kind, text, checker)                                                                  \
@@ -216,7 +216,7 @@ static xb_status check_dot(void *state, xb_findings *findings, xb_error *error) 
         return plan(kind, parameters, device);                                                                         \
     }                                                                                                                  \
     static void list_checks_##suffix(const xb_value *parameters, xb_check_list *list) {                                \
-        xb_require_tally(list, (kind) == COPY ? 0 : xb_rounding_limit(parameters[KEY_PRECISION].number));              \
+        xb_require_error_checks(list, (kind) == COPY ? 0 : xb_rounding_limit(parameters[KEY_PRECISION].number));       \
     }                                                                                                                  \
     static xb_status set_up_for_##suffix(void *state, const xb_value *parameters, uint64_t seed, const void *problem,  \
                                          xb_device *device, xb_output *output, xb_error *error) {                      \
@@ -230,7 +230,7 @@ static xb_status check_dot(void *state, xb_findings *findings, xb_error *error) 
                                              .list_checks = list_checks_##suffix,                                      \
                                              .state_size = sizeof(stream_state),                                       \
                                              .set_up = set_up_for_##suffix,                                            \
-                                             .use_shape = use_shape,                                                   \
+                                             .use_config = use_config,                                                 \
                                              .run = run,                                                               \
                                              .check = (checker)}
 

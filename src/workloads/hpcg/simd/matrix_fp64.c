@@ -120,11 +120,11 @@ static void sweep_slice(const xb_argument *arguments, const xb_hpcg_step *step, 
             saved[i] = own.saved;
         if (step->stage == RESTRICT)
             send_to_partners(arguments[1].buffer->handle, partners + (step->first_partner + index + i * LANES), own.r);
-        if (step->then == THEN_PROLONG)
+        if (step->epilogue == EPILOGUE_PROLONG)
             send_to_partners(arguments[0].buffer->handle, partners + (step->first_partner + index + i * LANES), own.z);
         terms += own.r * own.z;
     }
-    if (step->then == THEN_DOT)
+    if (step->epilogue == EPILOGUE_DOT)
         ((scalar *)arguments[3].buffer->handle)[step->first_partial + slice] = sum_of_lanes(terms);
 }
 

@@ -29,7 +29,7 @@ xb_kernel_spec xb_dslash_spec(const xb_dslash *dslash) {
                     {"SPLIT", xb_part_of(layout).split},
                     {"TIME_BOUNDARIES", xb_time_boundaries(layout)},
                     {"PARITY", dslash->parity},
-                    {"THEN", dslash->then},
+                    {"EPILOGUE", dslash->epilogue},
                     {"LANES", layout->lanes},
                     {"LINK_REALS", layout->link_reals},
                     {"TEMPORAL_GAUGE", layout->temporal_gauge},
@@ -49,9 +49,9 @@ xb_kernel_spec xb_dslash_spec(const xb_dslash *dslash) {
     };
 }
 
-bool xb_dslash_choose_shape(xb_dslash *dslash, size_t shape, xb_shape_name *name) {
+bool xb_dslash_choose_config(xb_dslash *dslash, size_t config, xb_config_name *name) {
     const xb_tiling *t = &dslash->tiling;
-    if ((is_on_host(dslash) && shape > 0) || !xb_candidate_tiling(&dslash->layout, shape, &dslash->tiling))
+    if ((is_on_host(dslash) && config > 0) || !xb_candidate_tiling(&dslash->layout, config, &dslash->tiling))
         return false;
     dslash->groups = is_on_host(dslash) ? host_groups(&dslash->layout) : t->groups;
     if (is_on_host(dslash))
@@ -62,19 +62,19 @@ bool xb_dslash_choose_shape(xb_dslash *dslash, size_t shape, xb_shape_name *name
     return true;
 }
 
-xb_status xb_dslash_use_shape(xb_dslash *dslash, size_t shape, xb_shape_name *name, xb_error *error) {
-    if (!xb_dslash_choose_shape(dslash, shape, name))
+xb_status xb_dslash_use_config(xb_dslash *dslash, size_t config, xb_config_name *name, xb_error *error) {
+    if (!xb_dslash_choose_config(dslash, config, name))
         return XB_OK;
     const xb_kernel_spec spec = xb_dslash_spec(dslash);
     return xb_build(dslash->device, &spec, &dslash->kernel, error);
 }
 
-uint64_t xb_most_dslash_partials(const xb_qcd_layout *layout) {
-    uint64_t most = host_groups(layout);
+uint64_t xb_max_dslash_partials(const xb_qcd_layout *layout) {
+    uint64_t max = host_groups(layout);
     xb_tiling tiling;
-    for (size_t shape = 0; xb_candidate_tiling(layout, shape, &tiling); shape++)
-        most = xb_max(most, tiling.groups);
-    return most * PASSES_OF(xb_part_of(layout).split);
+    for (size_t config = 0; xb_candidate_tiling(layout, config, &tiling); config++)
+        max = xb_max(max, tiling.groups);
+    return max * PASSES_OF(xb_part_of(layout).split);
 }
 
 static xb_status launch_pass(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,

@@ -15,9 +15,9 @@ typedef struct {
     xb_qcd_layout layout;
     unsigned parity; /* of the output */
     const xb_buffer *links;
-    xb_halo faces;   /* of the input */
-    unsigned then;   /* THEN_STORE, or a step of CG */
-    bool stream_out; /* the output would leave the cache before it is read */
+    xb_halo faces;     /* of the input */
+    unsigned epilogue; /* EPILOGUE_STORE, or a step of CG */
+    bool stream_out;   /* the output would leave the cache before it is read */
     xb_tiling tiling;
     xb_kernel *kernel;
     uint64_t groups;
@@ -29,11 +29,11 @@ typedef struct {
     double diagonal, hopping;
 } xb_dslash_step;
 
-/* As a benchmark's use_shape. */
-xb_status xb_dslash_use_shape(xb_dslash *dslash, size_t shape, xb_shape_name *name, xb_error *error);
+/* As a benchmark's use_config. */
+xb_status xb_dslash_use_config(xb_dslash *dslash, size_t config, xb_config_name *name, xb_error *error);
 
 /* The two halves of that, for a kernel that has a Dslash inside. The first is false when there are no more shapes. */
-bool xb_dslash_choose_shape(xb_dslash *dslash, size_t shape, xb_shape_name *name);
+bool xb_dslash_choose_config(xb_dslash *dslash, size_t config, xb_config_name *name);
 xb_kernel_spec xb_dslash_spec(const xb_dslash *dslash);
 
 /* Each group gives one for each vector, in each pass. */
@@ -42,9 +42,9 @@ static inline uint64_t xb_dslash_partials(const xb_dslash *dslash) {
 }
 
 /* The most that any shape has. */
-uint64_t xb_most_dslash_partials(const xb_qcd_layout *layout);
+uint64_t xb_max_dslash_partials(const xb_qcd_layout *layout);
 
-/* `step` is NULL for THEN_STORE. */
+/* `step` is NULL for EPILOGUE_STORE. */
 xb_status xb_dslash_apply(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,
                           const xb_dslash_step *step, xb_error *error);
 

@@ -8,7 +8,7 @@ static bool is_wilson(const xb_qcd_layout *layout) {
 
 /* A chain has one vector, and two sums at a time. */
 static uint64_t partial_bytes(const xb_qcd_layout *layout) {
-    return xb_most_dslash_partials(layout) * xb_max(layout->vectors, 2) * layout->real_size;
+    return xb_max_dslash_partials(layout) * xb_max(layout->vectors, 2) * layout->real_size;
 }
 
 uint64_t xb_matrix_bytes(const xb_qcd_layout *layout) {
@@ -32,18 +32,18 @@ xb_status xb_matrix_create(xb_qcd_matrix *matrix, xb_device *device, const xb_qc
         .diagonal = wilson ? 1 : coupling * coupling,
         .hopping = wilson ? -coupling * coupling : -0.25,
     };
-    matrix->measuring.then = THEN_MEASURE;
-    matrix->subtracting.then = THEN_SUBTRACT;
+    matrix->measuring.epilogue = EPILOGUE_MEASURE;
+    matrix->subtracting.epilogue = EPILOGUE_SUBTRACT;
     XB_TRY(xb_allocate_scratch(device, partial_bytes(layout), &matrix->partials, error));
     XB_TRY(xb_create_vectors(device, layout, &matrix->odd, error));
     return wilson ? xb_create_vectors(device, layout, &matrix->even, error) : XB_OK;
 }
 
-xb_status xb_matrix_use_shape(xb_qcd_matrix *matrix, size_t shape, xb_shape_name *name, xb_error *error) {
+xb_status xb_matrix_use_config(xb_qcd_matrix *matrix, size_t config, xb_config_name *name, xb_error *error) {
     if (matrix->even)
-        XB_TRY(xb_dslash_use_shape(&matrix->to_odd, shape, name, error));
-    XB_TRY(xb_dslash_use_shape(&matrix->measuring, shape, name, error));
-    return xb_dslash_use_shape(&matrix->subtracting, shape, name, error);
+        XB_TRY(xb_dslash_use_config(&matrix->to_odd, config, name, error));
+    XB_TRY(xb_dslash_use_config(&matrix->measuring, config, name, error));
+    return xb_dslash_use_config(&matrix->subtracting, config, name, error);
 }
 
 static xb_dslash_step step_of(const xb_qcd_matrix *matrix, const xb_buffer *own, const xb_buffer *scalars) {

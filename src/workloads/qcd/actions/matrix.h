@@ -21,7 +21,7 @@ uint64_t xb_matrix_bytes(const xb_qcd_layout *layout);
 xb_status xb_matrix_create(xb_qcd_matrix *matrix, xb_device *device, const xb_qcd_layout *layout, double coupling,
                            const xb_gauge_field *gauge, xb_error *error);
 
-xb_status xb_matrix_use_shape(xb_qcd_matrix *matrix, size_t shape, xb_shape_name *name, xb_error *error);
+xb_status xb_matrix_use_config(xb_qcd_matrix *matrix, size_t config, xb_config_name *name, xb_error *error);
 
 /* Leaves the partial sums of p . A p. */
 xb_status xb_matrix_measure(const xb_qcd_matrix *matrix, const xb_buffer *p, xb_error *error);

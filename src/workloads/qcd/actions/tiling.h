@@ -1,4 +1,4 @@
-/* Launch shapes of the GPU kernels: which sites and vectors a group takes. kernels/qcd/sites.h decodes them.
+/* Launch configurations of the GPU kernels: which sites and vectors a group takes. kernels/qcd/sites.h decodes them.
 
    A slice is cut into runs of consecutive sites, and `plane_runs` runs cover about one xy plane. A group takes the
    same run of tile_z such planes on tile_t slices, so that its sites find many neighbours in the first-level cache.

@@ -4,7 +4,7 @@
 #include "workloads/qcd/benchmarks/comparison.h"
 #include "workloads/qcd/benchmarks/problem.h"
 #include "workloads/qcd/lattice/transfer.h"
-#include "workloads/qcd/solvers/audit.h"
+#include "workloads/qcd/solvers/residual_check.h"
 
 #include <stdlib.h>
 
@@ -14,10 +14,10 @@ typedef struct {
     const xb_qcd_problem *problem;
     xb_cg_case c;
     xb_solver solver;
-    xb_linear_system systems[XB_MOST_BATCHES];
-    const xb_buffer *outputs[2 * XB_MOST_BATCHES];
-    xb_vector_outcome outcomes[XB_MOST_VECTORS]; /* by column, of the latest run */
-    xb_cg_trace traces[XB_MOST_BATCHES];         /* of the run before timing */
+    xb_linear_system systems[XB_MAX_BATCHES];
+    const xb_buffer *outputs[2 * XB_MAX_BATCHES];
+    xb_vector_outcome outcomes[XB_MAX_VECTORS]; /* by column, of the latest run */
+    xb_cg_trace traces[XB_MAX_BATCHES];         /* of the run before timing */
     uint64_t fixed_iterations, reliable_updates;
     double tolerance;
     bool was_checked;
@@ -64,14 +64,14 @@ static xb_status set_up(cg_state *s, const xb_value *parameters, unsigned spins,
     return XB_OK;
 }
 
-static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_error *error) {
-    return xb_solver_use_shape(&((cg_state *)state)->solver, shape, name, error);
+static xb_status use_config(void *state, size_t config, xb_config_name *name, xb_error *error) {
+    return xb_solver_use_config(&((cg_state *)state)->solver, config, name, error);
 }
 
-static xb_status rehearse(void *state, xb_error *error) {
+static xb_status tuning_run(void *state, xb_error *error) {
     const cg_state *s = state;
     xb_solve_outcome outcome;
-    return xb_solve(&s->solver, &s->systems[0], (xb_solve_request){.most_iterations = TUNING_ITERATIONS}, &outcome,
+    return xb_solve(&s->solver, &s->systems[0], (xb_solve_request){.max_iterations = TUNING_ITERATIONS}, &outcome,
                     error);
 }
 
@@ -102,21 +102,22 @@ static xb_status run(void *state, xb_error *error) {
     return XB_OK;
 }
 
-static xb_status audit_batches(const cg_state *s, xb_vector_audit *audits, xb_tally *tally, xb_findings *findings,
-                               xb_error *error) {
+static xb_status check_batches(const cg_state *s, xb_true_residual *true_residuals, xb_error_statistics *stats,
+                               xb_validation *validation, xb_error *error) {
     const xb_qcd_layout *layout = &s->c.layouts.outer;
     const size_t slices = s->problem->fields.lattice.extent[XB_T];
     double *correlator = calloc(slices, sizeof *correlator);
     xb_status status = correlator ? XB_OK : XB_OUT_OF_MEMORY(error);
     for (unsigned batch = 0; batch < s->c.batches && status == XB_OK; batch++) {
         const xb_transformation fields = fields_of_batch(s, batch);
-        const xb_audit audit = {s->solver.kernels.device, layout, &fields, s->c.coupling,
-                                s->c.has_point_source ? correlator : NULL};
-        status = xb_audit_solution(&audit, &s->systems[batch], audits + (size_t)batch * layout->vectors, tally, error);
+        const xb_residual_check residual_check = {s->solver.kernels.device, layout, &fields, s->c.coupling,
+                                                  s->c.has_point_source ? correlator : NULL};
+        status = xb_check_residual(&residual_check, &s->systems[batch],
+                                   true_residuals + (size_t)batch * layout->vectors, stats, error);
     }
     if (status == XB_OK && s->c.has_point_source) {
         xb_sum_over_ranks(correlator, slices);
-        status = xb_observe_list(findings, "correlator", correlator, slices, error);
+        status = xb_observe_list(validation, "correlator", correlator, slices, error);
     }
     free(correlator);
     return status;
@@ -124,100 +125,101 @@ static xb_status audit_batches(const cg_state *s, xb_vector_audit *audits, xb_ta
 
 /* How far the recursive residual may be from the true one: a share of it that depends on the iterations' precision,
    and what rounding the solution does. */
-static double allowed_drift(const xb_solver_layouts *layouts, const xb_vector_audit *audit) {
+static double allowed_drift(const xb_solver_layouts *layouts, const xb_true_residual *residual_check) {
     const double share = layouts->inner.fixed_point ? 0.5 : xb_updates_often(layouts) ? 0.01 : 0;
-    return share * audit->true_residual + 0.01 * xb_rounding_limit(layouts->outer.real_size) * audit->magnification;
+    return share * residual_check->true_residual +
+           0.01 * xb_rounding_limit(layouts->outer.real_size) * residual_check->magnification;
 }
 
-static xb_status check_residuals(const cg_state *s, const xb_vector_audit *audits, xb_findings *findings,
+static xb_status check_residuals(const cg_state *s, const xb_true_residual *true_residuals, xb_validation *validation,
                                  xb_error *error) {
-    double iterations[XB_MOST_VECTORS], residuals[XB_MOST_VECTORS], unconverged = 0;
-    xb_tally residual = {0}, drift = {0};
+    double iterations[XB_MAX_VECTORS], residuals[XB_MAX_VECTORS], unconverged = 0;
+    xb_error_statistics residual = {0}, drift = {0};
     bool has_stalled = false;
     for (unsigned column = 0; column < s->c.columns; column++) {
         const xb_vector_outcome *outcome = &s->outcomes[column];
         iterations[column] = outcome->iterations;
-        residuals[column] = audits[column].true_residual;
+        residuals[column] = true_residuals[column].true_residual;
         unconverged += !outcome->converged || outcome->stopping_residual > 1.001 * s->tolerance;
-        has_stalled |= !outcome->converged && outcome->iterations < s->c.request.most_iterations;
-        xb_tally_error(&residual, residuals[column]);
-        xb_tally_error(&drift, fabs(residuals[column] - outcome->recursive_residual) /
-                                   allowed_drift(&s->c.layouts, &audits[column]));
+        has_stalled |= !outcome->converged && outcome->iterations < s->c.request.max_iterations;
+        xb_stats_add_error(&residual, residuals[column]);
+        xb_stats_add_error(&drift, fabs(residuals[column] - outcome->recursive_residual) /
+                                       allowed_drift(&s->c.layouts, &true_residuals[column]));
     }
-    XB_TRY(xb_observe_list(findings, "iterations", iterations, s->c.columns, error));
-    XB_TRY(xb_observe_list(findings, "true_residual", residuals, s->c.columns, error));
-    XB_TRY(xb_observe(findings, "reliable_updates", (double)s->reliable_updates, error));
+    XB_TRY(xb_observe_list(validation, "iterations", iterations, s->c.columns, error));
+    XB_TRY(xb_observe_list(validation, "true_residual", residuals, s->c.columns, error));
+    XB_TRY(xb_observe(validation, "reliable_updates", (double)s->reliable_updates, error));
     if (s->fixed_iterations) {
-        XB_TRY(xb_add_check(findings, "residual_drift", drift.largest_error, error));
-        XB_TRY(xb_add_check(findings, "true_residual", residual.largest_error, error));
-        xb_advise(findings, "CG's residual rises before it falls, so raise `iterations`");
+        XB_TRY(xb_add_check(validation, "residual_drift", drift.largest_error, error));
+        XB_TRY(xb_add_check(validation, "true_residual", residual.largest_error, error));
+        xb_advise(validation, "CG's residual rises before it falls, so raise `iterations`");
         return XB_OK;
     }
-    XB_TRY(xb_add_check(findings, "unconverged_columns", unconverged, error));
-    xb_advise(findings, has_stalled ? "the residual stopped falling, so raise `tolerance` or the precision"
-                                    : "it needs more than `max_iterations`");
-    return xb_add_check(findings, "true_residual", residual.largest_error, error);
+    XB_TRY(xb_add_check(validation, "unconverged_columns", unconverged, error));
+    xb_advise(validation, has_stalled ? "the residual stopped falling, so raise `tolerance` or the precision"
+                                      : "it needs more than `max_iterations`");
+    return xb_add_check(validation, "true_residual", residual.largest_error, error);
 }
 
 /* The count that is credited must be the one that the host saw, and the one that was asked for. */
-static xb_status check_traces(const cg_state *s, const xb_vector_audit *audits, xb_findings *findings,
+static xb_status check_traces(const cg_state *s, const xb_true_residual *true_residuals, xb_validation *validation,
                               xb_error *error) {
     const unsigned vectors = s->c.layouts.outer.vectors;
-    xb_tally miscounted = {0}, recurrence = {0}, energy = {0};
+    xb_error_statistics miscounted = {0}, recurrence = {0}, energy = {0};
     for (unsigned column = 0; column < s->c.columns; column++) {
         const xb_cg_trace *trace = &s->traces[column / vectors];
         const double credited = s->outcomes[column].iterations;
-        xb_tally_error(&miscounted, fabs(credited - trace->of[column % vectors].iterations));
-        xb_tally_error(&miscounted, s->fixed_iterations ? fabs(credited - (double)s->fixed_iterations) : 0);
-        xb_tally_error(&recurrence, trace->recurrence_error);
+        xb_stats_add_error(&miscounted, fabs(credited - trace->of[column % vectors].iterations));
+        xb_stats_add_error(&miscounted, s->fixed_iterations ? fabs(credited - (double)s->fixed_iterations) : 0);
+        xb_stats_add_error(&recurrence, trace->recurrence_error);
         /* Sums over ranks give all of them the same scalars, so any difference is a full error. */
         const double own_energy = trace->of[column % vectors].energy;
-        xb_tally_error(&recurrence, xb_largest_of_ranks(own_energy) > own_energy);
-        xb_tally_error(&energy,
-                       fabs(audits[column].energy - trace->of[column % vectors].energy) / audits[column].energy_scale);
+        xb_stats_add_error(&recurrence, xb_largest_of_ranks(own_energy) > own_energy);
+        xb_stats_add_error(&energy, fabs(true_residuals[column].energy - trace->of[column % vectors].energy) /
+                                        true_residuals[column].energy_scale);
     }
-    XB_TRY(xb_add_check(findings, "miscounted_iterations", miscounted.largest_error, error));
-    xb_advise(findings, "the solver did not make the iterations that it reports, or that were asked for");
-    XB_TRY(xb_add_check(findings, "recurrence_error", recurrence.largest_error, error));
-    return xb_add_check(findings, "energy_norm_error", energy.largest_error, error);
+    XB_TRY(xb_add_check(validation, "miscounted_iterations", miscounted.largest_error, error));
+    xb_advise(validation, "the solver did not make the iterations that it reports, or that were asked for");
+    XB_TRY(xb_add_check(validation, "recurrence_error", recurrence.largest_error, error));
+    return xb_add_check(validation, "energy_norm_error", energy.largest_error, error);
 }
 
-static xb_status check(void *state, xb_findings *findings, xb_error *error) {
+static xb_status check(void *state, xb_validation *validation, xb_error *error) {
     cg_state *s = state;
-    xb_vector_audit audits[2 * XB_MOST_VECTORS] = {0};
-    xb_tally tally = {0};
-    XB_TRY(audit_batches(s, audits, &tally, findings, error));
-    XB_TRY(xb_observe_gauge(s->problem, findings, error));
-    XB_TRY(xb_add_tally(findings, &tally, error));
-    XB_TRY(check_residuals(s, audits, findings, error));
+    xb_true_residual true_residuals[2 * XB_MAX_VECTORS] = {0};
+    xb_error_statistics stats = {0};
+    XB_TRY(check_batches(s, true_residuals, &stats, validation, error));
+    XB_TRY(xb_observe_gauge(s->problem, validation, error));
+    XB_TRY(xb_add_error_checks(validation, &stats, error));
+    XB_TRY(check_residuals(s, true_residuals, validation, error));
     if (s->was_checked)
-        return xb_add_check(findings, "differing_solves", (double)s->differing_solves, error);
+        return xb_add_check(validation, "differing_solves", (double)s->differing_solves, error);
     s->was_checked = true;
-    return check_traces(s, audits, findings, error);
+    return check_traces(s, true_residuals, validation, error);
 }
 
 /* The columns that share a batch take as many sweeps as the slowest of them. */
-static uint64_t count_sweeps(const xb_findings *findings, uint64_t vectors) {
-    uint64_t sweeps = 0;
-    for (size_t first = 0; first < XB_MOST_VECTORS; first += vectors) {
+static uint64_t count_batch_iterations(const xb_validation *validation, uint64_t vectors) {
+    uint64_t batch_iterations = 0;
+    for (size_t first = 0; first < XB_MAX_VECTORS; first += vectors) {
         uint64_t longest = 0;
         for (size_t column = first; column < first + vectors; column++)
-            longest = xb_max(longest, xb_to_count(xb_observed(findings, "iterations", column)));
-        sweeps += longest;
+            longest = xb_max(longest, xb_to_count(xb_observed(validation, "iterations", column)));
+        batch_iterations += longest;
     }
-    return sweeps;
+    return batch_iterations;
 }
 
-static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_findings *findings, xb_error *error) {
-    const uint64_t sweeps = count_sweeps(findings, parameters[XB_KEY_VECTORS].number),
+static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_validation *validation, xb_error *error) {
+    const uint64_t batch_iterations = count_batch_iterations(validation, parameters[XB_KEY_VECTORS].number),
                    asked = xb_fixed_iterations(parameters);
     for (size_t column = 0;
-         asked && (column < parameters[XB_KEY_VECTORS].number || !isnan(xb_observed(findings, "iterations", column)));
+         asked && (column < parameters[XB_KEY_VECTORS].number || !isnan(xb_observed(validation, "iterations", column)));
          column++)
-        if (xb_observed(findings, "iterations", column) != (double)asked)
+        if (xb_observed(validation, "iterations", column) != (double)asked)
             return XB_FAIL(error, XB_INVALID, "every column must have made the %llu iterations that were asked for",
                            (unsigned long long)asked);
-    return xb_observe(findings, "seconds_per_iteration", seconds.median / (double)sweeps, error);
+    return xb_observe(validation, "seconds_per_iteration", seconds.median / (double)batch_iterations, error);
 }
 
 #define CG_BENCHMARK(fermion, spins, description)                                                                      \
@@ -229,10 +231,11 @@ static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_fin
         (void)seed;                                                                                                    \
         return set_up(state, parameters, spins, problem, device, output, error);                                       \
     }                                                                                                                  \
-    static void count_##fermion(const xb_value *parameters, const xb_device_info *device, const xb_findings *findings, \
-                                xb_needs *needs) {                                                                     \
+    static void count_##fermion(const xb_value *parameters, const xb_device_info *device,                              \
+                                const xb_validation *validation, xb_needs *needs) {                                    \
         const xb_cg_case c = xb_cg_case_of(parameters, spins, device);                                                 \
-        xb_count_cg_work(&c, count_sweeps(findings, c.layouts.outer.vectors), count_sweeps(findings, 1), needs);       \
+        xb_count_cg_work(&c, count_batch_iterations(validation, c.layouts.outer.vectors),                              \
+                         count_batch_iterations(validation, 1), needs);                                                \
     }                                                                                                                  \
     const xb_benchmark xb_##fermion##_cg = {                                                                           \
         .name = #fermion ".cg",                                                                                        \
@@ -240,13 +243,13 @@ static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_fin
         .keys = xb_##fermion##_cg_keys,                                                                                \
         .plan = plan_##fermion,                                                                                        \
         .list_checks = xb_list_cg_checks,                                                                              \
-        .admit = xb_admit_qcd_case,                                                                                    \
+        .check_inputs = xb_check_qcd_inputs,                                                                           \
         .create_problem = xb_create_qcd_problem,                                                                       \
         .free_problem = xb_free_qcd_problem,                                                                           \
         .state_size = sizeof(cg_state),                                                                                \
         .set_up = set_up_##fermion,                                                                                    \
-        .use_shape = use_shape,                                                                                        \
-        .rehearse = rehearse,                                                                                          \
+        .use_config = use_config,                                                                                      \
+        .tuning_run = tuning_run,                                                                                      \
         .clear_inputs = clear_inputs,                                                                                  \
         .run = run,                                                                                                    \
         .count_work = count_##fermion,                                                                                 \

@@ -3,7 +3,7 @@
 #include "workloads/qcd/benchmarks/comparison.h"
 #include "workloads/qcd/benchmarks/problem.h"
 #include "workloads/qcd/lattice/transfer.h"
-#include "workloads/qcd/solvers/audit.h"
+#include "workloads/qcd/solvers/residual_check.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,7 @@
 enum { KEY_COUPLING = XB_KEY_GRID + 1, KEY_TOLERANCE, KEY_MAX_ITERATIONS, KEY_ITERATIONS };
 
 /* The device counts them in fp32. */
-enum { MOST_ITERATIONS = 10000000 };
+enum { MAX_ITERATIONS = 10000000 };
 
 static const xb_choice precisions[] = {
     XB_FP64_CHOICE,
@@ -54,26 +54,26 @@ static bool wilson_source_overrides(const xb_value *values, size_t other) {
                            "auto",                                                                                     \
                            "stop at |r| <= this |rhs|; auto is 1e-10, or 1e-5 in fp32",                                \
                            xb_parse_real,                                                                              \
-                           .least_real = 1e-15,                                                                        \
-                           .most_real = 0.1},                                                                          \
-        [KEY_MAX_ITERATIONS] = {"max_iterations", "10000",    "a solve that needs more fails",                         \
-                                xb_parse_count,   .least = 1, .most = MOST_ITERATIONS},                                \
+                           .min_real = 1e-15,                                                                          \
+                           .max_real = 0.1},                                                                           \
+        [KEY_MAX_ITERATIONS] = {"max_iterations", "10000",  "a solve that needs more fails",                           \
+                                xb_parse_count,   .min = 1, .max = MAX_ITERATIONS},                                    \
         [KEY_ITERATIONS] = {"iterations",                                                                              \
                             "auto",                                                                                    \
                             "a fixed count, which overrides the two keys above; or auto",                              \
                             xb_parse_count,                                                                            \
-                            .least = 1,                                                                                \
-                            .most = MOST_ITERATIONS,                                                                   \
+                            .min = 1,                                                                                  \
+                            .max = MAX_ITERATIONS,                                                                     \
                             .overrides = iterations_override}
 
 const xb_key xb_staggered_cg_keys[KEY_ITERATIONS + 2] = {
     SOLVER_KEYS(staggered_source_overrides),
-    [KEY_COUPLING] = {"mass", "0.05", "m in M = m + D / 2", xb_parse_real, .least_real = 1e-6, .most_real = 100},
+    [KEY_COUPLING] = {"mass", "0.05", "m in M = m + D / 2", xb_parse_real, .min_real = 1e-6, .max_real = 100},
 };
 
 const xb_key xb_wilson_cg_keys[KEY_ITERATIONS + 2] = {
     SOLVER_KEYS(wilson_source_overrides),
-    [KEY_COUPLING] = {"kappa", "0.12", "in M = 1 - kappa H", xb_parse_real, .least_real = 1e-3, .most_real = 1},
+    [KEY_COUPLING] = {"kappa", "0.12", "in M = 1 - kappa H", xb_parse_real, .min_real = 1e-3, .max_real = 1},
 };
 
 static xb_solver_layouts layouts_of(xb_qcd_layout inner, bool is_mixed, const xb_device_info *device) {
@@ -98,7 +98,7 @@ xb_cg_case xb_cg_case_of(const xb_value *parameters, unsigned spins, const xb_de
         .layouts = layouts_of(inner, parameters[XB_KEY_PRECISION].number > XB_MIXED, device),
         .coupling = parameters[KEY_COUPLING].real,
         .request = {.tolerance = fixed_count ? 0 : parameters[KEY_TOLERANCE].real,
-                    .most_iterations = fixed_count ? fixed_count : (uint32_t)parameters[KEY_MAX_ITERATIONS].number},
+                    .max_iterations = fixed_count ? fixed_count : (uint32_t)parameters[KEY_MAX_ITERATIONS].number},
         .has_point_source = has_point_source,
         .columns = columns,
         .batches = (unsigned)xb_ceil_div(columns, inner.vectors),
@@ -117,7 +117,7 @@ void xb_list_cg_checks(const xb_value *parameters, xb_check_list *list) {
     const uint64_t precision = parameters[XB_KEY_PRECISION].number;
     const bool is_fp32 = precision == sizeof(float);
     const double inner_error = xb_storage_error(precision % XB_MIXED);
-    xb_require_tally(list, xb_rounding_limit(is_fp32 ? sizeof(float) : sizeof(double)));
+    xb_require_error_checks(list, xb_rounding_limit(is_fp32 ? sizeof(float) : sizeof(double)));
     if (xb_fixed_iterations(parameters)) {
         xb_require(list, "residual_drift", 1, XB_BOTH_STAGES);
         xb_require(list, "true_residual", 0.999, XB_BOTH_STAGES);
@@ -133,15 +133,15 @@ void xb_list_cg_checks(const xb_value *parameters, xb_check_list *list) {
 
 /* Each kernel moves what it needs once: the Dslash kernels their links, input and output, and p or Q p on the diagonal;
    the last of them reads and writes r instead of an output; the update reads r, and reads and writes x and p. */
-void xb_count_cg_work(const xb_cg_case *c, uint64_t sweeps, uint64_t column_iterations, xb_needs *needs) {
+void xb_count_cg_work(const xb_cg_case *c, uint64_t batch_iterations, uint64_t column_iterations, xb_needs *needs) {
     const xb_qcd_layout whole = xb_whole_layout(c->layouts.inner), *layout = &whole,
                         floating = xb_floating_layout(whole);
     const bool wilson = layout->spins == XB_WILSON_SPINS;
     const uint64_t dslashes = wilson ? 4 : 2, stored_passes = wilson ? 11 : 6, floating_passes = 5;
     const uint64_t reals = 6 * xb_half_volume(layout) * layout->spins;
     needs->flops = column_iterations * (dslashes * xb_dslash_flops(layout) + (wilson ? 14 : 12) * reals);
-    needs->halo_bytes = sweeps * dslashes * xb_sent_bytes(&c->layouts.inner);
-    needs->bytes = sweeps * dslashes * xb_needed_link_bytes(layout) +
+    needs->halo_bytes = batch_iterations * dslashes * xb_sent_bytes(&c->layouts.inner);
+    needs->bytes = batch_iterations * dslashes * xb_needed_link_bytes(layout) +
                    column_iterations * (stored_passes * xb_needed_vector_bytes(layout) +
                                         floating_passes * xb_needed_vector_bytes(&floating));
 }
@@ -149,13 +149,13 @@ void xb_count_cg_work(const xb_cg_case *c, uint64_t sweeps, uint64_t column_iter
 /* CG's bound, from the condition of a hot staggered field or of a typical Wilson one. */
 static uint64_t guess_iterations(const xb_cg_case *c) {
     if (c->request.tolerance == 0)
-        return c->request.most_iterations;
+        return c->request.max_iterations;
     const double root_of_condition = c->layouts.inner.spins == XB_WILSON_SPINS ? 3 : 1 + 2.6 / c->coupling;
-    return xb_min((uint64_t)ceil(root_of_condition * log(2 / c->request.tolerance) / 2), c->request.most_iterations);
+    return xb_min((uint64_t)ceil(root_of_condition * log(2 / c->request.tolerance) / 2), c->request.max_iterations);
 }
 
 xb_needs xb_plan_cg(xb_value *parameters, unsigned spins, const xb_device_info *device) {
-    const char *obstacle = xb_settle_gauge(parameters);
+    const char *skip_reason = xb_settle_gauge(parameters);
     if (parameters[KEY_TOLERANCE].real == 0)
         xb_set_real(&parameters[KEY_TOLERANCE], parameters[XB_KEY_PRECISION].number == sizeof(float) ? 1e-5 : 1e-10);
     const xb_cg_case c = xb_cg_case_of(parameters, spins, device);
@@ -165,12 +165,12 @@ xb_needs xb_plan_cg(xb_value *parameters, unsigned spins, const xb_device_info *
     xb_needs needs = {
         .device_bytes = xb_solver_bytes(&c.layouts, device) + 3 * xb_vector_bytes(outer) * c.batches,
         .largest_buffer_bytes = xb_max(xb_max(xb_link_bytes(inner), xb_link_bytes(outer)), xb_vector_bytes(outer)),
-        .host_bytes = xb_audit_bytes(outer),
+        .host_bytes = xb_residual_check_bytes(outer),
         .host_core_seconds =
             sites * (4e-6 + c.batches * reference_dslashes * (0.4e-6 + 0.4e-6 * outer->vectors * spins)),
         .observed_numbers = c.has_point_source ? xb_part_of(outer).whole.extent[XB_T] : 0,
         .uses_fp64 = outer->real_size == sizeof(double),
-        .obstacle = obstacle,
+        .skip_reason = skip_reason,
     };
     xb_count_cg_work(&c, guess_iterations(&c) * c.batches, guess_iterations(&c) * c.columns, &needs);
     xb_add_problem_needs(&needs, outer, device);

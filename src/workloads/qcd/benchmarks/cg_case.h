@@ -5,7 +5,7 @@
 #include "workloads/qcd/benchmarks/keys.h"
 #include "workloads/qcd/solvers/solver.h"
 
-enum { XB_MOST_BATCHES = 3 * XB_WILSON_SPINS };
+enum { XB_MAX_BATCHES = 3 * XB_WILSON_SPINS };
 
 extern const xb_key xb_staggered_cg_keys[], xb_wilson_cg_keys[];
 
@@ -32,6 +32,6 @@ double xb_asked_tolerance(const xb_value *parameters);
 void xb_list_cg_checks(const xb_value *parameters, xb_check_list *list);
 
 /* A batch loads the links once for each iteration of its slowest column: a sweep. */
-void xb_count_cg_work(const xb_cg_case *c, uint64_t sweeps, uint64_t column_iterations, xb_needs *needs);
+void xb_count_cg_work(const xb_cg_case *c, uint64_t batch_iterations, uint64_t column_iterations, xb_needs *needs);
 
 #endif

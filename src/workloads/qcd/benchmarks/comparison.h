@@ -19,10 +19,11 @@ static inline xb_output xb_vector_output(const xb_qcd_layout *layout, const xb_b
                        .magnitude = layout->fixed_point ? 20 * magnitude : magnitude};
 }
 
-static inline void xb_tally_difference(xb_tally *tally, xb_colour found, xb_colour expected, double scale) {
+static inline void xb_stats_add_difference(xb_error_statistics *stats, xb_colour found, xb_colour expected,
+                                           double scale) {
     for (int c = 0; c < 3; c++) {
-        xb_tally_error(tally, fabs(creal(found.c[c] - expected.c[c])) / scale);
-        xb_tally_error(tally, fabs(cimag(found.c[c] - expected.c[c])) / scale);
+        xb_stats_add_error(stats, fabs(creal(found.c[c] - expected.c[c])) / scale);
+        xb_stats_add_error(stats, fabs(cimag(found.c[c] - expected.c[c])) / scale);
     }
 }
 

@@ -37,7 +37,7 @@ typedef struct {
 } dslash_state;
 
 static xb_needs plan(xb_value *parameters, unsigned spins, const xb_device_info *device) {
-    const char *obstacle = xb_settle_gauge(parameters);
+    const char *skip_reason = xb_settle_gauge(parameters);
     const xb_qcd_layout layout = xb_layout_of(parameters, spins, device);
     const xb_qcd_layout whole = xb_whole_layout(layout);
     const uint64_t sites = xb_half_volume(&whole), vector_bytes = whole.vectors * xb_needed_vector_bytes(&whole);
@@ -51,7 +51,7 @@ static xb_needs plan(xb_value *parameters, unsigned spins, const xb_device_info 
         .largest_buffer_bytes = xb_max(xb_link_bytes(&layout), xb_vector_bytes(&layout)),
         .host_core_seconds = (double)xb_half_volume(&layout) * (3.5e-6 + 0.5e-6 * layout.vectors * spins),
         .uses_fp64 = layout.real_size == sizeof(double),
-        .obstacle = obstacle,
+        .skip_reason = skip_reason,
     };
     xb_add_problem_needs(&needs, &layout, device);
     return needs;
@@ -59,7 +59,8 @@ static xb_needs plan(xb_value *parameters, unsigned spins, const xb_device_info 
 
 /* The output is a sum of eight terms near 1, or near 2 for Wilson fermions. */
 static void list_checks(const xb_value *parameters, unsigned spins, xb_check_list *list) {
-    xb_require_tally(list, xb_storage_error(parameters[XB_KEY_PRECISION].number) * (spins == XB_WILSON_SPINS ? 2 : 1));
+    xb_require_error_checks(list,
+                            xb_storage_error(parameters[XB_KEY_PRECISION].number) * (spins == XB_WILSON_SPINS ? 2 : 1));
 }
 
 static xb_status set_up(dslash_state *s, const xb_value *parameters, unsigned spins, const xb_qcd_problem *problem,
@@ -78,8 +79,8 @@ static xb_status set_up(dslash_state *s, const xb_value *parameters, unsigned sp
     return xb_upload_vectors(device, &layout, XB_ODD, &source, s->in, error);
 }
 
-static xb_status use_shape(void *state, size_t shape, xb_shape_name *name, xb_error *error) {
-    return xb_dslash_use_shape(&((dslash_state *)state)->dslash, shape, name, error);
+static xb_status use_config(void *state, size_t config, xb_config_name *name, xb_error *error) {
+    return xb_dslash_use_config(&((dslash_state *)state)->dslash, config, name, error);
 }
 
 static xb_status clear_inputs(void *state, xb_error *error) {
@@ -93,34 +94,34 @@ static xb_status run(void *state, xb_error *error) {
 }
 
 /* Compares in the original gauge, and sums the probe of the device's first vector. */
-static void compare_site(const void *context, uint64_t site, const xb_colour *found, xb_tally *tally) {
+static void compare_site(const void *context, uint64_t site, const xb_colour *found, xb_error_statistics *stats) {
     const dslash_state *s = context;
     const xb_qcd_layout *layout = &s->dslash.layout;
     const xb_transformation *fields = &s->problem->fields;
     const xb_reference reference = {&fields->lattice, &fields->gauge, layout->spins, layout->vectors, false};
-    xb_colour expected[XB_MOST_COLOUR_VECTORS];
+    xb_colour expected[XB_MAX_COLOUR_VECTORS];
     xb_apply_reference(&reference, &fields->vectors, site, expected);
     for (unsigned v = 0; v < layout->vectors * layout->spins; v++) {
         const xb_colour value = xb_transform_back(fields, site, found[v]);
-        xb_tally_difference(tally, value, expected[v], 1);
+        xb_stats_add_difference(stats, value, expected[v], 1);
         if (v == 0 && s->has_probe) {
             const xb_colour chi = xb_probe_vector(site);
             const double complex term = xb_inner_product(chi.c, value.c);
-            tally->sums[0] += creal(term);
-            tally->sums[1] += cimag(term);
+            stats->sums[0] += creal(term);
+            stats->sums[1] += cimag(term);
         }
     }
 }
 
-static xb_status check(void *state, xb_findings *findings, xb_error *error) {
+static xb_status check(void *state, xb_validation *validation, xb_error *error) {
     const dslash_state *s = state;
-    xb_tally tally = {0};
-    XB_TRY(xb_inspect_vectors(s->dslash.device, &s->dslash.layout, XB_EVEN, s->out, compare_site, s, &tally, error));
-    XB_TRY(xb_observe_gauge(s->problem, findings, error));
-    xb_sum_over_ranks(tally.sums, 2);
+    xb_error_statistics stats = {0};
+    XB_TRY(xb_inspect_vectors(s->dslash.device, &s->dslash.layout, XB_EVEN, s->out, compare_site, s, &stats, error));
+    XB_TRY(xb_observe_gauge(s->problem, validation, error));
+    xb_sum_over_ranks(stats.sums, 2);
     if (s->has_probe)
-        XB_TRY(xb_observe_list(findings, "probe", tally.sums, 2, error));
-    return xb_add_tally(findings, &tally, error);
+        XB_TRY(xb_observe_list(validation, "probe", stats.sums, 2, error));
+    return xb_add_error_checks(validation, &stats, error);
 }
 
 #define DSLASH_BENCHMARK(fermion, spins, description)                                                                  \
@@ -141,12 +142,12 @@ static xb_status check(void *state, xb_findings *findings, xb_error *error) {
         .keys = fermion##_keys,                                                                                        \
         .plan = plan_##fermion,                                                                                        \
         .list_checks = list_checks_##fermion,                                                                          \
-        .admit = xb_admit_qcd_case,                                                                                    \
+        .check_inputs = xb_check_qcd_inputs,                                                                           \
         .create_problem = xb_create_qcd_problem,                                                                       \
         .free_problem = xb_free_qcd_problem,                                                                           \
         .state_size = sizeof(dslash_state),                                                                            \
         .set_up = set_up_##fermion,                                                                                    \
-        .use_shape = use_shape,                                                                                        \
+        .use_config = use_config,                                                                                      \
         .clear_inputs = clear_inputs,                                                                                  \
         .run = run,                                                                                                    \
         .check = check,                                                                                                \

@@ -28,7 +28,7 @@ xb_parser xb_parse_gauge;
 #define XB_LATTICE_KEY(help_for_auto)                                                                                  \
     {                                                                                                                  \
         "lattice", "auto", "even extents in x, y, z and t, such as 32^4 or 48^3x96; auto is " help_for_auto,           \
-            xb_parse_lattice, .least = 2, .most = 65536                                                                \
+            xb_parse_lattice, .min = 2, .max = 65536                                                                   \
     }
 
 #define XB_SHARED_QCD_KEYS                                                                                             \
@@ -36,8 +36,8 @@ xb_parser xb_parse_gauge;
     [XB_KEY_GRID] = XB_PROCESS_GRID_KEY(4, "1x1x2x2"),                                                                 \
     [XB_KEY_LINKS] = {"links", "12", "reals stored for a link, from which the rest is rebuilt", xb_parse_choice,       \
                       .choices = xb_link_choices},                                                                     \
-    [XB_KEY_VECTORS] = {"vectors",      "1",        "right-hand sides that share each link",                           \
-                        xb_parse_count, .least = 1, .most = XB_MOST_VECTORS},                                          \
+    [XB_KEY_VECTORS] = {"vectors",      "1",      "right-hand sides that share each link",                             \
+                        xb_parse_count, .min = 1, .max = XB_MAX_VECTORS},                                              \
     [XB_KEY_TEMPORAL_GAUGE] = {"temporal_gauge", "off",                                                                \
                                "make the links along t 1, but for the last slice, and do not load them",               \
                                xb_parse_choice, .choices = xb_switch_choices},                                         \

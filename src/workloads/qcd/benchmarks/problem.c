@@ -22,7 +22,7 @@ static xb_status open_verified(xb_qcd_problem *problem, const xb_value *paramete
     return xb_verify_gauge_file(&problem->file, &problem->plaquette, error);
 }
 
-xb_status xb_admit_qcd_case(const xb_value *parameters, xb_error *error) {
+xb_status xb_check_qcd_inputs(const xb_value *parameters, xb_error *error) {
     if (parameters[XB_KEY_GAUGE].number != XB_FILE_GAUGE)
         return XB_OK;
     xb_qcd_problem problem = {0};
@@ -60,12 +60,12 @@ void xb_free_qcd_problem(void *problem) {
 void xb_add_problem_needs(xb_needs *needs, const xb_qcd_layout *layout, const xb_device_info *device) {
     needs->host_bytes +=
         layout->temporal_gauge ? 2 * (xb_half_volume(layout) + xb_ghost_sites(layout)) * sizeof(xb_su3) : 0;
-    if (!needs->obstacle && !xb_sites_can_be_numbered(layout) && needs->device_bytes <= device->memory_bytes)
-        needs->obstacle = "one device takes fewer than 2^32 sites";
+    if (!needs->skip_reason && !xb_sites_can_be_numbered(layout) && needs->device_bytes <= device->memory_bytes)
+        needs->skip_reason = "one device takes fewer than 2^32 sites";
 }
 
-xb_status xb_observe_gauge(const xb_qcd_problem *problem, xb_findings *findings, xb_error *error) {
+xb_status xb_observe_gauge(const xb_qcd_problem *problem, xb_validation *validation, xb_error *error) {
     if (problem->file.path)
         XB_TRY(xb_check_gauge_reads(&problem->file, error));
-    return xb_observe(findings, "plaquette", problem->plaquette, error);
+    return xb_observe(validation, "plaquette", problem->plaquette, error);
 }

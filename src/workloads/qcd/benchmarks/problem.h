@@ -15,7 +15,7 @@ typedef struct {
 } xb_qcd_problem;
 
 /* As a benchmark's admit, create_problem and free_problem. */
-xb_status xb_admit_qcd_case(const xb_value *parameters, xb_error *error);
+xb_status xb_check_qcd_inputs(const xb_value *parameters, xb_error *error);
 xb_status xb_create_qcd_problem(const xb_value *parameters, uint64_t seed, void **created, xb_error *error);
 void xb_free_qcd_problem(void *problem);
 
@@ -23,6 +23,6 @@ void xb_free_qcd_problem(void *problem);
 void xb_add_problem_needs(xb_needs *needs, const xb_qcd_layout *layout, const xb_device_info *device);
 
 /* After a check has used the links: observes the plaquette, and fails if a file could not be read. */
-xb_status xb_observe_gauge(const xb_qcd_problem *problem, xb_findings *findings, xb_error *error);
+xb_status xb_observe_gauge(const xb_qcd_problem *problem, xb_validation *validation, xb_error *error);
 
 #endif

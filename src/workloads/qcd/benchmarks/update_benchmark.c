@@ -13,7 +13,7 @@ static const xb_key keys[] = {
     [XB_KEY_LATTICE] = XB_LATTICE_KEY("32^4"),
     [XB_KEY_PRECISION] = {"precision", "fp64", "with half, p is in 16-bit fixed point, and x and r are in fp32",
                           xb_parse_choice, .choices = xb_field_precisions},
-    [KEY_VECTORS] = {"vectors", "1", "right-hand sides", xb_parse_count, .least = 1, .most = XB_MOST_VECTORS},
+    [KEY_VECTORS] = {"vectors", "1", "right-hand sides", xb_parse_count, .min = 1, .max = XB_MAX_VECTORS},
     {0},
 };
 
@@ -50,7 +50,7 @@ static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
 }
 
 static void list_checks(const xb_value *parameters, xb_check_list *list) {
-    xb_require_tally(list, xb_storage_error(parameters[XB_KEY_PRECISION].number));
+    xb_require_error_checks(list, xb_storage_error(parameters[XB_KEY_PRECISION].number));
 }
 
 static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device,
@@ -92,7 +92,7 @@ typedef struct {
     unsigned input, scalar;
 } expectation;
 
-static void compare_site(const void *context, uint64_t site, const xb_colour *found, xb_tally *tally) {
+static void compare_site(const void *context, uint64_t site, const xb_colour *found, xb_error_statistics *stats) {
     const expectation *e = context;
     const xb_vector_field *base = &e->state->inputs[e->input], *p = &e->state->inputs[P];
     for (unsigned v = 0; v < e->state->kernels.layout.vectors; v++) {
@@ -100,18 +100,18 @@ static void compare_site(const void *context, uint64_t site, const xb_colour *fo
         xb_colour expected = base->value(base, site, v);
         for (int c = 0; c < 3; c++)
             expected.c[c] += e->state->factors.of[v][e->scalar] * direction.c[c];
-        xb_tally_difference(tally, found[v], expected, 1);
+        xb_stats_add_difference(stats, found[v], expected, 1);
     }
 }
 
-static xb_status check(void *state, xb_findings *findings, xb_error *error) {
+static xb_status check(void *state, xb_validation *validation, xb_error *error) {
     const update_state *s = state;
     const xb_qcd_layout *layout = &s->kernels.layout, floating = xb_floating_layout(*layout);
     const expectation x = {s, X, CG_ALPHA}, p = {s, R, CG_BETA};
-    xb_tally tally = {0};
-    XB_TRY(xb_inspect_vectors(s->kernels.device, &floating, XB_EVEN, s->to.x, compare_site, &x, &tally, error));
-    XB_TRY(xb_inspect_vectors(s->kernels.device, layout, XB_EVEN, s->to.p, compare_site, &p, &tally, error));
-    return xb_add_tally(findings, &tally, error);
+    xb_error_statistics stats = {0};
+    XB_TRY(xb_inspect_vectors(s->kernels.device, &floating, XB_EVEN, s->to.x, compare_site, &x, &stats, error));
+    XB_TRY(xb_inspect_vectors(s->kernels.device, layout, XB_EVEN, s->to.p, compare_site, &p, &stats, error));
+    return xb_add_error_checks(validation, &stats, error);
 }
 
 const xb_benchmark xb_staggered_update = {

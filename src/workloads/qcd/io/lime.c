@@ -15,7 +15,7 @@ enum {
     ENDS_MESSAGE = 0x40,
     TYPE_AT = 16,
     LONGEST_XML = 16384,
-    MOST_RECORDS = 10000
+    MAX_RECORDS = 10000
 };
 enum { MAGIC = 0x456789ab };
 
@@ -193,8 +193,8 @@ xb_status xb_read_lime_header(xb_open_file file, xb_gauge_header *header, xb_err
                            " bytes after its last whole record",
                            file.bytes - at);
         XB_TRY(xb_read_exactly(file, at, record, RECORD_HEADER_BYTES, error));
-        if (records == MOST_RECORDS)
-            return XB_FAIL(error, XB_BAD_INPUT, "it has more than %d records", MOST_RECORDS);
+        if (records == MAX_RECORDS)
+            return XB_FAIL(error, XB_BAD_INPUT, "it has more than %d records", MAX_RECORDS);
         if (xb_word_at(record, XB_BIG_ENDIAN) != MAGIC)
             return XB_FAIL(error, XB_BAD_INPUT,
                            "no record starts at byte %" PRIu64

@@ -5,8 +5,8 @@ enum { ZERO_CODE = 32768, LAST_CODE = 65535, ANY_BIT = -1 };
 /* The nearest code, or the nearest whose lowest bit is given. */
 static uint32_t code_of(double number, int lowest_bit) {
     const double step = lowest_bit == ANY_BIT ? 1 : 2, first = lowest_bit == 1 ? 1 : 0;
-    const double steps = (ZERO_CODE * (1 + number) - first) / step + 0.5, most = (LAST_CODE + 1) / step - 1;
-    return (uint32_t)first + (uint32_t)step * (uint32_t)(steps > most ? most : steps > 0 ? steps : 0);
+    const double steps = (ZERO_CODE * (1 + number) - first) / step + 0.5, max = (LAST_CODE + 1) / step - 1;
+    return (uint32_t)first + (uint32_t)step * (uint32_t)(steps > max ? max : steps > 0 ? steps : 0);
 }
 
 /* `lowest_bit` goes into the pair's first number. */
@@ -62,13 +62,14 @@ void xb_encode_spinor(const xb_qcd_layout *layout, const xb_colour *spinor, xb_w
         put_pair(layout, words, i, spinor[i / 3].c[i % 3] * to_unit, ANY_BIT);
 }
 
-void xb_decode_spinor(const xb_qcd_layout *layout, const xb_words *words, xb_colour *spinor, xb_tally *tally) {
+void xb_decode_spinor(const xb_qcd_layout *layout, const xb_words *words, xb_colour *spinor,
+                      xb_error_statistics *stats) {
     const size_t pairs = 3 * (size_t)layout->spins;
-    const double step = layout->fixed_point ? xb_tally_load(tally, words, sizeof(float), pairs) / ZERO_CODE : 0;
+    const double step = layout->fixed_point ? xb_stats_load(stats, words, sizeof(float), pairs) / ZERO_CODE : 0;
     for (size_t i = 0; i < pairs; i++)
         spinor[i / 3].c[i % 3] = layout->fixed_point
                                      ? xb_complex(step * ((double)(words->bits32[i] & LAST_CODE) - ZERO_CODE),
                                                   step * ((double)(words->bits32[i] >> 16) - ZERO_CODE))
-                                     : xb_complex(xb_tally_load(tally, words, layout->real_size, 2 * i),
-                                                  xb_tally_load(tally, words, layout->real_size, 2 * i + 1));
+                                     : xb_complex(xb_stats_load(stats, words, layout->real_size, 2 * i),
+                                                  xb_stats_load(stats, words, layout->real_size, 2 * i + 1));
 }

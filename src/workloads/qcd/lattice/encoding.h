@@ -10,23 +10,24 @@
 #ifndef XB_QCD_LATTICE_ENCODING_H
 #define XB_QCD_LATTICE_ENCODING_H
 
-#include "harness/findings.h"
+#include "harness/validation.h"
 #include "workloads/qcd/lattice/colour.h"
 #include "workloads/qcd/lattice/layout.h"
 
-enum { XB_MOST_WORDS = 6 * XB_WILSON_SPINS };
+enum { XB_MAX_WORDS = 6 * XB_WILSON_SPINS };
 
 typedef union {
-    float fp32[XB_MOST_WORDS];
-    double fp64[XB_MOST_WORDS];
-    uint32_t bits32[XB_MOST_WORDS];
-    uint64_t bits64[XB_MOST_WORDS];
+    float fp32[XB_MAX_WORDS];
+    double fp64[XB_MAX_WORDS];
+    uint32_t bits32[XB_MAX_WORDS];
+    uint64_t bits64[XB_MAX_WORDS];
 } xb_words;
 
 void xb_encode_link(const xb_qcd_layout *layout, xb_su3 u, xb_words *words);
 void xb_encode_spinor(const xb_qcd_layout *layout, const xb_colour *spinor, xb_words *words);
 
 /* Counts poison and NaN in the tally. */
-void xb_decode_spinor(const xb_qcd_layout *layout, const xb_words *words, xb_colour *spinor, xb_tally *tally);
+void xb_decode_spinor(const xb_qcd_layout *layout, const xb_words *words, xb_colour *spinor,
+                      xb_error_statistics *stats);
 
 #endif

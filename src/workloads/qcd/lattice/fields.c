@@ -92,7 +92,7 @@ typedef struct {
 } plaquette_sum;
 
 /* tr [U_mu(n) U_nu(n + mu)] [U_nu(n) U_mu(n + nu)]^+ over the six planes */
-static void add_plaquettes(const void *context, uint64_t item, xb_tally *tally) {
+static void add_plaquettes(const void *context, uint64_t item, xb_error_statistics *stats) {
     const plaquette_sum *sum = context;
     const xb_gauge_field *gauge = sum->gauge;
     const uint64_t site = sum->first_site + item;
@@ -107,7 +107,7 @@ static void add_plaquettes(const void *context, uint64_t item, xb_tally *tally) 
             const xb_su3 one_way = xb_su3_product(here[mu], gauge->link(gauge, next[mu], nu));
             const xb_su3 other_way = xb_su3_product(here[nu], gauge->link(gauge, next[nu], mu));
             for (int i = 0; i < 3; i++)
-                tally->sums[0] += creal(xb_inner_product(other_way.m[i], one_way.m[i]));
+                stats->sums[0] += creal(xb_inner_product(other_way.m[i], one_way.m[i]));
         }
 }
 
@@ -115,12 +115,12 @@ xb_status xb_plaquette(const xb_lattice *lattice, const xb_gauge_field *gauge, d
     enum { SITES_BETWEEN_INTERRUPTS = 1 << 19 };
     const uint64_t volume = xb_volume(lattice);
     const xb_share own = xb_own_share(volume);
-    xb_tally tally = {0};
+    xb_error_statistics stats = {0};
     for (plaquette_sum sum = {lattice, gauge, own.first}; sum.first_site < own.end;
          sum.first_site += SITES_BETWEEN_INTERRUPTS) {
         XB_TRY(xb_check_interrupt(error));
-        xb_tally_items(xb_min(SITES_BETWEEN_INTERRUPTS, own.end - sum.first_site), add_plaquettes, &sum, &tally);
+        xb_stats_over_items(xb_min(SITES_BETWEEN_INTERRUPTS, own.end - sum.first_site), add_plaquettes, &sum, &stats);
     }
-    *plaquette = xb_sum_of_ranks(tally.sums[0]) / (3.0 * 6.0 * (double)volume);
+    *plaquette = xb_sum_of_ranks(stats.sums[0]) / (3.0 * 6.0 * (double)volume);
     return XB_OK;
 }

@@ -3,13 +3,13 @@
 #include "base/text.h"
 
 /* Far beyond any memory, and small enough that no count of bytes overflows. */
-#define MOST_SITES 0x1p48
+#define MAX_SITES 0x1p48
 
 xb_status xb_parse_lattice(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
     if (xb_take_auto(key, text, value))
         return XB_OK;
     xb_key with_example = *key;
-    with_example.fallback = "32x32x32x32";
+    with_example.default_text = "32x32x32x32";
     XB_TRY(xb_parse_extents(&with_example, text, 4, value, error));
     double sites = 1;
     for (int mu = 0; mu < 4; mu++) {
@@ -19,7 +19,7 @@ xb_status xb_parse_lattice(const xb_key *key, const char *text, xb_value *value,
                            extent - 1, extent + 1);
         sites *= extent;
     }
-    return sites <= MOST_SITES ? XB_OK : XB_FAIL(error, XB_BAD_INPUT, "%s has more than 2^48 sites", value->text);
+    return sites <= MAX_SITES ? XB_OK : XB_FAIL(error, XB_BAD_INPUT, "%s has more than 2^48 sites", value->text);
 }
 
 xb_lattice_text xb_show_lattice(const xb_lattice *lattice) {

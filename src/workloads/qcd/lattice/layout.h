@@ -17,8 +17,8 @@
 #include "qcd/tables.h"
 #include "workloads/qcd/lattice/subvolume.h"
 
-enum { XB_MOST_VECTORS = 16, XB_STAGGERED_SPINS = 1, XB_WILSON_SPINS = 4 };
-enum { XB_MOST_COLOUR_VECTORS = XB_MOST_VECTORS * XB_WILSON_SPINS };
+enum { XB_MAX_VECTORS = 16, XB_STAGGERED_SPINS = 1, XB_WILSON_SPINS = 4 };
+enum { XB_MAX_COLOUR_VECTORS = XB_MAX_VECTORS * XB_WILSON_SPINS };
 
 typedef struct {
     xb_lattice lattice; /* this rank's part */

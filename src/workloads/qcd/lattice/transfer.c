@@ -153,23 +153,23 @@ static void write_vectors(const void *context, uint64_t block, void *bytes) {
 }
 
 static void decode_site(const xb_qcd_layout *layout, const char *block, unsigned lane, xb_colour *values,
-                        xb_tally *tally) {
+                        xb_error_statistics *stats) {
     for (unsigned v = 0; v < layout->vectors; v++) {
         xb_words words;
         for (unsigned word = 0; word < xb_spinor_words(layout); word++)
             copy_word(&words, word, block + vector_block_bytes(layout, v), xb_spinor_word_offset(layout, lane, word),
                       layout->real_size);
-        xb_decode_spinor(layout, &words, values + (size_t)v * layout->spins, tally);
+        xb_decode_spinor(layout, &words, values + (size_t)v * layout->spins, stats);
     }
 }
 
-static void read_vectors(const void *context, uint64_t block, const void *bytes, xb_tally *tally) {
+static void read_vectors(const void *context, uint64_t block, const void *bytes, xb_error_statistics *stats) {
     const transfer *job = context;
     const site_range sites = sites_of(job->layout, block);
     for (unsigned lane = 0; lane < sites.count; lane++) {
-        xb_colour values[XB_MOST_COLOUR_VECTORS];
-        decode_site(job->layout, bytes, lane, values, tally);
-        job->read(job->reader_context, site_at(job, sites.first + lane), values, tally);
+        xb_colour values[XB_MAX_COLOUR_VECTORS];
+        decode_site(job->layout, bytes, lane, values, stats);
+        job->read(job->reader_context, site_at(job, sites.first + lane), values, stats);
     }
 }
 
@@ -180,7 +180,7 @@ xb_status xb_read_site(xb_device *device, const xb_qcd_layout *layout, const xb_
     const uint64_t padded = padded_index(layout, index), offset = padded / layout->lanes * bytes;
     const xb_status status = block ? xb_read(device, from, offset, block, bytes, error) : XB_OUT_OF_MEMORY(error);
     if (status == XB_OK)
-        decode_site(layout, block, (unsigned)(padded % layout->lanes), values, &(xb_tally){0});
+        decode_site(layout, block, (unsigned)(padded % layout->lanes), values, &(xb_error_statistics){0});
     free(block);
     return status;
 }
@@ -197,8 +197,8 @@ xb_status xb_upload_vectors(xb_device *device, const xb_qcd_layout *layout, unsi
 }
 
 xb_status xb_inspect_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_buffer *from,
-                             xb_site_reader *read, const void *context, xb_tally *tally, xb_error *error) {
+                             xb_site_reader *read, const void *context, xb_error_statistics *stats, xb_error *error) {
     const transfer job = {
         .layout = layout, .part = xb_part_of(layout), .parity = parity, .read = read, .reader_context = context};
-    return xb_inspect(device, vector_span(layout, from), read_vectors, &job, tally, error);
+    return xb_inspect(device, vector_span(layout, from), read_vectors, &job, stats, error);
 }

@@ -3,7 +3,7 @@
 #define XB_QCD_LATTICE_TRANSFER_H
 
 #include "comm/halo/exchange.h"
-#include "harness/findings.h"
+#include "harness/validation.h"
 #include "workloads/qcd/lattice/fields.h"
 #include "workloads/qcd/lattice/layout.h"
 
@@ -28,10 +28,10 @@ xb_status xb_upload_vectors(xb_device *device, const xb_qcd_layout *layout, unsi
 
 /* Is given each site's n in the whole lattice, and its colour vectors. Poison and NaN have been counted in the tally.
  */
-typedef void xb_site_reader(const void *context, uint64_t site, const xb_colour *values, xb_tally *tally);
+typedef void xb_site_reader(const void *context, uint64_t site, const xb_colour *values, xb_error_statistics *stats);
 
 xb_status xb_inspect_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_buffer *from,
-                             xb_site_reader *read, const void *context, xb_tally *tally, xb_error *error);
+                             xb_site_reader *read, const void *context, xb_error_statistics *stats, xb_error *error);
 
 /* The colour vectors of one site, by its place among this rank's sites of that parity. */
 xb_status xb_read_site(xb_device *device, const xb_qcd_layout *layout, const xb_buffer *from, uint64_t index,

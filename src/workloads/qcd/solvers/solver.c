@@ -6,7 +6,7 @@
 
 /* Of r . r, between reliable updates. */
 #define RELIABLE_FALL 0.01
-enum { MOST_SETBACKS = 3, LONGEST_STRETCH = 256 };
+enum { MAX_SETBACKS = 3, LONGEST_STRETCH = 256 };
 
 static uint64_t partial_bytes(const xb_qcd_layout *layout, const xb_device_info *device) {
     return xb_restart_partials(layout, device) * layout->vectors * layout->real_size;
@@ -34,11 +34,11 @@ static xb_status prepare_reliable_updates(xb_solver *solver, xb_device *device, 
 /* Those that are not tuned. Beside a chain, the inner matrix is applied only where it serves as the outer one. */
 static xb_status build_fixed_kernels(xb_solver *solver, xb_error *error) {
     if (xb_is_mixed(&solver->layouts))
-        XB_TRY(xb_matrix_use_shape(&solver->outer, 0, &(xb_shape_name){0}, error));
-    else if (solver->chain.matrix)
-        XB_TRY(xb_matrix_use_shape(&solver->inner, 0, &(xb_shape_name){0}, error));
+        XB_TRY(xb_matrix_use_config(&solver->outer, 0, &(xb_config_name){0}, error));
+    else if (solver->persistent.matrix)
+        XB_TRY(xb_matrix_use_config(&solver->inner, 0, &(xb_config_name){0}, error));
     XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_GATHER, error));
-    if (!solver->chain.matrix)
+    if (!solver->persistent.matrix)
         XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_UPDATE, error));
     XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_RESTART, error));
     return xb_build_vector_kernel(&solver->kernels, XB_CG_SCALARS, error);
@@ -59,7 +59,7 @@ xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver
     XB_TRY(xb_allocate_scratch(device, partial_bytes(inner, &device->info), &solver->partials, error));
     if (xb_ranks() > 1)
         XB_TRY(xb_allocate(device, inner->vectors * inner->real_size, &solver->totals, error));
-    XB_TRY(xb_cg_chain_create(&solver->chain, &solver->inner, error));
+    XB_TRY(xb_persistent_cg_create(&solver->persistent, &solver->inner, error));
     return build_fixed_kernels(solver, error);
 }
 
@@ -71,9 +71,9 @@ xb_status xb_solver_clear_source_halo(const xb_solver *solver, const xb_linear_s
     return xb_clear_halo(&outer_matrix(solver)->to_odd.faces, system->source, error);
 }
 
-xb_status xb_solver_use_shape(xb_solver *solver, size_t shape, xb_shape_name *name, xb_error *error) {
-    return solver->chain.matrix ? xb_cg_chain_use_shape(&solver->chain, shape, name, error)
-                                : xb_matrix_use_shape(&solver->inner, shape, name, error);
+xb_status xb_solver_use_config(xb_solver *solver, size_t config, xb_config_name *name, xb_error *error) {
+    return solver->persistent.matrix ? xb_persistent_cg_use_config(&solver->persistent, config, name, error)
+                                     : xb_matrix_use_config(&solver->inner, config, name, error);
 }
 
 /* What the host knows of a vector. Norms are squared. */
@@ -94,7 +94,7 @@ typedef struct {
     xb_cg_trace *trace;
     bool is_stuck; /* the device does not iterate */
     xb_cg_scalars scalars;
-    progress of[XB_MOST_VECTORS];
+    progress of[XB_MAX_VECTORS];
 } solve;
 
 static xb_status finish_sum(const xb_solver *solver, const xb_buffer *partials, uint64_t count, uint32_t meaning,
@@ -120,8 +120,8 @@ static xb_status iterate_once(const solve *s, xb_error *error) {
 }
 
 static xb_status iterate(const solve *s, unsigned iterations, xb_error *error) {
-    if (s->solver->chain.matrix)
-        return xb_cg_chain_iterate(&s->solver->chain, &s->vectors, s->solver->scalars, iterations, error);
+    if (s->solver->persistent.matrix)
+        return xb_persistent_cg_iterate(&s->solver->persistent, &s->vectors, s->solver->scalars, iterations, error);
     for (unsigned i = 0; i < iterations; i++)
         XB_TRY(iterate_once(s, error));
     return XB_OK;
@@ -193,7 +193,7 @@ static xb_status begin(solve *s, xb_solve_request request, xb_error *error) {
         const size_t size = solver->layouts.inner.real_size; /* the device compares with the rounded target */
         const xb_one_real target = xb_real_of_size(request.tolerance > 0 ? pow(request.tolerance, 2) * norm : -1, size);
         s->of[v] = (progress){.rhs_norm = norm, .least_norm = norm, .target = xb_load_real(&target, size, 0)};
-        s->scalars.of[v][CG_LIMIT] = request.most_iterations;
+        s->scalars.of[v][CG_LIMIT] = request.max_iterations;
     }
     return XB_OK;
 }
@@ -222,7 +222,7 @@ static void judge(progress *p, const double *cg, double recursive, bool in_fp64,
     outcome->converged = has_target ? cg[CG_RR] <= p->target || (!in_fp64 && recursive <= p->target) : at_limit;
     p->setbacks += has_target && cg[CG_RR] >= p->least_norm;
     p->least_norm = fmin(p->least_norm, cg[CG_RR]);
-    p->is_finished = outcome->converged || at_limit || !isfinite(cg[CG_RR]) || p->setbacks == MOST_SETBACKS;
+    p->is_finished = outcome->converged || at_limit || !isfinite(cg[CG_RR]) || p->setbacks == MAX_SETBACKS;
 }
 
 xb_status xb_solve(const xb_solver *solver, const xb_linear_system *system, xb_solve_request request,
@@ -239,8 +239,8 @@ xb_status xb_solve(const xb_solver *solver, const xb_linear_system *system, xb_s
     };
     *outcome = (xb_solve_outcome){0};
     const bool is_short = solver->kernels.device->faults.halves_iterations;
-    const uint32_t asked = request.most_iterations;
-    request.most_iterations /= is_short && request.tolerance == 0 ? 2 : 1;
+    const uint32_t asked = request.max_iterations;
+    request.max_iterations /= is_short && request.tolerance == 0 ? 2 : 1;
     XB_TRY(begin(&s, request, error));
     while (!s.is_stuck && set_goals(&s)) {
         XB_TRY(iterate_to_goals(&s, error));

@@ -5,7 +5,7 @@
 #ifndef XB_QCD_SOLVERS_SOLVER_H
 #define XB_QCD_SOLVERS_SOLVER_H
 
-#include "workloads/qcd/solvers/chain.h"
+#include "workloads/qcd/solvers/persistent.h"
 #include "workloads/qcd/solvers/trace.h"
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     xb_solver_layouts layouts;
     xb_qcd_matrix inner, outer; /* the outer one only in mixed precision */
     xb_vector_kernels kernels;
-    xb_cg_chain chain;
+    xb_persistent_cg persistent;
     xb_cg_vectors vectors;
     const xb_buffer *scalars, *unit_alpha, *partials, *totals;
     const xb_buffer *rhs; /* S^+ b, for Wilson fermions */
@@ -36,8 +36,8 @@ typedef struct {
 } xb_linear_system;
 
 typedef struct {
-    double tolerance; /* 0 makes exactly most_iterations */
-    uint32_t most_iterations;
+    double tolerance; /* 0 makes exactly max_iterations */
+    uint32_t max_iterations;
     xb_cg_trace *trace; /* is given each iteration, unless it is NULL */
 } xb_solve_request;
 
@@ -49,7 +49,7 @@ typedef struct {
 } xb_vector_outcome;
 
 typedef struct {
-    xb_vector_outcome of[XB_MOST_VECTORS];
+    xb_vector_outcome of[XB_MAX_VECTORS];
     uint32_t reliable_updates;
 } xb_solve_outcome;
 
@@ -59,7 +59,7 @@ uint64_t xb_solver_bytes(const xb_solver_layouts *layouts, const xb_device_info 
 xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver_layouts *layouts, double coupling,
                            const xb_gauge_field *gauge, xb_error *error);
 xb_status xb_solver_clear_source_halo(const xb_solver *solver, const xb_linear_system *system, xb_error *error);
-xb_status xb_solver_use_shape(xb_solver *solver, size_t shape, xb_shape_name *name, xb_error *error);
+xb_status xb_solver_use_config(xb_solver *solver, size_t config, xb_config_name *name, xb_error *error);
 xb_status xb_solve(const xb_solver *solver, const xb_linear_system *system, xb_solve_request request,
                    xb_solve_outcome *outcome, xb_error *error);
 

@@ -27,7 +27,7 @@ static double tiny(const xb_qcd_layout *layout) {
 /* The largest element of found - (base + factor p), over the largest of those terms. */
 static double axpy_error(const xb_qcd_layout *layout, const xb_colour *found, const xb_colour *base, double factor,
                          const xb_colour *p) {
-    xb_tally difference = {0};
+    xb_error_statistics difference = {0};
     double scale = tiny(layout);
     for (unsigned spin = 0; spin < layout->spins; spin++) {
         xb_colour expected = base[spin];
@@ -35,7 +35,7 @@ static double axpy_error(const xb_qcd_layout *layout, const xb_colour *found, co
             scale = fmax(scale, xb_largest_part(base[spin].c[c]) + xb_largest_part(factor * p[spin].c[c]));
             expected.c[c] += factor * p[spin].c[c];
         }
-        xb_tally_difference(&difference, found[spin], expected, 1);
+        xb_stats_add_difference(&difference, found[spin], expected, 1);
     }
     return difference.largest_error / scale;
 }
@@ -45,7 +45,7 @@ xb_status xb_trace_iteration(xb_cg_trace *trace, const xb_vector_kernels *kernel
     const xb_qcd_layout *layout = &kernels->layout;
     const xb_traced_site old = trace->site, *now = &trace->site;
     XB_TRY(read_site(trace, kernels, vectors, error));
-    xb_tally worst = {.largest_error = trace->recurrence_error};
+    xb_error_statistics worst = {.largest_error = trace->recurrence_error};
     for (unsigned v = 0, at = 0; v < layout->vectors; v++, at += layout->spins) {
         const double *was = before->of[v], rr = after->of[v][CG_RR], alpha = after->of[v][CG_ALPHA];
         if (!(was[CG_RR] > was[CG_GOAL] && was[CG_ITERATIONS] < was[CG_LIMIT]))
@@ -55,9 +55,9 @@ xb_status xb_trace_iteration(xb_cg_trace *trace, const xb_vector_kernels *kernel
             alpha > 0 && (rr != was[CG_RR] || axpy_error(layout, now->r + at, old.r + at, 0, old.p + at) > 0);
         trace->of[v].iterations += is_exhausted || has_moved;
         trace->of[v].energy += alpha * was[CG_RR];
-        xb_tally_error(&worst, axpy_error(layout, now->x + at, old.x + at, alpha, old.p + at));
+        xb_stats_add_error(&worst, axpy_error(layout, now->x + at, old.x + at, alpha, old.p + at));
         if (!is_exhausted)
-            xb_tally_error(&worst, axpy_error(layout, now->p + at, now->r + at, rr / was[CG_RR], old.p + at));
+            xb_stats_add_error(&worst, axpy_error(layout, now->p + at, now->r + at, rr / was[CG_RR], old.p + at));
     }
     trace->recurrence_error = worst.largest_error;
     return xb_trace_restart(trace, kernels, vectors, error);

@@ -8,7 +8,7 @@
 #include "workloads/qcd/solvers/vector_kernels.h"
 
 typedef struct {
-    xb_colour x[XB_MOST_COLOUR_VECTORS], p[XB_MOST_COLOUR_VECTORS], r[XB_MOST_COLOUR_VECTORS];
+    xb_colour x[XB_MAX_COLOUR_VECTORS], p[XB_MAX_COLOUR_VECTORS], r[XB_MAX_COLOUR_VECTORS];
 } xb_traced_site;
 
 /* Starts zeroed. */
@@ -16,7 +16,7 @@ typedef struct {
     struct {
         uint32_t iterations;
         double energy; /* the sum of alpha r . r, which for CG is x . (b + r) */
-    } of[XB_MOST_VECTORS];
+    } of[XB_MAX_VECTORS];
     double recurrence_error; /* the largest in x += alpha p and p = r + beta p, relative to their terms */
     xb_traced_site site;
     uint64_t draws; /* each iteration is held at another site */

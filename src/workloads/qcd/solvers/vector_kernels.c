@@ -79,8 +79,8 @@ xb_status xb_launch_scalars(const xb_vector_kernels *kernels, const xb_buffer *s
 }
 
 typedef union {
-    float fp32[XB_MOST_VECTORS * CG_SCALARS];
-    double fp64[XB_MOST_VECTORS * CG_SCALARS];
+    float fp32[XB_MAX_VECTORS * CG_SCALARS];
+    double fp64[XB_MAX_VECTORS * CG_SCALARS];
 } stored_scalars;
 
 xb_status xb_read_scalars(const xb_vector_kernels *kernels, const xb_buffer *from, xb_cg_scalars *scalars,

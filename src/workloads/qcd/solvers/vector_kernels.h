@@ -36,7 +36,7 @@ xb_status xb_launch_scalars(const xb_vector_kernels *kernels, const xb_buffer *s
 
 /* The scalars of all vectors, on the host. */
 typedef struct {
-    double of[XB_MOST_VECTORS][CG_SCALARS];
+    double of[XB_MAX_VECTORS][CG_SCALARS];
 } xb_cg_scalars;
 
 static inline uint64_t xb_scalar_bytes(const xb_qcd_layout *layout) {

@@ -10,12 +10,12 @@
 enum { LINKS_FAR_BYTES = 16384, LINKS_NEAR_BYTES = 24 * SIMD_BYTES, VECTORS_AHEAD_BLOCKS = 4, CACHE_LINE = 64 };
 typedef enum { SECOND_LEVEL = 2, FIRST_LEVEL = 3 } cache_level;
 
-enum { MOST_CARRIED = 2 * XB_MOST_VECTORS };
+enum { MAX_CARRIED = 2 * XB_MAX_VECTORS };
 
 typedef struct {
     const xb_qcd_layout *layout;
     geometry g;
-    unsigned then, pass, time_boundaries;
+    unsigned epilogue, pass, time_boundaries;
     bool stream_out;
     real *out;
     const real *links, *in, *own;
@@ -60,7 +60,7 @@ XB_FUNCTION void load_neighbours(colour_vector *carried, const operands *o, cons
     if (hop == 4 || hop >= 6) /* +z, +t and -t reach sites that are not in the near caches */
         prefetch(first + n->direct.low * block_words, VECTORS_AHEAD_BLOCKS * block_words * SIMD_BYTES, count,
                  SECOND_LEVEL);
-    real words[MOST_WORDS];
+    real words[MAX_WORDS];
     XB_UNROLL
     for (int i = 0; i < count; i++)
         words[i] = load_window(first + i, block_words, &n->direct);
@@ -101,7 +101,7 @@ XB_FUNCTION void sum_hops(colour_vector *sum, const operands *o, const cursor *c
         const real sign = blend((negations & 1) == 0, spread(1), spread(-1));
         if (hop % 2)
             eta += x[hop / 2];
-        colour_vector carried[MOST_CARRIED];
+        colour_vector carried[MAX_CARRIED];
         for (uint64_t v = 0; v < f.vectors; v++)
             load_neighbours(carried + v * CARRIED_OF(f.spins), o, &n, v, hop, f);
         const real *stored = find_link(o, c, hop, LINK_WORDS_OF(f.link_reals, f.fixed));
@@ -121,14 +121,14 @@ XB_FUNCTION real finish_vector(const operands *o, const cursor *c, uint64_t vect
         const complex_t z = sum[i / 3].colour[i % 3];
         sum[i / 3].colour[i % 3] = complex_of(blend(inside, z.re, spread(0)), blend(inside, z.im, spread(0)));
     }
-    if (o->then == THEN_STORE) {
+    if (o->epilogue == EPILOGUE_STORE) {
         store_spinor(o->out, spinor, sum, f.spins, f.fixed, o->stream_out);
         return spread(0);
     }
     colour_vector own[XB_WILSON_SPINS], result[XB_WILSON_SPINS];
     real share;
     load_spinor(own, o->own, spinor, f.spins, f.fixed);
-    if (o->then == THEN_MEASURE) {
+    if (o->epilogue == EPILOGUE_MEASURE) {
         share = measure_site(result, own, sum, o->diagonal, o->hopping, f.spins);
         store_spinor(o->out, spinor, result, f.spins, f.fixed, o->stream_out);
     } else {
@@ -145,18 +145,18 @@ XB_FUNCTION void apply_share(const operands *o, form f) {
     block_range range = own_blocks(o->layout);
     const uint64_t first_partial = o->pass * range.groups;
     range.groups *= PASSES_OF(o->g.split);
-    real shares[XB_MOST_VECTORS] = {0};
+    real shares[XB_MAX_VECTORS] = {0};
     for (cursor c = cursor_at(&o->g, (scalar_integer)range.first); (uint64_t)c.block < range.end;
          advance(&o->g, &c, &one_block)) {
         const integers x[4] = {2 * c.at.half_x + ((c.at.y + c.at.z + c.t + o->g.parity) & 1), c.at.y, c.at.z,
                                (integers){0} + c.t};
         if (!o->g.split || is_on_border(&o->g, x) == (o->pass == BORDER_PASS)) {
-            colour_vector sum[XB_MOST_COLOUR_VECTORS];
+            colour_vector sum[XB_MAX_COLOUR_VECTORS];
             sum_hops(sum, o, &c, x, f);
             for (uint64_t v = 0; v < f.vectors; v++)
                 shares[v] += finish_vector(o, &c, v, sum + v * (uint64_t)f.spins, f);
         }
-        if (o->then != THEN_STORE)
+        if (o->epilogue != EPILOGUE_STORE)
             finish_block(&range, (uint64_t)c.block, shares, f.vectors, o->partials + first_partial);
     }
     fence_streaming();
@@ -183,14 +183,14 @@ void XB_PER_PRECISION(xb_cpu_dslash)(const void *variant, const xb_argument *arg
     const xb_qcd_layout layout = dslash->layout;
     operands o = {.layout = &layout,
                   .g = geometry_of(&layout, dslash->parity),
-                  .then = dslash->then,
+                  .epilogue = dslash->epilogue,
                   .pass = xb_unsigned_argument(arguments[3]),
                   .time_boundaries = xb_time_boundaries(&layout),
                   .stream_out = dslash->stream_out && layout.exceeds_cache,
                   .out = arguments[0].buffer->handle,
                   .links = arguments[1].buffer->handle,
                   .in = arguments[2].buffer->handle};
-    if (o.then != THEN_STORE) {
+    if (o.epilogue != EPILOGUE_STORE) {
         o.own = arguments[4].buffer->handle;
         o.partials = arguments[5].buffer->handle;
         o.scalars = arguments[6].buffer->handle;

@@ -9,7 +9,7 @@
 
 #include <omp.h>
 
-enum { MOST_WORDS = 6 * XB_WILSON_SPINS };
+enum { MAX_WORDS = 6 * XB_WILSON_SPINS };
 
 XB_FUNCTION bool is_fixed(const xb_qcd_layout *layout) {
     return REAL_SIZE == 4 && layout->fixed_point;
@@ -26,7 +26,7 @@ XB_FUNCTION void load_spinor(colour_vector *f, const real *field, uint64_t spino
 XB_FUNCTION void store_words(real *field, uint64_t spinor, const colour_vector *f, int spins, bool fixed,
                              bool streaming) {
     const int count = SPINOR_WORDS_OF(spins, fixed);
-    real words[MOST_WORDS], *to = field + spinor * (uint64_t)count;
+    real words[MAX_WORDS], *to = field + spinor * (uint64_t)count;
     spinor_to_words(words, f, spins, fixed);
     XB_UNROLL
     for (int i = 0; i < count; i++)

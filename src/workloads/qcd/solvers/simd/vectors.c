@@ -61,7 +61,7 @@ XB_FUNCTION void restart_share(const xb_vector_kernels *k, const xb_argument *ar
     const bool fixed = is_fixed(&k->layout), is_first = xb_unsigned_argument(arguments[6]);
     const uint64_t vectors = k->layout.vectors;
     const block_range range = own_blocks(&k->layout);
-    real shares[XB_MOST_VECTORS] = {0}, words[MOST_WORDS] = {0};
+    real shares[XB_MAX_VECTORS] = {0}, words[MAX_WORDS] = {0};
     for (uint64_t block = range.first; block < range.end; block++) {
         for (uint64_t v = 0; v < vectors; v++) {
             colour_vector p[XB_WILSON_SPINS], f[XB_WILSON_SPINS];

@@ -3,15 +3,15 @@
    drew earlier tickets, so they are running, however the device schedules groups. Both counters are left at 0. */
 #include "qcd/stencil.h"
 
-#include "handover.h"
+#include "grid_sync.h"
 #include "qcd/epilogue.h"
 #include "qcd/recurrence.h"
 #include "reduce.h"
 
-#define CHAIN_STEPS CHAIN_STEPS_OF(SPINS)
+#define PERSISTENT_STEPS PERSISTENT_STEPS_OF(SPINS)
 #define MEASURING (SPINS == 1 ? 0 : 1)
-#define SUBTRACTING (CHAIN_STEPS - 2)
-#define UPDATING (CHAIN_STEPS - 1)
+#define SUBTRACTING (PERSISTENT_STEPS - 2)
+#define UPDATING (PERSISTENT_STEPS - 1)
 
 typedef struct {
     XB_GLOBAL real *x, *p, *r, *odd, *even; /* `even` is p for staggered fermions */
@@ -47,23 +47,23 @@ XB_FUNCTION real finish_site(const operands *o, unsigned step, unsigned site, co
     return share;
 }
 
-XB_KERNEL qcd_chain(XB_GLOBAL real *x, XB_GLOBAL real *p, XB_GLOBAL real *r, XB_GLOBAL real *odd, XB_GLOBAL real *even,
-                    XB_IN(real) links_to_odd, XB_IN(real) links_to_even, XB_GLOBAL real *partials,
-                    XB_GLOBAL real *scalars, XB_GLOBAL unsigned *counters, real diagonal, real hopping,
-                    unsigned tickets) {
+XB_KERNEL qcd_persistent(XB_GLOBAL real *x, XB_GLOBAL real *p, XB_GLOBAL real *r, XB_GLOBAL real *odd,
+                         XB_GLOBAL real *even, XB_IN(real) links_to_odd, XB_IN(real) links_to_even,
+                         XB_GLOBAL real *partials, XB_GLOBAL real *scalars, XB_GLOBAL unsigned *counters, real diagonal,
+                         real hopping, unsigned tickets) {
     XB_SHARED real earlier_scratch[GROUP_SIZE], scratch[GROUP_SIZE];
     XB_SHARED unsigned drawn;
     if (xb_item() == 0)
         drawn = xb_count_up(counters);
     xb_barrier();
     /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): work item 0 has drawn it */
-    const unsigned group = drawn % GROUPS, earlier_tickets = drawn - group, step = drawn / GROUPS % CHAIN_STEPS;
+    const unsigned group = drawn % GROUPS, earlier_tickets = drawn - group, step = drawn / GROUPS % PERSISTENT_STEPS;
     const unsigned to_odd = step % 2 == 0;
     const XB_GLOBAL real *links = to_odd ? links_to_odd : links_to_even;
     site_t site;
     const int inside = locate_site(&site, group, to_odd);
 
-    XB_GLOBAL unsigned *finished = counters + CHAIN_COUNTER_STRIDE;
+    XB_GLOBAL unsigned *finished = counters + PERSISTENT_COUNTER_STRIDE;
     if (xb_item() == 0)
         while (read_and_acquire(finished) < earlier_tickets) {
         }

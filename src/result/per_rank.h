@@ -1,6 +1,6 @@
 /* mode = each: one entry for a case that every rank has run alone, and the ranks that are slow. */
-#ifndef XB_RESULT_SWEEP_H
-#define XB_RESULT_SWEEP_H
+#ifndef XB_RESULT_PER_RANK_H
+#define XB_RESULT_PER_RANK_H
 
 #include "base/json.h"
 #include "harness/statistics.h"

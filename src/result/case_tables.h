@@ -1,6 +1,6 @@
 /* The terminal's view of a result record. */
-#ifndef XB_RESULT_TABLE_H
-#define XB_RESULT_TABLE_H
+#ifndef XB_RESULT_CASE_TABLES_H
+#define XB_RESULT_CASE_TABLES_H
 
 #include "base/json.h"
 

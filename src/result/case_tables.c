@@ -1,7 +1,7 @@
-#include "result/table.h"
+#include "result/case_tables.h"
 
-#include "base/grid.h"
 #include "base/integer.h"
+#include "base/table.h"
 #include "result/parameters.h"
 #include "result/rank_tables.h"
 #include "result/verdict.h"
@@ -53,12 +53,12 @@ static size_t print_heading(const case_group *group, const cJSON *changed_keys, 
     return count;
 }
 
-static void add_rate(xb_grid *grid, double rate) {
-    xb_grid_cell(grid, XB_RIGHT, "%s", xb_show_rate(rate).text);
+static void add_rate(xb_table *table, double rate) {
+    xb_table_cell(table, XB_RIGHT, "%s", xb_show_rate(rate).text);
 }
 
-static void add_percentage(xb_grid *grid, double fraction, int decimals) {
-    xb_grid_cell(grid, XB_RIGHT, "%s", xb_show_percentage(fraction, decimals).text);
+static void add_percentage(xb_table *table, double fraction, int decimals) {
+    xb_table_cell(table, XB_RIGHT, "%s", xb_show_percentage(fraction, decimals).text);
 }
 
 /* The headings of the columns that several ranks add, ending with NULL. */
@@ -68,11 +68,11 @@ static const char *const *rank_columns(const cJSON *entry) {
     return xb_json_get(entry, "each") ? each : xb_json_number(entry, "ranks") > 1 ? coupled : each + 2;
 }
 
-static void add_rank_figures(xb_grid *grid, const cJSON *entry) {
+static void add_rank_figures(xb_table *table, const cJSON *entry) {
     static const char *const parts[] = {"compute_seconds", "exposed_seconds", "reduction_seconds"};
     const double mean = xb_json_number(xb_json_get(entry, "seconds"), "mean");
     for (size_t i = 0; i < XB_COUNT(parts) && xb_json_number(entry, "ranks") > 1; i++)
-        add_percentage(grid, xb_json_number(xb_json_get(entry, "communication"), parts[i]) / mean, 0);
+        add_percentage(table, xb_json_number(xb_json_get(entry, "communication"), parts[i]) / mean, 0);
     if (!xb_json_get(entry, "each"))
         return;
     double slowest = NAN, fastest = NAN;
@@ -81,30 +81,30 @@ static void add_rank_figures(xb_grid *grid, const cJSON *entry) {
         slowest = fmin(slowest, xb_json_number(rank, "fraction_of_median"));
         fastest = fmax(fastest, xb_json_number(rank, "fraction_of_median"));
     }
-    add_percentage(grid, slowest, 0);
-    add_percentage(grid, fastest, 0);
+    add_percentage(table, slowest, 0);
+    add_percentage(table, fastest, 0);
 }
 
-static void add_energy(xb_grid *grid, const cJSON *energy) {
+static void add_energy(xb_table *table, const cJSON *energy) {
     const double joules = xb_json_number(energy, "joules_per_run");
-    xb_grid_cell(grid, XB_RIGHT, isnan(joules) ? "-" : "%.4g", joules);
-    add_rate(grid, xb_json_number(energy, "watts"));
-    add_rate(grid, xb_json_number(energy, "gbytes_per_joule"));
+    xb_table_cell(table, XB_RIGHT, isnan(joules) ? "-" : "%.4g", joules);
+    add_rate(table, xb_json_number(energy, "watts"));
+    add_rate(table, xb_json_number(energy, "gbytes_per_joule"));
 }
 
-static void add_figures(xb_grid *grid, const cJSON *entry, bool has_energy) {
+static void add_figures(xb_table *table, const cJSON *entry, bool has_energy) {
     const cJSON *seconds = xb_json_get(entry, "seconds"), *flag;
     const double median = xb_json_number(seconds, "median");
-    xb_grid_cell(grid, XB_RIGHT, "%s", xb_show_seconds(median).text);
+    xb_table_cell(table, XB_RIGHT, "%s", xb_show_seconds(median).text);
     const double spread = (xb_json_number(seconds, "q3") - xb_json_number(seconds, "q1")) / median;
-    add_percentage(grid, isnan(xb_json_number(seconds, "variance")) ? NAN : spread, 1);
-    add_rate(grid, xb_json_number(entry, "gflops"));
-    add_rate(grid, xb_json_number(entry, "gbytes_per_second"));
-    add_percentage(grid, xb_json_number(entry, "fraction_of_triad"), 0);
-    add_rank_figures(grid, entry);
+    add_percentage(table, isnan(xb_json_number(seconds, "variance")) ? NAN : spread, 1);
+    add_rate(table, xb_json_number(entry, "gflops"));
+    add_rate(table, xb_json_number(entry, "gbytes_per_second"));
+    add_percentage(table, xb_json_number(entry, "fraction_of_triad"), 0);
+    add_rank_figures(table, entry);
     if (has_energy)
-        add_energy(grid, xb_json_get(entry, "energy"));
-    xb_grid_cell(grid, XB_LEFT, "%s", xb_json_text(entry, "status"));
+        add_energy(table, xb_json_get(entry, "energy"));
+    xb_table_cell(table, XB_LEFT, "%s", xb_json_text(entry, "status"));
     const char *reason = xb_json_text(entry, "reason");
     char notes[256];
     xb_print(notes, sizeof notes, "%.*s", (int)strcspn(reason, "\n"), reason);
@@ -122,7 +122,7 @@ static void add_figures(xb_grid *grid, const cJSON *entry, bool has_energy) {
     cJSON_ArrayForEach (flag, flags) {
         xb_list_add(notes, sizeof notes, ", ", cJSON_IsString(flag) ? flag->valuestring : "");
     }
-    xb_grid_cell(grid, XB_LEFT, "%s", notes);
+    xb_table_cell(table, XB_LEFT, "%s", notes);
 }
 
 static xb_status print_group(const case_group *group, const cJSON *changed_keys, FILE *stream, xb_error *error) {
@@ -130,30 +130,30 @@ static xb_status print_group(const case_group *group, const cJSON *changed_keys,
     static const char *const energy_figures[] = {"J a run", "W", "GB/J"};
     const char *columns[XB_MAX_COLUMNS];
     const size_t count = print_heading(group, changed_keys, columns, stream);
-    xb_grid grid = {0};
+    xb_table table = {0};
     if (group->has_labels)
-        xb_grid_cell(&grid, XB_LEFT, "label");
+        xb_table_cell(&table, XB_LEFT, "label");
     for (size_t i = 0; i < count; i++)
-        xb_grid_cell(&grid, XB_LEFT, "%s", columns[i]);
-    xb_grid_cell(&grid, XB_LEFT, "backend");
+        xb_table_cell(&table, XB_LEFT, "%s", columns[i]);
+    xb_table_cell(&table, XB_LEFT, "backend");
     for (size_t i = 0; i < XB_COUNT(figures); i++)
-        xb_grid_cell(&grid, XB_RIGHT, "%s", figures[i]);
+        xb_table_cell(&table, XB_RIGHT, "%s", figures[i]);
     for (const char *const *heading = rank_columns(group->first); *heading; heading++)
-        xb_grid_cell(&grid, XB_RIGHT, "%s", *heading);
+        xb_table_cell(&table, XB_RIGHT, "%s", *heading);
     for (size_t i = 0; group->has_energy && i < XB_COUNT(energy_figures); i++)
-        xb_grid_cell(&grid, XB_RIGHT, "%s", energy_figures[i]);
-    xb_grid_cell(&grid, XB_LEFT, "check");
-    xb_grid_end_row(&grid);
+        xb_table_cell(&table, XB_RIGHT, "%s", energy_figures[i]);
+    xb_table_cell(&table, XB_LEFT, "check");
+    xb_table_end_row(&table);
     for (const cJSON *entry = group->first; entry != group->end; entry = entry->next) {
         if (group->has_labels)
-            xb_grid_cell(&grid, XB_LEFT, "%s", xb_json_text(entry, "label"));
+            xb_table_cell(&table, XB_LEFT, "%s", xb_json_text(entry, "label"));
         for (size_t i = 0; i < count; i++)
-            xb_grid_cell(&grid, XB_LEFT, "%s", parameter(entry, columns[i]));
-        xb_grid_cell(&grid, XB_LEFT, "%s", xb_json_text(entry, "backend"));
-        add_figures(&grid, entry, group->has_energy);
-        xb_grid_end_row(&grid);
+            xb_table_cell(&table, XB_LEFT, "%s", parameter(entry, columns[i]));
+        xb_table_cell(&table, XB_LEFT, "%s", xb_json_text(entry, "backend"));
+        add_figures(&table, entry, group->has_energy);
+        xb_table_end_row(&table);
     }
-    return xb_grid_print(&grid, "  ", stream, error);
+    return xb_table_print(&table, "  ", stream, error);
 }
 
 static xb_status print_cases(const cJSON *record, FILE *stream, xb_error *error) {
@@ -185,24 +185,24 @@ static xb_status print_ratings(const cJSON *record, FILE *stream, xb_error *erro
     if (cJSON_GetArraySize(ratings) == 0)
         return XB_OK;
     fprintf(stream, "\nxbench rating, %s, in GB/s\n", xb_terms_of(record, ratings->child).text);
-    xb_grid grid = {0};
-    xb_grid_cell(&grid, XB_LEFT, "backend");
-    xb_grid_cell(&grid, XB_RIGHT, "rating");
-    xb_grid_cell(&grid, XB_RIGHT, "of triad");
+    xb_table table = {0};
+    xb_table_cell(&table, XB_LEFT, "backend");
+    xb_table_cell(&table, XB_RIGHT, "rating");
+    xb_table_cell(&table, XB_RIGHT, "of triad");
     cJSON_ArrayForEach (family, xb_json_get(ratings->child, "families")) {
-        xb_grid_cell(&grid, XB_RIGHT, "%s", family->string);
+        xb_table_cell(&table, XB_RIGHT, "%s", family->string);
     }
-    xb_grid_end_row(&grid);
+    xb_table_end_row(&table);
     cJSON_ArrayForEach (rating, ratings) {
-        xb_grid_cell(&grid, XB_LEFT, "%s", xb_json_text(rating, "backend"));
-        add_rate(&grid, xb_json_number(rating, "gbytes_per_second"));
-        add_percentage(&grid, xb_json_number(rating, "efficiency"), 0);
+        xb_table_cell(&table, XB_LEFT, "%s", xb_json_text(rating, "backend"));
+        add_rate(&table, xb_json_number(rating, "gbytes_per_second"));
+        add_percentage(&table, xb_json_number(rating, "efficiency"), 0);
         cJSON_ArrayForEach (family, xb_json_get(rating, "families")) {
-            add_rate(&grid, family->valuedouble);
+            add_rate(&table, family->valuedouble);
         }
-        xb_grid_end_row(&grid);
+        xb_table_end_row(&table);
     }
-    return xb_grid_print(&grid, "  ", stream, error);
+    return xb_table_print(&table, "  ", stream, error);
 }
 
 xb_status xb_print_tables(const cJSON *record, FILE *stream, xb_error *error) {

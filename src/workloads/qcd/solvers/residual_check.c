@@ -1,4 +1,4 @@
-#include "workloads/qcd/solvers/audit.h"
+#include "workloads/qcd/solvers/residual_check.h"
 
 #include "base/interrupt.h"
 #include "comm/ranks.h"
@@ -32,7 +32,7 @@ static xb_vector_field view_of(const host_field *field) {
 enum { HELD_COLOUR_VECTORS = 4 };
 
 typedef struct {
-    const xb_audit *audit;
+    const xb_residual_check *residual_check;
     unsigned first, vectors;
     host_field even, odd;
     double scales[HELD_COLOUR_VECTORS];
@@ -46,11 +46,11 @@ typedef struct {
 
 static void combine_site(const workspace *w, const host_field *out, const host_field *in, combination c,
                          uint64_t site) {
-    const xb_transformation *fields = w->audit->fields;
-    const unsigned spins = w->audit->layout->spins;
+    const xb_transformation *fields = w->residual_check->fields;
+    const unsigned spins = w->residual_check->layout->spins;
     const xb_reference reference = {&fields->lattice, &fields->gauge, spins, w->vectors, c.is_adjoint};
     const xb_vector_field neighbours = view_of(in), *b = &fields->vectors;
-    xb_colour hopped[XB_MOST_COLOUR_VECTORS], *values = values_at(out, site);
+    xb_colour hopped[XB_MAX_COLOUR_VECTORS], *values = values_at(out, site);
     if (c.hopping != 0)
         xb_apply_reference(&reference, &neighbours, site, hopped);
     for (unsigned v = 0; v < out->per_site; v++) {
@@ -62,7 +62,7 @@ static void combine_site(const workspace *w, const host_field *out, const host_f
 }
 
 static xb_status combine(const workspace *w, const host_field *out, combination c, xb_error *error) {
-    const xb_qcd_layout *layout = w->audit->layout;
+    const xb_qcd_layout *layout = w->residual_check->layout;
     const host_field *in = out == &w->even ? &w->odd : &w->even;
     const uint64_t count = xb_half_volume(layout), step = XB_MIB / out->per_site;
     if (c.hopping != 0)
@@ -83,12 +83,12 @@ typedef struct {
     unsigned first, count; /* of a site's colour vectors */
 } field_part;
 
-static void add_squares(const void *context, uint64_t item, xb_tally *tally) {
+static void add_squares(const void *context, uint64_t item, xb_error_statistics *stats) {
     const field_part *part = context;
     const xb_colour *values = part->field->values + (part->first_index + item) * part->field->per_site + part->first;
     for (unsigned v = 0; v < part->count; v++) {
-        tally->sums[0] += creal(xb_inner_product(values[v].c, values[v].c));
-        xb_tally_difference(tally, values[v], (xb_colour){{0}}, 1);
+        stats->sums[0] += creal(xb_inner_product(values[v].c, values[v].c));
+        xb_stats_add_difference(stats, values[v], (xb_colour){{0}}, 1);
     }
 }
 
@@ -97,14 +97,14 @@ typedef struct {
 } size;
 
 static size size_of(field_part part, uint64_t sites) {
-    xb_tally tally = {0};
-    xb_tally_items(sites, add_squares, &part, &tally);
-    return (size){tally.sums[0], tally.largest_error};
+    xb_error_statistics stats = {0};
+    xb_stats_over_items(sites, add_squares, &part, &stats);
+    return (size){stats.sums[0], stats.largest_error};
 }
 
 /* Over all ranks. */
 static size size_of_vector(const workspace *w, unsigned vector) {
-    const xb_qcd_layout *layout = w->audit->layout;
+    const xb_qcd_layout *layout = w->residual_check->layout;
     const size own = size_of((field_part){&w->even, 0, vector * layout->spins, layout->spins}, xb_half_volume(layout));
     const double square = xb_sum_of_ranks(own.square);
     return (size){square, xb_largest_of_ranks(own.largest)};
@@ -112,66 +112,71 @@ static size size_of_vector(const workspace *w, unsigned vector) {
 
 /* Staggered: G_e = m y and G_o = -D_oe y / 2.  Wilson: G_e = x and G_o = kappa H_oe x. */
 static void add_to_correlator(const workspace *w) {
-    const xb_audit *audit = w->audit;
-    const bool wilson = audit->layout->spins == XB_WILSON_SPINS;
-    const uint64_t slice = xb_half_slice(audit->layout);
-    for (uint64_t t = 0; t < audit->layout->lattice.extent[XB_T]; t++) {
+    const xb_residual_check *residual_check = w->residual_check;
+    const bool wilson = residual_check->layout->spins == XB_WILSON_SPINS;
+    const uint64_t slice = xb_half_slice(residual_check->layout);
+    for (uint64_t t = 0; t < residual_check->layout->lattice.extent[XB_T]; t++) {
         const double even = size_of((field_part){&w->even, t * slice, 0, w->even.per_site}, slice).square;
         const double odd = size_of((field_part){&w->odd, t * slice, 0, w->odd.per_site}, slice).square;
-        audit->correlator[t + (uint64_t)audit->layout->place.before[XB_T] * audit->layout->lattice.extent[XB_T]] +=
-            even * pow(wilson ? 1 : audit->coupling, 2) + odd * pow(wilson ? audit->coupling : 0.5, 2);
+        residual_check->correlator[t + (uint64_t)residual_check->layout->place.before[XB_T] *
+                                           residual_check->layout->lattice.extent[XB_T]] +=
+            even * pow(wilson ? 1 : residual_check->coupling, 2) +
+            odd * pow(wilson ? residual_check->coupling : 0.5, 2);
     }
 }
 
 /* Multiplies the even field by S^+ = 1 - kappa^2 H^+ H^+, if the fermions are Wilson's. */
 static xb_status apply_adjoint(const workspace *w, xb_error *error) {
-    if (w->audit->layout->spins != XB_WILSON_SPINS)
+    if (w->residual_check->layout->spins != XB_WILSON_SPINS)
         return XB_OK;
     XB_TRY(combine(w, &w->odd, (combination){.hopping = 1, .is_adjoint = true}, error));
-    return combine(w, &w->even, (combination){1, 0, -pow(w->audit->coupling, 2), true}, error);
+    return combine(w, &w->even, (combination){1, 0, -pow(w->residual_check->coupling, 2), true}, error);
 }
 
 /* From x to b - (m^2 - D D / 4) x, or to S^+ (b - S x). */
 static xb_status turn_into_residual(const workspace *w, xb_error *error) {
-    const double square = pow(w->audit->coupling, 2);
-    const bool wilson = w->audit->layout->spins == XB_WILSON_SPINS;
+    const double square = pow(w->residual_check->coupling, 2);
+    const bool wilson = w->residual_check->layout->spins == XB_WILSON_SPINS;
     XB_TRY(combine(w, &w->odd, (combination){.hopping = 1}, error));
-    if (w->audit->correlator)
+    if (w->residual_check->correlator)
         add_to_correlator(w);
     XB_TRY(combine(w, &w->even, (combination){wilson ? -1 : -square, 1, wilson ? square : 0.25, false}, error));
     return apply_adjoint(w, error);
 }
 
 /* Sums, for each vector, its product with the host's even field. */
-static void multiply_site(const void *context, uint64_t site, const xb_colour *found, xb_tally *tally) {
+static void multiply_site(const void *context, uint64_t site, const xb_colour *found, xb_error_statistics *stats) {
     const workspace *w = context;
-    const unsigned spins = w->audit->layout->spins;
+    const unsigned spins = w->residual_check->layout->spins;
     for (unsigned v = 0; v < w->even.per_site; v++)
-        tally->sums[v / spins] += creal(xb_inner_product(
-            xb_transform_back(w->audit->fields, site, found[w->first * spins + v]).c, values_at(&w->even, site)[v].c));
+        stats->sums[v / spins] +=
+            creal(xb_inner_product(xb_transform_back(w->residual_check->fields, site, found[w->first * spins + v]).c,
+                                   values_at(&w->even, site)[v].c));
 }
 
-static void multiply_and_keep_site(const void *context, uint64_t site, const xb_colour *found, xb_tally *tally) {
+static void multiply_and_keep_site(const void *context, uint64_t site, const xb_colour *found,
+                                   xb_error_statistics *stats) {
     const workspace *w = context;
-    multiply_site(w, site, found, tally);
+    multiply_site(w, site, found, stats);
     for (unsigned v = 0; v < w->even.per_site; v++)
         values_at(&w->even, site)[v] =
-            xb_transform_back(w->audit->fields, site, found[w->first * w->audit->layout->spins + v]);
+            xb_transform_back(w->residual_check->fields, site, found[w->first * w->residual_check->layout->spins + v]);
 }
 
-static void compare_site(const void *context, uint64_t site, const xb_colour *found, xb_tally *tally) {
+static void compare_site(const void *context, uint64_t site, const xb_colour *found, xb_error_statistics *stats) {
     const workspace *w = context;
     for (unsigned v = 0; v < w->even.per_site; v++)
-        xb_tally_difference(tally,
-                            xb_transform_back(w->audit->fields, site, found[w->first * w->audit->layout->spins + v]),
-                            values_at(&w->even, site)[v], w->scales[v / w->audit->layout->spins]);
+        xb_stats_add_difference(
+            stats,
+            xb_transform_back(w->residual_check->fields, site, found[w->first * w->residual_check->layout->spins + v]),
+            values_at(&w->even, site)[v], w->scales[v / w->residual_check->layout->spins]);
 }
 
-static xb_status audit_in(workspace *w, const xb_linear_system *system, xb_vector_audit *vectors, xb_tally *tally,
-                          xb_error *error) {
-    const xb_audit *audit = w->audit;
-    const xb_qcd_layout *layout = audit->layout;
-    const double square = pow(audit->coupling, 2); /* |D| and |H| are at most 8 */
+static xb_status check_held_vectors(workspace *w, const xb_linear_system *system, xb_true_residual *vectors,
+                                    xb_error_statistics *stats, xb_error *error) {
+    const xb_residual_check *residual_check = w->residual_check;
+    const xb_qcd_layout *layout = residual_check->layout;
+    const double square = pow(residual_check->coupling, 2); /* |D| and |H| are at most 8 */
     const double matrix_norm = layout->spins == XB_WILSON_SPINS ? pow(1 + 64 * square, 2) : square + 16;
     double rhs_norms[HELD_COLOUR_VECTORS] = {0};
     XB_TRY(combine(w, &w->even, (combination){.source = 1}, error));
@@ -179,10 +184,10 @@ static xb_status audit_in(workspace *w, const xb_linear_system *system, xb_vecto
     for (unsigned v = 0; v < w->vectors; v++)
         rhs_norms[v] = sqrt(size_of_vector(w, v).square);
 
-    xb_tally with_rhs = {0}, with_residual = {0};
-    XB_TRY(xb_inspect_vectors(audit->device, layout, XB_EVEN, system->solution, multiply_and_keep_site, w, &with_rhs,
-                              error));
-    xb_tally_merge(tally, &with_rhs);
+    xb_error_statistics with_rhs = {0}, with_residual = {0};
+    XB_TRY(xb_inspect_vectors(residual_check->device, layout, XB_EVEN, system->solution, multiply_and_keep_site, w,
+                              &with_rhs, error));
+    xb_stats_merge(stats, &with_rhs);
     for (unsigned v = 0; v < w->vectors; v++) {
         const size x = size_of_vector(w, v);
         vectors[v].magnification = matrix_norm * sqrt(x.square) / rhs_norms[v];
@@ -190,41 +195,41 @@ static xb_status audit_in(workspace *w, const xb_linear_system *system, xb_vecto
         w->scales[v] = x.largest > 0 ? matrix_norm * x.largest : 1;
     }
     XB_TRY(turn_into_residual(w, error));
-    XB_TRY(
-        xb_inspect_vectors(audit->device, layout, XB_EVEN, system->solution, multiply_site, w, &with_residual, error));
+    XB_TRY(xb_inspect_vectors(residual_check->device, layout, XB_EVEN, system->solution, multiply_site, w,
+                              &with_residual, error));
     for (unsigned v = 0; v < w->vectors; v++) {
         vectors[v].true_residual = sqrt(size_of_vector(w, v).square) / rhs_norms[v];
         vectors[v].energy = xb_sum_of_ranks(with_rhs.sums[v] + with_residual.sums[v]);
     }
-    return xb_inspect_vectors(audit->device, layout, XB_EVEN, system->residual, compare_site, w, tally, error);
+    return xb_inspect_vectors(residual_check->device, layout, XB_EVEN, system->residual, compare_site, w, stats, error);
 }
 
 static unsigned held_vectors(const xb_qcd_layout *layout) {
     return (unsigned)xb_min(layout->vectors, HELD_COLOUR_VECTORS / layout->spins);
 }
 
-uint64_t xb_audit_bytes(const xb_qcd_layout *layout) {
+uint64_t xb_residual_check_bytes(const xb_qcd_layout *layout) {
     return 2 * (xb_half_volume(layout) + xb_ghost_sites(layout)) * held_vectors(layout) * layout->spins *
            sizeof(xb_colour);
 }
 
-xb_status xb_audit_solution(const xb_audit *audit, const xb_linear_system *system, xb_vector_audit *vectors,
-                            xb_tally *tally, xb_error *error) {
-    const xb_qcd_layout *layout = audit->layout;
+xb_status xb_check_residual(const xb_residual_check *residual_check, const xb_linear_system *system,
+                            xb_true_residual *vectors, xb_error_statistics *stats, xb_error *error) {
+    const xb_qcd_layout *layout = residual_check->layout;
     const xb_subvolume part = xb_part_of(layout);
-    xb_colour *values = malloc(xb_audit_bytes(layout));
+    xb_colour *values = malloc(xb_residual_check_bytes(layout));
     xb_status status = values ? XB_OK : XB_OUT_OF_MEMORY(error);
     for (unsigned first = 0; first < layout->vectors && status == XB_OK; first += held_vectors(layout)) {
         const unsigned count = (unsigned)xb_min(held_vectors(layout), layout->vectors - first),
                        per_site = count * layout->spins;
-        workspace w = {.audit = audit,
+        workspace w = {.residual_check = residual_check,
                        .first = first,
                        .vectors = count,
                        .even = {&part, values, per_site, XB_EVEN},
                        .odd = {&part, values + xb_first_slot(&part, XB_HOPS) / 2 * per_site, per_site, XB_ODD}};
-        xb_tally again = {0}; /* every pass sees the poison and NaN of all vectors */
-        status = audit_in(&w, system, vectors + first, first == 0 ? tally : &again, error);
-        xb_tally_error(tally, again.largest_error);
+        xb_error_statistics again = {0}; /* every pass sees the poison and NaN of all vectors */
+        status = check_held_vectors(&w, system, vectors + first, first == 0 ? stats : &again, error);
+        xb_stats_add_error(stats, again.largest_error);
     }
     free(values);
     return status;

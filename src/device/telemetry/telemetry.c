@@ -1,10 +1,10 @@
-#include "device/telemetry/sensor.h"
+#include "device/telemetry/telemetry.h"
 
 #include "base/text.h"
 
 #include <math.h>
 
-const char *const xb_gauge_names[XB_GAUGES] = {"core_mhz", "memory_mhz", "power_limit_watts", "celsius"};
+const char *const xb_sensor_names[XB_SENSORS] = {"core_mhz", "memory_mhz", "power_limit_watts", "celsius"};
 
 /* Idling and clocks that an administrator set are not throttling. */
 const xb_throttle_reason xb_throttle_reasons[] = {
@@ -17,38 +17,38 @@ const xb_throttle_reason xb_throttle_reasons[] = {
     {0},
 };
 
-static xb_sensor find_sensor(const xb_device_info *info) {
-    static const xb_sensor_source *const for_gpus[] = {&xb_nvml, &xb_rocm_smi, NULL}, *const for_cpus[] = {&xb_rapl,
-                                                                                                           NULL};
-    xb_sensor sensor = {0};
-    for (const xb_sensor_source *const *source = info->is_gpu ? for_gpus : for_cpus; *source; source++) {
+static xb_monitor find_sensor(const xb_device_info *info) {
+    static const xb_monitor_source *const for_gpus[] = {&xb_nvml, &xb_rocm_smi, NULL}, *const for_cpus[] = {&xb_rapl,
+                                                                                                            NULL};
+    xb_monitor monitor = {0};
+    for (const xb_monitor_source *const *source = info->is_gpu ? for_gpus : for_cpus; *source; source++) {
         xb_error error;
-        if ((*source)->attach(info, &sensor, &error) == XB_OK) {
-            sensor.source = *source;
+        if ((*source)->attach(info, &monitor, &error) == XB_OK) {
+            monitor.source = *source;
             break;
         }
         xb_error_prefix(&error, "%s", (*source)->name);
-        xb_list_add(sensor.absence, sizeof sensor.absence, "; ", error.message);
+        xb_list_add(monitor.absence, sizeof monitor.absence, "; ", error.message);
     }
-    return sensor;
+    return monitor;
 }
 
 xb_telemetry xb_start_telemetry(const xb_device_info *info) {
-    xb_telemetry telemetry = {.sensor = find_sensor(info)};
-    for (int gauge = 0; gauge < XB_GAUGES; gauge++)
-        telemetry.least[gauge] = telemetry.most[gauge] = NAN;
+    xb_telemetry telemetry = {.monitor = find_sensor(info)};
+    for (int sensor = 0; sensor < XB_SENSORS; sensor++)
+        telemetry.min[sensor] = telemetry.max[sensor] = NAN;
     return telemetry;
 }
 
 void xb_take_reading(xb_telemetry *telemetry) {
-    const xb_sensor_source *source = telemetry->sensor.source;
+    const xb_monitor_source *source = telemetry->monitor.source;
     if (!source || !source->read)
         return;
-    xb_reading reading = {.gauges = {NAN, NAN, NAN, NAN}};
-    source->read(&telemetry->sensor, &reading);
-    for (int gauge = 0; gauge < XB_GAUGES; gauge++) {
-        telemetry->least[gauge] = fmin(telemetry->least[gauge], reading.gauges[gauge]);
-        telemetry->most[gauge] = fmax(telemetry->most[gauge], reading.gauges[gauge]);
+    xb_reading reading = {.sensors = {NAN, NAN, NAN, NAN}};
+    source->read(&telemetry->monitor, &reading);
+    for (int sensor = 0; sensor < XB_SENSORS; sensor++) {
+        telemetry->min[sensor] = fmin(telemetry->min[sensor], reading.sensors[sensor]);
+        telemetry->max[sensor] = fmax(telemetry->max[sensor], reading.sensors[sensor]);
     }
     telemetry->throttling_known |= reading.throttling_known;
     for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)

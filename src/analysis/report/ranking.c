@@ -11,7 +11,7 @@ static int compare_numbers(double a, double b) {
 }
 
 static int by_rating(const void *a, const void *b) {
-    const xb_entrant *first = a, *second = b;
+    const xb_ranking_row *first = a, *second = b;
     int order = !first->rating - !second->rating;
     if (first->rating && second->rating) {
         order = compare_numbers(first->ranks, second->ranks);
@@ -23,30 +23,30 @@ static int by_rating(const void *a, const void *b) {
     return order ? order : compare_numbers((double)first->order, (double)second->order);
 }
 
-xb_status xb_rank_results(const xb_collection *results, xb_standings *standings, xb_error *error) {
+xb_status xb_rank_results(const xb_collection *results, xb_ranking *ranking, xb_error *error) {
     size_t room = 0;
-    *standings = (xb_standings){.results = results};
+    *ranking = (xb_ranking){.results = results};
     for (const xb_stored_result *result = results->results; result < results->results + results->count; result++) {
         const cJSON *device;
         cJSON_ArrayForEach (device, xb_devices_of(result->record)) {
             const cJSON *rating =
                 xb_find_backend(xb_json_get(result->record, "ratings"), xb_json_text(device, "backend"));
-            XB_TRY(XB_MAKE_ROOM(standings->entrants, standings->count, room, error));
-            standings->entrants[standings->count] = (xb_entrant){result,
-                                                                 device,
-                                                                 rating,
-                                                                 xb_terms_of(result->record, rating),
-                                                                 xb_count_ranks(result->record),
-                                                                 .order = standings->count};
-            standings->count++;
-            standings->rated_count += rating != NULL;
+            XB_TRY(XB_MAKE_ROOM(ranking->rows, ranking->count, room, error));
+            ranking->rows[ranking->count] = (xb_ranking_row){result,
+                                                             device,
+                                                             rating,
+                                                             xb_terms_of(result->record, rating),
+                                                             xb_count_ranks(result->record),
+                                                             .order = ranking->count};
+            ranking->count++;
+            ranking->rated_count += rating != NULL;
         }
     }
-    if (!standings->entrants)
+    if (!ranking->rows)
         return XB_OK;
-    qsort(standings->entrants, standings->count, sizeof *standings->entrants, by_rating);
-    for (xb_entrant *e = standings->entrants; e < standings->entrants + standings->rated_count; e++)
-        e->place = e > standings->entrants && strcmp(e->terms.text, e[-1].terms.text) == 0 ? e[-1].place + 1 : 1;
+    qsort(ranking->rows, ranking->count, sizeof *ranking->rows, by_rating);
+    for (xb_ranking_row *e = ranking->rows; e < ranking->rows + ranking->rated_count; e++)
+        e->place = e > ranking->rows && strcmp(e->terms.text, e[-1].terms.text) == 0 ? e[-1].place + 1 : 1;
     return XB_OK;
 }
 

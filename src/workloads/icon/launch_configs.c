@@ -1,4 +1,4 @@
-#include "workloads/icon/shapes.h"
+#include "workloads/icon/launch_configs.h"
 
 #include "base/integer.h"
 #include "base/text.h"
@@ -48,8 +48,8 @@ static const choice *choices_for(const xb_icon_variant *v) {
 }
 
 /* The largest share, up to `most`, when `count` is cut into as few equal shares as can be. */
-static uint32_t even_share(uint64_t count, uint64_t most) {
-    return (uint32_t)xb_ceil_div(count, xb_ceil_div(count, most));
+static uint32_t even_share(uint64_t count, uint64_t max) {
+    return (uint32_t)xb_ceil_div(count, xb_ceil_div(count, max));
 }
 
 /* No less than kernels/icon/weighted.cl or patches.cl declares. */
@@ -85,33 +85,34 @@ static void count_tiles(xb_icon_variant *v) {
         v->tiles = (uint32_t)xb_ceil_div(v->computed, (uint64_t)v->tile_i * v->tile_j * OWNED_OF(v->last));
 }
 
-static bool shape_for_host(xb_icon_variant *v, size_t number, xb_icon_shape *shape) {
+static bool config_for_host(xb_icon_variant *v, size_t number, xb_icon_launch_config *config) {
     static const unsigned widths[] = {256, 64};
     if (number >= (xb_goes_by_patches(v) ? 1 : XB_COUNT(widths)))
         return false;
     v->tile_i = xb_goes_by_patches(v) ? 8 : widths[number];
     v->tile_j = xb_goes_by_patches(v) ? XB_LARGE_PATCH / 8 : 256 / v->tile_i;
     count_tiles(v);
-    *shape = (xb_icon_shape){.groups_for_tile = 1, .fits = true};
-    xb_print(shape->name, sizeof shape->name, "tile=%ux%u", v->tile_i, v->tile_j);
+    *config = (xb_icon_launch_config){.groups_for_tile = 1, .fits = true};
+    xb_print(config->name, sizeof config->name, "tile=%ux%u", v->tile_i, v->tile_j);
     return v->structured || number == 0;
 }
 
-bool xb_shape_variant(xb_icon_variant *v, size_t real_size, bool on_host, size_t number, xb_icon_shape *shape) {
+bool xb_configure_variant(xb_icon_variant *v, size_t real_size, bool on_host, size_t number,
+                          xb_icon_launch_config *config) {
     if (on_host)
-        return shape_for_host(v, number, shape);
+        return config_for_host(v, number, config);
     if (number >= CHOICES || choices_for(v)[number].team == 0)
         return false;
     const choice *c = &choices_for(v)[number];
     fit_to_column(v, c, real_size);
     count_tiles(v);
-    *shape = (xb_icon_shape){.group_size = group_size(v, c),
-                             .groups_for_tile = v->naive ? xb_ceil_div(v->levels, v->team) : 1,
-                             .fits = shared_bytes(v, real_size) <= SHARED_BYTES};
+    *config = (xb_icon_launch_config){.group_size = group_size(v, c),
+                                      .groups_for_tile = v->naive ? xb_ceil_div(v->levels, v->team) : 1,
+                                      .fits = shared_bytes(v, real_size) <= SHARED_BYTES};
     if (c->registers)
-        shape->resident_groups =
-            (unsigned)xb_min(REGISTERS_ON_UNIT / (c->registers * xb_round_up(shape->group_size, 32)), 16);
-    xb_print(shape->name, sizeof shape->name, "group=%u resident=%u tile=%ux%u team=%u batch=%u", shape->group_size,
-             shape->resident_groups, v->tile_i, v->tile_j, v->team, v->batch);
+        config->resident_groups =
+            (unsigned)xb_min(REGISTERS_ON_UNIT / (c->registers * xb_round_up(config->group_size, 32)), 16);
+    xb_print(config->name, sizeof config->name, "group=%u resident=%u tile=%ux%u team=%u batch=%u", config->group_size,
+             config->resident_groups, v->tile_i, v->tile_j, v->team, v->batch);
     return true;
 }

@@ -1,4 +1,4 @@
-#include "result/sweep.h"
+#include "result/per_rank.h"
 
 #include "base/integer.h"
 #include "comm/ranks.h"
@@ -81,11 +81,11 @@ double xb_slow_margin_of(const cJSON *record) {
 
 const cJSON *xb_find_doubtful_rank(const cJSON *entry, double margin) {
     const cJSON *slowest = NULL, *figures;
-    double least = 1 - margin;
+    double min = 1 - margin;
     cJSON_ArrayForEach (figures, xb_json_get(entry, "each")) {
         const double share = xb_json_number(figures, "fraction_of_median");
-        if (is_judged(figures) && !cJSON_IsTrue(xb_json_get(figures, "slow")) && share < least)
-            slowest = figures, least = share;
+        if (is_judged(figures) && !cJSON_IsTrue(xb_json_get(figures, "slow")) && share < min)
+            slowest = figures, min = share;
     }
     return slowest;
 }

@@ -1,6 +1,6 @@
 /* Text in aligned columns. */
-#ifndef XB_BASE_GRID_H
-#define XB_BASE_GRID_H
+#ifndef XB_BASE_TABLE_H
+#define XB_BASE_TABLE_H
 
 #include "base/text.h"
 
@@ -12,14 +12,14 @@ enum { XB_MAX_COLUMNS = 32 };
 typedef struct {
     xb_text cells; /* each starts with its alignment and ends with NUL; a row ends with a lone newline */
     size_t column, widths[XB_MAX_COLUMNS];
-} xb_grid;
+} xb_table;
 
 typedef enum { XB_LEFT = '<', XB_RIGHT = '>' } xb_alignment;
 
-void xb_grid_cell(xb_grid *grid, xb_alignment alignment, const char *format, ...) XB_PRINTF(3);
-void xb_grid_end_row(xb_grid *grid);
+void xb_table_cell(xb_table *table, xb_alignment alignment, const char *format, ...) XB_PRINTF(3);
+void xb_table_end_row(xb_table *table);
 
 /* Prints each row after the indent, and empties the grid. */
-xb_status xb_grid_print(xb_grid *grid, const char *indent, FILE *stream, xb_error *error);
+xb_status xb_table_print(xb_table *table, const char *indent, FILE *stream, xb_error *error);
 
 #endif

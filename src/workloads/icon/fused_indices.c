@@ -1,4 +1,4 @@
-#include "workloads/icon/recipes.h"
+#include "workloads/icon/fused_indices.h"
 
 #include "base/integer.h"
 #include "workloads/icon/torus.h"
@@ -18,10 +18,10 @@ static uint32_t place_in(uint32_t *list, uint32_t *size, uint32_t entry, uint32_
 
 typedef struct {
     uint32_t ring[LARGEST_RING], ring_size, diamonds[6];
-} recipe;
+} fused_row;
 
 /* On the smallest tori a diamond holds a vertex twice. It then takes two places. */
-static uint32_t add_diamond(recipe *r, const uint32_t *vertices) {
+static uint32_t add_diamond(fused_row *r, const uint32_t *vertices) {
     uint32_t places = 0;
     for (unsigned slot = 0; slot < SLOTS_OF(EDGES); slot++) {
         uint32_t from = 0;
@@ -32,8 +32,8 @@ static uint32_t add_diamond(recipe *r, const uint32_t *vertices) {
     return places;
 }
 
-static recipe recipe_of(uint32_t *const table[KINDS], uint32_t vertex) {
-    recipe r = {.ring = {vertex}, .ring_size = 1};
+static fused_row fused_row_of(uint32_t *const table[KINDS], uint32_t vertex) {
+    fused_row r = {.ring = {vertex}, .ring_size = 1};
     for (unsigned slot = 0; slot < SLOTS_OF(VERTICES); slot++) {
         const uint32_t edge = table[VERTICES][(size_t)vertex * SLOTS_OF(VERTICES) + slot];
         const uint32_t *diamond = table[EDGES] + (size_t)(edge & ~MISSING) * SLOTS_OF(EDGES);
@@ -42,16 +42,16 @@ static recipe recipe_of(uint32_t *const table[KINDS], uint32_t vertex) {
     return r;
 }
 
-static xb_words write_recipes(uint32_t *const table[KINDS], uint32_t first, uint32_t count) {
+static xb_words write_fused_indices(uint32_t *const table[KINDS], uint32_t first, uint32_t count) {
     uint32_t ring = 1;
 #pragma omp parallel for reduction(max : ring)
     for (uint32_t n = 0; n < count; n++)
-        ring = (uint32_t)xb_max(ring, recipe_of(table, first + n).ring_size);
-    const size_t width = RECIPE_WORDS(ring);
+        ring = (uint32_t)xb_max(ring, fused_row_of(table, first + n).ring_size);
+    const size_t width = FUSED_ROW_WORDS(ring);
     const xb_words words = {malloc(xb_max(count, 1) * width * sizeof(uint32_t)), count, width};
 #pragma omp parallel for
     for (uint32_t n = 0; n < (words.at ? count : 0); n++) {
-        const recipe r = recipe_of(table, first + n);
+        const fused_row r = fused_row_of(table, first + n);
         for (uint32_t place = 0; place < ring; place++)
             words.at[n * width + place] = r.ring[place < r.ring_size ? place : 0];
         memcpy(words.at + n * width + ring, r.diamonds, sizeof r.diamonds);
@@ -59,13 +59,13 @@ static xb_words write_recipes(uint32_t *const table[KINDS], uint32_t first, uint
     return words;
 }
 
-xb_words xb_write_recipes(const xb_icon_case *c, const xb_numbering *numbering) {
+xb_words xb_write_fused_indices(const xb_icon_case *c, const xb_numbering *numbering) {
     if (!c->structured)
-        return write_recipes(numbering->table, 0, (uint32_t)xb_elements_of(c, VERTICES, VERTICES));
+        return write_fused_indices(numbering->table, 0, (uint32_t)xb_elements_of(c, VERTICES, VERTICES));
     xb_icon_grid model = {0};
     xb_words words = {0};
     if (xb_generate_torus(&model, MODEL_SIZE, MODEL_SIZE, &(xb_error){""}) == XB_OK)
-        words = write_recipes(model.table, MODEL_CENTRE + MODEL_SIZE * MODEL_CENTRE, 1);
+        words = write_fused_indices(model.table, MODEL_CENTRE + MODEL_SIZE * MODEL_CENTRE, 1);
     xb_icon_grid_free(&model);
     return words;
 }

@@ -1,11 +1,11 @@
 /* A device's clocks, temperature, throttling and energy, from whichever source knows the device. */
-#ifndef XB_DEVICE_TELEMETRY_SENSOR_H
-#define XB_DEVICE_TELEMETRY_SENSOR_H
+#ifndef XB_DEVICE_TELEMETRY_TELEMETRY_H
+#define XB_DEVICE_TELEMETRY_TELEMETRY_H
 
 #include "device/driver.h"
 
-enum { XB_CORE_MHZ, XB_MEMORY_MHZ, XB_POWER_LIMIT_WATTS, XB_CELSIUS, XB_GAUGES };
-extern const char *const xb_gauge_names[XB_GAUGES];
+enum { XB_CORE_MHZ, XB_MEMORY_MHZ, XB_POWER_LIMIT_WATTS, XB_CELSIUS, XB_SENSORS };
+extern const char *const xb_sensor_names[XB_SENSORS];
 
 /* NVML's bits, and one for AMD's firmware, whose own bits differ from chip to chip. */
 #define XB_FIRMWARE_THROTTLE (UINT64_C(1) << 32)
@@ -20,7 +20,7 @@ extern const xb_throttle_reason xb_throttle_reasons[];
 
 /* What a source cannot read stays NaN or false. */
 typedef struct {
-    double gauges[XB_GAUGES];
+    double sensors[XB_SENSORS];
     bool throttling_known;
     uint64_t throttle_reasons;
 } xb_reading;
@@ -33,20 +33,20 @@ typedef struct {
     double joules[XB_MAX_COUNTERS], range[XB_MAX_COUNTERS];
 } xb_counters;
 
-typedef struct xb_sensor xb_sensor;
+typedef struct xb_monitor xb_monitor;
 
 typedef struct {
     const char *name;
-    xb_status (*attach)(const xb_device_info *info, xb_sensor *sensor, xb_error *error);
-    void (*read)(const xb_sensor *sensor, xb_reading *reading); /* optional */
-    xb_status (*count_energy)(const xb_sensor *sensor, xb_counters *counters, xb_error *error);
-} xb_sensor_source;
+    xb_status (*attach)(const xb_device_info *info, xb_monitor *monitor, xb_error *error);
+    void (*read)(const xb_monitor *monitor, xb_reading *reading); /* optional */
+    xb_status (*count_energy)(const xb_monitor *monitor, xb_counters *counters, xb_error *error);
+} xb_monitor_source;
 
-extern const xb_sensor_source xb_nvml, xb_rocm_smi, xb_rapl;
+extern const xb_monitor_source xb_nvml, xb_rocm_smi, xb_rapl;
 
-struct xb_sensor {
-    const xb_sensor_source *source; /* NULL if none knows the device */
-    char absence[256];              /* and then why */
+struct xb_monitor {
+    const xb_monitor_source *source; /* NULL if none knows the device */
+    char absence[256];               /* and then why */
     void *handle;
     uint32_t index;
 };
@@ -56,8 +56,8 @@ xb_status xb_count_rapl(const char *root, xb_counters *counters, xb_error *error
 
 /* The readings of one case so far. */
 typedef struct {
-    xb_sensor sensor;
-    double least[XB_GAUGES], most[XB_GAUGES];
+    xb_monitor monitor;
+    double min[XB_SENSORS], max[XB_SENSORS];
     bool throttling_known;
     uint64_t throttle_reasons;
 } xb_telemetry;

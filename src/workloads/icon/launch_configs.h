@@ -1,6 +1,6 @@
-/* The launch shapes among which an ICON kernel is tuned. */
-#ifndef XB_ICON_SHAPES_H
-#define XB_ICON_SHAPES_H
+/* The launch configurations among which an ICON kernel is tuned. */
+#ifndef XB_ICON_LAUNCH_CONFIGS_H
+#define XB_ICON_LAUNCH_CONFIGS_H
 
 #include "workloads/icon/variant.h"
 
@@ -9,10 +9,11 @@ typedef struct {
     uint64_t groups_for_tile;
     bool fits; /* in the shared memory that every GPU has */
     char name[64];
-} xb_icon_shape;
+} xb_icon_launch_config;
 
 /* Fills in the variant's tile and team for a shape from 0 up, in order of preference. False after the last.
    The number of unstructured patches is left to the caller. */
-bool xb_shape_variant(xb_icon_variant *variant, size_t real_size, bool on_host, size_t number, xb_icon_shape *shape);
+bool xb_configure_variant(xb_icon_variant *variant, size_t real_size, bool on_host, size_t number,
+                          xb_icon_launch_config *config);
 
 #endif

@@ -1,9 +1,9 @@
 /* The host's audit of a solve: the true residual in fp64 by the reference, in the original gauge, and the correlator.
  */
-#ifndef XB_QCD_SOLVERS_AUDIT_H
-#define XB_QCD_SOLVERS_AUDIT_H
+#ifndef XB_QCD_SOLVERS_RESIDUAL_CHECK_H
+#define XB_QCD_SOLVERS_RESIDUAL_CHECK_H
 
-#include "harness/findings.h"
+#include "harness/validation.h"
 #include "workloads/qcd/lattice/transformation.h"
 #include "workloads/qcd/solvers/solver.h"
 
@@ -13,19 +13,19 @@ typedef struct {
     const xb_transformation *fields; /* its vectors are b */
     double coupling;
     double *correlator; /* one for each slice, to which this rank's squares of the propagator are added; or NULL */
-} xb_audit;
+} xb_residual_check;
 
 typedef struct {
     double true_residual;        /* |rhs - A x| / |rhs| */
     double magnification;        /* |A| |x| / |rhs|: what a relative error in x may do to the residual */
     double energy, energy_scale; /* x . (rhs + r), and |A| x . x */
-} xb_vector_audit;
+} xb_true_residual;
 
-uint64_t xb_audit_bytes(const xb_qcd_layout *layout);
+uint64_t xb_residual_check_bytes(const xb_qcd_layout *layout);
 
 /* The tally's error is the largest difference between the device's residual and the true one, over |A| times the
    largest element of x. */
-xb_status xb_audit_solution(const xb_audit *audit, const xb_linear_system *system, xb_vector_audit *vectors,
-                            xb_tally *tally, xb_error *error);
+xb_status xb_check_residual(const xb_residual_check *residual_check, const xb_linear_system *system,
+                            xb_true_residual *vectors, xb_error_statistics *stats, xb_error *error);
 
 #endif

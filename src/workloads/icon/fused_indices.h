@@ -1,6 +1,6 @@
 /* The index tables of the fused kernels, whose format is in kernels/icon/tables.h. They hold no coefficients. */
-#ifndef XB_ICON_RECIPES_H
-#define XB_ICON_RECIPES_H
+#ifndef XB_ICON_FUSED_INDICES_H
+#define XB_ICON_FUSED_INDICES_H
 
 #include "workloads/icon/numbering.h"
 
@@ -11,7 +11,7 @@ typedef struct {
 } xb_words;
 
 /* All have the largest ring of any; a smaller one is padded with terms whose weights are 0. */
-xb_words xb_write_recipes(const xb_icon_case *c, const xb_numbering *numbering);
+xb_words xb_write_fused_indices(const xb_icon_case *c, const xb_numbering *numbering);
 
 /* For the first `cells` rows of a numbering's c2v, with room for so many vertices in each. */
 xb_words xb_write_patches(const uint32_t *c2v, uint32_t cells, uint32_t room);

@@ -1,13 +1,13 @@
 #include "analysis/verify/parts.h"
 
-#include "result/sweep.h"
+#include "result/per_rank.h"
 
 static xb_status check_scatter(const xb_field *entry, double margin, xb_error *error) {
     const bool scatters = xb_find_doubtful_rank(entry->value, margin);
     return xb_verify_flag(entry, "scattered", scatters, "the ranks' rates", error);
 }
 
-xb_status xb_verify_sweep(const xb_field *entry, const cJSON *ceiling, const cJSON *record, xb_error *error) {
+xb_status xb_verify_per_rank(const xb_field *entry, const cJSON *ceiling, const cJSON *record, xb_error *error) {
     const xb_field each = xb_member_of(entry, "each");
     const double margin = xb_slow_margin_of(record);
     const bool is_format_1 = xb_json_number(record, "format_version") == 1;

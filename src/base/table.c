@@ -1,4 +1,4 @@
-#include "base/grid.h"
+#include "base/table.h"
 
 #include "base/integer.h"
 
@@ -14,29 +14,29 @@ static size_t characters_in(const char *text) {
     return count;
 }
 
-void xb_grid_cell(xb_grid *grid, xb_alignment alignment, const char *format, ...) {
+void xb_table_cell(xb_table *table, xb_alignment alignment, const char *format, ...) {
     char cell[512] = {(char)alignment};
     va_list arguments;
     va_start(arguments, format);
     xb_vprint(cell + 1, sizeof cell - 1, format, arguments);
     va_end(arguments);
-    if (grid->column == XB_MAX_COLUMNS)
+    if (table->column == XB_MAX_COLUMNS)
         return;
     xb_make_printable(cell + 1, false);
-    xb_text_append(&grid->cells, cell, strlen(cell) + 1);
-    grid->widths[grid->column] = xb_max(grid->widths[grid->column], characters_in(cell + 1));
-    grid->column++;
+    xb_text_append(&table->cells, cell, strlen(cell) + 1);
+    table->widths[table->column] = xb_max(table->widths[table->column], characters_in(cell + 1));
+    table->column++;
 }
 
-void xb_grid_end_row(xb_grid *grid) {
-    xb_text_append(&grid->cells, "\n", 2);
-    grid->column = 0;
+void xb_table_end_row(xb_table *table) {
+    xb_text_append(&table->cells, "\n", 2);
+    table->column = 0;
 }
 
-xb_status xb_grid_print(xb_grid *grid, const char *indent, FILE *stream, xb_error *error) {
-    const size_t length = grid->cells.length;
+xb_status xb_table_print(xb_table *table, const char *indent, FILE *stream, xb_error *error) {
+    const size_t length = table->cells.length;
     char *cells;
-    XB_TRY(xb_text_finish(&grid->cells, &cells, error));
+    XB_TRY(xb_text_finish(&table->cells, &cells, error));
     size_t column = 0, owed = 0; /* spaces are held back until text follows them */
     for (const char *cell = cells; cell < cells + length; cell += strlen(cell) + 1) {
         if (*cell == '\n') {
@@ -44,7 +44,7 @@ xb_status xb_grid_print(xb_grid *grid, const char *indent, FILE *stream, xb_erro
             column = owed = 0;
             continue;
         }
-        const size_t slack = grid->widths[column] - characters_in(cell + 1);
+        const size_t slack = table->widths[column] - characters_in(cell + 1);
         owed += *cell == XB_RIGHT ? slack : 0;
         fputs(column++ == 0 ? indent : "", stream);
         if (cell[1]) {
@@ -54,6 +54,6 @@ xb_status xb_grid_print(xb_grid *grid, const char *indent, FILE *stream, xb_erro
         owed += GAP + (*cell == XB_LEFT ? slack : 0);
     }
     free(cells);
-    *grid = (xb_grid){0};
+    *table = (xb_table){0};
     return XB_OK;
 }

@@ -1,7 +1,7 @@
 /* Counters through which the groups of one launch hand results to each other. OpenCL 1.2 promises nothing of the
    kind: the second form holds where caches are coherent, as on a CPU. */
-#ifndef XB_HANDOVER_H
-#define XB_HANDOVER_H
+#ifndef XB_GRID_SYNC_H
+#define XB_GRID_SYNC_H
 
 #include "prelude.h"
 

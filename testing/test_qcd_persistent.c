@@ -5,7 +5,7 @@
 
 #include "workloads/qcd/benchmarks/keys.h"
 #include "workloads/qcd/lattice/transfer.h"
-#include "workloads/qcd/solvers/audit.h"
+#include "workloads/qcd/solvers/residual_check.h"
 
 /* Returns the true residual after a few iterations, and solves twice to see that the counters were reset. */
 static double residual_after(unsigned spins, unsigned precision) {
@@ -17,35 +17,35 @@ static double residual_after(unsigned spins, unsigned precision) {
     xb_fit_layout(&layouts.outer, &device.info);
     const xb_transformation fields = {layouts.outer.lattice, NULL, xb_random_gauge(3), .vectors = xb_random_vectors(3)};
     const xb_vector_field source = spins == XB_WILSON_SPINS ? xb_times_gamma5(&fields.vectors) : fields.vectors;
-    const xb_audit audit = {&device, &layouts.outer, &fields, 0.2, NULL};
+    const xb_residual_check residual_check = {&device, &layouts.outer, &fields, 0.2, NULL};
     xb_solver solver;
     xb_linear_system system;
-    assert_ok(xb_solver_create(&solver, &device, &layouts, audit.coupling, &fields.gauge, &last_error));
-    assert_ok(xb_solver_use_shape(&solver, 0, &(xb_shape_name){0}, &last_error));
-    assert_int_equal(solver.chain.matrix != NULL, device.info.groups_hand_over);
+    assert_ok(xb_solver_create(&solver, &device, &layouts, residual_check.coupling, &fields.gauge, &last_error));
+    assert_ok(xb_solver_use_config(&solver, 0, &(xb_config_name){0}, &last_error));
+    assert_int_equal(solver.persistent.matrix != NULL, device.info.has_grid_sync);
     assert_ok(xb_create_vectors(&device, &layouts.outer, &system.source, &last_error));
     assert_ok(xb_create_vectors(&device, &layouts.outer, &system.solution, &last_error));
     assert_ok(xb_create_vectors(&device, &layouts.outer, &system.residual, &last_error));
     assert_ok(xb_upload_vectors(&device, &layouts.outer, XB_EVEN, &source, system.source, &last_error));
     xb_solve_outcome outcomes[2];
     for (int turn = 0; turn < 2; turn++)
-        assert_ok(xb_solve(&solver, &system, (xb_solve_request){.most_iterations = 40}, &outcomes[turn], &last_error));
+        assert_ok(xb_solve(&solver, &system, (xb_solve_request){.max_iterations = 40}, &outcomes[turn], &last_error));
     assert_near(outcomes[1].of[0].recursive_residual, outcomes[0].of[0].recursive_residual, 0);
     assert_int_equal(outcomes[1].of[0].iterations, 40);
-    xb_vector_audit found;
-    assert_ok(xb_audit_solution(&audit, &system, &found, &(xb_tally){0}, &last_error));
+    xb_true_residual found;
+    assert_ok(xb_check_residual(&residual_check, &system, &found, &(xb_error_statistics){0}, &last_error));
     xb_device_clear(&device);
     return found.true_residual;
 }
 
-static void a_chain_iterates_as_separate_launches_do(void **state) {
+static void a_persistent_kernel_iterates_as_separate_launches_do(void **state) {
     static const unsigned cases[][2] = {{XB_STAGGERED_SPINS, XB_HALF}, {XB_WILSON_SPINS, sizeof(double)}};
     for (size_t i = 0; i < XB_COUNT(cases); i++) {
         assert_ok(xb_device_open(&device, device_or_skip("cpu"), &last_error));
         const double expected = residual_after(cases[i][0], cases[i][1]);
         xb_device_close(&device);
         assert_ok(xb_device_open(&device, device_or_skip(*state), &last_error));
-        device.info.groups_hand_over |= !device.info.is_gpu;
+        device.info.has_grid_sync |= !device.info.is_gpu;
         assert_true(expected < 0.1);
         assert_near(residual_after(cases[i][0], cases[i][1]) / expected, 1, cases[i][1] == XB_HALF ? 1e-3 : 1e-8);
         xb_device_close(&device);
@@ -54,9 +54,9 @@ static void a_chain_iterates_as_separate_launches_do(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_BACKEND(a_chain_iterates_as_separate_launches_do, "opencl", NULL, close_device),
-        ON_BACKEND(a_chain_iterates_as_separate_launches_do, "cuda", NULL, close_device),
-        ON_BACKEND(a_chain_iterates_as_separate_launches_do, "hip", NULL, close_device),
+        ON_BACKEND(a_persistent_kernel_iterates_as_separate_launches_do, "opencl", NULL, close_device),
+        ON_BACKEND(a_persistent_kernel_iterates_as_separate_launches_do, "cuda", NULL, close_device),
+        ON_BACKEND(a_persistent_kernel_iterates_as_separate_launches_do, "hip", NULL, close_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

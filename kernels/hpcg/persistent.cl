@@ -1,14 +1,14 @@
 /* Many small steps of a V-cycle in one launch. A group draws a ticket, which gives it a place in a step. It loads its
    matrix entries, and only then waits for the step before. That step's groups drew earlier tickets, so they are
    running, however the device schedules groups. Every counter is left at 0. */
-#include "handover.h"
+#include "grid_sync.h"
 #include "hpcg/step.h"
 #include "reduce.h"
 
 /* NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): other work items fill the shared variables */
-XB_KERNEL hpcg_chain(XB_GLOBAL real *z, XB_GLOBAL real *r, XB_GLOBAL real *saved, XB_OUT(real) partials,
-                     XB_IN(real) values, XB_IN(unsigned) columns, XB_IN(real) diagonal, XB_IN(unsigned) partners,
-                     XB_IN(xb_hpcg_link) links, XB_GLOBAL unsigned *counters, unsigned link_count) {
+XB_KERNEL hpcg_persistent(XB_GLOBAL real *z, XB_GLOBAL real *r, XB_GLOBAL real *saved, XB_OUT(real) partials,
+                          XB_IN(real) values, XB_IN(unsigned) columns, XB_IN(real) diagonal, XB_IN(unsigned) partners,
+                          XB_IN(xb_hpcg_link) links, XB_GLOBAL unsigned *counters, unsigned link_count) {
     XB_SHARED real scratch[GROUP_SIZE];
     XB_SHARED unsigned ticket, number;
     XB_SHARED xb_hpcg_link link;
@@ -50,7 +50,7 @@ XB_KERNEL hpcg_chain(XB_GLOBAL real *z, XB_GLOBAL real *r, XB_GLOBAL real *saved
         if (number == link_count - 1)
             *counters = *own = 0;
     }
-    if (link.step.then == THEN_DOT)
+    if (link.step.epilogue == EPILOGUE_DOT)
         store_partial_sum(partials + link.step.first_partial + place, scratch, term);
 }
 /* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */

@@ -1,0 +1,109 @@
+/* Poisoning, damaging and checking a trial's output. */
+#include "harness/trial.h"
+
+#include "base/clock.h"
+#include "comm/ranks.h"
+
+xb_check_list xb_required_checks(const xb_benchmark *benchmark, const xb_value *parameters) {
+    xb_check_list list = {0};
+    benchmark->list_checks(parameters, &list);
+    xb_require(&list, "idle_samples", 0, XB_AFTER_TIMING | XB_SINCE_FORMAT_2);
+    xb_require(&list, "short_samples", 0, XB_AFTER_TIMING | XB_SINCE_FORMAT_2);
+    return list;
+}
+
+xb_status xb_erase_output(xb_trial *trial, xb_error *error) {
+    XB_TRY(xb_zero_scratch(trial->job.device, error));
+    if (trial->job.benchmark->clear_inputs)
+        XB_TRY(trial->job.benchmark->clear_inputs(trial->state, error));
+    for (size_t i = 0; i < trial->output.other_count; i++)
+        XB_TRY(xb_fill(trial->job.device, trial->output.others[i], XB_POISON, error));
+    return xb_fill(trial->job.device, trial->output.buffer, XB_POISON, error);
+}
+
+static xb_status damage(xb_trial *trial, xb_injection injection, xb_error *error) {
+    const xb_output *output = &trial->output;
+    const uint64_t offset = output->element * output->real_size;
+    xb_one_real element;
+    XB_TRY(xb_read(trial->job.device, output->buffer, offset, &element, output->real_size, error));
+    const double wrong = xb_load_real(&element, output->real_size, 0) + 1e-3 * output->magnitude;
+    xb_store_real(&element, output->real_size, 0, injection == XB_INJECT_WRONG ? wrong : NAN);
+    if (injection == XB_INJECT_UNWRITTEN)
+        memset(&element, XB_POISON, sizeof element);
+    return xb_write(trial->job.device, output->buffer, offset, &element, output->real_size, error);
+}
+
+static xb_status qualify(xb_trial *trial, xb_error *error) {
+    const double start = xb_now();
+    if (trial->job.benchmark->qualify)
+        XB_TRY(trial->job.benchmark->qualify(trial->state, &trial->validation, error));
+    trial->check_seconds += xb_now() - start;
+    return XB_OK;
+}
+
+/* Gives each check its worst value. Returns the first rank on which one fails, unless that is so on all or on none. */
+static long take_worst_of_ranks(xb_validation *validation) {
+    enum { FAILING, PASSING, VALUES };
+    const bool fails = xb_first_failure(validation) != NULL;
+    double worst[VALUES + XB_MAX_CHECKS] = {fails ? xb_ranks() - xb_rank() : 0, !fails};
+    for (size_t i = 0; i < validation->check_count; i++)
+        worst[VALUES + i] = validation->checks[i].value;
+    xb_largest_over_ranks(worst, VALUES + XB_MAX_CHECKS);
+    for (size_t i = 0; i < validation->check_count; i++) {
+        validation->checks[i].value = worst[VALUES + i];
+        validation->checks[i].passed = worst[VALUES + i] <= validation->checks[i].limit;
+    }
+    return worst[FAILING] > 0 && worst[PASSING] > 0 ? (long)(xb_ranks() - worst[FAILING]) : -1;
+}
+
+static xb_status check_samples(xb_trial *trial, xb_error *error) {
+    XB_TRY(xb_add_check(&trial->validation, "idle_samples", (double)trial->idle_samples, error));
+    xb_advise(&trial->validation, "timed samples left the output unwritten");
+    XB_TRY(xb_add_check(&trial->validation, "short_samples", (double)trial->short_samples, error));
+    xb_advise(&trial->validation, "timed samples launched less work than the checked run");
+    return XB_OK;
+}
+
+static xb_status check(xb_trial *trial, xb_error *error) {
+    const double start = xb_now();
+    XB_TRY(trial->job.benchmark->check(trial->state, &trial->validation, error));
+    trial->check_seconds += xb_now() - start;
+    if (trial->validation.stage == XB_AFTER_TIMING)
+        XB_TRY(check_samples(trial, error));
+    XB_TRY(xb_check_stage_is_complete(&trial->validation, error));
+    const long rank = take_worst_of_ranks(&trial->validation);
+    const xb_check *failure = xb_first_failure(&trial->validation);
+    if (failure) {
+        trial->status = XB_CASE_INVALID;
+        xb_error_set(&trial->reason, "%s is %.3g, and the limit is %.3g%s%s", failure->name, failure->value,
+                     failure->limit, failure->advice ? ": " : "", failure->advice ? failure->advice : "");
+    }
+    if (rank >= 0)
+        xb_error_prefix(&trial->reason, "rank %ld", rank);
+    return XB_OK;
+}
+
+xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_error *error) {
+    xb_job *job = &trial->job;
+    trial->validation.required = xb_required_checks(job->benchmark, job->parameters);
+    trial->validation.stage = XB_BEFORE_TIMING;
+    XB_TRY(qualify(trial, error));
+    XB_TRY(xb_erase_output(trial, error));
+    job->device->faults.halves_iterations = injection == XB_INJECT_SHORT;
+    const uint64_t earlier_groups = job->device->launched_groups, earlier_exchanges = job->device->exchanges;
+    double seconds;
+    XB_TRY(xb_time_runs(trial, 1, &seconds, error));
+    trial->checked_groups = job->device->launched_groups - earlier_groups;
+    trial->checked_exchanges = job->device->exchanges - earlier_exchanges;
+    if (injection >= XB_INJECT_WRONG && injection <= XB_INJECT_UNWRITTEN && xb_rank() == xb_ranks() - 1)
+        XB_TRY(damage(trial, injection, error));
+    XB_TRY(check(trial, error));
+    if (job->benchmark->count_work)
+        job->benchmark->count_work(job->parameters, &job->device->info, &trial->validation, &job->needs);
+    return XB_OK;
+}
+
+xb_status xb_check_after_timing(xb_trial *trial, xb_error *error) {
+    trial->validation.stage = XB_AFTER_TIMING;
+    return check(trial, error);
+}
