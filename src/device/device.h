@@ -58,6 +58,11 @@ xb_status xb_poll(xb_device *device, xb_activity *activity, xb_error *error);
 /* Asking again for the same kernel costs no second compilation. */
 xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **kernel, xb_error *error);
 xb_status xb_launch(xb_kernel *kernel, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error);
+/* A kernel's arguments are a struct of xb_argument members, named and ordered as the GPU kernel's parameters. Its
+   launch fills that struct, and its cpu kernel reads it. */
+#define XB_LAUNCH(kernel, groups, arguments, error)                                                                    \
+    xb_launch(kernel, groups, (const xb_argument *)&(arguments), sizeof(arguments) / sizeof(xb_argument), error)
+
 xb_status xb_wait(xb_device *device, xb_error *error);
 
 #endif

@@ -11,6 +11,13 @@ extern const unsigned xb_cpu_lanes_fp32, xb_cpu_lanes_fp64;
     void name##_fp32(const void *variant, const xb_argument *arguments);                                               \
     void name##_fp64(const void *variant, const xb_argument *arguments)
 
+/* In a cpu kernel: its struct of arguments, a buffer's address, and a value. */
+#define XB_NAMED(type, arguments) ((const type *)(arguments))
+static inline void *xb_address(xb_argument argument) {
+    return argument.buffer->handle;
+}
+#define XB_VALUE(type, argument) (*(const type *)(argument).value)
+
 static inline uint32_t xb_unsigned_argument(xb_argument argument) {
     return *(const uint32_t *)argument.value;
 }
