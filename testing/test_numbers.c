@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "harness/statistics.h"
 #include "harness/validation.h"
+#include "result/digest.h"
 
 static xb_digest digest_of(const char *text, int repeats) {
     xb_sha256 hash = xb_sha256_start();

@@ -117,106 +117,18 @@ xb_member *xb_json_sorted_members(const cJSON *object) {
     return members;
 }
 
-typedef struct {
-    char text[32];
-} digits;
-
 /* cJSON's own printing changes some doubles. Adding 0 turns -0 into 0. */
-static digits digits_of(const cJSON *number) {
-    digits exact;
+xb_digits xb_json_digits(const cJSON *number) {
+    xb_digits exact;
     xb_print(exact.text, sizeof exact.text, "%.17g", number->valuedouble + 0.0);
     return exact;
-}
-
-static void hash_text(xb_sha256 *hash, const char *text) {
-    xb_sha256_add(hash, text, strlen(text));
-}
-
-static void hash_string(xb_sha256 *hash, const char *string) {
-    static const char special[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
-    hash_text(hash, "\"");
-    for (; *string; string++) {
-        const char *found = strchr(special, *string);
-        char spelt[8] = {*string};
-        if (found)
-            spelt[0] = '\\', spelt[1] = letters[found - special];
-        else if ((unsigned char)*string < ' ')
-            xb_print(spelt, sizeof spelt, "\\u%04x", (unsigned)*string);
-        hash_text(hash, spelt);
-    }
-    hash_text(hash, "\"");
-}
-
-/* Returns false if there is no memory. */
-/* NOLINTNEXTLINE(misc-no-recursion): as deep as the document */
-static bool hash_item(xb_sha256 *hash, const cJSON *item, const char *left_out) {
-    bool is_whole = true;
-    if (cJSON_IsObject(item)) {
-        xb_member *members = xb_json_sorted_members(item);
-        const char *separator = "";
-        hash_text(hash, "{");
-        for (const xb_member *member = members; member && member->key; member++) {
-            if (left_out && strcmp(member->key, left_out) == 0)
-                continue;
-            hash_text(hash, separator);
-            hash_string(hash, member->key);
-            hash_text(hash, ":");
-            is_whole &= hash_item(hash, member->value, NULL);
-            separator = ",";
-        }
-        hash_text(hash, "}");
-        is_whole &= members != NULL;
-        free(members);
-    } else if (cJSON_IsArray(item)) {
-        hash_text(hash, "[");
-        for (const cJSON *child = item->child; child; child = child->next) {
-            is_whole &= hash_item(hash, child, NULL);
-            hash_text(hash, child->next ? "," : "");
-        }
-        hash_text(hash, "]");
-    } else if (cJSON_IsString(item)) {
-        hash_string(hash, item->valuestring);
-    } else if (cJSON_IsNumber(item)) {
-        hash_text(hash, digits_of(item).text);
-    } else {
-        hash_text(hash, cJSON_IsTrue(item) ? "true" : cJSON_IsFalse(item) ? "false" : "null");
-    }
-    return is_whole;
-}
-
-xb_status xb_json_digest(const cJSON *document, xb_digest *digest, xb_error *error) {
-    xb_sha256 hash = xb_sha256_start();
-    if (!hash_item(&hash, document, "sha256"))
-        return XB_OUT_OF_MEMORY(error);
-    *digest = xb_sha256_finish(&hash);
-    return XB_OK;
-}
-
-xb_json_size xb_json_size_of(const char *text) {
-    size_t values = 0;
-    bool in_string = false;
-    for (const char *at = text; *at; at += *at == '\\' && at[1] ? 2 : 1) {
-        in_string ^= *at == '"';
-        values += !in_string && (*at == ',' || *at == '[' || *at == '{');
-    }
-    return (xb_json_size){(double)strlen(text) + 1, (double)values}; /* a file ends with a newline */
-}
-
-xb_status xb_json_check_size(xb_json_size size, xb_error *error) {
-    if (size.bytes > XB_LARGEST_RESULT)
-        return XB_FAIL(error, XB_BAD_INPUT, "%.0f MiB, and xbench reads at most %d MiB", ceil(size.bytes / (1 << 20)),
-                       XB_LARGEST_RESULT >> 20);
-    if (size.values > XB_MAX_RESULT_VALUES)
-        return XB_FAIL(error, XB_BAD_INPUT, "%.0f values, and xbench reads at most %d", size.values,
-                       XB_MAX_RESULT_VALUES);
-    return XB_OK;
 }
 
 /* A copy whose numbers are raw text. */
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the document */
 static cJSON *printable_copy(const cJSON *item) {
     if (cJSON_IsNumber(item))
-        return cJSON_CreateRaw(digits_of(item).text);
+        return cJSON_CreateRaw(xb_json_digits(item).text);
     if (!cJSON_IsObject(item) && !cJSON_IsArray(item))
         return cJSON_Duplicate(item, false);
     cJSON *copy = cJSON_IsObject(item) ? cJSON_CreateObject() : cJSON_CreateArray();
@@ -225,7 +137,8 @@ static cJSON *printable_copy(const cJSON *item) {
     return copy;
 }
 
-static xb_status print_and_delete(cJSON *copy, char **text, xb_error *error) {
+xb_status xb_json_print(const cJSON *document, char **text, xb_error *error) {
+    cJSON *copy = printable_copy(document);
     *text = cJSON_Print(copy);
     cJSON_Delete(copy);
     if (*text && !allocation_failed)
@@ -233,23 +146,4 @@ static xb_status print_and_delete(cJSON *copy, char **text, xb_error *error) {
     free(*text);
     *text = NULL;
     return XB_OUT_OF_MEMORY(error);
-}
-
-xb_status xb_json_print(const cJSON *document, char **text, xb_error *error) {
-    return print_and_delete(printable_copy(document), text, error);
-}
-
-xb_status xb_json_print_sealed(const cJSON *document, char **text, xb_error *error) {
-    xb_digest digest;
-    XB_TRY(xb_json_digest(document, &digest, error));
-    cJSON *copy = printable_copy(document);
-    cJSON_DeleteItemFromObjectCaseSensitive(copy, "sha256");
-    xb_json_add_text(copy, "sha256", digest.hex);
-    XB_TRY(print_and_delete(copy, text, error));
-    xb_error excess;
-    if (xb_json_check_size(xb_json_size_of(*text), &excess) == XB_OK)
-        return XB_OK;
-    free(*text);
-    *text = NULL;
-    return XB_FAIL(error, XB_FAILED, "the result would hold %s", excess.message);
 }

@@ -1,15 +1,11 @@
-/* cJSON with exact numbers, valid UTF-8 and a canonical form. */
+/* cJSON with exact numbers, and valid UTF-8. */
 #ifndef XB_BASE_JSON_H
 #define XB_BASE_JSON_H
 
 #include "base/error.h"
-#include "base/sha256.h"
 
 #include <cjson/cJSON.h>
 #include <stdbool.h>
-
-/* What a result may hold: bytes, and values. */
-enum { XB_LARGEST_RESULT = 256 << 20, XB_MAX_RESULT_VALUES = 12000000 };
 
 /* Call once, first. cJSON drops what it cannot allocate; from then on printing fails instead. */
 void xb_json_watch_allocations(void);
@@ -52,23 +48,14 @@ static inline cJSON *xb_json_get(const cJSON *object, const char *key) {
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
 
-/* Over the document without its member "sha256": keys sorted bytewise, no white space, numbers as %.17g. */
-xb_status xb_json_digest(const cJSON *document, xb_digest *digest, xb_error *error);
-
-/* Of a file. Values are counted as the reader does, by the commas and opening brackets outside strings. */
 typedef struct {
-    double bytes, values;
-} xb_json_size;
+    char text[32];
+} xb_digits;
 
-xb_json_size xb_json_size_of(const char *text);
+/* A number with all its 17 digits. */
+xb_digits xb_json_digits(const cJSON *number);
 
-/* Fails if that is beyond the reader's limits, with a message that gives the amount and the limit. */
-xb_status xb_json_check_size(xb_json_size size, xb_error *error);
-
-/* Indented. The caller frees the text. */
+/* Prints a document, indented. The caller frees the text. */
 xb_status xb_json_print(const cJSON *document, char **text, xb_error *error);
-
-/* The same, with the digest as its last member. It refuses a result that is too large to be read back. */
-xb_status xb_json_print_sealed(const cJSON *document, char **text, xb_error *error);
 
 #endif

@@ -9,6 +9,7 @@
 #include "cli/arguments.h"
 #include "deck/deck.h"
 #include "deck/encoding.h"
+#include "result/digest.h"
 #include "result/file.h"
 #include "result/rating.h"
 #include "result/reader.h"

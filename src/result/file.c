@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "result/digest.h"
 
 #include <errno.h>
 #include <fcntl.h>

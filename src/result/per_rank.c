@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "comm/ranks.h"
+#include "result/digest.h"
 #include "result/facts.h"
 
 #include <math.h>

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "result/limits.h"
 #include "result/record.h"
 
 #include <errno.h>

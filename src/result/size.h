@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "harness/plan.h"
+#include "result/limits.h"
 
 /* An upper bound, from a record that has no cases yet. `ranks` are those of the job, or those that a dry run plans. */
 xb_status xb_bound_result(const cJSON *record, xb_plan *plan, unsigned ranks, xb_json_size *bound, xb_error *error);

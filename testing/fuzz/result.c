@@ -5,6 +5,7 @@
 #include "analysis/report/report.h"
 #include "analysis/submit/redaction.h"
 #include "analysis/verify/verify.h"
+#include "result/digest.h"
 #include "result/facts.h"
 #include "result/reader.h"
 

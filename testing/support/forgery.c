@@ -1,6 +1,7 @@
 #include "forgery.h"
 
 #include "base/text.h"
+#include "result/digest.h"
 #include "result/per_rank.h"
 #include "result/rating.h"
 

@@ -1,6 +1,7 @@
 #include "analysis/verify/verify.h"
 
 #include "analysis/verify/parts.h"
+#include "result/digest.h"
 #include "result/facts.h"
 #include "result/per_rank.h"
 #include "result/rating.h"
