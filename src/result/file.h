@@ -4,6 +4,8 @@
 
 #include "base/json.h"
 
+#include <stdint.h>
+
 #include <limits.h>
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "base/interrupt.h"
+#include "base/sha256.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
