@@ -101,8 +101,8 @@ $(call detect,$(1),$(2))
 ifdef $(1)_FOUND
 BACKENDS += $(2)
 BACKEND_SOURCES += $$(sort $$(wildcard $(2)/*.c))
-SETTING_backends += -DXB_WITH_$(1)
 endif
+SETTING_backends += -DXB_DRIVER_$(2)=$$(if $$($(1)_FOUND),BUILT,NOT_BUILT)
 endef
 
 $(foreach name,CUDA HIP OPENCL NETCDF MPI,$(eval $(name)_FOUND :=))
@@ -112,6 +112,7 @@ $(eval $(call detect,MPI,mpi))
 SETTING_mpi := $(if $(MPI_FOUND),$(SETTING_mpi) -DXB_WITH_MPI)
 
 BACKENDS :=
+SETTING_backends := -DXB_DRIVER_cpu=BUILT
 $(eval $(call select_backend,CUDA,cuda))
 $(eval $(call select_backend,HIP,hip))
 $(eval $(call select_backend,OPENCL,opencl))

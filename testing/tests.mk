@@ -58,7 +58,7 @@ $(BUILD)/fuzzers/%: testing/fuzz/%.c testing/fuzz/fuzz.h $(filter-out %/main.o,$
 	$(LINK) $(XB_CPPFLAGS) -fsanitize=fuzzer -o $@ $(filter %.c %.o,$^) $(XB_LDLIBS)
 
 lint: $(CJSON_PREREQUISITE) $(CMOCKA_PREREQUISITE)
-	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl) $(SETTING_netcdf) $(SETTING_mpi)) \
+	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl) $(SETTING_netcdf) $(SETTING_mpi) $(SETTING_backends)) \
 	    testing/lint $(BACKEND_SOURCES)
 
 -include $(TEST_OBJECTS:.o=.d) $(MOCK_OBJECTS:.o=.d)

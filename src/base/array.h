@@ -6,14 +6,14 @@
 
 #include <stdlib.h>
 
-/* Leaves *room as it was, and gives back the old array, if there is no memory. */
+/* Enlarges an array. Without memory it returns the old one, and leaves *room as it was. */
 static inline void *xb_grown(void *array, size_t *room, size_t item_size) {
     void *grown = realloc(array, (2 * *room + 8) * item_size);
     *room = grown ? 2 * *room + 8 : *room;
     return grown ? grown : array;
 }
 
-/* For one more item than `count`. */
+/* Makes room in an array for one more item than `count`. */
 #define XB_MAKE_ROOM(array, count, room, error)                                                                        \
     ((count) < (room) || ((array) = xb_grown(array, &(room), sizeof *(array)), (count) < (room))                       \
          ? XB_OK                                                                                                       \

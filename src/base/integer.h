@@ -22,7 +22,7 @@ static inline uint64_t xb_round_up(uint64_t a, uint64_t step) {
     return xb_ceil_div(a, step) * step;
 }
 
-/* 0 for what is no count. */
+/* A number as a count: 0 if it is NaN or out of range. */
 static inline uint64_t xb_to_count(double number) {
     return number >= 0 && number < 0x1p63 ? (uint64_t)number : 0;
 }

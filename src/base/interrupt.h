@@ -9,13 +9,13 @@
 void xb_catch_interrupts(void);
 bool xb_interrupted(void);
 
-/* For comm: the signal or 0, one that another rank has received, and whether another rank has failed. */
+/* comm/ reads the signal received (or 0), and reports another rank's signal or failure. */
 int xb_received_signal(void);
 void xb_adopt_signal(int number);
 void xb_set_halted(bool halted);
 bool xb_is_halted(void);
 
-/* Fails once either has happened, so that long loops unwind through their usual error path. */
+/* Fails after a signal or another rank's failure, so that long loops unwind through their usual error path. */
 xb_status xb_check_interrupt(xb_error *error);
 
 #endif

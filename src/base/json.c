@@ -82,7 +82,7 @@ double xb_json_element(const cJSON *list, int index) {
     return cJSON_IsNumber(item) ? item->valuedouble : NAN;
 }
 
-/* With no place for the numbers, it only counts them. */
+/* Returns how many numbers an item holds, and stores them unless `numbers` is NULL. */
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the lists */
 static size_t gather_numbers(const cJSON *item, double *numbers) {
     if (!cJSON_IsArray(item)) {

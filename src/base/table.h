@@ -8,7 +8,7 @@
 
 enum { XB_MAX_COLUMNS = 32 };
 
-/* Starts zeroed. Cells are added row by row. */
+/* A table starts zeroed. Cells are added row by row. */
 typedef struct {
     xb_text cells; /* each starts with its alignment and ends with NUL; a row ends with a lone newline */
     size_t column, widths[XB_MAX_COLUMNS];
@@ -19,7 +19,7 @@ typedef enum { XB_LEFT = '<', XB_RIGHT = '>' } xb_alignment;
 void xb_table_cell(xb_table *table, xb_alignment alignment, const char *format, ...) XB_PRINTF(3);
 void xb_table_end_row(xb_table *table);
 
-/* Prints each row after the indent, and empties the grid. */
+/* Prints each row after the indent, and empties the table. */
 xb_status xb_table_print(xb_table *table, const char *indent, FILE *stream, xb_error *error);
 
 #endif

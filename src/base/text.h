@@ -17,7 +17,7 @@ void xb_vprint(char *buffer, size_t size, const char *format, va_list arguments)
 /* Adds an item to a bounded list, after the separator if the list is not empty. */
 void xb_list_add(char *list, size_t size, const char *separator, const char *item);
 
-/* Starts zeroed. A failed allocation is remembered, and reported by xb_text_finish. */
+/* A growing string, which starts zeroed. A failed allocation is remembered, and reported by xb_text_finish. */
 typedef struct {
     char *data;
     size_t length, capacity;
@@ -59,7 +59,7 @@ typedef struct {
 
 xb_quantity xb_show_bytes(uint64_t bytes);
 
-/* These give "-" for NaN, and a rate for 0 too. */
+/* Quantities with their units. NaN shows as "-", and so does a rate of 0. */
 xb_quantity xb_show_seconds(double seconds);
 xb_quantity xb_show_rate(double rate);
 xb_quantity xb_show_percentage(double fraction, int decimals);

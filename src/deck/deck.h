@@ -7,7 +7,7 @@
 
 enum { XB_LARGEST_DECK = 1 << 20, XB_MAX_CASES = 100000 };
 
-/* Starts zeroed, and is freed whether or not reading succeeded. */
+/* A deck starts zeroed, and is freed whether or not reading succeeded. */
 typedef struct {
     char name[256];
     xb_section run;

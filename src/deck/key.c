@@ -24,7 +24,7 @@ typedef struct {
     double factor;
 } unit;
 
-/* From the largest down to 1, for the standard spelling; other spellings follow. */
+/* Units come from the largest down to 1, for the standard spelling; other spellings follow. */
 static const unit byte_units[] = {{"TiB", 0x1p40}, {"TB", 1e12}, {"GiB", 0x1p30}, {"GB", 1e9},
                                   {"MiB", 0x1p20}, {"MB", 1e6},  {"KiB", 0x1p10}, {"kB", 1e3},
                                   {"B", 1},        {"", 1},      {"bytes", 1},    {0}};
@@ -135,7 +135,7 @@ static const char *read_decimal(const char *text, double *number) {
     return *end ? NULL : text + length;
 }
 
-/* In the fewest digits that give it back, as in 0.05, 100 or 1e-5. */
+/* Spells a real in the fewest digits that give it back, as in 0.05, 100 or 1e-5. */
 void xb_set_real(xb_value *value, double real) {
     value->real = real;
     for (int digits = 15; digits <= 17; digits++) {
@@ -189,7 +189,7 @@ static bool read_quantity(const char *text, const unit *units, double *amount) {
     return false;
 }
 
-/* With the largest unit that divides it. */
+/* Spells an amount with the largest unit that divides it. */
 static void spell_quantity(xb_value *value, const unit *units, uint64_t amount) {
     while (amount % (uint64_t)units->factor != 0)
         units++;

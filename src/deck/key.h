@@ -35,19 +35,19 @@ typedef bool xb_override(const xb_value *values, size_t other);
 struct xb_key {
     const char *name, *default_text, *help;
     xb_parser *parse;
-    /* Of a count, an extent, a duration in microseconds, or bytes, which must also be a multiple of the least. */
+    /* The range of a count, an extent, a duration in microseconds, or bytes, which must also be a multiple of `min`. */
     uint64_t min, max;
     double min_real, max_real;
     const xb_choice *choices;
     xb_override *overrides; /* or NULL */
     bool single;            /* takes no list */
-    bool names_files;       /* then the parser is given a copy of the key that has the deck's folder, or NULL */
+    bool names_files; /* the parser of such a key is given a copy of the key that has the deck's folder, or NULL */
     const char *folder;
-    bool file_sets_size; /* so that the work of a case cannot be known without the file */
-    bool shuns_files;    /* for a copy that is to parse a stranger's text: every file is then absent */
+    bool file_sets_size; /* the work of a case cannot be known without the file */
+    bool shuns_files;    /* set on a copy that parses a stored result: it opens no file */
 };
 
-/* From 0.01% to 100%. Its number is in hundredths of a percent. */
+/* A percentage is from 0.01% to 100%, and its number is in hundredths of a percent. */
 enum { XB_WHOLE = 10000 };
 xb_parser xb_parse_percentage;
 

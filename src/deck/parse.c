@@ -1,8 +1,10 @@
-/* The syntax of a deck: sections, keys and comments. */
+/* From the lines of a deck to its sections and keys. */
 #include "deck/deck.h"
 
+#include "base/array.h"
 #include "base/text.h"
 #include "deck/encoding.h"
+#include "deck/ini.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -17,10 +19,6 @@ typedef struct {
     char folder[PATH_MAX];
 } parser;
 
-static bool starts_comment(char letter) {
-    return letter == '#' || letter == ';';
-}
-
 static xb_status add_section(parser *p, const char *name, const char *label, xb_error *error) {
     xb_deck *deck = p->deck;
     xb_section section;
@@ -28,13 +26,7 @@ static xb_status add_section(parser *p, const char *name, const char *label, xb_
     section.line = p->line;
     if (strlen(label) >= sizeof deck->sections->label)
         return XB_FAIL(error, XB_BAD_INPUT, "a label may be at most %zu bytes long", sizeof deck->sections->label - 1);
-    if (deck->section_count == p->capacity) {
-        p->capacity = 2 * p->capacity + 8;
-        xb_section *sections = realloc(deck->sections, p->capacity * sizeof *sections);
-        if (!sections)
-            return XB_OUT_OF_MEMORY(error);
-        deck->sections = sections;
-    }
+    XB_TRY(XB_MAKE_ROOM(deck->sections, deck->section_count, p->capacity, error));
     p->section = &deck->sections[deck->section_count++];
     *p->section = section;
     xb_print(p->section->label, sizeof p->section->label, "%s", label);
@@ -49,15 +41,8 @@ static char *unquote(char *label) {
     return xb_trim(label + 1);
 }
 
-static xb_status parse_header(parser *p, char *line, xb_error *error) {
-    char *close = strchr(line, ']');
-    if (!close)
-        return XB_FAIL(error, XB_BAD_INPUT, "the section's name has no closing ']'");
-    const char *after = xb_trim(close + 1);
-    if (*after && !starts_comment(*after))
-        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' follows the ']'; a label goes inside the brackets", after);
-    *close = '\0';
-    char *name = xb_trim(line + 1), *label = name + strcspn(name, " \t");
+static xb_status parse_heading(parser *p, char *name, xb_error *error) {
+    char *label = name + strcspn(name, " \t");
     if (*label)
         *label++ = '\0';
     if (strcasecmp(name, "run") != 0)
@@ -85,7 +70,7 @@ static bool starts_with_value(const xb_key *key, const char *comment) {
 /* Cuts the comment off a value. "16^4 ; 32^4" looks like a list with the wrong separator, so it is refused. */
 static xb_status cut_comment(const xb_key *key, char *value, xb_error *error) {
     char quote = 0, *at = value;
-    for (; *at && (quote || !starts_comment(*at)); at++)
+    for (; *at && (quote || !xb_starts_comment(*at)); at++)
         if (quote ? *at == quote : *at == '"' || *at == '\'')
             quote = (char)(quote ? 0 : *at);
     if (*at == ';' && starts_with_value(key, at))
@@ -96,14 +81,7 @@ static xb_status cut_comment(const xb_key *key, char *value, xb_error *error) {
     return XB_OK;
 }
 
-static xb_status parse_assignment(parser *p, char *line, xb_error *error) {
-    char *mark = line + strcspn(line, "=:#;");
-    if (*line == '{')
-        return XB_FAIL(error, XB_BAD_INPUT, "this is JSON, not a deck; a result holds its deck in the field \"deck\"");
-    if (*mark != '=' && *mark != ':')
-        return XB_FAIL(error, XB_BAD_INPUT, "expected 'key = value' or '[section]', not '%.60s'", line);
-    *mark = '\0';
-    const char *name = xb_trim(line);
+static xb_status parse_assignment(parser *p, const char *name, char *value, xb_error *error) {
     if (!p->section)
         return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' comes before any section, such as [run]", name);
     size_t key;
@@ -113,24 +91,20 @@ static xb_status parse_assignment(parser *p, char *line, xb_error *error) {
                        p->section->settings[key].line);
     xb_key located = p->section->keys[key];
     located.folder = p->folder;
-    XB_TRY(cut_comment(&located, mark + 1, error));
-    return xb_section_set(p->section, key, xb_trim(mark + 1), (xb_origin){p->line, p->folder}, error);
+    XB_TRY(cut_comment(&located, value, error));
+    return xb_section_set(p->section, key, xb_trim(value), (xb_origin){p->line, p->folder}, error);
 }
 
-static xb_status parse_lines(xb_deck *deck, const char *path, char *text, xb_error *error) {
-    parser p = {.deck = deck};
-    const char *slash = strrchr(path, '/');
-    xb_print(p.folder, sizeof p.folder, "%.*s", slash ? (int)(slash + 1 - path) : 0, path);
-    while (text) {
-        char *line = xb_trim(strsep(&text, "\n"));
-        p.line++;
-        if (!*line || starts_comment(*line))
-            continue;
-        const xb_status status = *line == '[' ? parse_header(&p, line, error) : parse_assignment(&p, line, error);
-        if (status != XB_OK)
-            return XB_WRAP(error, status, "%s:%u", deck->name, p.line);
-    }
-    return XB_OK;
+static xb_status parse_line(void *context, const xb_ini_line *line, xb_error *error) {
+    parser *p = context;
+    p->line = line->number;
+    if (line->heading)
+        return parse_heading(p, line->heading, error);
+    if (line->text[0] == '{')
+        return XB_FAIL(error, XB_BAD_INPUT, "this is JSON, not a deck; a result holds its deck in the field \"deck\"");
+    if (!line->key)
+        return XB_FAIL(error, XB_BAD_INPUT, "expected 'key = value' or '[section]', not '%.60s'", line->text);
+    return parse_assignment(p, line->key, line->value, error);
 }
 
 static int compare_titles(const xb_section *a, const xb_section *b) {
@@ -171,7 +145,10 @@ xb_status xb_deck_parse(xb_deck *deck, xb_benchmark_lister *benchmarks, const ch
     xb_status status = xb_decode_text(bytes, length, &text, error);
     if (status != XB_OK)
         return XB_WRAP(error, status, "%s", name);
-    status = parse_lines(deck, name, text, error);
+    parser p = {.deck = deck};
+    const char *slash = strrchr(name, '/');
+    xb_print(p.folder, sizeof p.folder, "%.*s", slash ? (int)(slash + 1 - name) : 0, name);
+    status = xb_read_ini(name, text, parse_line, &p, error);
     free(text);
     XB_TRY(status);
     if (deck->section_count == 0)

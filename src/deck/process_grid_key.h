@@ -4,7 +4,7 @@
 
 #include "deck/key.h"
 
-/* A key's `least` is its number of extents; with 0 it takes 2 to 4. */
+/* The key's `min` is its number of extents; with 0 it takes 2 to 4. */
 xb_parser xb_parse_process_grid;
 
 #define XB_PROCESS_GRID_KEY(directions, example)                                                                       \

@@ -1,11 +1,12 @@
 #include "deck/settings.h"
 
+#include "base/backends.h"
 #include "deck/process_grid_key.h"
 
 #include <string.h>
 
-static const xb_choice backends[] = {{.name = "auto"}, {.name = "cuda"}, {.name = "hip"}, {.name = "opencl"},
-                                     {.name = "cpu"},  {.name = "gpu"},  {.name = "all"}, {0}};
+#define CHOICE(backend) {.name = #backend},
+static const xb_choice backends[] = {CHOICE(auto) XB_BACKENDS(CHOICE) CHOICE(gpu) CHOICE(all){0}};
 static const xb_choice modes[] = {{"coupled", XB_COUPLED, NULL}, {"each", XB_EACH, NULL}, {0}};
 
 static bool mode_overrides(const xb_value *values, size_t other) {

@@ -19,12 +19,12 @@ typedef struct {
 typedef struct {
     xb_device_info info;
     void *context;
-    uint64_t free_bytes; /* when it was opened */
+    uint64_t free_bytes; /* when the device was opened */
     unsigned users;      /* the ranks that work on it, with this one */
-    uint64_t held_bytes; /* since it was last cleared, as is compile_seconds */
+    uint64_t held_bytes; /* since the device was last cleared, as is compile_seconds */
     double compile_seconds;
     xb_traffic traffic;
-    uint64_t launched_groups, exchanges; /* since it was opened: work-groups, and halo exchanges or sums over ranks */
+    uint64_t launched_groups, exchanges; /* running counts of work-groups, and of halo exchanges and sums over ranks */
     xb_injected_faults faults;
     struct xb_owned_buffer *buffers;
     struct xb_owned_pinned *pinned;
@@ -36,7 +36,8 @@ void xb_device_clear(xb_device *device);
 void xb_device_close(xb_device *device);
 
 xb_status xb_allocate(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error);
-/* For a buffer that a kernel writes first, and whose threads do not share it out in equal runs. */
+/* Leaves the pages of a cpu buffer for a kernel's threads to touch first, which places them in those threads' NUMA
+ * nodes. */
 xb_status xb_allocate_unplaced(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error);
 xb_status xb_write(xb_device *device, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
                    xb_error *error);
@@ -49,13 +50,13 @@ void xb_declare_scratch(xb_device *device, const void *buffer_or_pinned);
 xb_status xb_allocate_scratch(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error);
 xb_status xb_zero_scratch(xb_device *device, xb_error *error);
 
-/* As in the driver. */
+/* Pinned memory and the copies of halos, as driver.h describes them. */
 xb_status xb_allocate_pinned(xb_device *device, size_t bytes, void **address, xb_error *error);
 xb_status xb_start_copy(xb_device *device, const xb_buffer *buffer, void *pinned, size_t bytes, xb_direction direction,
                         xb_error *error);
 xb_status xb_poll(xb_device *device, xb_activity *activity, xb_error *error);
 
-/* Asking again for the same kernel costs no second compilation. */
+/* Compiles a kernel. Asking again for the same one costs no second compilation. */
 xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **kernel, xb_error *error);
 xb_status xb_launch(xb_kernel *kernel, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error);
 /* A kernel's arguments are a struct of xb_argument members, named and ordered as the GPU kernel's parameters. Its

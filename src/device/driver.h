@@ -2,13 +2,14 @@
 #ifndef XB_DEVICE_DRIVER_H
 #define XB_DEVICE_DRIVER_H
 
+#include "base/backends.h"
 #include "base/error.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum { XB_MAX_BACKENDS = 4, XB_MAX_DEVICES = 100, XB_MAX_DEFINES = 48, XB_MAX_ARGUMENTS = 24 };
+enum { XB_MAX_DEVICES = 100, XB_MAX_DEFINES = 48, XB_MAX_ARGUMENTS = 24 };
 
 typedef struct xb_driver xb_driver;
 
@@ -103,7 +104,8 @@ struct xb_driver {
     xb_status (*launch)(void *context, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count,
                         xb_error *error);
     xb_status (*wait)(void *context, xb_error *error);
-    /* For halos. Such copies run beside later kernels; one to the host follows earlier ones, even if it has no bytes.
+    /* Pinned memory is for halos. Its copies run beside later kernels; one to the host follows earlier ones, even if it
+     * has no bytes.
      */
     xb_status (*pin)(void *context, xb_pinned *pinned, xb_error *error);
     void (*unpin)(void *context, const xb_pinned *pinned);
@@ -117,7 +119,8 @@ struct xb_driver {
 /* The drivers in this executable, in order of preference, ending with NULL. */
 extern const xb_driver *const xb_drivers[];
 
-extern const xb_driver xb_cuda_driver, xb_hip_driver, xb_opencl_driver, xb_cpu_driver;
+#define XB_DECLARE_DRIVER(name) extern const xb_driver xb_##name##_driver;
+XB_BACKENDS(XB_DECLARE_DRIVER)
 
 /* For drivers: the next entry of the list, cleared, or NULL if the list is full. */
 xb_device_info *xb_device_list_add(xb_device_list *list, const xb_driver *driver, int ordinal);

@@ -1,14 +1,8 @@
 #include "device/driver.h"
 
-const xb_driver *const xb_drivers[] = {
-#ifdef XB_WITH_CUDA
-    &xb_cuda_driver,
-#endif
-#ifdef XB_WITH_HIP
-    &xb_hip_driver,
-#endif
-#ifdef XB_WITH_OPENCL
-    &xb_opencl_driver,
-#endif
-    &xb_cpu_driver,    NULL,
-};
+/* The Makefile defines XB_DRIVER_<name> as BUILT or NOT_BUILT, for each backend. */
+#define BUILT(driver) &(driver),
+#define NOT_BUILT(driver)
+#define ENTRY(name) XB_DRIVER_##name(xb_##name##_driver)
+
+const xb_driver *const xb_drivers[] = {XB_BACKENDS(ENTRY) NULL};

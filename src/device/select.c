@@ -37,7 +37,7 @@ static void share_facts(xb_device_list *list) {
 void xb_take_inventory(xb_inventory *inventory, bool host_only) {
     memset(inventory, 0, sizeof *inventory);
     for (size_t i = 0; xb_drivers[i]; i++) {
-        if (host_only && strcmp(xb_drivers[i]->name, "cpu") != 0)
+        if (host_only && xb_drivers[i] != &xb_cpu_driver)
             continue;
         const size_t before = inventory->list.count;
         xb_error error;
@@ -59,7 +59,8 @@ static bool is_index(const char *device) {
 }
 
 bool xb_request_is_host_only(const xb_request *request) {
-    return request->backend_count == 1 && strcmp(request->backends[0], "cpu") == 0 && !is_index(request->device);
+    return request->backend_count == 1 && strcmp(request->backends[0], xb_cpu_driver.name) == 0 &&
+           !is_index(request->device);
 }
 
 /* An index also stands for the same GPU under the other backends. */
@@ -106,7 +107,7 @@ static xb_status no_match(const char *backend, const char *device, xb_error *err
 
 /* cpu has one device, so beside other backends it takes no notice of `device`. */
 static const char *device_for(const xb_driver *driver, const xb_request *request, bool several) {
-    return several && strcmp(driver->name, "cpu") == 0 ? "auto" : request->device;
+    return several && driver == &xb_cpu_driver ? "auto" : request->device;
 }
 
 static xb_status select_named(const xb_inventory *inventory, const xb_request *request, const char *name,
@@ -177,15 +178,17 @@ xb_status xb_select_devices(const xb_inventory *inventory, const xb_request *req
     return XB_OK;
 }
 
+#define NAME(backend) #backend,
+
 const xb_device_info *xb_stand_in_for(const char *backend) {
-    static const char *const names[] = {"cuda", "hip", "opencl", "gpu"};
+    static const char *const names[] = {XB_BACKENDS(NAME) "gpu"};
     static xb_driver drivers[XB_COUNT(names)];
     static xb_device_info stand_ins[XB_COUNT(names)];
     size_t i = 0;
     while (i + 1 < XB_COUNT(names) && strcmp(backend, names[i]) != 0)
         i++;
     drivers[i] = xb_cpu_driver;
-    drivers[i].runs_host_kernels = false;
+    drivers[i].runs_host_kernels = drivers[i].has_host_buffers = false;
     drivers[i].name = names[i];
     stand_ins[i] = (xb_device_info){.driver = &drivers[i],
                                     .is_gpu = true,

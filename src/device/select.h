@@ -13,7 +13,7 @@ typedef struct {
 void xb_take_inventory(xb_inventory *inventory, bool host_only);
 
 typedef struct {
-    const char *backends[8]; /* names, or auto, gpu or all */
+    const char *backends[XB_MAX_BACKENDS + 3]; /* names, or auto, gpu or all */
     size_t backend_count;
     const char *device; /* auto, an index, or part of a name */
     unsigned node_rank; /* the ranks of a node take the matching devices in turn */

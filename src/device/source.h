@@ -8,7 +8,7 @@
    The caller frees it. */
 xb_status xb_kernel_source(const xb_kernel_spec *spec, char **source, xb_error *error);
 
-/* Over the names and texts of all files under kernels/. */
+/* The SHA-256 of the names and texts of all files under kernels/. */
 xb_digest xb_kernel_digest(void);
 
 #endif

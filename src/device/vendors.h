@@ -4,7 +4,7 @@
 
 #include "device/driver.h"
 
-/* Of the memory, for each tick of the clock that the runtime reports; 0 if unknown. */
+/* The memory's transfers for each tick of the clock that the runtime reports; 0 if unknown. */
 unsigned xb_transfers_per_clock(const char *architecture);
 
 /* Adds the cache behind the MI300's L2, and drops the UUID that AMD gives to all cards without a serial number. */

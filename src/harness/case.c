@@ -18,7 +18,7 @@ static bool is_running(const xb_trial *trial) {
     return trial->status == XB_CASE_PENDING && !xb_stopping();
 }
 
-/* Ends a step. The trial's reason has been filled if it failed. */
+/* Ends a step of a trial on all ranks, and returns whether it succeeded. If not, the trial has its reason. */
 static bool settle(xb_trial *trial, xb_status status) {
     status = xb_agree(status, &trial->reason);
     if (status != XB_OK) {
@@ -28,7 +28,8 @@ static bool settle(xb_trial *trial, xb_status status) {
     return status == XB_OK;
 }
 
-/* In a sweep the ranks meet before and after timing, so that all devices are timed at once and beside nothing else. */
+/* With mode = each a barrier stands before and after timing, so that all devices are timed at once and beside nothing
+ * else. */
 enum { BARRIERS = 2 };
 
 static void barrier(xb_trial *trial) {
@@ -94,12 +95,12 @@ static void finish(xb_trial *trial, const xb_method *method) {
 }
 
 /* A trial learns its number of rounds in the first, and one that runs in sets revises it in each. */
-static void time_batch(const batch *h, const xb_method *method, const xb_listener *listener) {
+static void time_batch(const batch *b, const xb_method *method, const xb_listener *listener) {
     for (size_t round = 0, rounds = 1; round < rounds && !xb_stopping(); round++) {
         listener->report(listener->context, "timing", 0.5 + 0.3 * (double)round / (double)rounds);
         rounds = 0;
-        for (size_t i = 0; i < h->count; i++) {
-            xb_trial *trial = h->trials[i];
+        for (size_t i = 0; i < b->count; i++) {
+            xb_trial *trial = b->trials[i];
             if (is_running(trial) && (round == 0 || round < trial->rounds))
                 settle(trial, take_turn(trial, method, round, &trial->reason));
             rounds = xb_max(rounds, trial->rounds);
@@ -107,32 +108,32 @@ static void time_batch(const batch *h, const xb_method *method, const xb_listene
     }
 }
 
-static void run_batch(const batch *h, const xb_method *method, const void *problem, const xb_listener *listener) {
+static void run_batch(const batch *b, const xb_method *method, const void *problem, const xb_listener *listener) {
     listener->report(listener->context, "setting up", 0.1);
-    for (size_t i = 0; i < h->count; i++)
-        if (is_running(h->trials[i]))
-            settle(h->trials[i], prepare(h->trials[i], method, problem, &h->trials[i]->reason));
-    barrier(h->trials[0]);
-    time_batch(h, method, listener);
-    barrier(h->trials[0]);
+    for (size_t i = 0; i < b->count; i++)
+        if (is_running(b->trials[i]))
+            settle(b->trials[i], prepare(b->trials[i], method, problem, &b->trials[i]->reason));
+    barrier(b->trials[0]);
+    time_batch(b, method, listener);
+    barrier(b->trials[0]);
     listener->report(listener->context, method->energy ? "checking, and energy" : "checking", 0.8);
-    for (size_t i = 0; i < h->count; i++)
-        finish(h->trials[i], method);
+    for (size_t i = 0; i < b->count; i++)
+        finish(b->trials[i], method);
 }
 
 /* Takes trials from *next onward, and before `end`, for as long as they fit together. */
 static batch next_batch(const xb_plan *plan, xb_trial *trials, size_t *next, size_t end) {
-    batch h = {0};
+    batch b = {0};
     const xb_job *jobs[XB_MAX_BACKENDS];
     for (; *next < end; ++*next) {
         if (!is_running(&trials[*next]))
             continue;
-        jobs[h.count] = &trials[*next].job;
-        if (h.count > 0 && !xb_all_ranks_find(xb_check_memory(plan, jobs, h.count + 1, &(xb_error){""}) == XB_OK))
+        jobs[b.count] = &trials[*next].job;
+        if (b.count > 0 && !xb_all_ranks_find(xb_check_memory(plan, jobs, b.count + 1, &(xb_error){""}) == XB_OK))
             break;
-        h.trials[h.count++] = &trials[*next];
+        b.trials[b.count++] = &trials[*next];
     }
-    return h;
+    return b;
 }
 
 static void plan_trials(xb_plan *plan, size_t case_index, xb_trial *trials) {
@@ -147,7 +148,7 @@ static void plan_trials(xb_plan *plan, size_t case_index, xb_trial *trials) {
     }
 }
 
-/* Not so if a size follows from the device. */
+/* Two backends share a case's host data, unless a size follows from the device. */
 static bool share_problem(const xb_job *a, const xb_job *b) {
     for (size_t key = 0; a->benchmark->create_problem && a->benchmark->keys[key].name; key++)
         if (strcmp(a->parameters[key].text, b->parameters[key].text) != 0)
@@ -170,9 +171,9 @@ static void measure_problem(xb_plan *plan, xb_trial *trials, size_t count, const
             settle(&trials[d], status);
         }
     for (size_t next = 0; next < count;) {
-        const batch h = next_batch(plan, trials, &next, count);
-        if (h.count > 0)
-            run_batch(&h, &plan->method, problem, listener);
+        const batch b = next_batch(plan, trials, &next, count);
+        if (b.count > 0)
+            run_batch(&b, &plan->method, problem, listener);
     }
     if (problem)
         benchmark->free_problem(problem);

@@ -4,7 +4,7 @@
 
 #include "harness/trial.h"
 
-/* Told of each phase as it starts, with the share of the case that is done. */
+/* A listener is told of each phase as it starts, with the share of the case that is done. */
 typedef struct {
     void (*report)(void *context, const char *phase, double share);
     void *context;

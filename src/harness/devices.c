@@ -63,8 +63,7 @@ xb_status xb_check_memory(const xb_plan *plan, const xb_job *const *jobs, size_t
         if (!info->is_gpu && !info->driver->runs_host_kernels)
             on_device = jobs[i]->needs.device_bytes; /* OpenCL on a CPU has a limit of its own */
         if (count > 1)
-            on_device +=
-                on_device / 10; /* room for each backend's context and code, which taking turns is not worth risking */
+            on_device += on_device / 10; /* several backends leave spare room for their contexts and code */
         if (on_device > free_bytes(plan, jobs[i]->device))
             return too_little("device", on_device, free_bytes(plan, jobs[i]->device), error);
         if (jobs[i]->needs.largest_buffer_bytes > info->largest_buffer_bytes)

@@ -5,11 +5,11 @@
 #include "base/text.h"
 #include "comm/ranks.h"
 
-/* Runs in batches of about this length, for as long as `least_seconds`. */
-static xb_status keep_running(xb_trial *trial, double least_seconds, uint64_t *runs, xb_error *error) {
+/* Runs in batches of about this length, for at least `min_seconds`. */
+static xb_status keep_running(xb_trial *trial, double min_seconds, uint64_t *runs, xb_error *error) {
     const double batch_seconds = 0.1;
     double total = 0, seconds;
-    while (total < least_seconds) {
+    while (total < min_seconds) {
         const uint64_t batch = (uint64_t)ceil(batch_seconds / trial->quickest_run);
         XB_TRY(xb_time_sample(trial, batch, &seconds, error));
         *runs += batch;
@@ -18,7 +18,8 @@ static xb_status keep_running(xb_trial *trial, double least_seconds, uint64_t *r
     return XB_OK;
 }
 
-/* Whether all ranks can go on. Otherwise the case keeps its times, and its energy says why it has none. */
+/* Whether all ranks can read their energy counters. Otherwise the case keeps its times, and its energy says why it has
+ * none. */
 static bool is_usable(xb_energy *energy, xb_status status, const xb_error *trouble) {
     const bool fails_anywhere = xb_largest_of_ranks(status != XB_OK) > 0;
     if (fails_anywhere)

@@ -16,7 +16,7 @@ typedef struct {
     char host[72];
     int node_rank, threads;
     cpu_set_t cpus;
-    bool shares_cores; /* it and the ranks that may use its CPUs have more threads than CPUs */
+    bool shares_cores; /* this rank and those that may use its CPUs have more threads than CPUs */
     size_t device_count;
     xb_device_tag devices[XB_MAX_BACKENDS];
 } xb_placement;

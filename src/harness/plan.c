@@ -71,7 +71,7 @@ static xb_status list_cases(xb_plan *plan, const xb_deck *deck, xb_error *error)
     return xb_run_value(deck, XB_RUN_CEILING)->number ? put_ceiling_first(plan, error) : XB_OK;
 }
 
-/* The key's place in a table, or that of the table's end. */
+/* The place of `process_grid` in a table of keys, or that of the table's end. */
 static size_t grid_key_in(const xb_key *keys) {
     size_t key = 0;
     while (keys[key].name && keys[key].parse != xb_parse_process_grid)
@@ -121,7 +121,7 @@ void xb_find_needs(xb_job *job) {
     job->needs = job->benchmark->plan(job->parameters, &job->device->info);
     if (!xb_grid_of(job))
         job->needs.flops *= job->ranks, job->needs.bytes *= job->ranks;
-    if (job->needs.skip_reason) /* its sizes may be stand-ins */
+    if (job->needs.skip_reason) /* the sizes of a skipped case may be placeholders */
         job->needs.flops = job->needs.bytes = job->needs.conventional_bytes = 0;
     if (job->needs.uses_fp64 && !job->device->info.has_fp64)
         job->needs.skip_reason = "the device has no fp64";

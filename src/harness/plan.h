@@ -15,7 +15,7 @@ typedef enum {
     XB_INJECT_SHORT
 } xb_injection;
 
-/* In the order of xb_injection. */
+/* The names that --inject takes, in the order of xb_injection. */
 extern const xb_choice xb_injection_choices[];
 
 /* The benchmark that others are measured against. */
@@ -41,18 +41,18 @@ typedef struct {
     uint64_t index; /* among the section's cases */
 } xb_case;
 
-/* Starts zeroed, and is freed whether or not planning succeeded. The deck must outlive it. */
+/* A plan starts zeroed, and is freed whether or not planning succeeded. The deck must outlive it. */
 typedef struct {
     xb_method method;
     xb_device devices[XB_MAX_BACKENDS];
     size_t device_count;
     unsigned ranks;        /* that share each problem */
-    bool is_for_elsewhere; /* then this machine's memory does not count */
+    bool is_for_elsewhere; /* a dry run for another machine, where this one's memory does not count */
     xb_value process_grid; /* of [run] */
     uint64_t host_free_bytes;
     xb_case *cases;
     size_t case_count;
-    bool has_ceiling; /* then it is case 0 */
+    bool has_ceiling; /* the ceiling is case 0 */
     xb_section added_ceiling;
 } xb_plan;
 
@@ -72,7 +72,7 @@ void xb_plan_free(xb_plan *plan);
 
 void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job);
 
-/* The last part of that: fills in the needs, and replaces any `auto` among the parameters. */
+/* Fills in a job's needs, and replaces any `auto` among its parameters. */
 void xb_find_needs(xb_job *job);
 
 /* A rough figure for all of a case, from set-up to the last check. */

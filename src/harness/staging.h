@@ -24,7 +24,7 @@ typedef void xb_block_reader(const void *context, uint64_t block, const void *by
 
 xb_status xb_generate(xb_device *device, xb_span span, xb_block_writer *write, const void *context, xb_error *error);
 
-/* Adds to the tally in an order that does not depend on the number of threads. */
+/* Passes each block to `read`. Its sums are added in an order that does not depend on the number of threads. */
 xb_status xb_inspect(xb_device *device, xb_span span, xb_block_reader *read, const void *context,
                      xb_error_statistics *stats, xb_error *error);
 

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Over all samples, but for the interval. NaN stands for what too few samples cannot give. */
+/* Statistics over all samples, but for the interval. A figure is NaN if there are too few samples for it. */
 typedef struct {
     double median, sum, mean, variance, min, max, q1, q3;
     double low, high; /* the 95% rank interval of the median of the rounds' medians */

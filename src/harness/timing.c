@@ -22,7 +22,8 @@ xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error
     }
     XB_TRY(xb_wait(trial->job.device, error));
     *seconds = xb_largest_of_ranks(fmax(xb_now() - start, 1e-9));
-    if (xb_is_halted()) /* then the time is only this rank's, and counts of runs that rest on it would differ */
+    if (xb_is_halted()) /* after a failure the time is only this rank's, and ranks would derive different counts from it
+                         */
         return xb_check_interrupt(error);
     if (trial->quickest_run == 0 || *seconds / (double)runs < trial->quickest_run)
         trial->quickest_run = *seconds / (double)runs;
@@ -116,7 +117,7 @@ xb_status xb_time_round(xb_trial *trial, const xb_method *method, size_t round, 
     return XB_OK;
 }
 
-/* A gauge that some rank cannot read becomes unknown. */
+/* A sensor that some rank cannot read becomes unknown. */
 static void combine_sensors(xb_telemetry *telemetry) {
     for (int sensor = 0; sensor < XB_SENSORS; sensor++) {
         telemetry->min[sensor] = -xb_largest_of_ranks(-telemetry->min[sensor]);

@@ -12,13 +12,13 @@ typedef enum { XB_CASE_PENDING, XB_CASE_VALID, XB_CASE_INVALID, XB_CASE_SKIPPED,
 typedef struct {
     xb_config_name name;
     size_t number;
-    double seconds; /* NaN if it was not timed */
+    double seconds; /* of a run; NaN if the configuration was not timed */
 } xb_config_timing;
 
-/* Of all ranks, over a window of runs. */
+/* The energy of all ranks, over a window of runs. */
 typedef struct {
     bool is_wanted;
-    char reason[256]; /* why it could not be measured, or empty */
+    char reason[256]; /* why the energy could not be measured, or empty */
     double joules, seconds;
     uint64_t runs;
 } xb_energy;
@@ -35,7 +35,7 @@ typedef struct {
 
     xb_config_timing configs[XB_MAX_CONFIGS];
     size_t config_count, chosen_config;
-    bool is_tuning; /* then the runs are the benchmark's stand-in */
+    bool is_tuning; /* while set, the benchmark's tuning_run takes the place of its run */
 
     double quickest_run; /* in seconds, of all so far; 0 before the first */
     uint64_t runs_per_sample;
@@ -44,8 +44,8 @@ typedef struct {
     size_t sample_room;
     double timed_seconds;                 /* of the sets so far */
     uint64_t checked_groups;              /* the work-groups that the checked run launched */
-    uint64_t checked_exchanges;           /* and its halo exchanges and sums over ranks */
-    uint64_t idle_samples, short_samples; /* those that left the output unwritten, or launched too little */
+    uint64_t checked_exchanges;           /* the checked run's halo exchanges and sums over ranks */
+    uint64_t idle_samples, short_samples; /* samples that left the output unwritten, or launched too little */
     xb_telemetry telemetry;
     xb_energy energy;
 
@@ -72,11 +72,11 @@ xb_status xb_choose_launch_config(xb_trial *trial, bool search, xb_error *error)
 xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error);
 xb_status xb_time_round(xb_trial *trial, const xb_method *method, size_t round, xb_error *error);
 
-/* After the last round: takes the mean of the ranks' traffic, the range of their gauges, and the worst of their
+/* After the last round: takes the mean of the ranks' traffic, the range of their sensors, and the worst of their
    throttling, memory and set-up. */
 void xb_combine_ranks(xb_trial *trial);
 
-/* Fails only if the runs do. */
+/* Measures the energy in a window of its own. A counter that cannot be read is no failure. */
 xb_status xb_measure_energy(xb_trial *trial, xb_error *error);
 
 /* Poisons the output, and clears all else that a run writes. */

@@ -6,9 +6,9 @@
 enum { PASSES = 3 };
 #define TUNING_SAMPLE_SECONDS 4e-3
 
-/* A shape must gain this on an earlier one. Otherwise noise would choose between ties, which may differ by several
-   percent once the device is at its power cap. */
-#define LEAST_GAIN 1.005
+/* A configuration must gain this on an earlier one. Otherwise noise would choose between ties, which may differ by
+   several percent once the device is at its power cap. */
+#define MIN_GAIN 1.005
 
 static xb_status use_config(xb_trial *trial, size_t listed, xb_error *error) {
     xb_config_name name;
@@ -23,7 +23,7 @@ static bool is_listed(const xb_trial *trial, const xb_config_name *name) {
     return false;
 }
 
-/* Builds and runs each shape once, since some devices refuse a shape only when it is launched. */
+/* Builds and runs each configuration once, since some devices refuse one only when it is launched. */
 static xb_status list_configs(xb_trial *trial, size_t max, xb_error *error) {
     for (size_t number = 0; trial->config_count < max; number++) {
         xb_config_timing config = {.number = number, .seconds = NAN};
@@ -45,7 +45,7 @@ static xb_status list_configs(xb_trial *trial, size_t max, xb_error *error) {
                : XB_WRAP(error, XB_NO_RESOURCE, "the device runs none of the launch configurations");
 }
 
-/* The shapes take turns, and each keeps its best time. */
+/* The configurations take turns, and each keeps its best time. */
 static xb_status time_configs(xb_trial *trial, xb_error *error) {
     for (int pass = 0; pass < (trial->quickest_run > XB_LONG_RUN_SECONDS ? 1 : PASSES); pass++)
         for (size_t i = 0; i < trial->config_count; i++) {
@@ -70,7 +70,7 @@ xb_status xb_choose_launch_config(xb_trial *trial, bool search, xb_error *error)
     trial->is_tuning = false;
     size_t fastest = 0;
     for (size_t i = 1; i < trial->config_count; i++)
-        if (trial->configs[i].seconds * LEAST_GAIN < trial->configs[fastest].seconds)
+        if (trial->configs[i].seconds * MIN_GAIN < trial->configs[fastest].seconds)
             fastest = i;
     return use_config(trial, fastest, error);
 }

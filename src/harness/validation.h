@@ -19,7 +19,7 @@ typedef struct {
     char name[64];
     double value, limit;
     bool passed;
-    const char *advice; /* for when it fails, or NULL */
+    const char *advice; /* what to tell the user if the check fails, or NULL */
 } xb_check;
 
 typedef struct {
@@ -49,7 +49,7 @@ static inline void xb_advise(xb_validation *validation, const char *advice) {
     validation->checks[validation->check_count - 1].advice = advice;
 }
 
-/* A later value replaces an earlier one of the same name. */
+/* Records an observable. A later value replaces an earlier one of the same name. */
 xb_status xb_observe(xb_validation *validation, const char *name, double value, xb_error *error);
 xb_status xb_observe_list(xb_validation *validation, const char *name, const double *values, size_t count,
                           xb_error *error);

@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "deck/ini.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -34,72 +35,66 @@ void xb_print_site_template(FILE *stream) {
         fprintf(stream, "\n# %s%s\n%s =\n", keys[i].is_required ? "Required. " : "", keys[i].help, keys[i].name);
 }
 
-static bool starts_comment(char letter) {
-    return letter == '#' || letter == ';';
-}
-
 /* In "Rack #3" a comment cannot be told from text, so only quotes let one follow a value. */
 static xb_status read_value(char **value, xb_error *error) {
     char *text = *value, *close = text[0] == '"' || text[0] == '\'' ? strchr(text + 1, text[0]) : NULL;
     const char *after = close ? close + 1 + strspn(close + 1, " \t") : "";
-    if (close && (!*after || starts_comment(*after))) {
+    if (close && (!*after || xb_starts_comment(*after))) {
         *close = '\0';
         *value = xb_trim(text + 1);
         return XB_OK;
     }
     if (text[0] == '"' && !close)
         return XB_FAIL(error, XB_BAD_INPUT, "a quote is not closed");
-    if (starts_comment(text[0]))
+    if (xb_starts_comment(text[0]))
         text[0] = '\0';
     for (const char *at = text; *at; at++)
-        if (starts_comment(*at) && isspace((unsigned char)at[-1]))
+        if (xb_starts_comment(*at) && isspace((unsigned char)at[-1]))
             return XB_FAIL(error, XB_BAD_INPUT, "'%.40s' could be text or a comment: put the value in quotes", at);
     return XB_OK;
 }
 
-static xb_status read_line(char *line, unsigned number, unsigned lines[], const char *values[], xb_error *error) {
-    if (*line == '[') {
-        const char *name = xb_trim(strsep(&line, "]") + 1);
-        const char *after = line ? xb_trim(line) : "?";
-        return strcasecmp(name, "site") == 0 && (!*after || starts_comment(*after))
-                   ? XB_OK
-                   : XB_FAIL(error, XB_BAD_INPUT, "the only section is [site]; `xbench submit --template` prints one");
-    }
-    char *mark = line + strcspn(line, "=:");
-    if (!*mark)
-        return XB_FAIL(error, XB_BAD_INPUT, "expected 'key = value' on one line, not '%.60s'", line);
-    *mark = '\0';
-    xb_speller speller = {.typed = xb_trim(line)};
+/* By key. A line of 0 marks one that has not been seen. */
+typedef struct {
+    unsigned lines[XB_COUNT(keys)];
+    const char *values[XB_COUNT(keys)];
+} site_values;
+
+static xb_status read_line(void *context, const xb_ini_line *line, xb_error *error) {
+    site_values *found = context;
+    if (line->heading && strcasecmp(line->heading, "site") != 0)
+        return XB_FAIL(error, XB_BAD_INPUT, "the only section is [site]; `xbench submit --template` prints one");
+    if (line->heading)
+        return XB_OK;
+    if (!line->key)
+        return XB_FAIL(error, XB_BAD_INPUT, "expected 'key = value' on one line, not '%.60s'", line->text);
+    xb_speller speller = {.typed = line->key};
     size_t key = 0;
     for (; key < XB_COUNT(keys) && strcasecmp(speller.typed, keys[key].name) != 0; key++)
         xb_speller_offer(&speller, keys[key].name);
     if (key == XB_COUNT(keys))
         return XB_FAIL(error, XB_BAD_INPUT, "unknown key '%.60s'%s", speller.typed,
                        speller.hint[0] ? speller.hint : "; `xbench submit --template` shows them");
-    if (lines[key])
-        return XB_FAIL(error, XB_BAD_INPUT, "%s is repeated; it first appears on line %u", keys[key].name, lines[key]);
-    char *value = xb_trim(mark + 1);
+    if (found->lines[key])
+        return XB_FAIL(error, XB_BAD_INPUT, "%s is repeated; it first appears on line %u", keys[key].name,
+                       found->lines[key]);
+    char *value = line->value;
     XB_TRY(read_value(&value, error));
     if (strlen(value) > LONGEST_VALUE)
         return XB_FAIL(error, XB_BAD_INPUT, "%s may be at most %d bytes long", keys[key].name, LONGEST_VALUE);
-    lines[key] = number;
-    values[key] = value;
+    found->lines[key] = line->number;
+    found->values[key] = value;
     return XB_OK;
 }
 
 xb_status xb_parse_site(const char *name, char *text, cJSON **site, xb_error *error) {
-    unsigned lines[XB_COUNT(keys)] = {0};
-    const char *values[XB_COUNT(keys)] = {0};
+    site_values found = {0};
     *site = cJSON_CreateObject();
-    for (unsigned number = 1; text; number++) {
-        char *line = xb_trim(strsep(&text, "\n"));
-        if (*line && !starts_comment(*line) && read_line(line, number, lines, values, error) != XB_OK)
-            return XB_WRAP(error, XB_BAD_INPUT, "%s:%u", name, number);
-    }
+    XB_TRY(xb_read_ini(name, text, read_line, &found, error));
     char missing[128] = "";
     for (size_t key = 0; key < XB_COUNT(keys); key++)
-        if (values[key] && values[key][0])
-            xb_json_add_text(*site, keys[key].name, values[key]);
+        if (found.values[key] && found.values[key][0])
+            xb_json_add_text(*site, keys[key].name, found.values[key]);
         else if (keys[key].is_required)
             xb_list_add(missing, sizeof missing, ", ", keys[key].name);
     return missing[0] ? XB_FAIL(error, XB_BAD_INPUT, "%s: these keys need a value: %s", name, missing)
