@@ -1,8 +1,8 @@
-/* The transport over MPI 3. Errors in MPI itself end the job, as is its default.
+/* The calls of MPI 3. Errors in MPI itself end the job, as is its default.
 
    A rank that fails sends an alarm to those 1, 2, 4 ... places on, and each passes it on in the same way. All waits
    for work listen for it. No call blocks between start-up and the end, so that the watchdog sees every wait. */
-#include "comm/transport.h"
+#include "comm/mpi_calls.h"
 
 #ifdef XB_WITH_MPI
 
@@ -21,7 +21,7 @@ enum { MAX_ALARMS = 32, TAGS = 32768, EAGER_POLLS = 32, WATCHDOG_POLLS = 8 };
 
 static struct {
     MPI_Comm control, work, node, pings;
-    xb_peer *peers;
+    xb_watched_job watched;
     int rank, size;
     int tag; /* changes after each failure, so that no stale message is ever matched */
     uint64_t idle_polls;
@@ -29,14 +29,12 @@ static struct {
     MPI_Request alarms[MAX_ALARMS];
     int alarm_count;
 
-    MPI_Request *messages;
-    bool *is_receive;
-    int message_count, message_room;
+    xb_mpi_requests *in_flight;
     int64_t unreceived; /* this rank's sends less its receives; the sum over the ranks is what is still in flight */
 
     /* A reduction cannot be cancelled, so it has memory of its own. */
     MPI_Request reduction;
-    double values[XB_LONGEST_REDUCTION];
+    double values[XB_MAX_REDUCTION];
     int64_t reductions, latest_form;
 } mpi;
 
@@ -46,42 +44,11 @@ static _Noreturn void abort_job(xb_status status) {
     abort();
 }
 
-static void *grown(void *memory, size_t bytes) {
-    memory = realloc(memory, bytes);
+static void *allocate_or_abort(size_t bytes) {
+    void *memory = malloc(bytes);
     if (!memory)
         abort_job(XB_NO_RESOURCE);
     return memory;
-}
-
-static void share_hosts(const xb_world *world) {
-    xb_peer own = {0};
-    xb_print(own.host, sizeof own.host, "%s", world->host);
-    mpi.peers = grown(NULL, (size_t)mpi.size * sizeof own);
-    MPI_Allgather(&own, sizeof own, MPI_BYTE, mpi.peers, sizeof own, MPI_BYTE, mpi.control);
-}
-
-static xb_status start(xb_world *world, xb_error *error) {
-    int provided, length;
-    if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided) != MPI_SUCCESS)
-        return XB_FAIL(error, XB_FAILED, "MPI did not start");
-    MPI_Comm_dup(MPI_COMM_WORLD, &mpi.control);
-    MPI_Comm_dup(MPI_COMM_WORLD, &mpi.work);
-    MPI_Comm_dup(MPI_COMM_WORLD, &mpi.pings);
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &mpi.node);
-    MPI_Comm_rank(mpi.work, &mpi.rank);
-    MPI_Comm_size(mpi.work, &mpi.size);
-    MPI_Comm_rank(mpi.node, &world->node_rank);
-    MPI_Comm_size(mpi.node, &world->node_size);
-    world->rank = mpi.rank;
-    world->size = mpi.size;
-    mpi.reduction = MPI_REQUEST_NULL;
-    share_hosts(world);
-    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
-    MPI_Get_library_version(version, &length);
-    xb_print(world->library, sizeof world->library, "%.*s", (int)strcspn(version, ",\n"), version[0] ? version : "MPI");
-    for (char *tab; (tab = strchr(world->library, '\t'));)
-        *tab = ' ';
-    return XB_OK;
 }
 
 static void ping(int rank, int tag) {
@@ -99,6 +66,37 @@ static bool take_ping(int *rank, int *tag) {
         MPI_Recv(NULL, 0, MPI_BYTE, *rank, *tag, mpi.pings, MPI_STATUS_IGNORE);
     }
     return found;
+}
+
+static void prepare_watchdog(const xb_world *world) {
+    xb_watched_rank own = {0}, *all = allocate_or_abort((size_t)mpi.size * sizeof own);
+    xb_print(own.host, sizeof own.host, "%s", world->host);
+    MPI_Allgather(&own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, mpi.control);
+    mpi.watched = (xb_watched_job){mpi.rank, mpi.size, all, ping, take_ping, abort_job};
+}
+
+static xb_status start(xb_world *world, xb_error *error) {
+    int provided, length;
+    if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided) != MPI_SUCCESS)
+        return XB_FAIL(error, XB_FAILED, "MPI did not start");
+    MPI_Comm_dup(MPI_COMM_WORLD, &mpi.control);
+    MPI_Comm_dup(MPI_COMM_WORLD, &mpi.work);
+    MPI_Comm_dup(MPI_COMM_WORLD, &mpi.pings);
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &mpi.node);
+    MPI_Comm_rank(mpi.work, &mpi.rank);
+    MPI_Comm_size(mpi.work, &mpi.size);
+    MPI_Comm_rank(mpi.node, &world->node_rank);
+    MPI_Comm_size(mpi.node, &world->node_size);
+    world->rank = mpi.rank;
+    world->size = mpi.size;
+    mpi.reduction = MPI_REQUEST_NULL;
+    prepare_watchdog(world);
+    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+    MPI_Get_library_version(version, &length);
+    xb_print(world->library, sizeof world->library, "%.*s", (int)strcspn(version, ",\n"), version[0] ? version : "MPI");
+    for (char *tab; (tab = strchr(world->library, '\t'));)
+        *tab = ' ';
+    return XB_OK;
 }
 
 static void pass_alarm_on(void) {
@@ -120,7 +118,7 @@ static void idle(void) {
     if (mpi.idle_polls == EAGER_POLLS)
         xb_watchdog_begin_wait();
     else if (mpi.idle_polls % WATCHDOG_POLLS == 0)
-        xb_watchdog_poll(mpi.peers);
+        xb_watchdog_poll(&mpi.watched);
     sched_yield();
 }
 
@@ -161,9 +159,7 @@ static void finish(void) {
     MPI_Comm_free(&mpi.work);
     MPI_Comm_free(&mpi.control);
     MPI_Finalize();
-    free(mpi.peers);
-    free(mpi.messages);
-    free(mpi.is_receive);
+    free(mpi.watched.ranks);
 }
 
 static void begin_reduction(int64_t form) {
@@ -184,16 +180,18 @@ static void reduce(double *values, int count, xb_reduction how) {
     memcpy(values, mpi.values, (size_t)count * sizeof *values);
 }
 
-static void post(int rank, void *bytes, int count, bool receives) {
+static MPI_Request *handles_of(xb_mpi_requests *requests) {
+    _Static_assert(sizeof(MPI_Request) <= sizeof *requests->handles, "a request is an integer or a pointer");
+    return (MPI_Request *)requests->handles;
+}
+
+static void post(xb_mpi_requests *requests, int rank, void *bytes, int count, bool receives) {
     if (gives_up())
         return;
-    if (mpi.message_count == mpi.message_room) {
-        mpi.message_room = 2 * mpi.message_room + 64;
-        mpi.messages = grown(mpi.messages, (size_t)mpi.message_room * sizeof(MPI_Request));
-        mpi.is_receive = grown(mpi.is_receive, (size_t)mpi.message_room * sizeof(bool));
-    }
-    MPI_Request *request = &mpi.messages[mpi.message_count];
-    mpi.is_receive[mpi.message_count++] = receives;
+    if (requests->count == 0)
+        requests->next = mpi.in_flight, mpi.in_flight = requests;
+    MPI_Request *request = &handles_of(requests)[requests->count++];
+    requests->receives += receives;
     mpi.unreceived += receives ? -1 : 1;
     if (receives)
         MPI_Irecv(bytes, count, MPI_BYTE, rank < 0 ? MPI_ANY_SOURCE : rank, mpi.tag, mpi.work, request);
@@ -201,10 +199,19 @@ static void post(int rank, void *bytes, int count, bool receives) {
         MPI_Isend(bytes, count, MPI_BYTE, rank, mpi.tag, mpi.work, request);
 }
 
-static bool messages_are_done(void) {
-    if (mpi.message_count > 0 && !gives_up() && is_done(mpi.message_count, mpi.messages))
-        mpi.message_count = 0;
-    return mpi.message_count == 0 || xb_is_halted();
+static bool retire_if_done(xb_mpi_requests *requests) {
+    if (!is_done(requests->count, handles_of(requests)))
+        return false;
+    xb_mpi_requests **link = &mpi.in_flight;
+    while (*link != requests)
+        link = &(*link)->next;
+    *link = requests->next;
+    requests->count = requests->receives = 0;
+    return true;
+}
+
+static bool are_done(xb_mpi_requests *requests) {
+    return gives_up() || retire_if_done(requests);
 }
 
 static void discard_a_message(void) {
@@ -214,7 +221,7 @@ static void discard_a_message(void) {
     if (!found)
         return;
     MPI_Get_count(&status, MPI_BYTE, &count);
-    void *bytes = grown(NULL, (size_t)count + 1);
+    void *bytes = allocate_or_abort((size_t)count + 1);
     MPI_Request request;
     MPI_Irecv(bytes, count, MPI_BYTE, status.MPI_SOURCE, mpi.tag, mpi.work, &request);
     await_gently(1, &request);
@@ -235,16 +242,17 @@ static void cancel_receive(MPI_Request *request) {
 /* A send cannot be cancelled, and a small one is complete before it is received. So each rank takes in whatever comes
    until the counts agree. */
 static void drain_messages(void) {
-    for (int i = 0; i < mpi.message_count; i++)
-        if (mpi.is_receive[i] && mpi.messages[i] != MPI_REQUEST_NULL)
-            cancel_receive(&mpi.messages[i]);
-    while (!is_done(mpi.message_count, mpi.messages))
-        discard_a_message();
-    mpi.message_count = 0;
-    for (int64_t in_flight = 1; in_flight > 0;) {
+    for (xb_mpi_requests *requests = mpi.in_flight; requests; requests = requests->next)
+        for (int i = 0; i < requests->receives; i++)
+            if (handles_of(requests)[i] != MPI_REQUEST_NULL)
+                cancel_receive(&handles_of(requests)[i]);
+    while (mpi.in_flight)
+        if (!retire_if_done(mpi.in_flight))
+            discard_a_message();
+    for (int64_t unreceived = 1; unreceived > 0;) {
         MPI_Request sum;
-        in_flight = mpi.unreceived;
-        MPI_Iallreduce(MPI_IN_PLACE, &in_flight, 1, MPI_INT64_T, MPI_SUM, mpi.control, &sum);
+        unreceived = mpi.unreceived;
+        MPI_Iallreduce(MPI_IN_PLACE, &unreceived, 1, MPI_INT64_T, MPI_SUM, mpi.control, &sum);
         do
             discard_a_message();
         while (!is_done(1, &sum));
@@ -272,7 +280,7 @@ static void recover(int64_t reductions, int64_t latest_form) {
 }
 
 static xb_consensus agree(bool has_failed, bool others_may_wait) {
-    enum { FAILED, SOUND, SIGNAL, REDUCTION, FACTS, FORMS = 2 * XB_LONGEST_REDUCTION + 2 };
+    enum { FAILED, SOUND, SIGNAL, REDUCTION, FACTS, FORMS = 2 * XB_MAX_REDUCTION + 2 };
     const bool is_cause = has_failed && !xb_is_halted();
     if (is_cause && others_may_wait)
         pass_alarm_on();
@@ -301,12 +309,11 @@ static void gather(const void *own, void *all, size_t bytes, bool on_node) {
     await_gently(1, &request);
 }
 
-static const xb_transport transport = {start, finish,    agree,    broadcast, gather, reduce, post, messages_are_done,
-                                       ping,  take_ping, abort_job};
-const xb_transport *const xb_mpi = &transport;
+const xb_mpi_calls *const xb_mpi =
+    &(const xb_mpi_calls){start, finish, agree, broadcast, gather, reduce, post, are_done};
 
 #else
 
-const xb_transport *const xb_mpi = NULL;
+const xb_mpi_calls *const xb_mpi = NULL;
 
 #endif

@@ -4,7 +4,7 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "comm/launcher.h"
-#include "comm/transport.h"
+#include "comm/messages.h"
 
 #include <float.h>
 #include <math.h>
@@ -14,28 +14,6 @@
 
 static xb_world world = {.size = 1, .node_size = 1};
 static bool is_coupled = true, signal_is_agreed;
-
-static struct loan {
-    struct loan *next;
-    max_align_t memory[];
-} * loans;
-
-void *xb_message_memory(size_t bytes) {
-    struct loan *loan = calloc(1, sizeof *loan + bytes);
-    if (!loan)
-        return NULL;
-    loan->next = loans;
-    loans = loan;
-    return loan->memory;
-}
-
-void xb_release_message_memory(void) {
-    while (loans && !xb_is_halted()) {
-        struct loan *next = loans->next;
-        free(loans);
-        loans = next;
-    }
-}
 
 const xb_world *xb_the_world(void) {
     return &world;
@@ -100,8 +78,8 @@ bool xb_stopping(void) {
 }
 
 static void reduce(double *values, size_t count, xb_reduction how) {
-    for (size_t done = 0; done < count; done += XB_LONGEST_REDUCTION)
-        xb_mpi->reduce(values + done, (int)xb_min(count - done, XB_LONGEST_REDUCTION), how);
+    for (size_t done = 0; done < count; done += XB_MAX_REDUCTION)
+        xb_mpi->reduce(values + done, (int)xb_min(count - done, XB_MAX_REDUCTION), how);
 }
 
 void xb_sum_over_ranks(double *values, size_t count) {
@@ -128,29 +106,6 @@ xb_share xb_own_share(uint64_t count) {
 unsigned xb_owner_of(uint64_t count, uint64_t item) {
     const uint64_t each = count / xb_ranks(), larger = count % xb_ranks();
     return (unsigned)(item < larger * (each + 1) ? item / (each + 1) : (item - larger) / each);
-}
-
-/* MPI counts in 32 bits. */
-static void post(unsigned rank, char *bytes, size_t count, bool receives) {
-    for (size_t done = 0; done < count; done += XB_GIB)
-        xb_mpi->post(rank == XB_ANY_RANK ? -1 : (int)rank, bytes + done, (int)xb_min(count - done, XB_GIB), receives);
-}
-
-void xb_post_send(unsigned rank, const void *bytes, size_t count) {
-    post(rank, (char *)bytes, count, false);
-}
-
-void xb_post_receive(unsigned rank, void *bytes, size_t count) {
-    post(rank, bytes, count, true);
-}
-
-bool xb_messages_are_done(void) {
-    return world.size == 1 || xb_mpi->messages_are_done();
-}
-
-void xb_await_messages(void) {
-    while (!xb_messages_are_done()) {
-    }
 }
 
 void xb_broadcast(void *bytes, size_t count) {

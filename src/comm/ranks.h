@@ -72,17 +72,6 @@ typedef struct {
 xb_share xb_own_share(uint64_t count);
 unsigned xb_owner_of(uint64_t count, uint64_t item);
 
-/* Messages between two ranks arrive in order. Their memory must last until they are done or the ranks have agreed. */
-#define XB_ANY_RANK UINT32_MAX
-void xb_post_send(unsigned rank, const void *bytes, size_t count);
-void xb_post_receive(unsigned rank, void *bytes, size_t count);
-bool xb_messages_are_done(void);
-void xb_await_messages(void);
-
-/* Zeroed memory for messages, or NULL. It lasts until the next agreement, or a release while no rank has failed. */
-void *xb_message_memory(size_t bytes);
-void xb_release_message_memory(void);
-
 /* These block, so they may follow only an agreement in the world. Rank 0 gives or gets; on a node, every rank gets. */
 void xb_broadcast(void *bytes, size_t count);
 void xb_gather(const void *own, void *all, size_t bytes);

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "comm/transport.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -42,60 +41,59 @@ void xb_watchdog_begin_wait(void) {
 }
 
 /* Higher ranks ping later, and not at all once they have been pinged, so one speaks for all. */
-static double rank_delay(void) {
-    return 0.5 * log2(xb_the_world()->rank + 1);
+static double rank_delay(const xb_watched_job *job) {
+    return 0.5 * log2(job->rank + 1);
 }
 
 /* After a signal, a rank defers only to one that will end the job. */
-static void postpone_pings(bool sender_knows_signal) {
+static void postpone_pings(const xb_watched_job *job, bool sender_knows_signal) {
     if (!current.knows_signal)
         current.ping_at = fmax(current.ping_at, 2 * (current.seconds + 2 * ANSWER_SECONDS));
-    else if (sender_knows_signal && !xb_is_root())
+    else if (sender_knows_signal && job->rank != 0)
         current.ping_at = current.seconds + 2 * OTHERS_GRACE_SECONDS + saving_allowance;
 }
 
-static void take_messages(xb_peer *peers) {
-    for (int rank, tag; xb_mpi->take_ping(&rank, &tag);) {
+static void take_pings(const xb_watched_job *job) {
+    for (int rank, tag; job->take_ping(&rank, &tag);) {
         if (tag > PING)
             xb_adopt_signal(tag - PING);
         if (tag != ANSWER)
-            xb_mpi->ping(rank, ANSWER);
+            job->ping(rank, ANSWER);
         if (tag != ANSWER || rank == 0)
-            postpone_pings(tag != PING);
-        if (!peers[rank].has_answered)
+            postpone_pings(job, tag != PING);
+        if (!job->ranks[rank].has_answered)
             current.answers_due = current.seconds + ANSWER_SECONDS;
-        peers[rank].has_answered = true;
+        job->ranks[rank].has_answered = true;
     }
 }
 
 /* Rank 0 holds the result, so it is told at once. */
-static void note_signal(void) {
+static void note_signal(const xb_watched_job *job) {
     current.knows_signal = true;
     current.has_pinged = false;
-    current.ping_at = current.seconds + (xb_is_root() ? ROOT_GRACE_SECONDS : OTHERS_GRACE_SECONDS + saving_allowance);
-    if (!xb_is_root())
-        xb_mpi->ping(0, PING + xb_received_signal());
+    current.ping_at = current.seconds + (job->rank == 0 ? ROOT_GRACE_SECONDS : OTHERS_GRACE_SECONDS + saving_allowance);
+    if (job->rank != 0)
+        job->ping(0, PING + xb_received_signal());
 }
 
-static void ping_all(xb_peer *peers) {
-    const xb_world *world = xb_the_world();
-    for (int rank = 0; rank < world->size; rank++) {
-        peers[rank].has_answered = rank == world->rank;
-        if (rank != world->rank)
-            xb_mpi->ping(rank, PING + xb_received_signal());
+static void ping_all(const xb_watched_job *job) {
+    for (int rank = 0; rank < job->size; rank++) {
+        job->ranks[rank].has_answered = rank == job->rank;
+        if (rank != job->rank)
+            job->ping(rank, PING + xb_received_signal());
     }
     current.has_pinged = true;
     current.answers_due = current.seconds + ANSWER_SECONDS;
 }
 
 /* Empty if all have answered. */
-static xb_error name_missing_ranks(const xb_peer *peers) {
+static xb_error name_missing_ranks(const xb_watched_job *job) {
     xb_error names = {""};
     char name[128];
     int missing = 0;
-    for (int rank = 0; rank < xb_the_world()->size; rank++)
-        if (!peers[rank].has_answered && ++missing <= MAX_NAMED) {
-            xb_print(name, sizeof name, "rank %d on %s", rank, peers[rank].host);
+    for (int rank = 0; rank < job->size; rank++)
+        if (!job->ranks[rank].has_answered && ++missing <= MAX_NAMED) {
+            xb_print(name, sizeof name, "rank %d on %s", rank, job->ranks[rank].host);
             xb_list_add(names.message, sizeof names.message, ", ", name);
         }
     if (missing > MAX_NAMED) {
@@ -106,7 +104,7 @@ static xb_error name_missing_ranks(const xb_peer *peers) {
     return names;
 }
 
-static void abort_job(const char *missing) {
+static void abort_job(const xb_watched_job *job, const char *missing) {
     xb_error signal, stopped;
     xb_check_interrupt(&signal);
     xb_error_set(&stopped, "%s%s%s", signal.message, missing[0] ? ", with no answer from " : "", missing);
@@ -115,13 +113,13 @@ static void abort_job(const char *missing) {
     else
         fprintf(stderr, "xbench: %s\n", stopped.message);
     fflush(NULL);
-    xb_mpi->abort_job(XB_FAILED);
+    job->abort(XB_FAILED);
 }
 
-static void act_on_answers(const xb_peer *peers) {
-    const xb_error missing = name_missing_ranks(peers);
-    if (current.knows_signal && (xb_is_root() || !peers[0].has_answered))
-        abort_job(missing.message);
+static void act_on_answers(const xb_watched_job *job) {
+    const xb_error missing = name_missing_ranks(job);
+    if (current.knows_signal && (job->rank == 0 || !job->ranks[0].has_answered))
+        abort_job(job, missing.message);
     else if (missing.message[0])
         fprintf(stderr,
                 "xbench: warning: no answer from %s after %.0f s; still waiting, and a signal ends the job with its "
@@ -131,20 +129,20 @@ static void act_on_answers(const xb_peer *peers) {
     current.ping_at = current.seconds + (current.knows_signal ? OTHERS_GRACE_SECONDS : current.seconds);
 }
 
-void xb_watchdog_poll(xb_peer *peers) {
+void xb_watchdog_poll(const xb_watched_job *job) {
     const double now = xb_now();
     current.seconds += fmin(now - current.polled_at, 0.5);
     current.polled_at = now;
     if (current.seconds < SHORT_WAIT_SECONDS)
         return;
-    take_messages(peers);
+    take_pings(job);
     if (xb_interrupted() && !current.knows_signal)
-        note_signal();
+        note_signal(job);
     if (current.seconds > timeout && !current.has_stalled && stall_handler)
         stall_handler(stall_context, NULL);
     current.has_stalled = current.seconds > timeout;
-    if (!current.has_pinged && current.seconds > current.ping_at + rank_delay())
-        ping_all(peers);
+    if (!current.has_pinged && current.seconds > current.ping_at + rank_delay(job))
+        ping_all(job);
     else if (current.has_pinged && current.seconds > current.answers_due)
-        act_on_answers(peers);
+        act_on_answers(job);
 }

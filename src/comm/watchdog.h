@@ -19,10 +19,18 @@ void xb_set_timeout(double seconds, double saving_seconds);
 typedef struct {
     char host[72];
     bool has_answered;
-} xb_peer;
+} xb_watched_rank;
 
-/* For the transport, which keeps a peer for each rank. */
+/* What comm/mpi.c lends the watchdog. A ping is an empty message that nobody waits for. */
+typedef struct {
+    int rank, size;
+    xb_watched_rank *ranks;
+    void (*ping)(int rank, int tag);
+    bool (*take_ping)(int *rank, int *tag);
+    void (*abort)(xb_status status);
+} xb_watched_job;
+
 void xb_watchdog_begin_wait(void);
-void xb_watchdog_poll(xb_peer *peers);
+void xb_watchdog_poll(const xb_watched_job *job);
 
 #endif

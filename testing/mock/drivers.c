@@ -245,6 +245,7 @@ static xb_status launch_opencl(void *context, void *kernel, uint64_t groups, con
 
 __attribute__((constructor)) static void make_drivers(void) {
     xb_driver mock = xb_cpu_driver;
+    mock.has_host_buffers = false; /* so that its halos take the staged transport, as on a GPU */
     mock.open = open_device, mock.allocate = allocate_buffer, mock.build = build_kernel, mock.unload = unload_kernel;
     mock.release = release_buffer, mock.poll = poll_device, mock.wait = wait_for_device;
     mock.write = write_buffer, mock.read = read_buffer, mock.fill = fill_buffer;

@@ -1,7 +1,6 @@
 #include "comm/halo/map.h"
 
 #include "base/interrupt.h"
-#include "comm/ranks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,29 +37,22 @@ void xb_halo_map_free(xb_halo_map *map) {
     xb_halo_list_free(&map->in);
 }
 
-void xb_post_messages(const xb_message *messages, size_t count, void *bytes, size_t item_bytes, bool receives) {
-    char *at = bytes;
-    for (size_t i = 0; i < count; at += messages[i++].items * item_bytes)
-        if (receives)
-            xb_post_receive(messages[i].rank, at, messages[i].items * item_bytes);
-        else
-            xb_post_send(messages[i].rank, at, messages[i].items * item_bytes);
-}
-
 static int by_rank(const void *a, const void *b) {
     const unsigned first = ((const xb_message *)a)->rank, second = ((const xb_message *)b)->rank;
     return (first > second) - (first < second);
 }
 
-/* A sum tells each rank how many will ask, and they then say who they are and how much they want. */
+/* A sum tells each rank how many will ask it. Each of those then sends a note of who it is and how much it wants. */
 static xb_status announce_messages(const xb_halo_list *wanted, xb_halo_list *asked, xb_error *error) {
-    double *askers = xb_message_memory(xb_ranks() * sizeof *askers + wanted->message_count * sizeof(xb_message));
+    const size_t count = wanted->message_count;
+    double *askers = xb_message_memory(xb_ranks() * sizeof *askers + 2 * count * sizeof(xb_message));
     if (!askers)
         return XB_OUT_OF_MEMORY(error);
-    xb_message *notes = (xb_message *)(askers + xb_ranks());
-    for (size_t i = 0; i < wanted->message_count; i++) {
+    xb_message *notes = (xb_message *)(askers + xb_ranks()), *recipients = notes + count;
+    for (size_t i = 0; i < count; i++) {
         askers[wanted->messages[i].rank]++;
         notes[i].items = wanted->messages[i].items, notes[i].rank = xb_rank();
+        recipients[i] = (xb_message){1, wanted->messages[i].rank};
     }
     xb_sum_over_ranks(askers, xb_ranks());
     asked->message_count = (size_t)askers[xb_rank()];
@@ -69,15 +61,13 @@ static xb_status announce_messages(const xb_halo_list *wanted, xb_halo_list *ask
     if (!asked->messages || !heard)
         return XB_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < asked->message_count; i++)
-        xb_post_receive(XB_ANY_RANK, &heard[i], sizeof *heard);
-    for (size_t i = 0; i < wanted->message_count; i++)
-        xb_post_send(wanted->messages[i].rank, &notes[i], sizeof *notes);
-    xb_await_messages();
-    xb_sum_of_ranks(0); /* so that no later message is taken for a note */
-    XB_TRY(xb_check_interrupt(error));
+        asked->messages[i] = (xb_message){1, XB_ANY_RANK};
+    XB_TRY(xb_exchange_messages(xb_messages_of(asked, heard), (xb_messages){recipients, count, notes}, sizeof *notes,
+                                error));
+    xb_sum_of_ranks(0); /* a barrier, so that no later message is taken for a note */
     memcpy(asked->messages, heard, asked->message_count * sizeof *heard);
     qsort(asked->messages, asked->message_count, sizeof *asked->messages, by_rank);
-    return XB_OK;
+    return xb_check_interrupt(error);
 }
 
 xb_status xb_exchange_requests(const xb_halo_list *wanted, xb_halo_list *asked, xb_error *error) {
@@ -90,12 +80,11 @@ xb_status xb_exchange_requests(const xb_halo_list *wanted, xb_halo_list *asked, 
         return XB_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < wanted->count; i++)
         out[i] = wanted->offsets[i];
-    xb_post_messages(asked->messages, asked->message_count, out + wanted->count, sizeof *out, true);
-    xb_post_messages(wanted->messages, wanted->message_count, out, sizeof *out, false);
-    xb_await_messages();
-    memcpy(asked->offsets, out + wanted->count, asked->count * sizeof *out);
+    uint64_t *in = out + wanted->count;
+    XB_TRY(xb_exchange_messages(xb_messages_of(asked, in), xb_messages_of(wanted, out), sizeof *out, error));
+    memcpy(asked->offsets, in, asked->count * sizeof *in);
     xb_release_message_memory();
-    return xb_check_interrupt(error);
+    return XB_OK;
 }
 
 static char *word_at(const xb_halo_map *map, void *array, const xb_halo_list *list, size_t word) {
@@ -110,11 +99,9 @@ xb_status xb_exchange_on_host(const xb_halo_map *map, void *array, xb_error *err
     char *in = out + map->out.count * item_bytes;
     for (size_t word = 0; word < map->out.count * map->repeats; word++)
         memcpy(out + word * size, word_at(map, array, &map->out, word), size);
-    xb_post_messages(map->in.messages, map->in.message_count, in, item_bytes, true);
-    xb_post_messages(map->out.messages, map->out.message_count, out, item_bytes, false);
-    xb_await_messages();
+    XB_TRY(xb_exchange_messages(xb_messages_of(&map->in, in), xb_messages_of(&map->out, out), item_bytes, error));
     for (size_t word = 0; word < map->in.count * map->repeats; word++)
         memcpy(word_at(map, array, &map->in, word), in + word * size, size);
     xb_release_message_memory();
-    return xb_check_interrupt(error);
+    return XB_OK;
 }

@@ -2,17 +2,7 @@
 #ifndef XB_COMM_HALO_MAP_H
 #define XB_COMM_HALO_MAP_H
 
-#include "base/error.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-/* Consecutive items that travel between this rank and one other. */
-typedef struct {
-    uint64_t items;
-    unsigned rank;
-} xb_message;
+#include "comm/messages.h"
 
 /* Starts zeroed. A failed allocation is remembered. */
 typedef struct {
@@ -35,8 +25,9 @@ void xb_halo_add(xb_halo_list *list, unsigned rank, uint64_t offset);
 void xb_halo_list_free(xb_halo_list *list);
 void xb_halo_map_free(xb_halo_map *map);
 
-/* Posts a message for each parcel, whose items lie one after another from `bytes`. */
-void xb_post_messages(const xb_message *messages, size_t count, void *bytes, size_t item_bytes, bool receives);
+static inline xb_messages xb_messages_of(const xb_halo_list *list, void *bytes) {
+    return (xb_messages){list->messages, list->message_count, bytes};
+}
 
 /* For ranks that know only what they need. Gives each rank a list of what the others want from it. */
 xb_status xb_exchange_requests(const xb_halo_list *wanted, xb_halo_list *asked, xb_error *error);

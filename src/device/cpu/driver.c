@@ -182,6 +182,7 @@ static xb_status poll_device(void *context, xb_activity *activity, xb_error *err
 const xb_driver xb_cpu_driver = {
     .name = "cpu",
     .runs_host_kernels = true,
+    .has_host_buffers = true,
     .list = list_devices,
     .open = open_device,
     .close = close_device,

@@ -1,5 +1,5 @@
 /* kernels/halo/move.cl for the cpu backend. */
-#include "comm/halo/exchange.h"
+#include "comm/halo/move.h"
 
 #include "device/cpu/simd.h"
 
@@ -7,13 +7,14 @@ enum { WORDS_WORTH_THREADS = 16384 };
 
 void XB_PER_PRECISION(xb_cpu_move_halo)(const void *variant, const xb_argument *arguments) {
     (void)variant;
-    const uint64_t *offsets = arguments[2].buffer->handle;
-    const uint64_t words = *(const uint64_t *)arguments[3].value, stride = *(const uint64_t *)arguments[4].value;
-    const uint32_t repeats = xb_unsigned_argument(arguments[5]), how = xb_unsigned_argument(arguments[6]);
+    const xb_move_arguments *a = XB_NAMED(xb_move_arguments, arguments);
+    const uint64_t *offsets = xb_address(a->offsets);
+    const uint64_t words = XB_VALUE(uint64_t, a->words), stride = XB_VALUE(uint64_t, a->stride);
+    const uint32_t repeats = XB_VALUE(uint32_t, a->repeats), how = XB_VALUE(uint32_t, a->how);
 #pragma omp parallel for schedule(static) if (words > WORDS_WORTH_THREADS)
     for (uint64_t item = 0; item < words / repeats; item++) {
-        scalar *array = (scalar *)arguments[0].buffer->handle + offsets[item];
-        scalar *packed = (scalar *)arguments[1].buffer->handle + item * repeats;
+        scalar *array = (scalar *)xb_address(a->array) + offsets[item];
+        scalar *packed = (scalar *)xb_address(a->packed) + item * repeats;
         for (uint32_t i = 0; i < repeats; i++, array += stride)
             if (how == HALO_PACK)
                 packed[i] = *array;

@@ -4,11 +4,12 @@
 
 void XB_PER_PRECISION(xb_cpu_sum)(const void *variant, const xb_argument *arguments) {
     (void)variant;
-    scalar *totals = arguments[0].buffer->handle;
-    const scalar *partials = (const scalar *)arguments[2].buffer->handle + xb_unsigned_argument(arguments[3]);
-    const uint32_t count = xb_unsigned_argument(arguments[4]);
+    const xb_sum_arguments *a = XB_NAMED(xb_sum_arguments, arguments);
+    scalar *totals = xb_address(a->totals);
+    const scalar *partials = (const scalar *)xb_address(a->partials) + XB_VALUE(uint32_t, a->first);
+    const uint32_t count = XB_VALUE(uint32_t, a->count);
     double total = 0;
     for (uint32_t i = 0; i < count; i++)
         total += (double)partials[i];
-    totals[xb_unsigned_argument(arguments[1])] = (scalar)total;
+    totals[XB_VALUE(uint32_t, a->place)] = (scalar)total;
 }
