@@ -1,5 +1,10 @@
-/* Counters through which the groups of one launch hand results to each other. OpenCL 1.2 promises nothing of the
-   kind: the second form holds where caches are coherent, as on a CPU. */
+/* Grid sync by tickets, for persistent kernels: one launch runs a series of steps, each of which needs the results of
+   the steps before. A group draws a ticket, which tells it its step and its share of that step. It waits until the
+   earlier steps' groups have finished, works, and counts itself as finished. Those groups drew earlier tickets, so they
+   are running and there is no deadlock, however the device schedules groups. The last group to finish sets the
+   counters back to 0.
+
+   OpenCL 1.2 promises no ordering between groups. The form without PTX holds where caches are coherent, as on a CPU. */
 #ifndef XB_GRID_SYNC_H
 #define XB_GRID_SYNC_H
 
@@ -42,5 +47,27 @@ XB_FUNCTION unsigned read_and_acquire(XB_GLOBAL unsigned *counter) {
 }
 
 #endif
+
+/* Every work item calls it, and gets the group's ticket. `ticket` is the group's shared copy. */
+XB_FUNCTION unsigned draw_ticket(XB_GLOBAL unsigned *drawn, XB_SHARED_POINTER unsigned *ticket) {
+    if (xb_item() == 0)
+        *ticket = xb_count_up(drawn);
+    xb_barrier();
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): work item 0 has drawn it */
+    return *ticket;
+}
+
+/* Every work item calls it, and may then read what the first `groups` to finish have written. */
+XB_FUNCTION void wait_for_groups(XB_GLOBAL unsigned *finished, unsigned groups, bool must_wait) {
+    if (xb_item() == 0 && must_wait)
+        while (read_and_acquire(finished) < groups) {
+        }
+    xb_global_barrier();
+}
+
+/* Work item 0 calls it after an xb_global_barrier. Returns whether this group is the last of `groups` to finish. */
+XB_FUNCTION bool finish_group(XB_GLOBAL unsigned *finished, unsigned groups) {
+    return count_and_release(finished) == groups - 1;
+}
 
 #endif

@@ -1,6 +1,5 @@
-/* Many small steps of a V-cycle in one launch. A group draws a ticket, which gives it a place in a step. It loads its
-   matrix entries, and only then waits for the step before. That step's groups drew earlier tickets, so they are
-   running, however the device schedules groups. Every counter is left at 0. */
+/* Many small steps of a V-cycle in one launch, ordered by the tickets of grid_sync.h. A group loads its matrix entries,
+   and only then waits for the step before. */
 #include "grid_sync.h"
 #include "hpcg/step.h"
 #include "reduce.h"
@@ -10,13 +9,11 @@ XB_KERNEL hpcg_persistent(XB_GLOBAL real *z, XB_GLOBAL real *r, XB_GLOBAL real *
                           XB_IN(real) values, XB_IN(unsigned) columns, XB_IN(real) diagonal, XB_IN(unsigned) partners,
                           XB_IN(xb_hpcg_link) links, XB_GLOBAL unsigned *counters, unsigned link_count) {
     XB_SHARED real scratch[GROUP_SIZE];
-    XB_SHARED unsigned ticket, number;
+    XB_SHARED unsigned shared_ticket, number;
     XB_SHARED xb_hpcg_link link;
     const unsigned first_ticket = xb_item() < link_count ? links[xb_item()].first_ticket : 0;
     const unsigned end_ticket = xb_item() < link_count ? links[xb_item()].end_ticket : 0;
-    if (xb_item() == 0)
-        ticket = xb_count_up(counters);
-    xb_barrier();
+    const unsigned ticket = draw_ticket(counters, &shared_ticket);
     if (first_ticket <= ticket && ticket < end_ticket) {
         number = xb_item();
         link = links[xb_item()];
@@ -31,10 +28,7 @@ XB_KERNEL hpcg_persistent(XB_GLOBAL real *z, XB_GLOBAL real *r, XB_GLOBAL real *
 
     /* The first counter gives out the tickets, and the others count each step's finished groups. */
     XB_GLOBAL unsigned *earlier = counters + number * COUNTER_STRIDE, *own = earlier + COUNTER_STRIDE;
-    if (xb_item() == 0 && number > 0)
-        while (read_and_acquire(earlier) < link.earlier_groups) {
-        }
-    xb_global_barrier();
+    wait_for_groups(earlier, link.earlier_groups, number > 0);
 
     step = link.step; /* again, which frees its registers during the wait */
     real term = 0;
@@ -44,7 +38,7 @@ XB_KERNEL hpcg_persistent(XB_GLOBAL real *z, XB_GLOBAL real *r, XB_GLOBAL real *
         term = finish_step_row(&s, &step, step.pairs, z, r, saved);
     }
     xb_global_barrier();
-    if (xb_item() == 0 && count_and_release(own) == link.end_ticket - link.first_ticket - 1) {
+    if (xb_item() == 0 && finish_group(own, link.end_ticket - link.first_ticket)) {
         if (number > 0)
             *earlier = 0;
         if (number == link_count - 1)

@@ -8,10 +8,6 @@ typedef struct {
     int at[3];
 } point;
 
-XB_FUNCTION unsigned parity_of(const xb_hpcg_level *level, unsigned colour) {
-    return level->parities >> 3 * colour & 7;
-}
-
 /* 0 below the box along this axis, 1 within it, and 2 above. */
 XB_FUNCTION unsigned side_of(const xb_hpcg_level *level, point p, int axis) {
     return p.at[axis] < 0 ? 0 : p.at[axis] < (int)level->extent[axis] ? 1 : 2;
@@ -75,7 +71,7 @@ XB_FUNCTION unsigned generate_entries(XB_GLOBAL double *values, XB_GLOBAL unsign
     unsigned slot = 0, used = 0;
     for (unsigned run = 0; run < COLOURS - 1; run++) {
         /* Neighbours of another colour are a step away, in either direction, along each axis whose parity differs. */
-        const unsigned other = colour_of_run(colour, run), axes = parity_of(level, colour) ^ parity_of(level, other);
+        const unsigned other = colour_of_run(colour, run), axes = PARITY_OF(level, colour) ^ PARITY_OF(level, other);
         for (unsigned ascents = 0; ascents < 8; ascents++) {
             if (ascents & ~axes)
                 continue;
@@ -98,7 +94,7 @@ XB_FUNCTION void generate_row(XB_GLOBAL double *values, XB_GLOBAL unsigned *colu
                               XB_GLOBAL double *b, XB_GLOBAL unsigned *partners, const xb_hpcg_level *level,
                               unsigned colour, unsigned cell, double scale) {
     const unsigned index = colour * level->colour_rows + cell, row = level->first_row + index;
-    const unsigned parity = parity_of(level, colour), line = cell / level->cells[0];
+    const unsigned parity = PARITY_OF(level, colour), line = cell / level->cells[0];
     const point p = {{(int)(cell % level->cells[0] * 2 + (parity & 1)),
                       (int)(line % level->cells[1] * 2 + (parity >> 1 & 1)),
                       (int)(line / level->cells[1] * 2 + (parity >> 2))}};

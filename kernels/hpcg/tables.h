@@ -27,6 +27,9 @@ typedef struct {
     unsigned finer_row, from_finer, to_finer;
 } xb_hpcg_level;
 
+/* A colour's class of points: (x & 1) + 2 (y & 1) + 4 (z & 1). */
+#define PARITY_OF(level, colour) ((level)->parities >> 3 * (colour)&7)
+
 /* hpcg/relax.h gives the formulas. */
 #define FORWARD_FROM_ZERO 0U
 #define BACKWARD_FROM_ZERO 1U

@@ -5,7 +5,8 @@
 #include "memory.h"
 
 typedef real scalar;
-typedef real value;
+
+#include "icon/packs.h"
 
 #define TEAMS (GROUP_SIZE / TEAM)
 #define LEVEL_STEP (TEAM * PACK)
@@ -27,41 +28,6 @@ XB_FUNCTION unsigned own_team(void) {
 
 XB_FUNCTION unsigned place_in_team(void) {
     return HORIZONTAL ? xb_item() / TEAMS : xb_item() % TEAM;
-}
-
-XB_FUNCTION value everywhere(scalar number) {
-    return number;
-}
-
-/* A pack is 1 or WIDE levels. A narrow field is stored in fp32, though the arithmetic is fp64. */
-XB_FUNCTION void load_pack(value *to, const XB_GLOBAL void *field, offset_t at, bool narrow) {
-#if PACK == 1
-    *to = narrow ? ((const XB_GLOBAL float *)field)[at] : ((const XB_GLOBAL real *)field)[at];
-#else
-    if (narrow) {
-        const float2 two = *(const XB_GLOBAL float2 *)((const XB_GLOBAL float *)field + at);
-        to[0] = two.x, to[1] = two.y;
-    } else {
-        load_reals(to, (const XB_GLOBAL real *)field + at, PACK);
-    }
-#endif
-}
-
-XB_FUNCTION void store_pack(XB_GLOBAL void *field, offset_t at, const value *from, bool narrow, bool streams) {
-#if PACK == 1
-    if (narrow)
-        ((XB_GLOBAL float *)field)[at] = (float)*from;
-    else
-        ((XB_GLOBAL real *)field)[at] = *from;
-#else
-    if (narrow) {
-        float2 two;
-        two.x = (float)from[0], two.y = (float)from[1];
-        *(XB_GLOBAL float2 *)((XB_GLOBAL float *)field + at) = two;
-    } else {
-        store_reals((XB_GLOBAL real *)field + at, from, PACK);
-    }
-#endif
 }
 
 #define ICON_ARGUMENTS                                                                                                 \

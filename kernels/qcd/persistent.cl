@@ -1,6 +1,5 @@
-/* Many iterations of CG on one vector in one launch, for a lattice so small that launches would set the pace. A group
-   draws a ticket, which gives it a step and a place in it, and waits until all earlier steps are done. Their groups
-   drew earlier tickets, so they are running, however the device schedules groups. Both counters are left at 0. */
+/* Many iterations of CG on one vector in one launch, for a lattice so small that launches would set the pace. The
+   tickets of grid_sync.h give each group a step of an iteration and a share of the sites. */
 #include "qcd/stencil.h"
 
 #include "grid_sync.h"
@@ -52,22 +51,16 @@ XB_KERNEL qcd_persistent(XB_GLOBAL real *x, XB_GLOBAL real *p, XB_GLOBAL real *r
                          XB_GLOBAL real *partials, XB_GLOBAL real *scalars, XB_GLOBAL unsigned *counters, real diagonal,
                          real hopping, unsigned tickets) {
     XB_SHARED real earlier_scratch[GROUP_SIZE], scratch[GROUP_SIZE];
-    XB_SHARED unsigned drawn;
-    if (xb_item() == 0)
-        drawn = xb_count_up(counters);
-    xb_barrier();
-    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): work item 0 has drawn it */
-    const unsigned group = drawn % GROUPS, earlier_tickets = drawn - group, step = drawn / GROUPS % PERSISTENT_STEPS;
+    XB_SHARED unsigned shared_ticket;
+    const unsigned ticket = draw_ticket(counters, &shared_ticket);
+    const unsigned group = ticket % GROUPS, earlier_tickets = ticket - group, step = ticket / GROUPS % PERSISTENT_STEPS;
     const unsigned to_odd = step % 2 == 0;
     const XB_GLOBAL real *links = to_odd ? links_to_odd : links_to_even;
     site_t site;
     const int inside = locate_site(&site, group, to_odd);
 
     XB_GLOBAL unsigned *finished = counters + PERSISTENT_COUNTER_STRIDE;
-    if (xb_item() == 0)
-        while (read_and_acquire(finished) < earlier_tickets) {
-        }
-    xb_global_barrier();
+    wait_for_groups(finished, earlier_tickets, true);
 
     /* The partial sums of r . r follow those of p . A p, and every group adds them up for itself. */
     const real earlier_share =
@@ -91,6 +84,6 @@ XB_KERNEL qcd_persistent(XB_GLOBAL real *x, XB_GLOBAL real *p, XB_GLOBAL real *r
         keep_alpha(scalars, factor);
     if (group == 0 && step == UPDATING)
         keep_beta(scalars, earlier_sum, factor);
-    if (count_and_release(finished) == tickets - 1)
+    if (finish_group(finished, tickets))
         *counters = *finished = 0;
 }

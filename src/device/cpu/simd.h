@@ -44,6 +44,11 @@ typedef int32_t scalar_integer;
 typedef uint32_t scalar_bits;
 #endif
 
+/* As in kernels/prelude.h. */
+#define XB_GLOBAL
+#define XB_SHARED_POINTER
+typedef uint64_t offset_t;
+
 #define LANES (SIMD_BYTES / REAL_SIZE)
 
 typedef scalar real __attribute__((vector_size(SIMD_BYTES)));
@@ -84,6 +89,13 @@ XB_FUNCTION real square_root(real x) {
 
 XB_FUNCTION real reciprocal(real x) {
     return 1 / x;
+}
+
+XB_FUNCTION scalar sum_of_lanes(real vector) {
+    scalar sum = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        sum += vector[lane];
+    return sum;
 }
 
 XB_FUNCTION bool any_lane(integers held) {

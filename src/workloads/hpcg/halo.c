@@ -10,7 +10,7 @@ uint64_t xb_hpcg_halo_bytes(const xb_hpcg_layout *layout) {
 static uint64_t row_of(const xb_hpcg_level *level, const int at[3]) {
     const unsigned parity = (unsigned)((at[0] & 1) | (at[1] & 1) << 1 | (at[2] & 1) << 2);
     uint64_t colour = 0, cell = 0;
-    while ((level->parities >> 3 * colour & 7) != parity)
+    while (PARITY_OF(level, colour) != parity)
         colour++;
     for (int axis = 2; axis >= 0; axis--)
         cell = cell * level->cells[axis] + (unsigned)at[axis] / 2;
@@ -52,7 +52,7 @@ static void list_border(const xb_hpcg_level *level, xb_halo_list *rows) {
     const int nx = (int)level->extent[0];
     int at[3];
     for (unsigned colour = 0; colour < COLOURS; colour++) {
-        const int parity = (int)(level->parities >> 3 * colour & 7);
+        const int parity = (int)PARITY_OF(level, colour);
         for (at[2] = parity >> 2; at[2] < (int)level->extent[2]; at[2] += 2)
             for (at[1] = parity >> 1 & 1; at[1] < (int)level->extent[1]; at[1] += 2) {
                 const bool is_whole_line = is_at_face(level, 1, at[1]) || is_at_face(level, 2, at[2]);

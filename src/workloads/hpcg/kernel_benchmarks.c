@@ -37,18 +37,6 @@ static xb_needs plan(xb_value *parameters, const xb_device_info *device, unsigne
     return needs;
 }
 
-static xb_needs plan_spmv(xb_value *parameters, const xb_device_info *device) {
-    return plan(parameters, device, 1, 2, xb_hpcg_spmv_work);
-}
-
-static xb_needs plan_symgs(xb_value *parameters, const xb_device_info *device) {
-    return plan(parameters, device, 1, XB_SMOOTHER_VECTORS + 1, xb_hpcg_symgs_work);
-}
-
-static xb_needs plan_mg(xb_value *parameters, const xb_device_info *device) {
-    return plan(parameters, device, XB_HPCG_LEVELS, XB_SMOOTHER_VECTORS, xb_hpcg_mg_work);
-}
-
 static void list_checks(const xb_value *parameters, xb_check_list *list) {
     (void)parameters;
     xb_require_error_checks(list, xb_rounding_limit(sizeof(double)));
@@ -179,7 +167,10 @@ static xb_status check(void *state, xb_validation *validation, xb_error *error) 
     return xb_add_error_checks(validation, &stats, error);
 }
 
-#define OPERATOR_BENCHMARK(kind, text, run_operator)                                                                   \
+#define OPERATOR_BENCHMARK(kind, levels, vectors, run_operator, text)                                                  \
+    static xb_needs plan_##kind(xb_value *parameters, const xb_device_info *device) {                                  \
+        return plan(parameters, device, levels, vectors, xb_hpcg_##kind##_work);                                       \
+    }                                                                                                                  \
     const xb_benchmark xb_hpcg_##kind##_benchmark = {                                                                  \
         .name = "hpcg." #kind,                                                                                         \
         .summary = (text),                                                                                             \
@@ -195,6 +186,7 @@ static xb_status check(void *state, xb_validation *validation, xb_error *error) 
         .check = check,                                                                                                \
     }
 
-OPERATOR_BENCHMARK(spmv, "HPCG: one product of the 27-point matrix with a vector", run_spmv);
-OPERATOR_BENCHMARK(symgs, "HPCG: one symmetric Gauss-Seidel sweep, from a given vector", run_smoother);
-OPERATOR_BENCHMARK(mg, "HPCG: one multigrid V-cycle on four levels", run_smoother);
+OPERATOR_BENCHMARK(spmv, 1, 2, run_spmv, "HPCG: one product of the 27-point matrix with a vector");
+OPERATOR_BENCHMARK(symgs, 1, XB_SMOOTHER_VECTORS + 1, run_smoother,
+                   "HPCG: one symmetric Gauss-Seidel sweep, from a given vector");
+OPERATOR_BENCHMARK(mg, XB_HPCG_LEVELS, XB_SMOOTHER_VECTORS, run_smoother, "HPCG: one multigrid V-cycle on four levels");

@@ -54,7 +54,7 @@ xb_hpcg_layout xb_hpcg_lay_out(xb_box box, unsigned level_count, const xb_device
 }
 
 unsigned xb_hpcg_pairs_between(const xb_hpcg_level *level, unsigned colour, unsigned other) {
-    const unsigned axes = (level->parities >> 3 * colour ^ level->parities >> 3 * other) & 7;
+    const unsigned axes = PARITY_OF(level, colour) ^ PARITY_OF(level, other);
     return (1U << __builtin_popcount(axes)) / 2;
 }
 

@@ -12,6 +12,17 @@ enum { XB_HPCG_LONGEST_SECONDS = 86400 };
 typedef enum { XB_PHASE_DDOT, XB_PHASE_WAXPBY, XB_PHASE_SPMV, XB_PHASE_MG, XB_PHASES } xb_hpcg_phase;
 extern const char *const xb_hpcg_phase_observables[XB_PHASES];
 
+/* A solve's residual norm after each iteration, divided by the initial one. */
+typedef struct {
+    double residuals[XB_HPCG_MAX_ITERATIONS];
+    unsigned count;
+} xb_residual_history;
+
+static inline void xb_add_residual(xb_residual_history *history, double residual) {
+    if (history->count < XB_HPCG_MAX_ITERATIONS)
+        history->residuals[history->count++] = residual;
+}
+
 /* For each level, the parity classes (x & 1) + 2 (y & 1) + 4 (z & 1) in the order of a forward sweep. Class 0 holds
    the points of the next level, and comes last. */
 extern const unsigned char xb_hpcg_parities[XB_HPCG_LEVELS][XB_HPCG_COLOURS];

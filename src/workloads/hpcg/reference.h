@@ -2,8 +2,8 @@
 #ifndef XB_HPCG_REFERENCE_H
 #define XB_HPCG_REFERENCE_H
 
-#include "workloads/hpcg/history.h"
 #include "workloads/hpcg/mesh.h"
+#include "workloads/hpcg/problem.h"
 
 /* HPCG's own order of points, or the kernels'. */
 typedef enum { XB_NATURAL_ORDER, XB_COLOUR_ORDER } xb_sweep_order;

@@ -1,7 +1,12 @@
 #include "workloads/hpcg/smoother.h"
 
-#include "base/integer.h"
-#include "workloads/hpcg/kernels.h"
+/* A larger step does better with a kernel of its own, of which more groups are resident. */
+enum { MAX_SMALL_ROWS_PER_UNIT = 512 };
+
+typedef struct {
+    xb_hpcg_smoother_arrays arrays;
+    xb_argument steps, counters, step_count;
+} persistent_arguments;
 
 xb_status xb_hpcg_smoother_create(xb_hpcg_smoother *smoother, const xb_hpcg_system *system, xb_error *error) {
     smoother->system = system;
@@ -12,71 +17,93 @@ xb_status xb_hpcg_smoother_create(xb_hpcg_smoother *smoother, const xb_hpcg_syst
     return XB_OK;
 }
 
-static xb_status build_step(xb_hpcg_smoother *smoother, size_t number, xb_error *error) {
-    const bool large = xb_hpcg_exceeds_cache(smoother->system, smoother->schedule.levels[number]);
-    const xb_row_kernel_spec spec = {
-        .file = "hpcg/sweep.cl",
-        .name = "hpcg_sweep",
-        .host = xb_cpu_hpcg_sweep,
-        .group_size = large ? 128 : 64,
-        .item_rows = 1,
-        .resident_groups = 4,
-        .defines = {{"EVICT_FIRST", large}, {"PAIRS", smoother->schedule.steps[number].pairs}},
-    };
-    return xb_hpcg_build(smoother->system, &spec, &smoother->kernels[number], error);
+static bool is_small(const xb_hpcg_step *step, const xb_device_info *device) {
+    return step->stage != SAVE_UPPER && step->rows <= MAX_SMALL_ROWS_PER_UNIT * device->compute_units;
 }
 
-/* The steps from this one that share a launch. */
-static size_t steps_in_launch(const xb_hpcg_smoother *smoother, size_t first) {
-    return xb_max(smoother->persistents[first].step_count, 1);
+static bool follows_exchange(const xb_hpcg_schedule *schedule, unsigned step) {
+    return schedule->exchanges[step] & (XB_START_BEFORE | XB_CORRECT_BEFORE) ||
+           schedule->exchanges[step - 1] & XB_FINISH_AFTER;
+}
+
+/* The persistent kernel takes the small steps from `first` up to the next halo exchange. There may be none. */
+static unsigned count_persistent_steps(const xb_hpcg_schedule *schedule, unsigned first, const xb_device_info *device) {
+    unsigned end = first;
+    while (device->has_grid_sync && end < schedule->count && is_small(&schedule->steps[end], device) &&
+           (end == first || !follows_exchange(schedule, end)))
+        end++;
+    return end - first;
+}
+
+static xb_status plan_launch(xb_hpcg_smoother *smoother, xb_smoother_launch *launch, unsigned first, xb_error *error) {
+    xb_device *device = smoother->system->device;
+    xb_hpcg_step *steps = &smoother->schedule.steps[first];
+    const unsigned small_steps = count_persistent_steps(&smoother->schedule, first, &device->info);
+    const bool large = xb_hpcg_exceeds_cache(smoother->system, smoother->schedule.levels[first]);
+    /* In the persistent kernel, each step is looked at by a work item of its own. */
+    static const xb_kernel_spec persistent = {"hpcg/persistent.cl", "hpcg_persistent", .group_size = XB_HPCG_MAX_STEPS,
+                                              .resident_groups = 4};
+    const xb_kernel_spec sweep = {"hpcg/sweep.cl",
+                                  "hpcg_sweep",
+                                  .group_size = large ? 128 : 64,
+                                  .resident_groups = 4,
+                                  .defines = {{"EVICT_FIRST", large}, {"PAIRS", steps->pairs}},
+                                  .host = xb_cpu_hpcg_sweep};
+    *launch = (xb_smoother_launch){.first_step = first, .step_count = small_steps ? small_steps : 1};
+    XB_TRY(xb_hpcg_build(smoother->system, small_steps ? &persistent : &sweep, 1, &launch->kernel, error));
+
+    xb_hpcg_link table[XB_HPCG_MAX_STEPS];
+    for (unsigned i = 0, earlier_groups = 0; i < launch->step_count; i++) {
+        const unsigned groups = xb_groups_for(&launch->kernel, steps[i].rows);
+        steps[i].first_partial = smoother->partial_count;
+        smoother->partial_count += steps[i].epilogue == EPILOGUE_DOT ? groups : 0;
+        table[i] = (xb_hpcg_link){steps[i], launch->groups, launch->groups + groups, earlier_groups};
+        launch->groups += groups;
+        earlier_groups = groups;
+    }
+    if (small_steps == 0)
+        return XB_OK;
+    XB_TRY(xb_allocate(device, small_steps * sizeof *table, &launch->steps, error));
+    XB_TRY(xb_allocate(device, sizeof(uint32_t) * COUNTER_STRIDE * (small_steps + 1), &launch->counters, error));
+    XB_TRY(xb_fill(device, launch->counters, 0, error));
+    return xb_write(device, launch->steps, 0, table, small_steps * sizeof *table, error);
 }
 
 xb_status xb_hpcg_smoother_build(xb_hpcg_smoother *smoother, xb_error *error) {
-    smoother->partial_count = 0;
-    for (size_t first = 0; first < smoother->schedule.count; first += steps_in_launch(smoother, first)) {
-        xb_hpcg_persistent *persistent = &smoother->persistents[first];
-        XB_TRY(xb_hpcg_persistent_plan(persistent, smoother->system, &smoother->schedule, first, error));
-        smoother->kernels[first] = persistent->kernel;
-        if (persistent->step_count == 0)
-            XB_TRY(build_step(smoother, first, error));
-        for (size_t number = first; number < first + steps_in_launch(smoother, first); number++) {
-            xb_hpcg_step *step = &smoother->schedule.steps[number];
-            step->first_partial = smoother->partial_count;
-            if (step->epilogue == EPILOGUE_DOT)
-                smoother->partial_count += xb_groups_for(&smoother->kernels[first], step->rows);
-        }
-        XB_TRY(xb_hpcg_persistent_upload(persistent, smoother->system, &smoother->schedule, error));
+    smoother->partial_count = smoother->launch_count = 0;
+    for (unsigned first = 0; first < smoother->schedule.count;) {
+        xb_smoother_launch *launch = &smoother->launches[smoother->launch_count++];
+        XB_TRY(plan_launch(smoother, launch, first, error));
+        first += launch->step_count;
     }
     return XB_OK;
 }
 
-static xb_status launch_steps(const xb_hpcg_smoother *smoother, size_t first, const xb_buffer *z, xb_error *error) {
-    enum { SHARED = 8 }; /* the arguments that both kernels take */
+static xb_status launch_steps(const xb_hpcg_smoother *smoother, const xb_smoother_launch *launch, const xb_buffer *z,
+                              xb_error *error) {
     const xb_hpcg_system *system = smoother->system;
-    const xb_hpcg_persistent *persistent = &smoother->persistents[first];
-    const xb_hpcg_step *step = &smoother->schedule.steps[first];
-    const xb_row_kernel *kernel = &smoother->kernels[first];
-    xb_argument arguments[] = {{.buffer = z},
-                               {.buffer = smoother->r},
-                               {.buffer = smoother->saved},
-                               {.buffer = system->partials},
-                               {.buffer = system->values},
-                               {.buffer = system->columns},
-                               {.buffer = system->diagonal},
-                               {.buffer = system->partners},
-                               {.buffer = persistent->links},
-                               {.buffer = persistent->counters},
-                               XB_BY_VALUE(persistent->step_count)};
-    if (persistent->step_count > 0)
-        return xb_launch(kernel->kernel, persistent->groups, arguments, XB_COUNT(arguments), error);
-    arguments[SHARED] = (xb_argument)XB_BY_VALUE(*step);
-    return xb_launch(kernel->kernel, xb_groups_for(kernel, step->rows), arguments, SHARED + 1, error);
+    const xb_hpcg_smoother_arrays arrays = {.z.buffer = z,
+                                            .r.buffer = smoother->r,
+                                            .saved.buffer = smoother->saved,
+                                            .partials.buffer = system->partials,
+                                            .values.buffer = system->values,
+                                            .columns.buffer = system->columns,
+                                            .diagonal.buffer = system->diagonal,
+                                            .partners.buffer = system->partners};
+    if (!launch->steps) {
+        const xb_hpcg_sweep_arguments arguments = {arrays,
+                                                   .step = XB_BY_VALUE(smoother->schedule.steps[launch->first_step])};
+        return XB_LAUNCH(launch->kernel.kernel, launch->groups, arguments, error);
+    }
+    const persistent_arguments arguments = {arrays, .steps.buffer = launch->steps, .counters.buffer = launch->counters,
+                                            .step_count = XB_BY_VALUE(launch->step_count)};
+    return XB_LAUNCH(launch->kernel.kernel, launch->groups, arguments, error);
 }
 
-static xb_status launch_with_halo(const xb_hpcg_smoother *smoother, size_t first, const xb_buffer *start,
-                                  xb_error *error) {
+static xb_status launch_with_halo(const xb_hpcg_smoother *smoother, const xb_smoother_launch *launch,
+                                  const xb_buffer *start, xb_error *error) {
     const xb_hpcg_schedule *schedule = &smoother->schedule;
-    const size_t last = first + steps_in_launch(smoother, first) - 1;
+    const unsigned first = launch->first_step, last = first + launch->step_count - 1;
     const xb_hpcg_halo *halo = &smoother->system->halos[schedule->levels[first]];
     const xb_buffer *z = schedule->steps[first].stage == SAVE_UPPER ? start : smoother->z;
     if (schedule->exchanges[first] & XB_CORRECT_BEFORE) {
@@ -85,7 +112,7 @@ static xb_status launch_with_halo(const xb_hpcg_smoother *smoother, size_t first
     }
     if (schedule->exchanges[first] & XB_START_BEFORE)
         XB_TRY(xb_start_exchange(&halo->all, z, error));
-    XB_TRY(launch_steps(smoother, first, z, error));
+    XB_TRY(launch_steps(smoother, launch, z, error));
     if (!(schedule->exchanges[last] & XB_FINISH_AFTER))
         return XB_OK;
     XB_TRY(xb_finish_exchange(&halo->all, smoother->z, HALO_STORE, error));
@@ -97,7 +124,7 @@ static xb_status launch_with_halo(const xb_hpcg_smoother *smoother, size_t first
 xb_status xb_hpcg_smoother_apply(const xb_hpcg_smoother *smoother, const xb_buffer *start, xb_error *error) {
     for (unsigned level = 0; level < XB_HPCG_LEVELS && !start; level++)
         XB_TRY(xb_clear_halo(&smoother->system->halos[level].all, smoother->z, error));
-    for (size_t first = 0; first < smoother->schedule.count; first += steps_in_launch(smoother, first))
-        XB_TRY(launch_with_halo(smoother, first, start, error));
+    for (unsigned i = 0; i < smoother->launch_count; i++)
+        XB_TRY(launch_with_halo(smoother, &smoother->launches[i], start, error));
     return XB_OK;
 }

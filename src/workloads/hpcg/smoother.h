@@ -2,17 +2,25 @@
 #ifndef XB_HPCG_SMOOTHER_H
 #define XB_HPCG_SMOOTHER_H
 
-#include "workloads/hpcg/persistent.h"
+#include "workloads/hpcg/schedule.h"
+#include "workloads/hpcg/system.h"
 
 enum { XB_SMOOTHER_VECTORS = 3 };
+
+/* One large step with a kernel of its own, or consecutive small steps in the persistent kernel. */
+typedef struct {
+    unsigned first_step, step_count, groups;
+    xb_row_kernel kernel;
+    const xb_buffer *steps, *counters; /* the persistent kernel's; NULL for a large step */
+} xb_smoother_launch;
 
 typedef struct {
     const xb_hpcg_system *system;
     const xb_buffer *r, *z, *saved;
     xb_hpcg_schedule schedule;
-    xb_row_kernel kernels[XB_HPCG_MAX_STEPS];
-    xb_hpcg_persistent persistents[XB_HPCG_MAX_STEPS]; /* by their first steps */
-    unsigned partial_count;                            /* of r . z, in the system's `partials` */
+    xb_smoother_launch launches[XB_HPCG_MAX_STEPS];
+    unsigned launch_count;
+    unsigned partial_count; /* how many partial sums of r . z it leaves in the system's `partials` */
 } xb_hpcg_smoother;
 
 /* Makes the vectors. */

@@ -5,7 +5,6 @@
 #include "base/interrupt.h"
 #include "comm/ranks.h"
 #include "comm/reduce/sum.h"
-#include "workloads/hpcg/kernels.h"
 
 #include <math.h>
 
@@ -25,16 +24,14 @@ static xb_status set_up(xb_hpcg_solver *solver, xb_device *device, const xb_hpcg
 
 /* The matrices are generated in their final form, so this is all that is left of HPCG's optimisation phase. */
 static xb_status optimize(xb_hpcg_solver *solver, xb_error *error) {
-    static const xb_row_kernel_spec residual = {"hpcg/update.cl", "hpcg_update_residual", xb_cpu_hpcg_update_residual,
-                                                .group_size = 256, .item_rows = 2},
-                                    direction = {"hpcg/update.cl", "hpcg_update_direction",
-                                                 xb_cpu_hpcg_update_direction, .group_size = 256, .item_rows = 2};
     const xb_hpcg_system *system = &solver->system;
     xb_schedule_v_cycle(&solver->multigrid.schedule, &system->layout, EPILOGUE_DOT);
     XB_TRY(xb_hpcg_smoother_build(&solver->multigrid, error));
     XB_TRY(xb_hpcg_spmv_create(&solver->spmv, system, true, error));
-    XB_TRY(xb_hpcg_build(system, &residual, &solver->update_residual, error));
-    XB_TRY(xb_hpcg_build(system, &direction, &solver->update_direction, error));
+    XB_TRY(xb_hpcg_build_update(system, "hpcg_update_residual", xb_cpu_hpcg_update_residual, &solver->update_residual,
+                                error));
+    XB_TRY(xb_hpcg_build_update(system, "hpcg_update_direction", xb_cpu_hpcg_update_direction,
+                                &solver->update_direction, error));
     return xb_build_sum(system->device, sizeof(double), &solver->sum, error);
 }
 
@@ -89,26 +86,30 @@ static xb_status multiply(solve *s, const xb_buffer *vector, xb_error *error) {
 static xb_status update_residual(solve *s, unsigned iteration, xb_error *error) {
     const xb_hpcg_solver *solver = s->solver;
     const unsigned groups = xb_groups_for(&solver->update_residual, s->rows);
-    const xb_argument arguments[] = {{.buffer = solver->multigrid.r}, {.buffer = solver->system.partials},
-                                     {.buffer = solver->system.b},    {.buffer = solver->q},
-                                     {.buffer = solver->scalars},     XB_BY_VALUE(s->rows),
-                                     XB_BY_VALUE(iteration)};
-    XB_TRY(xb_launch(solver->update_residual.kernel, groups, arguments, XB_COUNT(arguments), error));
+    const xb_hpcg_residual_arguments arguments = {.r.buffer = solver->multigrid.r,
+                                                  .partials.buffer = solver->system.partials,
+                                                  .b.buffer = solver->system.b,
+                                                  .q.buffer = solver->q,
+                                                  .scalars.buffer = solver->scalars,
+                                                  .rows = XB_BY_VALUE(s->rows),
+                                                  .iteration = XB_BY_VALUE(iteration)};
+    XB_TRY(XB_LAUNCH(solver->update_residual.kernel, groups, arguments, error));
     XB_TRY(end_phase(s, XB_PHASE_WAXPBY, error));
     return finish_dot(s, iteration == 0 ? SCALAR_INITIAL_SQUARE : SCALAR_SQUARE, groups, error);
 }
 
 static xb_status update_direction(solve *s, unsigned iteration, unsigned goes_on, xb_error *error) {
     const xb_hpcg_solver *solver = s->solver;
-    const xb_argument arguments[] = {{.buffer = solver->p},
-                                     {.buffer = solver->x},
-                                     {.buffer = s->request.preconditioned ? solver->multigrid.z : solver->multigrid.r},
-                                     {.buffer = solver->scalars},
-                                     XB_BY_VALUE(s->rows),
-                                     XB_BY_VALUE(iteration),
-                                     XB_BY_VALUE(goes_on)};
-    XB_TRY(xb_launch(solver->update_direction.kernel, xb_groups_for(&solver->update_direction, s->rows), arguments,
-                     XB_COUNT(arguments), error));
+    const xb_hpcg_direction_arguments arguments = {.p.buffer = solver->p,
+                                                   .x.buffer = solver->x,
+                                                   .z.buffer = s->request.preconditioned ? solver->multigrid.z
+                                                                                         : solver->multigrid.r,
+                                                   .scalars.buffer = solver->scalars,
+                                                   .rows = XB_BY_VALUE(s->rows),
+                                                   .iteration = XB_BY_VALUE(iteration),
+                                                   .goes_on = XB_BY_VALUE(goes_on)};
+    XB_TRY(XB_LAUNCH(solver->update_direction.kernel, xb_groups_for(&solver->update_direction, s->rows), arguments,
+                     error));
     return end_phase(s, XB_PHASE_WAXPBY, error);
 }
 

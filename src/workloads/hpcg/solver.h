@@ -2,7 +2,6 @@
 #ifndef XB_HPCG_SOLVER_H
 #define XB_HPCG_SOLVER_H
 
-#include "workloads/hpcg/history.h"
 #include "workloads/hpcg/smoother.h"
 #include "workloads/hpcg/spmv.h"
 

@@ -4,19 +4,13 @@
 
 #include "device/device.h"
 #include "workloads/hpcg/halo.h"
+#include "workloads/hpcg/kernels.h"
 
 /* A kernel, and the rows that one of its groups takes. */
 typedef struct {
     xb_kernel *kernel;
     unsigned group_rows;
 } xb_row_kernel;
-
-typedef struct {
-    const char *file, *name;
-    xb_host_kernel host;
-    unsigned group_size, item_rows, resident_groups;
-    xb_define defines[4];
-} xb_row_kernel_spec;
 
 typedef struct {
     xb_device *device;
@@ -55,8 +49,12 @@ typedef struct {
 xb_status xb_hpcg_add_halo_terms(const xb_hpcg_system *system, xb_halo_terms terms, xb_error *error);
 
 /* Kernels do not depend on the extents, so that compiling them is no part of HPCG's set-up. */
-xb_status xb_hpcg_build(const xb_hpcg_system *system, const xb_row_kernel_spec *spec, xb_row_kernel *kernel,
-                        xb_error *error);
+xb_status xb_hpcg_build(const xb_hpcg_system *system, const xb_kernel_spec *spec, unsigned item_rows,
+                        xb_row_kernel *kernel, xb_error *error);
+
+/* Builds one of the kernels in kernels/hpcg/update.cl. */
+xb_status xb_hpcg_build_update(const xb_hpcg_system *system, const char *name, xb_host_kernel host,
+                               xb_row_kernel *kernel, xb_error *error);
 
 /* Whether a level's matrix is too large to stay in the cache between passes. */
 bool xb_hpcg_exceeds_cache(const xb_hpcg_system *system, unsigned level);

@@ -28,7 +28,7 @@ static uint32_t on_side(double coordinate) {
 
 static uint64_t distance_of_vertex(const xb_icon_grid *grid, uint32_t vertex) {
     if (grid->torus.x) {
-        const uint32_t number = grid->torus_number[VERTICES] ? grid->torus_number[VERTICES][vertex] : vertex;
+        const uint32_t number = xb_number_on_torus(grid, VERTICES, vertex);
         return hilbert(number % grid->torus.x, number / grid->torus.x);
     }
     const float *d = grid->direction[vertex];

@@ -1,5 +1,4 @@
-/* The two ways to share out a grid: a generated torus in blocks, and any other in runs of a space-filling curve. */
-#include "workloads/icon/part.h"
+#include "workloads/icon/cuts.h"
 
 #include "comm/ranks.h"
 #include "workloads/icon/curve.h"
@@ -7,6 +6,52 @@
 #include "workloads/icon/torus.h"
 
 #include <stdlib.h>
+
+static xb_status allocate_part(xb_icon_grid *grid, xb_error *error) {
+    xb_icon_part *part = grid->part = calloc(1, sizeof *part);
+    for (unsigned kind = 0; part && kind < KINDS; kind++) {
+        part->number[kind] = malloc(grid->count[kind] * sizeof(uint64_t));
+        part->owner[kind] = malloc(grid->count[kind] * sizeof(uint32_t));
+        part->role[kind] = calloc(grid->count[kind], 1);
+        if (!part->number[kind] || !part->owner[kind] || !part->role[kind])
+            return XB_OUT_OF_MEMORY(error);
+    }
+    return part ? XB_OK : XB_OUT_OF_MEMORY(error);
+}
+
+static void mark_inputs(const xb_icon_grid *grid, unsigned stage, uint8_t needed, uint8_t *const role[KINDS]) {
+    for (uint32_t element = 0; element < grid->count[stage]; element++) {
+        if (!(role[stage][element] & XB_COMPUTED))
+            continue;
+        role[stage][element] |= stage == EDGES ? XB_READ : 0;
+        for (unsigned slot = 0; slot < SLOTS_OF(stage); slot++)
+            if (xb_icon_row(grid, stage, element)[slot] != MISSING)
+                role[NEIGHBOURS_OF(stage)][xb_icon_row(grid, stage, element)[slot]] |= needed;
+    }
+}
+
+static void mark_waiting(const xb_icon_grid *grid, unsigned stage, bool is_first, uint8_t *const role[KINDS]) {
+    for (uint32_t element = 0; element < grid->count[stage]; element++) {
+        if (!(role[stage][element] & XB_COMPUTED))
+            continue;
+        bool waits = stage == EDGES && !(role[stage][element] & XB_OWNED);
+        for (unsigned slot = 0; slot < SLOTS_OF(stage); slot++) {
+            const uint32_t other = xb_icon_row(grid, stage, element)[slot];
+            if (other != MISSING)
+                waits |= is_first ? !(role[NEIGHBOURS_OF(stage)][other] & XB_OWNED)
+                                  : (role[NEIGHBOURS_OF(stage)][other] & XB_WAITS) != 0;
+        }
+        role[stage][element] |= waits ? XB_WAITS : 0;
+    }
+}
+
+/* Derives all other roles from what is owned and what the last stage computes. */
+static void trace_roles(const xb_icon_grid *grid, xb_stages stages, uint8_t *const role[KINDS]) {
+    for (unsigned stage = stages.last + 1; stage-- > stages.first;)
+        mark_inputs(grid, stage, stage == stages.first ? XB_READ : XB_COMPUTED, role);
+    for (unsigned stage = stages.first; stage <= stages.last; stage++)
+        mark_waiting(grid, stage, stage == stages.first, role);
+}
 
 static int64_t floor_of(int64_t a, int64_t b) {
     return a / b - (a % b < 0);
@@ -18,7 +63,7 @@ xb_status xb_cut_block(xb_icon_grid *grid, const xb_icon_case *c, xb_error *erro
     const xb_box box = xb_box_of(&whole, c->stages.last);
     const int64_t x = c->grid.x, y = c->grid.y, all_x = whole.grid.x, all_y = whole.grid.y;
     XB_TRY(xb_generate_torus(grid, c->grid.x + 2 * XB_BLOCK_PADDING, c->grid.y + 2 * XB_BLOCK_PADDING, error));
-    XB_TRY(xb_allocate_part(grid, error));
+    XB_TRY(allocate_part(grid, error));
     xb_icon_part *part = grid->part;
     for (uint32_t vertex = 0; vertex < grid->count[VERTICES]; vertex++) {
         const int64_t di = (int64_t)(vertex % grid->torus.x) - XB_BLOCK_PADDING,
@@ -37,7 +82,7 @@ xb_status xb_cut_block(xb_icon_grid *grid, const xb_icon_case *c, xb_error *erro
                     (is_owned ? XB_OWNED : 0) | (is_computed && kind == c->stages.last ? XB_COMPUTED : 0);
             }
     }
-    xb_trace_roles(grid, c->stages, part->role);
+    trace_roles(grid, c->stages, part->role);
     return XB_OK;
 }
 
@@ -84,12 +129,12 @@ static void copy_element(xb_icon_grid *grid, const xb_icon_grid *whole, const su
 static xb_status extract(xb_icon_grid *grid, const xb_icon_grid *whole, xb_stages stages, survey *s, xb_error *error) {
     for (unsigned kind = 0; kind < KINDS; kind++)
         XB_TRY(follow_curve(s, whole, kind, kind == stages.last, error));
-    xb_trace_roles(whole, stages, s->role);
+    trace_roles(whole, stages, s->role);
     for (unsigned kind = 0; kind < KINDS; kind++)
         for (uint32_t element = 0; element < whole->count[kind]; element++)
             s->own_number[kind][element] = s->role[kind][element] ? grid->count[kind]++ : MISSING;
     XB_TRY(xb_icon_allocate_tables(grid, NULL, error));
-    XB_TRY(xb_allocate_part(grid, error));
+    XB_TRY(allocate_part(grid, error));
     for (unsigned kind = 0; kind < KINDS; kind++) {
         grid->part->on_curve[kind] = calloc(grid->count[kind] + 1, sizeof(uint32_t));
         if (!grid->part->on_curve[kind])
@@ -101,9 +146,13 @@ static xb_status extract(xb_icon_grid *grid, const xb_icon_grid *whole, xb_stage
     return XB_OK;
 }
 
-xb_status xb_cut_along_curve(xb_icon_grid *grid, const xb_icon_grid *whole, xb_stages stages, xb_error *error) {
+xb_status xb_cut_along_curve(xb_icon_grid *grid, const xb_value *value, xb_stages stages, xb_error *error) {
+    xb_icon_grid whole = {0};
     survey s = {0};
-    const xb_status status = extract(grid, whole, stages, &s, error);
+    xb_status status = xb_load_grid(&whole, value, error);
+    if (status == XB_OK)
+        status = extract(grid, &whole, stages, &s, error);
+    xb_icon_grid_free(&whole);
     for (unsigned kind = 0; kind < KINDS; kind++)
         free(s.on_curve[kind]), free(s.own_number[kind]), free(s.role[kind]);
     return status;

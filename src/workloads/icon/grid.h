@@ -23,6 +23,9 @@ static inline bool xb_box_holds(xb_box box, uint32_t i, uint32_t j) {
     return i - box.i < box.x && j - box.j < box.y;
 }
 
+/* A rank's block of a torus is surrounded by this many rows of other ranks' vertices. */
+enum { XB_BLOCK_PADDING = 3 };
+
 /* An element may be this rank's own, be computed by the stage for its kind, be read as an input, and be computed from
    the halo. */
 enum { XB_OWNED = 1, XB_COMPUTED = 2, XB_READ = 4, XB_WAITS = 8 };
@@ -72,6 +75,10 @@ static inline uint32_t *xb_icon_row(const xb_icon_grid *grid, unsigned kind, uin
 /* The element's number in the whole grid, by which the inputs go. */
 static inline uint64_t xb_whole_number(const xb_icon_grid *grid, unsigned kind, uint32_t element) {
     return grid->part ? grid->part->number[kind][element] : element;
+}
+
+static inline uint32_t xb_number_on_torus(const xb_icon_grid *grid, unsigned kind, uint32_t element) {
+    return grid->torus_number[kind] ? grid->torus_number[kind][element] : element;
 }
 
 static inline bool xb_has_role(const xb_icon_grid *grid, unsigned kind, uint32_t element, uint8_t role) {

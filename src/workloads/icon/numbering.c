@@ -10,14 +10,10 @@
 
 enum { ORDER_BITS = 43 };
 
-static uint32_t number_on_torus(const xb_icon_grid *grid, unsigned kind, uint32_t element) {
-    return grid->torus_number[kind] ? grid->torus_number[kind][element] : element;
-}
-
 bool xb_is_computed(const xb_icon_grid *grid, const xb_icon_case *c, unsigned kind, uint32_t element) {
     if (!c->halo || grid->part)
         return xb_has_role(grid, kind, element, XB_COMPUTED);
-    const uint32_t owner = number_on_torus(grid, kind, element) / OWNED_OF(kind);
+    const uint32_t owner = xb_number_on_torus(grid, kind, element) / OWNED_OF(kind);
     return xb_box_holds(xb_box_of(c, kind), owner % grid->torus.x, owner / grid->torus.x);
 }
 
@@ -29,7 +25,7 @@ static uint64_t key_of(const xb_icon_grid *grid, xb_ordering ordering, unsigned 
         return xb_distance_on_curve(grid, kind, element);
     if (ordering == XB_SHUFFLED)
         return xb_random_bits(xb_random_key(seed, XB_INPUT_END + kind), element) >> (64 - ORDER_BITS);
-    const uint64_t number = number_on_torus(grid, kind, element);
+    const uint64_t number = xb_number_on_torus(grid, kind, element);
     return ordering == XB_PER_ORIENTATION && kind == EDGES ? (number % 3) << 32 | number : number;
 }
 
@@ -40,12 +36,12 @@ static uint64_t class_of(const xb_icon_grid *grid, const xb_icon_case *c, unsign
     return !xb_is_computed(grid, c, kind, element) ? 2 : grid->part && xb_has_role(grid, kind, element, XB_WAITS);
 }
 
-/* Also fills `position`, the inverse of the order. */
 static xb_status order_kind(xb_numbering *numbering, const xb_icon_case *c, unsigned kind, uint64_t seed,
-                            uint32_t *position, xb_error *error) {
+                            xb_error *error) {
     const xb_icon_grid *grid = numbering->grid;
     const uint32_t count = grid->count[kind];
     uint32_t *elements = numbering->element[kind] = malloc(count * sizeof *elements);
+    uint32_t *position = numbering->position[kind] = malloc(count * sizeof *position);
     uint64_t *keys = malloc(count * sizeof *keys);
     if (!elements || !keys || !position) {
         free(keys);
@@ -71,7 +67,8 @@ static void renumber_row(const xb_icon_grid *grid, unsigned kind, uint32_t eleme
         renumbered[slot] = adds_nothing || row[slot] == MISSING ? MISSING | stand_in : position[row[slot]];
 }
 
-static xb_status renumber_table(xb_numbering *numbering, unsigned kind, const uint32_t *position, xb_error *error) {
+static xb_status renumber_table(xb_numbering *numbering, unsigned kind, xb_error *error) {
+    const uint32_t *position = numbering->position[NEIGHBOURS_OF(kind)];
     const uint64_t rows = numbering->grid->count[kind];
     uint32_t *table = numbering->table[kind] = malloc(rows * SLOTS_OF(kind) * sizeof *table);
     if (!table)
@@ -85,22 +82,15 @@ static xb_status renumber_table(xb_numbering *numbering, unsigned kind, const ui
 xb_status xb_number_elements(xb_numbering *numbering, const xb_icon_grid *grid, const xb_icon_case *c, uint64_t seed,
                              xb_error *error) {
     numbering->grid = grid;
-    uint32_t *position[KINDS] = {0};
-    xb_status status = XB_OK;
-    for (unsigned kind = 0; kind < KINDS && status == XB_OK; kind++) {
-        position[kind] = malloc(grid->count[kind] * sizeof(uint32_t));
-        status = order_kind(numbering, c, kind, seed, position[kind], error);
-    }
-    for (unsigned kind = 0; kind < KINDS && status == XB_OK; kind++)
-        if (!c->structured && xb_has_stage(c->stages, kind))
-            status = renumber_table(numbering, kind, position[NEIGHBOURS_OF(kind)], error);
     for (unsigned kind = 0; kind < KINDS; kind++)
-        free(position[kind]);
-    return status;
+        XB_TRY(order_kind(numbering, c, kind, seed, error));
+    for (unsigned stage = c->stages.first; stage <= c->stages.last && !c->structured; stage++)
+        XB_TRY(renumber_table(numbering, stage, error));
+    return XB_OK;
 }
 
 void xb_numbering_free(xb_numbering *numbering) {
     for (unsigned kind = 0; kind < KINDS; kind++)
-        free(numbering->element[kind]), free(numbering->table[kind]);
+        free(numbering->element[kind]), free(numbering->position[kind]), free(numbering->table[kind]);
     *numbering = (xb_numbering){0};
 }

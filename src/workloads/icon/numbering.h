@@ -7,7 +7,7 @@
 /* Starts zeroed, and is freed whether or not filling it succeeded. */
 typedef struct {
     const xb_icon_grid *grid;
-    uint32_t *element[KINDS]; /* at each position, in the grid's own numbering */
+    uint32_t *element[KINDS], *position[KINDS]; /* the grid's element at each position, and the inverse */
     /* Unstructured: the tables in positions, row after row. Missing entries are as kernels/icon/elements.h wants. */
     uint32_t *table[KINDS];
 } xb_numbering;

@@ -1,9 +1,6 @@
 #include "workloads/icon/overlap.h"
 
 #include "workloads/icon/arrays.h"
-#include "workloads/icon/part.h"
-
-#include <stdlib.h>
 
 /* No stage or fused chain reads further from an element's vertex. */
 enum { REACH = 2 };
@@ -23,15 +20,10 @@ static void list_columns(xb_halo_list *columns, const xb_halo_list *elements, co
 xb_status xb_create_input_halo(xb_halo *halo, xb_device *device, const xb_icon_case *c, unsigned array,
                                const xb_numbering *numbering, xb_error *error) {
     const xb_icon_array a = xb_array_of(c, array);
-    uint32_t *position = malloc(c->grid.count[a.kind] * sizeof *position);
-    if (!position)
-        return XB_OUT_OF_MEMORY(error);
-    for (uint32_t at = 0; at < c->grid.count[a.kind]; at++)
-        position[numbering->element[a.kind][at]] = at;
+    const uint32_t *position = numbering->position[a.kind];
     xb_halo_map map = {a.value_size, c->levels, .stride = c->horizontal ? xb_rows_of(c, a.kind) : 1};
     list_columns(&map.out, &c->part->sent[a.kind], c, a, position);
     list_columns(&map.in, &c->part->received[a.kind], c, a, position);
-    free(position);
     return xb_halo_create(halo, device, &map, error);
 }
 

@@ -1,54 +1,10 @@
 #include "workloads/icon/part.h"
 
 #include "base/integer.h"
+#include "workloads/icon/cuts.h"
 #include "workloads/icon/sort.h"
 
 #include <stdlib.h>
-
-xb_status xb_allocate_part(xb_icon_grid *grid, xb_error *error) {
-    xb_icon_part *part = grid->part = calloc(1, sizeof *part);
-    for (unsigned kind = 0; part && kind < KINDS; kind++) {
-        part->number[kind] = malloc(grid->count[kind] * sizeof(uint64_t));
-        part->owner[kind] = malloc(grid->count[kind] * sizeof(uint32_t));
-        part->role[kind] = calloc(grid->count[kind], 1);
-        if (!part->number[kind] || !part->owner[kind] || !part->role[kind])
-            return XB_OUT_OF_MEMORY(error);
-    }
-    return part ? XB_OK : XB_OUT_OF_MEMORY(error);
-}
-
-static void mark_inputs(const xb_icon_grid *grid, unsigned stage, uint8_t needed, uint8_t *const role[KINDS]) {
-    for (uint32_t element = 0; element < grid->count[stage]; element++) {
-        if (!(role[stage][element] & XB_COMPUTED))
-            continue;
-        role[stage][element] |= stage == EDGES ? XB_READ : 0;
-        for (unsigned slot = 0; slot < SLOTS_OF(stage); slot++)
-            if (xb_icon_row(grid, stage, element)[slot] != MISSING)
-                role[NEIGHBOURS_OF(stage)][xb_icon_row(grid, stage, element)[slot]] |= needed;
-    }
-}
-
-static void mark_waiting(const xb_icon_grid *grid, unsigned stage, bool is_first, uint8_t *const role[KINDS]) {
-    for (uint32_t element = 0; element < grid->count[stage]; element++) {
-        if (!(role[stage][element] & XB_COMPUTED))
-            continue;
-        bool waits = stage == EDGES && !(role[stage][element] & XB_OWNED);
-        for (unsigned slot = 0; slot < SLOTS_OF(stage); slot++) {
-            const uint32_t other = xb_icon_row(grid, stage, element)[slot];
-            if (other != MISSING)
-                waits |= is_first ? !(role[NEIGHBOURS_OF(stage)][other] & XB_OWNED)
-                                  : (role[NEIGHBOURS_OF(stage)][other] & XB_WAITS) != 0;
-        }
-        role[stage][element] |= waits ? XB_WAITS : 0;
-    }
-}
-
-void xb_trace_roles(const xb_icon_grid *grid, xb_stages stages, uint8_t *const role[KINDS]) {
-    for (unsigned stage = stages.last + 1; stage-- > stages.first;)
-        mark_inputs(grid, stage, stage == stages.first ? XB_READ : XB_COMPUTED, role);
-    for (unsigned stage = stages.first; stage <= stages.last; stage++)
-        mark_waiting(grid, stage, stage == stages.first, role);
-}
 
 static void count_computed(const xb_icon_grid *grid, unsigned kind) {
     xb_icon_part *part = grid->part;
@@ -119,12 +75,7 @@ static xb_status pair_ghosts(const xb_icon_grid *grid, unsigned kind, xb_error *
 xb_status xb_load_own_grid(xb_icon_grid *grid, const xb_icon_case *c, const xb_value *value, xb_error *error) {
     if (c->ranks == 1)
         return xb_load_grid(grid, value, error);
-    xb_icon_grid whole = {0};
-    xb_status status = c->grid.x ? xb_cut_block(grid, c, error) : xb_load_grid(&whole, value, error);
-    if (status == XB_OK && !c->grid.x)
-        status = xb_cut_along_curve(grid, &whole, c->stages, error);
-    xb_icon_grid_free(&whole);
-    XB_TRY(status);
+    XB_TRY(c->grid.x ? xb_cut_block(grid, c, error) : xb_cut_along_curve(grid, value, c->stages, error));
     for (unsigned kind = 0; kind < KINDS; kind++)
         count_computed(grid, kind);
     XB_TRY(pair_ghosts(grid, EDGES, error));

@@ -159,19 +159,27 @@ xb_status xb_stencils_use_config(xb_stencils *stencils, size_t number, xb_config
 }
 
 static xb_status launch_pass(const xb_stencils *stencils, size_t number, xb_icon_pass pass, xb_error *error) {
+    if (pass.tiles == 0)
+        return XB_OK;
     const xb_icon_launch *launch = &stencils->launches[number];
-    xb_argument arguments[XB_OUTPUTS + 4] = {{.buffer = stencils->arrays[XB_OUTPUTS + launch->variant.last]}};
-    for (unsigned array = 0; array < XB_OUTPUTS; array++)
-        arguments[1 + array].buffer = stencils->arrays[array];
-    arguments[1 + XB_OUTPUTS].buffer = stencils->fused_indices;
-    arguments[2 + XB_OUTPUTS].buffer = launch->patches;
-    arguments[3 + XB_OUTPUTS] = (xb_argument)XB_BY_VALUE(pass);
-    if (number > 0)
-        arguments[1 + (launch->variant.last == VERTICES ? XB_EDGE_INPUT : XB_VERTEX_INPUT)].buffer =
-            stencils->arrays[XB_OUTPUTS + launch->variant.last - 1];
-    return pass.tiles == 0
-               ? XB_OK
-               : xb_launch(launch->kernel, pass.tiles * launch->groups_for_tile, arguments, XB_COUNT(arguments), error);
+    const xb_buffer *const *arrays = stencils->arrays, *const *outputs = arrays + XB_OUTPUTS;
+    const unsigned stage = launch->variant.last;
+    /* A later launch of a separate chain reads the output of the one before. */
+    const xb_icon_arguments arguments = {
+        .out.buffer = outputs[stage],
+        .on_edges.buffer = number > 0 && stage == VERTICES ? outputs[EDGES] : arrays[XB_EDGE_INPUT],
+        .on_vertices.buffer = number > 0 && stage == CELLS ? outputs[VERTICES] : arrays[XB_VERTEX_INPUT],
+        .lengths.buffer = arrays[XB_LENGTHS],
+        .ab.buffer = arrays[XB_WEIGHTS + EDGES],
+        .c1c2.buffer = arrays[XB_WEIGHTS + VERTICES],
+        .d1d2.buffer = arrays[XB_WEIGHTS + CELLS],
+        .e2c2v.buffer = arrays[XB_TABLES + EDGES],
+        .v2e.buffer = arrays[XB_TABLES + VERTICES],
+        .c2v.buffer = arrays[XB_TABLES + CELLS],
+        .fused_indices.buffer = stencils->fused_indices,
+        .patches.buffer = launch->patches,
+        .pass = XB_BY_VALUE(pass)};
+    return XB_LAUNCH(launch->kernel, pass.tiles * launch->groups_for_tile, arguments, error);
 }
 
 xb_status xb_stencils_run(const xb_stencils *stencils, xb_error *error) {

@@ -59,6 +59,11 @@ static inline bool xb_goes_by_patches(const xb_icon_variant *variant) {
 /* A patch has this many vertices, or on a GPU half as many. */
 enum { XB_LARGE_PATCH = 64 };
 
+/* As ICON_ARGUMENTS in kernels/icon/team.h. */
+typedef struct {
+    xb_argument out, on_edges, on_vertices, lengths, ab, c1c2, d1d2, e2c2v, v2e, c2v, fused_indices, patches, pass;
+} xb_icon_arguments;
+
 /* With a SIMD vector of levels, for the kloop schedule in the vertical layout; and with one level, for the rest. */
 XB_DECLARE_HOST_KERNEL(xb_cpu_icon_vector);
 XB_DECLARE_HOST_KERNEL(xb_cpu_icon_scalar);

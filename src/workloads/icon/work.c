@@ -2,7 +2,6 @@
 
 #include "comm/halo/exchange.h"
 #include "workloads/icon/arrays.h"
-#include "workloads/icon/part.h"
 
 /* Of an array, for the elements that go with a stage. */
 static uint64_t bytes_of(const xb_icon_case *c, unsigned array, unsigned stage) {
@@ -63,17 +62,13 @@ static xb_icon_case planned_part(const xb_icon_case *c) {
 }
 
 static void add_halos(const xb_icon_case *c, xb_needs *needs) {
-    const bool is_chain3 = c->stages.last - c->stages.first == 2;
+    /* The halo's depth for z and for u and w, in halves of a ring of vertices, by first and last stage. nabla4 alone
+       reads z on its own edges, and cells reach out on two sides only. */
+    static const uint8_t depths[KINDS][KINDS][2] = {
+        [EDGES] = {{0, 2}, {2, 2}, {5, 3}}, [VERTICES][VERTICES] = {2, 0}, [CELLS][CELLS] = {0, 1}};
     for (unsigned array = XB_EDGE_INPUT; array <= XB_VERTEX_INPUT; array++) {
         const xb_icon_array a = xb_array_of(c, array);
-        /* In halves of the rim. nabla4 alone reads z on its own edges, and cells reach out on two sides only. */
-        const uint64_t depth = array == XB_EDGE_INPUT ? (c->stages.last == EDGES ? 0
-                                                         : is_chain3             ? 5
-                                                                                 : 2)
-                                                      : (c->stages.first == CELLS ? 1
-                                                         : is_chain3              ? 3
-                                                                                  : 2);
-        const uint64_t columns = depth * rim_of(c) / 2 * a.parts;
+        const uint64_t columns = depths[c->stages.first][c->stages.last][array] * rim_of(c) / 2 * a.parts;
         needs->halo_bytes += columns * c->levels * a.value_size;
         needs->device_bytes += xb_halo_bytes(columns, c->levels, a.value_size);
     }

@@ -102,16 +102,27 @@ xb_status xb_particle_step_use_config(xb_particle_step *step, size_t config, xb_
 }
 
 xb_status xb_particle_step_run(const xb_particle_step *step, xb_error *error) {
-    xb_argument b[XB_PARTICLE_BUFFERS];
-    for (int i = 0; i < XB_PARTICLE_BUFFERS; i++)
-        b[i] = (xb_argument){.buffer = step->buffers[i]};
+    const xb_buffer *const *b = step->buffers;
     const xb_particle_case *c = &step->layout.c;
-    const xb_argument prepare[] = {b[XB_RATES], b[XB_SPANS], b[XB_PARTIALS], b[XB_PLASMA], XB_BY_VALUE(c->cells)};
-    const xb_argument react[] = {b[XB_PRODUCTS], b[XB_CHILD_CELLS],  b[XB_PARTIALS],
-                                 b[XB_SPANS],    b[XB_PARTICLES],    b[XB_CELLS],
-                                 b[XB_RATES],    XB_BY_VALUE(c->dt), XB_BY_VALUE(step->tiles)};
-    const xb_argument collect[] = {b[XB_SOURCES], b[XB_SPANS], b[XB_PARTIALS], XB_BY_VALUE(c->cells)};
-    XB_TRY(xb_launch(step->prepare, xb_ceil_div(c->cells, CELL_GROUP), prepare, XB_COUNT(prepare), error));
-    XB_TRY(xb_launch(step->react, step->tiles, react, XB_COUNT(react), error));
-    return xb_launch(step->collect, xb_ceil_div(c->cells, CELL_GROUP), collect, XB_COUNT(collect), error);
+    const xb_prepare_arguments prepare = {.rates.buffer = b[XB_RATES],
+                                          .spans.buffer = b[XB_SPANS],
+                                          .partials.buffer = b[XB_PARTIALS],
+                                          .plasma.buffer = b[XB_PLASMA],
+                                          .cells = XB_BY_VALUE(c->cells)};
+    const xb_react_arguments react = {.products.buffer = b[XB_PRODUCTS],
+                                      .child_cells.buffer = b[XB_CHILD_CELLS],
+                                      .partials.buffer = b[XB_PARTIALS],
+                                      .spans.buffer = b[XB_SPANS],
+                                      .particles.buffer = b[XB_PARTICLES],
+                                      .cells.buffer = b[XB_CELLS],
+                                      .rates.buffer = b[XB_RATES],
+                                      .dt = XB_BY_VALUE(c->dt),
+                                      .tiles = XB_BY_VALUE(step->tiles)};
+    const xb_collect_arguments collect = {.sources.buffer = b[XB_SOURCES],
+                                          .spans.buffer = b[XB_SPANS],
+                                          .partials.buffer = b[XB_PARTIALS],
+                                          .cells = XB_BY_VALUE(c->cells)};
+    XB_TRY(XB_LAUNCH(step->prepare, xb_ceil_div(c->cells, CELL_GROUP), prepare, error));
+    XB_TRY(XB_LAUNCH(step->react, step->tiles, react, error));
+    return XB_LAUNCH(step->collect, xb_ceil_div(c->cells, CELL_GROUP), collect, error);
 }

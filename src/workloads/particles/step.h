@@ -43,6 +43,18 @@ xb_status xb_particle_step_create(xb_particle_step *step, const xb_particle_prob
 xb_status xb_particle_step_use_config(xb_particle_step *step, size_t config, xb_config_name *name, xb_error *error);
 xb_status xb_particle_step_run(const xb_particle_step *step, xb_error *error);
 
+typedef struct {
+    xb_argument rates, spans, partials, plasma, cells;
+} xb_prepare_arguments;
+
+typedef struct {
+    xb_argument products, child_cells, partials, spans, particles, cells, rates, dt, tiles;
+} xb_react_arguments;
+
+typedef struct {
+    xb_argument sources, spans, partials, cells;
+} xb_collect_arguments;
+
 /* Their variant is the layout, and their tile has PARTICLE_PADDING particles. */
 XB_DECLARE_HOST_KERNEL(xb_cpu_particles_prepare);
 XB_DECLARE_HOST_KERNEL(xb_cpu_particles_react);

@@ -12,6 +12,15 @@ typedef struct {
     bool exceeds_cache;
 } xb_stream_variant;
 
+/* Copy takes the first two, and dot the first three. */
+typedef struct {
+    xb_argument out, a, b, scalar;
+} xb_stream_arguments;
+
+typedef struct {
+    xb_argument out, token;
+} xb_stream_launch_arguments;
+
 XB_DECLARE_HOST_KERNEL(xb_cpu_copy);
 XB_DECLARE_HOST_KERNEL(xb_cpu_triad);
 XB_DECLARE_HOST_KERNEL(xb_cpu_dot);

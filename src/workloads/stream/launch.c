@@ -52,8 +52,8 @@ static xb_status use_config(void *state, size_t config, xb_config_name *name, xb
 
 static xb_status run(void *state, xb_error *error) {
     const launch_state *s = state;
-    const xb_argument arguments[] = {{.buffer = s->out}, {.value = &s->token, .size = sizeof s->token}};
-    return xb_launch(s->kernel, 1, arguments, 2, error);
+    const xb_stream_launch_arguments arguments = {.out.buffer = s->out, .token = XB_BY_VALUE(s->token)};
+    return XB_LAUNCH(s->kernel, 1, arguments, error);
 }
 
 static xb_status check(void *state, xb_validation *validation, xb_error *error) {

@@ -173,11 +173,12 @@ static xb_status use_config(void *state, size_t number, xb_config_name *name, xb
 
 static xb_status run(void *state, xb_error *error) {
     const stream_state *s = state;
-    const xb_argument arguments[] = {{.buffer = s->out},
-                                     {.buffer = s->inputs[0]},
-                                     {.buffer = s->inputs[1]},
-                                     {.value = &s->scalar, .size = s->real_size}};
-    XB_TRY(xb_launch(s->kernel, s->groups, arguments, s->kind == TRIAD ? 4 : 1 + operations[s->kind].inputs, error));
+    const xb_stream_arguments arguments = {.out.buffer = s->out,
+                                           .a.buffer = s->inputs[0],
+                                           .b.buffer = s->inputs[1],
+                                           .scalar = {.value = &s->scalar, .size = s->real_size}};
+    const size_t count = 1 + operations[s->kind].inputs + (s->kind == TRIAD);
+    XB_TRY(xb_launch(s->kernel, s->groups, (const xb_argument *)&arguments, count, error));
     if (s->kind != DOT)
         return XB_OK;
     XB_TRY(xb_launch_sum(s->sum, (xb_element){s->out, 0}, (xb_element){s->out, 1}, (uint32_t)s->groups, error));

@@ -42,10 +42,10 @@ typedef struct {
     size_t ahead;
 } slice_entries;
 
-XB_FUNCTION slice_entries entries_of(const xb_argument *matrix, unsigned row, size_t rows_ahead) {
+XB_FUNCTION slice_entries entries_of(xb_argument values, xb_argument columns, unsigned row, size_t rows_ahead) {
     const size_t first = (size_t)row * ROW_SLOTS;
-    return (slice_entries){(const scalar *)matrix[0].buffer->handle + first,
-                           (const uint32_t *)matrix[1].buffer->handle + first, rows_ahead * ROW_SLOTS};
+    return (slice_entries){(const scalar *)xb_address(values) + first, (const uint32_t *)xb_address(columns) + first,
+                           rows_ahead * ROW_SLOTS};
 }
 
 XB_FUNCTION void multiply_slots(real *sums, slice_entries entries, const scalar *x, unsigned first_pair,
@@ -67,11 +67,11 @@ XB_FUNCTION void multiply_slots(real *sums, slice_entries entries, const scalar 
     memcpy(sums, own, sizeof own);
 }
 
-static void multiply_slice(const xb_argument *arguments, unsigned row, size_t rows_ahead) {
-    scalar *partials = arguments[1].buffer->handle;
-    real *y = slice_at(arguments[0], row), sums[SLICE_VECTORS], terms = {0};
-    const real *d = slice_at(arguments[4], row), *x = slice_at(arguments[5], row);
-    multiply_slots(sums, entries_of(arguments + 2, row, rows_ahead), arguments[5].buffer->handle, 0, ROW_PAIRS);
+static void multiply_slice(const xb_hpcg_spmv_arguments *a, unsigned row, size_t rows_ahead) {
+    scalar *partials = xb_address(a->partials);
+    real *y = slice_at(a->y, row), sums[SLICE_VECTORS], terms = {0};
+    const real *d = slice_at(a->diagonal, row), *x = slice_at(a->x, row);
+    multiply_slots(sums, entries_of(a->values, a->columns, row, rows_ahead), xb_address(a->x), 0, ROW_PAIRS);
     for (int i = 0; i < SLICE_VECTORS; i++) {
         y[i] = sums[i] + d[i] * x[i];
         terms += x[i] * y[i];
@@ -83,14 +83,15 @@ static void multiply_slice(const xb_argument *arguments, unsigned row, size_t ro
 void xb_cpu_hpcg_spmv(const void *variant, const xb_argument *arguments) {
     (void)variant;
     enum { TURN = 32 };
-    const unsigned colour_rows = xb_unsigned_argument(arguments[6]), slices = colour_rows / SLICE_ROWS;
+    const xb_hpcg_spmv_arguments *a = XB_NAMED(xb_hpcg_spmv_arguments, arguments);
+    const unsigned colour_rows = XB_VALUE(unsigned, a->colour_rows), slices = colour_rows / SLICE_ROWS;
 #pragma omp parallel if (WORTH_THREADS(slices))
     {
         const slice_range own = own_slices(slices);
         for (unsigned first = own.first; first < own.end; first += TURN)
             for (unsigned colour = 0; colour < COLOURS; colour++)
                 for (unsigned slice = first; slice < first + TURN && slice < own.end; slice++)
-                    multiply_slice(arguments, colour * colour_rows + slice * SLICE_ROWS, SLICE_ROWS / 2);
+                    multiply_slice(a, colour * colour_rows + slice * SLICE_ROWS, SLICE_ROWS / 2);
     }
 }
 
@@ -100,15 +101,16 @@ static void send_to_partners(scalar *vector, const uint32_t *partners, real valu
             vector[partners[lane]] = values[lane];
 }
 
-static void sweep_slice(const xb_argument *arguments, const xb_hpcg_step *step, unsigned slice) {
+static void sweep_slice(const xb_hpcg_smoother_arrays *a, const xb_hpcg_step *step, unsigned slice) {
     const unsigned index = slice * SLICE_ROWS, row = step->first_row + index;
-    real *z = slice_at(arguments[0], row), *saved = slice_at(arguments[2], row);
-    const real *r = slice_at(arguments[1], row), *d = slice_at(arguments[6], row), zero = {0};
-    const uint32_t *partners = arguments[7].buffer->handle;
-    const slice_entries entries = entries_of(arguments + 4, row, (size_t)SLICE_ROWS * (step->pairs < 5 ? 2 : 1));
+    real *z = slice_at(a->z, row), *saved = slice_at(a->saved, row);
+    const real *r = slice_at(a->r, row), *d = slice_at(a->diagonal, row), zero = {0};
+    const uint32_t *partners = xb_address(a->partners);
+    const slice_entries entries =
+        entries_of(a->values, a->columns, row, (size_t)SLICE_ROWS * (step->pairs < 5 ? 2 : 1));
     real lower[SLICE_VECTORS], upper[SLICE_VECTORS], terms = {0};
-    multiply_slots(lower, entries, arguments[0].buffer->handle, step->first_pair, step->lower_pairs);
-    multiply_slots(upper, entries, arguments[0].buffer->handle, step->first_pair + step->lower_pairs,
+    multiply_slots(lower, entries, xb_address(a->z), step->first_pair, step->lower_pairs);
+    multiply_slots(upper, entries, xb_address(a->z), step->first_pair + step->lower_pairs,
                    step->pairs - step->lower_pairs);
     for (unsigned i = 0; i < SLICE_VECTORS; i++) {
         row_values own = {d[i], reads_r(step) ? r[i] : zero, reads_z(step) ? z[i] : zero,
@@ -119,23 +121,24 @@ static void sweep_slice(const xb_argument *arguments, const xb_hpcg_step *step, 
         if (writes_saved(step))
             saved[i] = own.saved;
         if (step->stage == RESTRICT)
-            send_to_partners(arguments[1].buffer->handle, partners + (step->first_partner + index + i * LANES), own.r);
+            send_to_partners(xb_address(a->r), partners + (step->first_partner + index + i * LANES), own.r);
         if (step->epilogue == EPILOGUE_PROLONG)
-            send_to_partners(arguments[0].buffer->handle, partners + (step->first_partner + index + i * LANES), own.z);
+            send_to_partners(xb_address(a->z), partners + (step->first_partner + index + i * LANES), own.z);
         terms += own.r * own.z;
     }
     if (step->epilogue == EPILOGUE_DOT)
-        ((scalar *)arguments[3].buffer->handle)[step->first_partial + slice] = sum_of_lanes(terms);
+        ((scalar *)xb_address(a->partials))[step->first_partial + slice] = sum_of_lanes(terms);
 }
 
 void xb_cpu_hpcg_sweep(const void *variant, const xb_argument *arguments) {
     (void)variant;
-    const xb_hpcg_step step = *(const xb_hpcg_step *)arguments[8].value;
+    const xb_hpcg_sweep_arguments *a = XB_NAMED(xb_hpcg_sweep_arguments, arguments);
+    const xb_hpcg_step step = XB_VALUE(xb_hpcg_step, a->step);
     const unsigned slices = step.rows / SLICE_ROWS;
 #pragma omp parallel if (WORTH_THREADS(slices))
     {
         const slice_range own = own_slices(slices);
         for (unsigned slice = own.first; slice < own.end; slice++)
-            sweep_slice(arguments, &step, slice);
+            sweep_slice(&a->arrays, &step, slice);
     }
 }

@@ -24,14 +24,7 @@ XB_FUNCTION slice_range own_slices(unsigned slices) {
 }
 
 XB_FUNCTION real *slice_at(xb_argument vector, unsigned row) {
-    return (real *)((scalar *)vector.buffer->handle + row);
-}
-
-XB_FUNCTION scalar sum_of_lanes(real vector) {
-    scalar sum = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        sum += vector[lane];
-    return sum;
+    return (real *)((scalar *)xb_address(vector) + row);
 }
 
 #endif

@@ -3,8 +3,8 @@
 
 typedef void slice_update(const xb_argument *arguments, unsigned row);
 
-XB_FUNCTION void for_each_slice(slice_update *update, const xb_argument *arguments, unsigned rows) {
-    const unsigned slices = rows / COLOURS / SLICE_ROWS;
+XB_FUNCTION void for_each_slice(slice_update *update, const xb_argument *arguments, xb_argument rows) {
+    const unsigned slices = XB_VALUE(unsigned, rows) / COLOURS / SLICE_ROWS;
 #pragma omp parallel if (WORTH_THREADS(slices))
     for (unsigned colour = 0; colour < COLOURS; colour++) {
         const slice_range own = own_slices(slices);
@@ -14,21 +14,23 @@ XB_FUNCTION void for_each_slice(slice_update *update, const xb_argument *argumen
 }
 
 static void clear(const xb_argument *arguments, unsigned row) {
-    memset(slice_at(arguments[0], xb_unsigned_argument(arguments[1]) + row), 0, SLICE_ROWS * sizeof(scalar));
+    const xb_hpcg_clear_arguments *a = XB_NAMED(xb_hpcg_clear_arguments, arguments);
+    memset(slice_at(a->x, XB_VALUE(unsigned, a->first_row) + row), 0, SLICE_ROWS * sizeof(scalar));
 }
 
 void xb_cpu_hpcg_clear(const void *variant, const xb_argument *arguments) {
     (void)variant;
-    for_each_slice(clear, arguments, xb_unsigned_argument(arguments[2]));
+    for_each_slice(clear, arguments, XB_NAMED(xb_hpcg_clear_arguments, arguments)->rows);
 }
 
 static void update_residual(const xb_argument *arguments, unsigned row) {
-    const unsigned iteration = xb_unsigned_argument(arguments[6]);
-    scalar *partials = arguments[1].buffer->handle;
-    const scalar *scalars = arguments[4].buffer->handle;
+    const xb_hpcg_residual_arguments *a = XB_NAMED(xb_hpcg_residual_arguments, arguments);
+    const unsigned iteration = XB_VALUE(unsigned, a->iteration);
+    scalar *partials = xb_address(a->partials);
+    const scalar *scalars = xb_address(a->scalars);
     const scalar alpha = iteration == 0 ? 1 : scalars[SCALAR_RHO + iteration % 2] / scalars[SCALAR_P_DOT_Q];
-    real *r = slice_at(arguments[0], row), squares = {0};
-    const real *from = iteration == 0 ? slice_at(arguments[2], row) : r, *q = slice_at(arguments[3], row);
+    real *r = slice_at(a->r, row), squares = {0};
+    const real *from = iteration == 0 ? slice_at(a->b, row) : r, *q = slice_at(a->q, row);
     for (int i = 0; i < SLICE_VECTORS; i++) {
         r[i] = from[i] - alpha * q[i];
         squares += r[i] * r[i];
@@ -38,18 +40,19 @@ static void update_residual(const xb_argument *arguments, unsigned row) {
 
 void xb_cpu_hpcg_update_residual(const void *variant, const xb_argument *arguments) {
     (void)variant;
-    for_each_slice(update_residual, arguments, xb_unsigned_argument(arguments[5]));
+    for_each_slice(update_residual, arguments, XB_NAMED(xb_hpcg_residual_arguments, arguments)->rows);
 }
 
 static void update_direction(const xb_argument *arguments, unsigned row) {
-    const unsigned iteration = xb_unsigned_argument(arguments[5]), goes_on = xb_unsigned_argument(arguments[6]);
-    real *p = slice_at(arguments[0], row), *x = slice_at(arguments[1], row);
-    const real *z = slice_at(arguments[2], row);
+    const xb_hpcg_direction_arguments *a = XB_NAMED(xb_hpcg_direction_arguments, arguments);
+    const unsigned iteration = XB_VALUE(unsigned, a->iteration), goes_on = XB_VALUE(unsigned, a->goes_on);
+    real *p = slice_at(a->p, row), *x = slice_at(a->x, row);
+    const real *z = slice_at(a->z, row);
     if (iteration == 1) {
         memcpy(p, z, SLICE_ROWS * sizeof(scalar));
         return;
     }
-    const scalar *scalars = arguments[3].buffer->handle, previous_rho = scalars[SCALAR_RHO + (iteration - 1) % 2];
+    const scalar *scalars = xb_address(a->scalars), previous_rho = scalars[SCALAR_RHO + (iteration - 1) % 2];
     const scalar alpha = previous_rho / scalars[SCALAR_P_DOT_Q];
     const scalar beta = scalars[SCALAR_RHO + iteration % 2] / previous_rho;
     for (int i = 0; i < SLICE_VECTORS; i++) {
@@ -61,5 +64,5 @@ static void update_direction(const xb_argument *arguments, unsigned row) {
 
 void xb_cpu_hpcg_update_direction(const void *variant, const xb_argument *arguments) {
     (void)variant;
-    for_each_slice(update_direction, arguments, xb_unsigned_argument(arguments[4]));
+    for_each_slice(update_direction, arguments, XB_NAMED(xb_hpcg_direction_arguments, arguments)->rows);
 }

@@ -4,12 +4,9 @@
 
 #include "workloads/icon/variant.h"
 
-#define XB_GLOBAL
-#define XB_SHARED_POINTER
 #define XB_UNROLL_TERMS _Pragma("GCC unroll 8")
 #define XB_UNROLL_SPOKES _Pragma("GCC unroll 1")
 #define XB_UNROLL_CORNERS _Pragma("GCC unroll 1")
-typedef uint64_t offset_t;
 
 /* Every function that uses these has the scope `s`. */
 #define VARIANT ((const xb_icon_variant *)s->variant)

@@ -139,12 +139,18 @@ static void run_kloop(const scope *s, unsigned tile, recent_columns *recent) {
 
 /* The naive schedule follows memory, so in the horizontal layout it goes over the tiles once for each level. */
 static void run_tiles(const void *variant, const xb_argument *arguments) {
-    void *a[12];
-    for (size_t i = 0; i < sizeof a / sizeof *a; i++)
-        a[i] = arguments[i].buffer->handle;
-    const scope whole = {a[0], a[1], a[2], a[3], {a[4], a[5], a[6]}, {a[7], a[8], a[9]}, a[10], a[11], variant};
+    const xb_icon_arguments *a = XB_NAMED(xb_icon_arguments, arguments);
+    const scope whole = {xb_address(a->out),
+                         xb_address(a->on_edges),
+                         xb_address(a->on_vertices),
+                         xb_address(a->lengths),
+                         {xb_address(a->ab), xb_address(a->c1c2), xb_address(a->d1d2)},
+                         {xb_address(a->e2c2v), xb_address(a->v2e), xb_address(a->c2v)},
+                         xb_address(a->fused_indices),
+                         xb_address(a->patches),
+                         variant};
     const scope *s = &whole;
-    const xb_icon_pass *pass = arguments[sizeof a / sizeof *a].value;
+    const xb_icon_pass *pass = a->pass.value;
     const uint64_t tiles = pass->tiles, sweeps = VARIANT->naive && HORIZONTAL ? LEVELS : 1;
 #pragma omp parallel
     {

@@ -20,16 +20,17 @@ typedef struct {
 
 void xb_cpu_particles_prepare_fp64(const void *variant, const xb_argument *arguments) {
     const xb_particle_layout *layout = variant;
-    double *rates = arguments[0].buffer->handle;
-    uint32_t *spans = arguments[1].buffer->handle;
-    const double *plasma = arguments[3].buffer->handle;
+    const xb_prepare_arguments *a = XB_NAMED(xb_prepare_arguments, arguments);
+    double *rates = xb_address(a->rates);
+    uint32_t *spans = xb_address(a->spans);
+    const double *plasma = xb_address(a->plasma);
 #pragma omp parallel for schedule(static)
     for (uint64_t cell = 0; cell < layout->c.cells; cell++) {
         find_rates(rates + cell * RATE_REALS, plasma + cell * PLASMA_REALS);
         spans[cell * SPAN_WORDS + FIRST_TILE] = 0;
         spans[cell * SPAN_WORDS + END_TILE] = layout->c.is_sorted ? 0 : layout->copies;
     }
-    double *partials = arguments[2].buffer->handle;
+    double *partials = xb_address(a->partials);
     const uint64_t zeros = layout->c.is_sorted ? 0 : layout->bytes[XB_PARTIALS] / sizeof(double);
 #pragma omp parallel for schedule(static) if (zeros > 0)
     for (uint64_t i = 0; i < zeros; i++)
@@ -68,10 +69,7 @@ XB_FUNCTION void react_lanes(const fields *f, int reactions, uint64_t first, boo
 XB_FUNCTION void store_partial(double *to, real sums[SUMS]) {
     XB_UNROLL
     for (int k = 0; k < SUMS; k++) {
-        double total = 0;
-        for (int lane = 0; lane < LANES; lane++)
-            total += sums[k][lane];
-        to[k] = total;
+        to[k] = sum_of_lanes(sums[k]);
         sums[k] = (real){0};
     }
 }
@@ -133,15 +131,16 @@ XB_FUNCTION void react_tile(const fields *f, int reactions, uint64_t tile) {
         react_shuffled(f, reactions, tile);
 }
 
-void xb_cpu_particles_react_fp64(const void *variant, const xb_argument *a) {
+void xb_cpu_particles_react_fp64(const void *variant, const xb_argument *arguments) {
+    const xb_react_arguments *a = XB_NAMED(xb_react_arguments, arguments);
     const fields f = {variant,
-                      .products = a[0].buffer->handle,
-                      .child_cells = a[1].buffer->handle,
-                      .partials = a[2].buffer->handle,
-                      .spans = a[3].buffer->handle,
-                      .particles = a[4].buffer->handle,
-                      .cells = a[5].buffer->handle,
-                      .rates = a[6].buffer->handle};
+                      .products = xb_address(a->products),
+                      .child_cells = xb_address(a->child_cells),
+                      .partials = xb_address(a->partials),
+                      .spans = xb_address(a->spans),
+                      .particles = xb_address(a->particles),
+                      .cells = xb_address(a->cells),
+                      .rates = xb_address(a->rates)};
 #pragma omp parallel firstprivate(f)
     {
 #pragma omp for schedule(static) nowait
@@ -159,9 +158,10 @@ void xb_cpu_particles_react_fp64(const void *variant, const xb_argument *a) {
 /* With shuffled particles, a cell's span gives the threads' copies. */
 void xb_cpu_particles_collect_fp64(const void *variant, const xb_argument *arguments) {
     const xb_particle_case *c = &((const xb_particle_layout *)variant)->c;
-    double *sources = arguments[0].buffer->handle;
-    const uint32_t *spans = arguments[1].buffer->handle;
-    const double *partials = arguments[2].buffer->handle;
+    const xb_collect_arguments *a = XB_NAMED(xb_collect_arguments, arguments);
+    double *sources = xb_address(a->sources);
+    const uint32_t *spans = xb_address(a->spans);
+    const double *partials = xb_address(a->partials);
     const uint64_t stride = c->is_sorted ? 1 : c->cells;
 #pragma omp parallel for schedule(static)
     for (uint64_t cell = 0; cell < c->cells; cell++) {

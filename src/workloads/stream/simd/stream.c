@@ -7,8 +7,10 @@
 enum { LINE_BYTES = 64, LINE_VECTORS = LINE_BYTES / SIMD_BYTES, LINE_REALS = LINE_BYTES / REAL_SIZE };
 
 /* out = a, or a + factor b, for this thread's share */
-XB_FUNCTION void write_stream(const xb_stream_variant *variant, real *out, const real *a, const real *b, scalar factor,
-                              bool adds) {
+XB_FUNCTION void write_stream(const xb_stream_variant *variant, const xb_stream_arguments *arguments, bool adds) {
+    real *out = xb_address(arguments->out);
+    const real *a = xb_address(arguments->a), *b = adds ? xb_address(arguments->b) : NULL;
+    const scalar factor = adds ? XB_VALUE(scalar, arguments->scalar) : 0;
     const uint64_t lines = variant->count / LINE_REALS;
     const bool streaming = variant->exceeds_cache;
 #pragma omp for schedule(static) nowait
@@ -31,13 +33,12 @@ XB_FUNCTION void write_stream(const xb_stream_variant *variant, real *out, const
 
 void XB_PER_PRECISION(xb_cpu_copy)(const void *variant, const xb_argument *arguments) {
 #pragma omp parallel
-    write_stream(variant, arguments[0].buffer->handle, arguments[1].buffer->handle, NULL, 0, false);
+    write_stream(variant, XB_NAMED(xb_stream_arguments, arguments), false);
 }
 
 void XB_PER_PRECISION(xb_cpu_triad)(const void *variant, const xb_argument *arguments) {
 #pragma omp parallel
-    write_stream(variant, arguments[0].buffer->handle, arguments[1].buffer->handle, arguments[2].buffer->handle,
-                 *(const scalar *)arguments[3].value, true);
+    write_stream(variant, XB_NAMED(xb_stream_arguments, arguments), true);
 }
 
 XB_FUNCTION scalar dot_of_part(const scalar *a, const scalar *b, uint64_t count) {
@@ -49,10 +50,7 @@ XB_FUNCTION scalar dot_of_part(const scalar *a, const scalar *b, uint64_t count)
         for (int k = 0; k < CHAINS; k++)
             chains[k] += ((const real *)(a + i))[k] * ((const real *)(b + i))[k];
     }
-    const real lanes = (chains[0] + chains[1]) + (chains[2] + chains[3]);
-    scalar sum = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        sum += lanes[lane];
+    scalar sum = sum_of_lanes((chains[0] + chains[1]) + (chains[2] + chains[3]));
     for (; i < count; i++)
         sum += a[i] * b[i];
     return sum;
@@ -60,8 +58,9 @@ XB_FUNCTION scalar dot_of_part(const scalar *a, const scalar *b, uint64_t count)
 
 void XB_PER_PRECISION(xb_cpu_dot)(const void *variant, const xb_argument *arguments) {
     const uint64_t count = ((const xb_stream_variant *)variant)->count, part = XB_CPU_DOT_BYTES / REAL_SIZE;
-    scalar *sums = arguments[0].buffer->handle;
-    const scalar *a = arguments[1].buffer->handle, *b = arguments[2].buffer->handle;
+    const xb_stream_arguments *named = XB_NAMED(xb_stream_arguments, arguments);
+    scalar *sums = xb_address(named->out);
+    const scalar *a = xb_address(named->a), *b = xb_address(named->b);
 #pragma omp parallel for schedule(static)
     for (uint64_t first = 0; first < count; first += part)
         sums[1 + first / part] = dot_of_part(a + first, b + first, xb_min(part, count - first));
@@ -70,9 +69,10 @@ void XB_PER_PRECISION(xb_cpu_dot)(const void *variant, const xb_argument *argume
 /* A launch here is the start and end of a parallel region. */
 void XB_PER_PRECISION(xb_cpu_launch)(const void *variant, const xb_argument *arguments) {
     (void)variant;
+    const xb_stream_launch_arguments *a = XB_NAMED(xb_stream_launch_arguments, arguments);
 #pragma omp parallel
     {
 #pragma omp master
-        *(scalar *)arguments[0].buffer->handle = *(const scalar *)arguments[1].value;
+        *(scalar *)xb_address(a->out) = XB_VALUE(scalar, a->token);
     }
 }
