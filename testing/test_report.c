@@ -68,7 +68,8 @@ TEST(like_is_ranked_with_like) {
         change(result, "mode", runs[i].mode), change(result, "system/ranks", runs[i].ranks);
         change(result, "ratings/0/gbytes_per_second", runs[i].rating), change(result, "ratings/0/each", "[]");
         change(result, "system/devices/1", NULL);
-        results[i] = (xb_stored_result){NULL, (cJSON *)result};
+        results[i] = (xb_stored_result){.record = (cJSON *)result};
+        assert_ok(xb_view_run(result, &results[i].run, &last_error));
     }
     xb_ranking ranking;
     assert_ok(xb_rank_results(&(xb_collection){results, .count = XB_COUNT(runs)}, &ranking, &last_error));
@@ -78,6 +79,8 @@ TEST(like_is_ranked_with_like) {
         assert_string_equal(e->terms.text, runs[e->order].terms);
     }
     free(ranking.rows);
+    for (size_t i = 0; i < XB_COUNT(runs); i++)
+        xb_free_run_view(&results[i].run);
     write_per_rank("each.json", 4);
     expect_exit(0, REPORT "each.json " SAMPLE " | grep -A2 ^Ratings | awk '{print $1, $2, $7, $8, $9}'");
     assert_contains(out, "\n1 4065 1 NVIDIA H200\n");

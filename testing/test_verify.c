@@ -4,31 +4,40 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
-#include "result/per_rank.h"
 #include "result/rating.h"
+#include "result/slow_ranks.h"
 
 #define VERIFY XBENCH " verify "
 
 TEST(the_rating_is_the_geometric_mean_of_the_families) {
     const cJSON *result = parse_file(RATED_SAMPLE);
+    change(result, "ratings", "[]");
+    rate_again(result);
     for (int backend = 0; backend < 2; backend++) {
         double gbytes[8];
         for (int i = 0; i < 8; i++)
             gbytes[i] = number_at(case_at(result, 2 * i + backend), "gbytes_per_second");
         const double qcd = cbrt(gbytes[1] * gbytes[2] * gbytes[3]), icon = cbrt(gbytes[5] * gbytes[6] * gbytes[7]);
         const double hpcg = 4 * number_at(case_at(result, 8 + backend), "observables/rating_gflops");
-        cJSON *ratings = xb_list_ratings(result), *rating = cJSON_GetArrayItem(ratings, backend);
+        const cJSON *rating = cJSON_GetArrayItem(json_at(result, "ratings"), backend);
         assert_near(number_at(rating, "gbytes_per_second"), cbrt(qcd * hpcg * icon), 1e-8);
         assert_near(number_at(rating, "efficiency"), cbrt(qcd * hpcg * icon) / gbytes[0], 1e-12);
         assert_near(number_at(rating, "families/icon"), icon, 1e-8);
-        cJSON_Delete(ratings);
     }
 }
 
+static xb_status check_ratable(const cJSON *result) {
+    xb_run_view run;
+    assert_ok(xb_view_run(result, &run, &last_error));
+    const xb_status status = xb_check_ratable(&run, &last_error);
+    xb_free_run_view(&run);
+    return status;
+}
+
 static void assert_not_rated(const cJSON *result, const char *reason) {
-    assert_int_equal(xb_check_ratable(result, &last_error), XB_BAD_INPUT);
+    assert_int_equal(check_ratable(result), XB_BAD_INPUT);
     assert_contains(last_error.message, reason);
-    xb_json_replace((cJSON *)result, "ratings", xb_list_ratings(result));
+    rate_again(result);
     assert_null(json_at(result, "ratings")->child);
 }
 
@@ -42,7 +51,7 @@ TEST(a_rating_needs_possible_rates_and_all_the_iterations) {
     const cJSON *result = sample_in_format_2();
     change(result, "cases/0/flags", "[\"above-peak\"]");
     change(result, "cases/11/flags", "[\"cache-resident\", \"above-peak\"]");
-    assert_ok(xb_check_ratable(result, &last_error));
+    assert_ok(check_ratable(result));
     change(result, "cases/11/flags", "[\"above-peak\"]");
     assert_not_rated(result, "icon.nabla4 is above the memory's peak on opencl");
     result = sample_in_format_2();
@@ -103,15 +112,13 @@ TEST(each_rank_is_rated_and_the_run_has_the_lower_median) {
 }
 
 TEST(a_rank_is_not_slow_while_its_quartiles_reach_the_median_ranks) {
-    cJSON *ranks =
-        cJSON_Parse("[{\"gbytes_per_second\": 100, \"seconds\": {\"q1\": 0.97, \"median\": 1, \"q3\": 1.03}},"
-                    " {\"gbytes_per_second\": 94, \"seconds\": {\"q1\": 0.96, \"median\": 1, \"q3\": 1.04}}]");
+    xb_figures ranks[] = {{.gbytes_per_second = 100, .seconds = {.q1 = 0.97, .median = 1, .q3 = 1.03}},
+                          {.gbytes_per_second = 94, .seconds = {.q1 = 0.96, .median = 1, .q3 = 1.04}}};
     xb_rank_test test;
-    assert_ok(xb_make_rank_test(ranks, 0.05, &test, &last_error));
-    assert_false(xb_is_slow_rank(json_at(ranks, "1"), &test));
-    change(ranks, "1/seconds/q1", "0.99");
-    assert_true(xb_is_slow_rank(json_at(ranks, "1"), &test));
-    cJSON_Delete(ranks);
+    assert_ok(xb_make_rank_test(ranks, 2, 0.05, &test, &last_error));
+    assert_false(xb_is_slow_rank(&ranks[1], &test));
+    ranks[1].seconds.q1 = 0.99;
+    assert_true(xb_is_slow_rank(&ranks[1], &test));
 }
 
 TEST(only_a_deck_near_the_rated_one_is_told_why_it_is_not_rated) {
@@ -120,6 +127,22 @@ TEST(only_a_deck_near_the_rated_one_is_told_why_it_is_not_rated) {
     assert_contains(out, "\nVALID: 1 of 1 case valid; result in r.json\n");
     expect_exit(0, XBENCH " report r.json --format html");
     assert_lacks(out, "not rated:");
+}
+
+TEST(the_deck_rated_has_just_the_cases_and_bytes_of_the_rules) {
+    for (const xb_rules *const *known = xb_known_rules; *known; known++)
+        assert_true((*known)->family_count <= XB_MAX_FAMILIES && (*known)->case_count <= XB_MAX_RATED_CASES);
+    const xb_rules *rules = xb_known_rules[0];
+    expect_exit(0, MOCK_XBENCH " rated --dry-run --backend hip --ranks 1 --set run.ceiling=off");
+    assert_contains(out, "it will be rated under rules");
+    char expected[64];
+    xb_print(expected, sizeof expected, "DRY RUN: %zu cases", rules->case_count);
+    assert_contains(out, expected);
+    for (size_t i = 0; i < rules->case_count; i++) {
+        xb_print(expected, sizeof expected, " %.0f\n", rules->cases[i].bytes);
+        if (rules->cases[i].bytes > 0)
+            assert_contains(out, expected);
+    }
 }
 
 TEST(a_dry_run_says_whether_it_will_be_rated) {
@@ -374,6 +397,7 @@ int main(void) {
         IN_FOLDER(each_rank_is_rated_and_the_run_has_the_lower_median),
         cmocka_unit_test(a_rank_is_not_slow_while_its_quartiles_reach_the_median_ranks),
         IN_FOLDER(only_a_deck_near_the_rated_one_is_told_why_it_is_not_rated),
+        IN_FOLDER(the_deck_rated_has_just_the_cases_and_bytes_of_the_rules),
         IN_FOLDER(a_dry_run_says_whether_it_will_be_rated),
         IN_FOLDER(a_changed_field_is_named_even_under_a_right_digest),
         IN_FOLDER(the_deck_is_held_against_the_settings_and_the_cases),

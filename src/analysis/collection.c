@@ -3,7 +3,6 @@
 #include "analysis/verify/verify.h"
 #include "base/array.h"
 #include "base/text.h"
-#include "result/rating.h"
 #include "result/reader.h"
 
 #include <dirent.h>
@@ -20,11 +19,11 @@ static xb_status add_path(xb_collection *collection, const char *path, xb_error 
     char *copy = strdup(path);
     if (!copy)
         return XB_OUT_OF_MEMORY(error);
-    collection->results[collection->count++] = (xb_stored_result){copy, NULL};
+    collection->results[collection->count++] = (xb_stored_result){.path = copy};
     return XB_OK;
 }
 
-/* Names with a dot in front are such as macOS's ._ files. */
+/* Hidden files, such as macOS's ._ files, are passed over. */
 static int is_result_name(const struct dirent *entry) {
     const size_t length = strlen(entry->d_name);
     return entry->d_name[0] != '.' && length > 5 && strcasecmp(entry->d_name + length - 5, ".json") == 0;
@@ -62,10 +61,20 @@ static void make_printable(cJSON *item) {
         make_printable(child);
 }
 
-static xb_status load(xb_stored_result *result, xb_error *error) {
+xb_status xb_load_result(xb_stored_result *result, xb_error *error) {
     XB_TRY(xb_read_result(result->path, &result->record, error));
-    XB_TRY(xb_verify_result(result->record, &(size_t){0}, error));
-    xb_drop_unearned_ratings(result->record);
+    return xb_verify_result(result->record, &result->run, &result->trusted_cases, error);
+}
+
+void xb_unload_result(xb_stored_result *result) {
+    xb_free_run_view(&result->run);
+    cJSON_Delete(result->record);
+    result->record = NULL;
+}
+
+/* Strings are masked in place, so the view shows them masked too. */
+static xb_status load_for_showing(xb_stored_result *result, xb_error *error) {
+    XB_TRY(xb_load_result(result, error));
     cJSON *entry;
     cJSON_ArrayForEach (entry, xb_json_get(result->record, "cases")) {
         cJSON_DeleteItemFromObjectCaseSensitive(entry, "checks");
@@ -75,30 +84,24 @@ static xb_status load(xb_stored_result *result, xb_error *error) {
     return XB_OK;
 }
 
-const char *xb_run_identity(const cJSON *record) {
-    const cJSON *submission = xb_json_get(record, "submission");
-    return submission ? xb_json_text(submission, "result_sha256") : xb_json_text(record, "sha256");
-}
-
 /* A copy would pass for a repeat without any scatter. The submission is kept, since it says more. */
 static void drop_copies(xb_collection *collection) {
     size_t kept = 0;
     for (size_t i = 0; i < collection->count; i++) {
         xb_stored_result next = collection->results[i], *same = collection->results;
-        const char *identity = xb_run_identity(next.record);
-        while (same < collection->results + kept && strcmp(xb_run_identity(same->record), identity) != 0)
+        while (same < collection->results + kept && strcmp(same->run.identity, next.run.identity) != 0)
             same++;
         if (same == collection->results + kept) {
             collection->results[kept++] = next;
             continue;
         }
-        if (xb_json_get(next.record, "submission") && !xb_json_get(same->record, "submission")) {
+        if (next.run.is_submission && !same->run.is_submission) {
             const xb_stored_result bare = *same;
             *same = next;
             next = bare;
         }
         fprintf(stderr, "xbench: %s is left out, as it is the same run as %s\n", next.path, same->path);
-        cJSON_Delete(next.record);
+        xb_unload_result(&next);
         free(next.path);
     }
     collection->count = kept;
@@ -108,7 +111,7 @@ xb_status xb_load_collection(xb_collection *collection, xb_error *error) {
     xb_status worst = XB_OK;
     size_t bad = 0;
     for (xb_stored_result *result = collection->results; result < collection->results + collection->count; result++) {
-        const xb_status status = load(result, error);
+        const xb_status status = load_for_showing(result, error);
         xb_make_printable(result->path, false);
         if (status == XB_OK)
             continue;
@@ -128,7 +131,7 @@ xb_status xb_load_collection(xb_collection *collection, xb_error *error) {
 
 void xb_free_collection(xb_collection *collection) {
     for (size_t i = 0; i < collection->count; i++) {
-        cJSON_Delete(collection->results[i].record);
+        xb_unload_result(&collection->results[i]);
         free(collection->results[i].path);
     }
     free(collection->results);

@@ -2,12 +2,18 @@
 #ifndef XB_ANALYSIS_COLLECTION_H
 #define XB_ANALYSIS_COLLECTION_H
 
-#include "base/json.h"
+#include "result/view.h"
 
 typedef struct {
     char *path;
     cJSON *record;
+    xb_run_view run;
+    size_t trusted_cases; /* see xb_verify_result */
 } xb_stored_result;
+
+/* Reads and verifies the file at its path, and fills in the rest. That is freed even if this fails. */
+xb_status xb_load_result(xb_stored_result *result, xb_error *error);
+void xb_unload_result(xb_stored_result *result);
 
 /* Starts zeroed, and is freed whether or not filling it succeeded. */
 typedef struct {
@@ -18,13 +24,10 @@ typedef struct {
 /* Adds a file, or the .json files of a folder in the order of their names, without reading them. */
 xb_status xb_collect(xb_collection *collection, const char *path, xb_error *error);
 
-/* Reads and verifies all, and keeps one of those that are the same run. Control characters go, and details that no
-   view shows, so the records no longer verify. Each bad file gets a line on stderr, and the error says how many. */
+/* Reads and verifies all, and keeps one of those that are the same run. It masks control characters and drops
+   fields that no view shows, so the records no longer verify. Each bad file gets a line on stderr. */
 xb_status xb_load_collection(xb_collection *collection, xb_error *error);
 
 void xb_free_collection(xb_collection *collection);
-
-/* The same for a result and for its submissions. */
-const char *xb_run_identity(const cJSON *record);
 
 #endif

@@ -38,7 +38,7 @@ static void add_row(xb_table *table, const xb_job *job) {
     xb_table_end_row(table);
 }
 
-xb_status xb_print_plan(xb_plan *plan, const cJSON *foreseen, xb_error *error) {
+xb_status xb_print_plan(xb_plan *plan, const xb_run_view *foreseen, xb_error *error) {
     for (size_t d = 0; d < plan->device_count; d++)
         if (plan->is_for_elsewhere)
             printf("%s: %s; memory is not checked\n", plan->devices[d].info.driver->name, plan->devices[d].info.name);
@@ -72,7 +72,8 @@ xb_status xb_print_plan(xb_plan *plan, const cJSON *foreseen, xb_error *error) {
     }
     putchar('\n');
     XB_TRY(xb_table_print(&table, "  ", stdout, error));
-    xb_error rating = {"; it will be rated under rules " XB_RULES};
+    xb_error rating;
+    xb_error_set(&rating, "; it will be rated under rules %s", foreseen->rules->id);
     if (!xb_is_nearly_rated(foreseen))
         rating.message[0] = '\0';
     else if (xb_check_ratable(foreseen, &rating) != XB_OK)

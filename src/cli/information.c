@@ -1,4 +1,4 @@
-/* The commands that only tell: devices, list, decks, help and version. */
+/* The commands that only print information: devices, list, decks, help and version. */
 #include "cli/commands.h"
 
 #include "base/embedded.h"
@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static xb_status at_most(int max, int count, char **arguments, xb_error *error) {
+static xb_status limit_arguments(int max, int count, char **arguments, xb_error *error) {
     return count <= max ? XB_OK
                         : XB_FAIL(error, XB_BAD_INPUT, "unexpected argument '%s'; see `xbench --help`", arguments[max]);
 }
@@ -70,7 +70,7 @@ xb_status xb_help_command(int count, char **arguments, xb_error *error) {
 }
 
 xb_status xb_version_command(int count, char **arguments, xb_error *error) {
-    XB_TRY(at_most(0, count, arguments, error));
+    XB_TRY(limit_arguments(0, count, arguments, error));
     printf("xbench %s (commit %s), backends:", XB_VERSION, xb_commit);
     for (size_t i = 0; xb_drivers[i]; i++)
         printf(" %s", xb_drivers[i]->name);
@@ -104,7 +104,7 @@ static xb_status print_devices(const xb_inventory *inventory, xb_error *error) {
 }
 
 xb_status xb_devices_command(int count, char **arguments, xb_error *error) {
-    XB_TRY(at_most(0, count, arguments, error));
+    XB_TRY(limit_arguments(0, count, arguments, error));
     xb_inventory inventory;
     xb_take_inventory(&inventory, false);
     return print_devices(&inventory, error);
@@ -124,7 +124,7 @@ static xb_status print_keys(const char *section, const char *summary, const xb_k
 }
 
 xb_status xb_list_command(int count, char **arguments, xb_error *error) {
-    XB_TRY(at_most(1, count, arguments, error));
+    XB_TRY(limit_arguments(1, count, arguments, error));
     if (count == 1 && strcasecmp(arguments[0], "run") == 0)
         return print_keys("run", "where and how all cases are timed", xb_run_keys, error);
     if (count == 1) {
@@ -155,7 +155,7 @@ static xb_status print_deck(const char *name, xb_error *error) {
 }
 
 xb_status xb_decks_command(int count, char **arguments, xb_error *error) {
-    XB_TRY(at_most(1, count, arguments, error));
+    XB_TRY(limit_arguments(1, count, arguments, error));
     if (count == 1)
         return print_deck(arguments[0], error);
     xb_table table = {0};

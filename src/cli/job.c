@@ -29,7 +29,8 @@ static xb_status share_deck(xb_deck *deck, xb_run_options *options, char **text,
         error);
 }
 
-xb_status xb_run_job(int count, char **arguments, xb_deck_reader *read, xb_record_view *further_view, xb_error *error) {
+xb_status xb_run_job(int count, char **arguments, xb_deck_reader *read, xb_extra_output *extra_output,
+                     xb_error *error) {
     XB_TRY(xb_start_ranks(error));
     xb_deck deck = {0};
     xb_run_options options = {0};
@@ -44,7 +45,7 @@ xb_status xb_run_job(int count, char **arguments, xb_deck_reader *read, xb_recor
         status = share_deck(&deck, &options, &text, error);
     free(text);
     if (status == XB_OK)
-        status = xb_run_deck(&deck, &options, further_view, error);
+        status = xb_run_deck(&deck, &options, extra_output, error);
     xb_deck_free(&deck);
     return status;
 }

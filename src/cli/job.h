@@ -6,6 +6,6 @@
 
 typedef xb_status xb_deck_reader(int count, char **arguments, xb_run_options *options, xb_deck *deck, xb_error *error);
 
-xb_status xb_run_job(int count, char **arguments, xb_deck_reader *read, xb_record_view *further_view, xb_error *error);
+xb_status xb_run_job(int count, char **arguments, xb_deck_reader *read, xb_extra_output *extra_output, xb_error *error);
 
 #endif

@@ -8,13 +8,13 @@ typedef struct {
     const char *out;
     bool dry_run;
     xb_injection injection;
-    unsigned planned_ranks; /* of a dry run for another machine, or 0 */
+    unsigned planned_ranks; /* --ranks, of a dry run for another machine; or 0 */
 } xb_run_options;
 
-/* Reads the deck that the arguments name, unless it has been filled, and applies their overrides and filters. */
+/* Reads the deck that the arguments name, unless the caller has filled it, and applies their overrides and filters. */
 xb_status xb_read_run_arguments(int count, char **arguments, xb_run_options *options, xb_deck *deck, xb_error *error);
 
-/* The part of that which needs no deck. */
+/* Reads only the options, which need no deck. */
 xb_status xb_read_run_options(int count, char **arguments, xb_run_options *options, xb_error *error);
 
 #endif

@@ -9,7 +9,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { FEWEST_COLUMNS = 8, USUAL_COLUMNS = 80 };
+enum { MIN_COLUMNS = 8, DEFAULT_COLUMNS = 80 };
 
 static const char bar[] = "====================";
 
@@ -35,7 +35,7 @@ static void draw_bar(void *context, const char *phase, double share) {
     const double done = progress->estimated_done + share * progress->estimated_case;
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    const size_t columns = window.ws_col ? xb_max(window.ws_col, FEWEST_COLUMNS) : USUAL_COLUMNS;
+    const size_t columns = window.ws_col ? xb_max(window.ws_col, MIN_COLUMNS) : DEFAULT_COLUMNS;
     const int width = (int)xb_min(columns / 8, sizeof bar - 1),
               filled = (int)(width * done / progress->estimated_total);
     char line[512];

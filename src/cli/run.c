@@ -11,20 +11,17 @@
 #include "comm/watchdog.h"
 #include "harness/case.h"
 #include "harness/estimate.h"
-#include "result/case_tables.h"
 #include "result/checkpoint.h"
-#include "result/entry.h"
-#include "result/per_rank.h"
-#include "result/rank_tables.h"
 #include "result/record.h"
 #include "result/size.h"
+#include "result/tables.h"
 
 #include <stdlib.h>
 
 typedef struct {
     xb_run_options options;
     xb_deck *deck;
-    xb_record_view *further_view;
+    xb_extra_output *extra_output;
     xb_inventory inventory;
     xb_selection selection;
     xb_placement *placements;
@@ -34,6 +31,7 @@ typedef struct {
     xb_progress progress;
     xb_listener progress_bar;
     cJSON *record;
+    xb_run_view view; /* of the record, as it was at the last update_view */
     xb_json_size size_bound;
     xb_result_file file;
     xb_checkpoint checkpoint;
@@ -91,31 +89,33 @@ static xb_status start_record(run *r, xb_error *error) {
                                                                       : "lower rounds, samples or HPCG's time");
 }
 
+static xb_status update_view(run *r, xb_error *error) {
+    xb_free_run_view(&r->view);
+    return xb_view_run(r->record, &r->view, error);
+}
+
 static xb_status start_result(run *r, xb_error *error) {
     XB_TRY(start_record(r, error));
-    xb_print_sharing(r->record, "xbench: warning: ", "\n", stderr);
+    XB_TRY(update_view(r, error));
+    xb_print_sharing(&r->view, "xbench: warning: ", "\n", stderr);
     return xb_result_file_create(&r->file, r->options.out, r->record, (uint64_t)r->size_bound.bytes, error);
 }
 
 static xb_status show_plan(run *r, xb_error *error) {
     XB_TRY(start_record(r, error));
     xb_record_foresee(r->record, &r->plan);
-    XB_TRY(xb_json_check_memory(error));
-    return xb_print_plan(&r->plan, r->record, error);
+    XB_TRY(update_view(r, error));
+    return xb_print_plan(&r->plan, &r->view, error);
 }
 
-static bool is_wrong(const xb_trial *trial) {
-    return trial->status == XB_CASE_INVALID || trial->status == XB_CASE_FAILED;
-}
-
-/* In a sweep, the first rank whose case is invalid speaks for all, or failing that the first whose case failed. */
+/* With mode = each, the first rank whose case is invalid speaks for all, or else the first whose case failed. */
 static void report_trouble(run *r, const xb_trial *trial) {
     xb_error reason = trial->reason;
     xb_status code = trial->status == XB_CASE_INVALID ? XB_INVALID : XB_OK;
     code = xb_runs_per_rank() ? xb_agree_in_world(code, &reason) : code;
     if (code == XB_OK && xb_runs_per_rank())
-        code = xb_agree_in_world(is_wrong(trial) ? trial->failure : XB_OK, &reason);
-    else if (code == XB_OK && is_wrong(trial))
+        code = xb_agree_in_world(xb_went_wrong(trial->status) ? trial->failure : XB_OK, &reason);
+    else if (code == XB_OK && xb_went_wrong(trial->status))
         code = trial->failure;
     r->worst_case = code > r->worst_case ? code : r->worst_case;
     if (code == XB_OK || !xb_is_root())
@@ -194,19 +194,19 @@ static xb_status report(run *r, xb_status status, xb_error *error) {
     }
     if (status != XB_OK)
         fprintf(stderr, "xbench: %s; earlier cases are in %s\n", error->message, r->file.path);
-    XB_TRY(xb_print_tables(r->record, stdout, error));
+    XB_TRY(update_view(r, error));
+    XB_TRY(xb_print_tables(&r->view, stdout, error));
     XB_TRY(saved == XB_OK ? xb_json_check_memory(error) : XB_OK);
-    const xb_status viewed = r->further_view && saved != XB_NO_RESOURCE ? r->further_view(r->record, error) : XB_OK;
-    if (viewed != XB_OK) {
+    const xb_status written = r->extra_output && saved != XB_NO_RESOURCE ? r->extra_output(r->record, error) : XB_OK;
+    if (written != XB_OK) {
         fprintf(stderr, "xbench: %s\n", error->message);
-        status = viewed;
+        status = written;
     }
-    xb_print_verdict(r->record, r->file.path, !r->further_view, stdout);
+    xb_print_verdict(&r->view, r->file.path, !r->extra_output, stdout);
     error->message[0] = '\0';
-    const bool is_slow = cJSON_GetArraySize(xb_json_get(r->record, "slow_ranks")) > 0;
     if (status != XB_OK)
         return status == XB_NO_RESOURCE ? status : XB_FAILED;
-    return r->worst_case == XB_OK && is_slow ? XB_SLOW : r->worst_case;
+    return r->worst_case == XB_OK && r->view.slow_rank_count > 0 ? XB_SLOW : r->worst_case;
 }
 
 static void keep_finished_cases(void *context, const xb_error *stopped) {
@@ -244,18 +244,19 @@ static xb_status run_phases(run *r, xb_error *error) {
     return follow_root(xb_is_root() ? report(r, status, error) : XB_OK);
 }
 
-xb_status xb_run_deck(xb_deck *deck, const xb_run_options *options, xb_record_view *further_view, xb_error *error) {
+xb_status xb_run_deck(xb_deck *deck, const xb_run_options *options, xb_extra_output *extra_output, xb_error *error) {
     run *r = calloc(1, sizeof *r);
     xb_status status = xb_agree_in_world(r ? XB_OK : XB_OUT_OF_MEMORY(error), error);
     if (!r)
         return status;
     r->deck = deck;
     r->options = *options;
-    r->further_view = further_view;
+    r->extra_output = extra_output;
     for (size_t d = 0; d < XB_MAX_BACKENDS; d++)
         r->ceilings[d] = NAN;
     if (status == XB_OK)
         status = run_phases(r, error);
+    xb_free_run_view(&r->view);
     cJSON_Delete(r->record);
     xb_plan_free(&r->plan);
     free(r->placements);

@@ -3,17 +3,14 @@
 #include "analysis/collection.h"
 #include "analysis/submit/redaction.h"
 #include "analysis/submit/site.h"
-#include "analysis/verify/verify.h"
 #include "base/clock.h"
-#include "base/text.h"
 #include "cli/arguments.h"
 #include "deck/deck.h"
 #include "deck/encoding.h"
 #include "result/digest.h"
 #include "result/file.h"
 #include "result/rating.h"
-#include "result/reader.h"
-#include "result/verdict.h"
+#include "result/tables.h"
 
 #include <stdlib.h>
 
@@ -21,17 +18,16 @@ enum { SITE, OUT, REDACT, TEMPLATE, OPERAND };
 static const xb_option options[] = {
     {.name = "--site"}, {.name = "--out"}, {"--redact", .is_switch = true}, {"--template", .is_switch = true}, {0}};
 
-static xb_status read_rated(const char *path, cJSON **record, xb_error *error) {
-    xb_status status = xb_read_result(path, record, error);
-    if (status == XB_OK)
-        status = xb_verify_result(*record, &(size_t){0}, error);
+static xb_status read_rated(xb_stored_result *file, xb_error *error) {
+    const xb_status status = xb_load_result(file, error);
     if (status != XB_OK)
-        return XB_WRAP(error, status, status == XB_UNVERIFIED ? "%s fails verification" : "%s", path);
-    return xb_check_ratable(*record, error) == XB_OK ? XB_OK : XB_WRAP(error, XB_BAD_INPUT, "%s is not rated", path);
+        return XB_WRAP(error, status, status == XB_UNVERIFIED ? "%s fails verification" : "%s", file->path);
+    return xb_check_ratable(&file->run, error) == XB_OK ? XB_OK
+                                                        : XB_WRAP(error, XB_BAD_INPUT, "%s is not rated", file->path);
 }
 
 /* A submission that is submitted again gets the new site, and stays the same run. */
-static xb_status join_site(cJSON *record, const char *site_path, bool redacts, xb_error *error) {
+static xb_status join_site(xb_stored_result *file, const char *site_path, bool redacts, xb_error *error) {
     char *text;
     cJSON *site = NULL, *submission = cJSON_CreateObject();
     xb_status status = xb_read_text_file(site_path, XB_LARGEST_DECK, &text, error);
@@ -39,15 +35,15 @@ static xb_status join_site(cJSON *record, const char *site_path, bool redacts, x
         status = xb_parse_site(site_path, text, &site, error);
         free(text);
     }
-    const bool was_redacted = cJSON_IsTrue(xb_json_get(xb_json_get(record, "submission"), "redacted"));
     xb_json_add_text(submission, "submitted", xb_utc_now().text);
-    xb_json_add(submission, "redacted", cJSON_CreateBool(redacts || was_redacted));
-    xb_json_add_text(submission, "result_sha256", xb_run_identity(record));
+    xb_json_add(submission, "redacted", cJSON_CreateBool(redacts || file->run.is_redacted));
+    xb_json_add_text(submission, "result_sha256", file->run.identity);
     xb_json_add(submission, "site", site);
+    xb_free_run_view(&file->run); /* it points to strings that are replaced here */
     if (status == XB_OK && redacts)
-        status = xb_redact(record, error);
-    xb_json_replace(record, "submission", submission);
-    return status;
+        status = xb_redact(file->record, error);
+    xb_json_replace(file->record, "submission", submission);
+    return status == XB_OK ? xb_view_run(file->record, &file->run, error) : status;
 }
 
 static xb_status write_sealed(const cJSON *record, const char *target, char path[PATH_MAX], xb_error *error) {
@@ -58,16 +54,14 @@ static xb_status write_sealed(const cJSON *record, const char *target, char path
     return status;
 }
 
-static xb_status write_submission(const cJSON *record, const char *target, xb_error *error) {
+static xb_status write_submission(const xb_run_view *run, const char *target, xb_error *error) {
     char *description, path[PATH_MAX];
-    XB_TRY(xb_describe_run(record, &description, error));
-    const xb_status status = write_sealed(record, target, path, error);
+    XB_TRY(xb_describe_run(run, &description, error));
+    const xb_status status = write_sealed(run->record, target, path, error);
     if (status == XB_OK) {
-        const bool is_slow = cJSON_GetArraySize(xb_json_get(record, "slow_ranks")) > 0;
-        const bool is_redacted = cJSON_IsTrue(xb_json_get(xb_json_get(record, "submission"), "redacted"));
         xb_make_printable(path, false);
-        printf("READY%s: %s; %s; nothing was sent; submission in %s\n", is_slow ? ", but SLOW" : "", description,
-               is_redacted ? "redacted" : "with host names and UUIDs, which --redact removes", path);
+        printf("READY%s: %s; %s; nothing was sent; submission in %s\n", run->slow_rank_count > 0 ? ", but SLOW" : "",
+               description, run->is_redacted ? "redacted" : "with host names and UUIDs, which --redact removes", path);
     }
     free(description);
     return status;
@@ -88,12 +82,12 @@ xb_status xb_submit_command(int count, char **arguments, xb_error *error) {
     if (!path || xb_next_value(line, OPERAND, &at) || !values[SITE])
         return XB_FAIL(error, XB_BAD_INPUT,
                        "submit takes one result and --site SITE.ini; `xbench submit --template` prints such a file");
-    cJSON *record = NULL;
-    xb_status status = read_rated(path, &record, error);
+    xb_stored_result file = {.path = (char *)path};
+    xb_status status = read_rated(&file, error);
     if (status == XB_OK)
-        status = join_site(record, values[SITE], values[REDACT] != NULL, error);
+        status = join_site(&file, values[SITE], values[REDACT] != NULL, error);
     if (status == XB_OK)
-        status = write_submission(record, values[OUT] ? values[OUT] : "out", error);
-    cJSON_Delete(record);
+        status = write_submission(&file.run, values[OUT] ? values[OUT] : "out", error);
+    xb_unload_result(&file);
     return status;
 }

@@ -1,13 +1,10 @@
 #include "cli/commands.h"
 
 #include "analysis/collection.h"
-#include "analysis/verify/verify.h"
 #include "base/embedded.h"
-#include "base/text.h"
 #include "cli/arguments.h"
 #include "result/rating.h"
-#include "result/reader.h"
-#include "result/verdict.h"
+#include "result/tables.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,41 +13,36 @@ enum { SCHEMA, OPERAND };
 static const xb_option options[] = {{"--schema", .is_switch = true}, {0}};
 
 /* That a file verifies does not make its run a good one, so the line says what kind it was. */
-static xb_status print_verified(const char *name, cJSON *record, size_t trusted_cases, xb_error *error) {
+static xb_status print_verified(const xb_stored_result *file, xb_error *error) {
     char *description;
-    xb_drop_unearned_ratings(record);
-    XB_TRY(xb_describe_run(record, &description, error));
-    printf("VERIFIED: %s: %s", name, description);
+    XB_TRY(xb_describe_run(&file->run, &description, error));
+    printf("VERIFIED: %s: %s", file->path, description);
     free(description);
-    if (!cJSON_IsTrue(xb_json_get(record, "complete")))
+    if (!file->run.is_complete)
         fputs("; the run is incomplete", stdout);
-    if (!xb_json_get(record, "ratings")->child && !xb_is_nearly_rated(record))
+    if (!xb_is_nearly_rated(&file->run))
         fputs("; not rated", stdout);
-    if (trusted_cases > 0)
+    if (file->trusted_cases > 0)
         printf("; the flops and bytes of %zu case%s are taken on trust, as they rest on a grid file or a later xbench",
-               trusted_cases, xb_plural((double)trusted_cases));
+               file->trusted_cases, xb_plural((double)file->trusted_cases));
     putchar('\n');
     return XB_OK;
 }
 
-static xb_status verify_file(char *path) {
-    cJSON *record;
-    size_t trusted_cases = 0;
+static xb_status verify_file(xb_stored_result *file) {
     xb_error cause;
-    xb_status status = xb_read_result(path, &record, &cause);
-    xb_make_printable(path, false);
+    xb_status status = xb_load_result(file, &cause);
+    xb_make_printable(file->path, false);
     if (status == XB_OK)
-        status = xb_verify_result(record, &trusted_cases, &cause);
-    if (status == XB_OK)
-        status = print_verified(path, record, trusted_cases, &cause);
-    cJSON_Delete(record);
+        status = print_verified(file, &cause);
+    xb_unload_result(file);
     if (status == XB_OK)
         return XB_OK;
     xb_make_printable(cause.message, false);
     if (status == XB_UNVERIFIED)
-        printf("FAILED: %s: %s\n", path, cause.message);
+        printf("FAILED: %s: %s\n", file->path, cause.message);
     else
-        fprintf(stderr, "xbench: %s: %s\n", path, cause.message);
+        fprintf(stderr, "xbench: %s: %s\n", file->path, cause.message);
     return status;
 }
 
@@ -60,7 +52,7 @@ static xb_status verify_files(const xb_collection *files, xb_error *error) {
     xb_status worst = XB_OK;
     size_t verified = 0;
     for (size_t i = 0; i < files->count; i++) {
-        const xb_status status = verify_file(files->results[i].path);
+        const xb_status status = verify_file(&files->results[i]);
         worst = status > worst ? status : worst;
         verified += status == XB_OK;
     }

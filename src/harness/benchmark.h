@@ -1,5 +1,5 @@
 /* What a benchmark implements. The harness calls, for each case:
-     plan, admit, list_checks               on each device, before any work
+     plan, check_inputs, list_checks        on each device, before any work
      create_problem                         once for all devices whose parameters are the same
      set_up, use_config, qualify, clear_inputs, run, check, count_work, run..., clear_inputs, run..., check, rate
                                             on each device
@@ -18,9 +18,9 @@ typedef struct {
     uint64_t flops, bytes;       /* bytes are compulsory ones: each needed value moved once */
     uint64_t conventional_bytes; /* a customary count that includes cache hits, or 0 */
     uint64_t device_bytes, largest_buffer_bytes, host_bytes;
-    uint64_t halo_bytes;       /* that a rank sends in a run, at most; an estimate */
+    uint64_t halo_bytes;       /* an estimate of the most that a rank sends in a run */
     double host_core_seconds;  /* a rough cost of generating and checking, for estimates */
-    uint64_t observed_numbers; /* in observables whose length grows with the problem */
+    uint64_t observed_numbers; /* the total length of the observables that grow with the problem */
     bool uses_fp64;
     bool runs_in_sets; /* HPCG's rule: each run is a round, and they go on until timed_seconds are reached */
     double timed_seconds;
@@ -31,13 +31,13 @@ typedef struct {
 typedef struct {
     const xb_buffer *buffer;
     size_t real_size;
-    uint64_t element;               /* one that is no padding */
+    uint64_t element;               /* the index of one that is not padding */
     double magnitude;               /* of a typical element */
-    const xb_buffer *const *others; /* which are poisoned too */
+    const xb_buffer *const *others; /* further outputs, also poisoned */
     size_t other_count;
 } xb_output;
 
-/* Of the timed samples. */
+/* The number of timed samples, and the sum and median of their seconds. */
 typedef struct {
     size_t count;
     double sum, median;
@@ -50,10 +50,15 @@ typedef struct {
 typedef struct xb_benchmark {
     const char *name, *summary;
     const xb_key *keys;
+    /* Optional: the observable, in GFLOP/s, by which the benchmark is shown, compared and rated, instead of by its
+       time. `rate` gives it. */
+    struct {
+        const char *observable, *title;
+    } merit;
     /* Replaces any `auto` among the parameters, which are in the order of the keys. */
     xb_needs (*plan)(xb_value *parameters, const xb_device_info *device);
-    /* Optional: examines the files that a planned case names, and stops the run if they are bad. It is spared a case
-       that has an obstacle, unless that is so for the whole section: then it may say what is wrong with the input. */
+    /* Optional: examines the files that a planned case names, and stops the run if they are bad. It is not called for a
+       skipped case, unless the whole section is skipped: then it may say what is wrong with the input. */
     xb_status (*check_inputs)(const xb_value *parameters, xb_error *error);
     /* Takes planned parameters, and opens no file, so that `xbench verify` can call it too. */
     void (*list_checks)(const xb_value *parameters, xb_check_list *list);
@@ -67,11 +72,11 @@ typedef struct xb_benchmark {
     /* Optional: frees what the state holds on the host. */
     void (*free_state)(void *state);
     /* Optional: builds the kernels for a launch configuration from 0 up, in order of preference, and names it. Leaves
-       the name empty when there are no more. XB_NO_RESOURCE passes over a shape that the device cannot run. */
+       the name empty when there are no more. XB_NO_RESOURCE passes over one that the device cannot run. */
     xb_status (*use_config)(void *state, size_t config, xb_config_name *name, xb_error *error);
-    /* Optional: a short stand-in for a run, by which the shapes are compared. */
+    /* Optional: a short stand-in for a run, by which the launch configurations are compared. */
     xb_status (*tuning_run)(void *state, xb_error *error);
-    /* Optional: tests that are made once. */
+    /* Optional: tests of the implementation, made once before the checked run. */
     xb_status (*qualify)(void *state, xb_validation *validation, xb_error *error);
     /* Optional: clears what a run writes into buffers that also hold its inputs, such as their halos. */
     xb_status (*clear_inputs)(void *state, xb_error *error);

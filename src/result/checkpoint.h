@@ -7,14 +7,14 @@
 
 enum { XB_MAX_BENCHMARKS = 64 };
 
-/* Starts zeroed but for the first four. */
+/* The caller sets the first four members, and zeroes the rest. */
 typedef struct {
     xb_result_file *file;
     const cJSON *record;
     xb_plan *plan;
     double case_started_at;
     bool has_unsaved;
-    double short_estimates[XB_MAX_BENCHMARKS]; /* for each benchmark, the largest of a case that proved short */
+    double short_estimates[XB_MAX_BENCHMARKS]; /* by benchmark, the longest estimate for a case that proved short */
 } xb_checkpoint;
 
 /* Saves, unless that can wait and the next case is like one that proved short. */

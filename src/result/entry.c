@@ -1,15 +1,10 @@
-#include "result/entry.h"
+/* One case of the record. */
+#include "result/record.h"
 
 #include "comm/ranks.h"
-#include "harness/statistics.h"
-#include "result/inputs.h"
+#include "result/provenance.h"
 
 enum { CACHE_RESIDENT_FACTOR = 4, ASSUMED_CACHE_BYTES = 32 << 20 };
-
-static const char *const status_names[] = {[XB_CASE_VALID] = "valid",
-                                           [XB_CASE_INVALID] = "invalid",
-                                           [XB_CASE_SKIPPED] = "skipped",
-                                           [XB_CASE_FAILED] = "failed"};
 
 static cJSON *number_list(const double *numbers, size_t count) {
     cJSON *list = cJSON_CreateArray();
@@ -83,7 +78,7 @@ static bool is_cache_resident(const xb_job *job) {
     return job->needs.bytes > 0 && job->needs.device_bytes < CACHE_RESIDENT_FACTOR * cache;
 }
 
-/* With a median of NaN, all rates are null. A ceiling must have reached memory. */
+/* With a median of NaN, all rates are null. A triad that fits in the cache is no ceiling. */
 static void add_rates(cJSON *entry, const xb_job *job, double median, double *ceiling) {
     const double gbytes = (double)job->needs.bytes / median / 1e9;
     if (job->is_ceiling)
@@ -184,7 +179,7 @@ xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **descr
     add_identity(entry, &trial->job);
     if (xb_is_root())
         xb_add_input_digests(entry, &trial->job);
-    xb_json_add_text(entry, "status", status_names[trial->status]);
+    xb_json_add_text(entry, "status", xb_status_names[trial->status]);
     if (!valid)
         xb_json_add_text(entry, "reason", trial->reason.message);
     add_validation(entry, &trial->validation);
@@ -203,6 +198,6 @@ xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **descr
 cJSON *xb_foresee_case(const xb_job *job) {
     cJSON *entry = cJSON_CreateObject();
     add_identity(entry, job);
-    xb_json_add_text(entry, "status", status_names[job->needs.skip_reason ? XB_CASE_SKIPPED : XB_CASE_VALID]);
+    xb_json_add_text(entry, "status", xb_status_names[job->needs.skip_reason ? XB_CASE_SKIPPED : XB_CASE_VALID]);
     return entry;
 }

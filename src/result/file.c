@@ -13,14 +13,14 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { NAME_ROOM = 64, MAX_NAMESAKES = 10000 };
+enum { NAME_ROOM = 64, MAX_NAME_ATTEMPTS = 10000 };
 
 static bool names_file(xb_target target) {
     const size_t length = strlen(target.path), ending = strlen(target.extension);
     return length >= ending && strcasecmp(target.path + length - ending, target.extension) == 0;
 }
 
-static xb_status is_taken(const char *path, xb_target target, xb_error *error) {
+static xb_status refuse_taken(const char *path, xb_target target, xb_error *error) {
     return XB_FAIL(error, XB_BAD_INPUT, "%s exists, and xbench never overwrites: name a new %s file or a folder", path,
                    target.extension);
 }
@@ -29,7 +29,7 @@ static xb_status io_failure(const char *action, const char *path, xb_error *erro
     return XB_FAIL(error, XB_FAILED, "cannot %s %s: %s", action, path, strerror(errno));
 }
 
-/* Asks of the nearest folder that exists. */
+/* Tests the nearest folder on the path that exists. */
 static xb_status check_writable(const char *target, xb_error *error) {
     char path[PATH_MAX];
     xb_print(path, sizeof path, "%s%s", target[0] == '/' ? "" : "./", target);
@@ -50,7 +50,7 @@ xb_status xb_check_target(xb_target target, xb_error *error) {
                        target.extension, path);
     const bool taken =
         names_file(target) ? lstat(path, &found) == 0 : stat(path, &found) == 0 && !S_ISDIR(found.st_mode);
-    return taken ? is_taken(path, target, error) : check_writable(path, error);
+    return taken ? refuse_taken(path, target, error) : check_writable(path, error);
 }
 
 /* Makes each folder in the path before its last '/', and counts those that are new. */
@@ -96,7 +96,7 @@ static void propose_name(char path[PATH_MAX], xb_target target, int attempt) {
 /* Creating the file exclusively settles which of several runs gets a name. */
 static xb_status claim_name(char path[PATH_MAX], xb_target target, int *new_folders, xb_error *error) {
     XB_TRY(xb_check_target(target, error));
-    for (int attempt = 1; attempt <= (names_file(target) ? 1 : MAX_NAMESAKES); attempt++) {
+    for (int attempt = 1; attempt <= (names_file(target) ? 1 : MAX_NAME_ATTEMPTS); attempt++) {
         propose_name(path, target, attempt);
         XB_TRY(make_folders(path, new_folders, error));
         const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
@@ -105,15 +105,15 @@ static xb_status claim_name(char path[PATH_MAX], xb_target target, int *new_fold
         if (errno != EEXIST)
             return io_failure("write", path, error);
     }
-    return is_taken(path, target, error);
+    return refuse_taken(path, target, error);
 }
 
 static xb_status check_room(const char *path, uint64_t expected_bytes, xb_error *error) {
     struct statvfs disk;
     if (statvfs(path, &disk) != 0 || disk.f_blocks == 0)
-        return XB_OK; /* this file system does not say */
-    const uint64_t needed = 2 * expected_bytes,
-                   available = (uint64_t)disk.f_bavail * disk.f_frsize; /* old and new copy */
+        return XB_OK;                           /* this file system does not say */
+    const uint64_t needed = 2 * expected_bytes; /* for the old and the new copy */
+    const uint64_t available = (uint64_t)disk.f_bavail * disk.f_frsize;
     if (needed > available)
         return XB_FAIL(error, XB_FAILED, "%s needs about %s of disk, and %s is free", path, xb_show_bytes(needed).text,
                        xb_show_bytes(available).text);

@@ -13,7 +13,7 @@ typedef struct {
     double saved_at, saving_seconds;
 } xb_result_file;
 
-/* A file if the path has the extension. Otherwise a folder, for a file named after the stem and the time. */
+/* Where to write: the path itself if it has the extension, or else a file in that folder, named by stem and time. */
 typedef struct {
     const char *path, *stem, *extension;
 } xb_target;
@@ -25,7 +25,7 @@ static inline xb_target xb_result_target(const char *path) {
 /* Refuses a target that is taken or cannot be written. It changes nothing. */
 xb_status xb_check_target(xb_target target, xb_error *error);
 
-/* For what is written once. It too appears whole or not at all. */
+/* Writes a report or a submission. Like a result, it appears whole or not at all. */
 xb_status xb_write_new_file(xb_target target, const char *text, char path[PATH_MAX], xb_error *error);
 
 /* Makes the folders, checks for `expected_bytes` of room, and writes the record for the first time. */

@@ -1,4 +1,5 @@
-#include "result/inputs.h"
+/* Digests of the files that cases read. */
+#include "result/provenance.h"
 
 #include "base/integer.h"
 #include "base/interrupt.h"

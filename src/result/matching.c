@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "comm/process_grid.h"
-#include "harness/benchmark.h"
 #include "result/parameters.h"
 
 #include <stdlib.h>
@@ -19,62 +18,52 @@ static void add_setting(xb_case_name *name, const char *key, const char *value, 
     xb_list_add(name->text, sizeof name->text, " ", setting);
 }
 
-static bool is_listed(const xb_key *keys, const char *name) {
-    while (keys->name && strcmp(keys->name, name) != 0)
-        keys++;
-    return keys->name != NULL;
-}
-
 /* A file goes by its member of `digests` if it has one, and else by the last part of its path. */
-static xb_case_name spell_case(const cJSON *entry, const char *left_out, const cJSON *digests) {
-    static const xb_key no_keys[] = {{0}};
-    const cJSON *parameters = xb_json_get(entry, "parameters"), *parameter;
-    const xb_benchmark *benchmark;
+static xb_case_name name_with_digests(const xb_case_view *c, const char *left_out, const cJSON *digests) {
+    const cJSON *parameters = c->parameters, *parameter;
+    const xb_key *keys = c->definition ? c->definition->keys : NULL;
     xb_case_name name;
-    xb_print(name.text, sizeof name.text, "%.100s", xb_json_text(entry, "benchmark"));
-    const xb_key *keys = xb_find_benchmark(name.text, &benchmark, &(xb_error){""}) == XB_OK ? benchmark->keys : no_keys;
-    for (const xb_key *key = keys; key->name; key++) {
+    xb_print(name.text, sizeof name.text, "%.100s", c->benchmark);
+    for (const xb_key *key = keys; key && key->name; key++) {
         const char *value = xb_json_text(parameters, key->name);
         const bool is_bare = key < keys + 2 && key->parse != xb_parse_count;
-        if (value[0] && xb_parameter_applied(entry, key->name) && key->parse != xb_parse_process_grid &&
-            key->parse != xb_parse_duration && !(left_out && strcmp(key->name, left_out) == 0) &&
+        if (value[0] && xb_parameter_applied(c->definition, parameters, key->name) &&
+            key->parse != xb_parse_process_grid && key->parse != xb_parse_duration &&
+            !(left_out && strcmp(key->name, left_out) == 0) &&
             (key < keys + 2 || strcmp(value, key->default_text) != 0))
             add_setting(&name, is_bare ? "" : key->name, value, xb_json_text(digests, key->name));
     }
     cJSON_ArrayForEach (parameter, parameters) {
-        if (!is_listed(keys, parameter->string))
+        if (!xb_find_key(c->definition, parameter->string))
             add_setting(&name, parameter->string, parameter->valuestring, xb_json_text(digests, parameter->string));
     }
     return name;
 }
 
-xb_case_name xb_name_case(const cJSON *entry, const char *left_out) {
-    return spell_case(entry, left_out, NULL);
+xb_case_name xb_name_case(const xb_case_view *c, const char *left_out) {
+    return name_with_digests(c, left_out, NULL);
 }
 
-static bool lacks_digest(const cJSON *entry) {
+static bool lacks_digest(const xb_case_view *c) {
     const cJSON *parameter;
-    cJSON_ArrayForEach (parameter, xb_json_get(entry, "parameters")) {
-        if (parameter->valuestring[0] == '/' && !xb_json_text(xb_json_get(entry, "input_sha256"), parameter->string)[0])
+    cJSON_ArrayForEach (parameter, c->parameters) {
+        if (parameter->valuestring[0] == '/' && !xb_json_text(c->input_digests, parameter->string)[0])
             return true;
     }
     return false;
 }
 
-static double work_of(const xb_listed_case *c, const char *unit) {
-    return xb_json_number(xb_json_get(c->entry, "work"), unit);
-}
-
 /* One allocation holds the name, room for its tag, and the key. */
 static xb_status name_listed_case(xb_listed_case *c, xb_error *error) {
-    xb_case_name name = {"stream.triad, the ceiling"}, key = name;
-    if (!cJSON_IsTrue(xb_json_get(c->entry, "ceiling"))) {
-        name = xb_name_case(c->entry, NULL);
-        key = spell_case(c->entry, NULL, xb_json_get(c->entry, "input_sha256"));
-        c->lacks_digest = lacks_digest(c->entry);
+    xb_case_name name = {XB_CEILING ", the ceiling"}, key = name;
+    if (!c->view->is_ceiling) {
+        name = xb_name_case(c->view, NULL);
+        key = name_with_digests(c->view, NULL, c->view->input_digests);
+        c->lacks_digest = lacks_digest(c->view);
     }
     if (c->lacks_digest)
-        xb_print(key.text, sizeof key.text, "%.17g %.17g %s", work_of(c, "flops"), work_of(c, "bytes"), name.text);
+        xb_print(key.text, sizeof key.text, "%.17g %.17g %s", c->view->figures.flops, c->view->figures.bytes,
+                 name.text);
     const size_t name_bytes = strlen(name.text) + INPUT_TAG_BYTES, key_bytes = strlen(key.text) + 1;
     c->name = malloc(name_bytes + key_bytes);
     if (!c->name)
@@ -84,13 +73,13 @@ static xb_status name_listed_case(xb_listed_case *c, xb_error *error) {
     return XB_OK;
 }
 
-xb_status xb_list_cases(xb_case_list *list, const cJSON *record, const char *backend, size_t source, xb_error *error) {
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
-        if (!xb_json_is(entry, "backend", backend))
+xb_status xb_list_cases(xb_case_list *list, const xb_run_view *run, const char *backend, size_t source,
+                        xb_error *error) {
+    for (const xb_case_view *c = run->cases; c < run->cases + run->case_count; c++) {
+        if (strcmp(c->backend, backend) != 0)
             continue;
         XB_TRY(XB_MAKE_ROOM(list->cases, list->count, list->room, error));
-        list->cases[list->count] = (xb_listed_case){.entry = entry, .source = source, .order = list->count};
+        list->cases[list->count] = (xb_listed_case){.view = c, .source = source, .order = list->count};
         XB_TRY(name_listed_case(&list->cases[list->count], error));
         list->count++;
     }
@@ -102,8 +91,9 @@ static int compare_sizes(size_t a, size_t b) {
 }
 
 static int compare_work(const xb_listed_case *first, const xb_listed_case *second) {
-    const char *unit = work_of(first, "flops") != work_of(second, "flops") ? "flops" : "bytes";
-    return (work_of(first, unit) > work_of(second, unit)) - (work_of(first, unit) < work_of(second, unit));
+    const xb_figures *a = &first->view->figures, *b = &second->view->figures;
+    return a->flops != b->flops ? (a->flops > b->flops) - (a->flops < b->flops)
+                                : (a->bytes > b->bytes) - (a->bytes < b->bytes);
 }
 
 static int by_name_and_work(const void *a, const void *b) {
@@ -115,13 +105,13 @@ static int by_name_and_work(const void *a, const void *b) {
 }
 
 static void tag_input(xb_listed_case *c) {
-    const cJSON *digests = xb_json_get(c->entry, "input_sha256");
+    const cJSON *digests = c->view->input_digests;
     const char *digest = digests && !c->lacks_digest ? cJSON_GetStringValue(digests->child) : NULL;
     char *tag = c->name + strlen(c->name);
     if (digest)
         xb_print(tag, INPUT_TAG_BYTES, " [sha256 %.8s]", digest);
     else
-        xb_print(tag, INPUT_TAG_BYTES, " [%.15g bytes a run]", work_of(c, "bytes"));
+        xb_print(tag, INPUT_TAG_BYTES, " [%.15g bytes a run]", c->view->figures.bytes);
     c->has_other_inputs = true;
 }
 
@@ -143,7 +133,7 @@ static void settle_keys(xb_listed_case *cases, size_t count) {
 static int by_key(const void *a, const void *b) {
     const xb_listed_case *first = a, *second = b;
     int order = strcmp(first->key, second->key);
-    order = order ? order : compare_sizes(first->namesakes_before, second->namesakes_before);
+    order = order ? order : compare_sizes(first->repeat, second->repeat);
     return order ? order : compare_sizes(first->order, second->order);
 }
 
@@ -161,11 +151,10 @@ void xb_match_cases(xb_case_list *list) {
     qsort(cases, list->count, sizeof *cases, by_key);
     for (xb_listed_case *c = cases + 1; c < end; c++)
         if (c->source == c[-1].source && strcmp(c->key, c[-1].key) == 0)
-            c->namesakes_before = c[-1].namesakes_before + 1;
+            c->repeat = c[-1].repeat + 1;
     qsort(cases, list->count, sizeof *cases, by_key);
     for (xb_listed_case *c = cases; c < end; c++) {
-        const bool continues =
-            c > cases && c->namesakes_before == c[-1].namesakes_before && strcmp(c->key, c[-1].key) == 0;
+        const bool continues = c > cases && c->repeat == c[-1].repeat && strcmp(c->key, c[-1].key) == 0;
         c->match = continues ? c[-1].match : c->order;
     }
     qsort(cases, list->count, sizeof *cases, by_match);

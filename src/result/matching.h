@@ -2,7 +2,7 @@
 #ifndef XB_RESULT_MATCHING_H
 #define XB_RESULT_MATCHING_H
 
-#include "base/json.h"
+#include "result/view.h"
 
 typedef struct {
     char text[768];
@@ -11,16 +11,17 @@ typedef struct {
 /* The benchmark, its size and precision, and the other keys that are not at their defaults, but for `left_out`, which
    may be NULL. What leaves a rank's problem the same is left out too: label, process grid, time, a key that another
    overrode, and a file's folder. */
-xb_case_name xb_name_case(const cJSON *entry, const char *left_out);
+xb_case_name xb_name_case(const xb_case_view *c, const char *left_out);
 
 typedef struct {
-    const cJSON *entry;
+    const xb_case_view *view;
     char *name;
     const char *key;       /* cases match by this: the name, with a digest in place of each file */
     bool lacks_digest;     /* then the key has the file's name and the work instead */
     bool has_other_inputs; /* a case of the same name has another key, so the name tells the input too */
     size_t source;         /* the caller's number for the result and backend */
-    size_t order, namesakes_before, match; /* the last is the order of the first case that it matches */
+    size_t order, match;   /* its place as listed, and that of the first case that it matches */
+    size_t repeat;         /* how many cases with this key its source has before it */
 } xb_listed_case;
 
 /* Starts zeroed. */
@@ -30,7 +31,8 @@ typedef struct {
 } xb_case_list;
 
 /* Sources must be added in rising order. */
-xb_status xb_list_cases(xb_case_list *list, const cJSON *record, const char *backend, size_t source, xb_error *error);
+xb_status xb_list_cases(xb_case_list *list, const xb_run_view *run, const char *backend, size_t source,
+                        xb_error *error);
 
 /* Brings matching cases together, in the order of their first appearance and then of their sources. All ceilings
    match, and a case that a source has twice matches the first and the second of another. A case that lacks a

@@ -1,24 +1,43 @@
-/* The xbench rating, which docs/rating.md defines. It is drawn from the record alone. */
+/* The xbench rating, which docs/rating.md defines: whether a run gets one under its rules, and its value. */
 #ifndef XB_RESULT_RATING_H
 #define XB_RESULT_RATING_H
 
-#include "base/json.h"
+#include "base/text.h"
+#include "result/view.h"
 
-#define XB_RULES "1"
-
-/* Fails, with the reason, unless the record gets a rating. A record without figures is judged by its deck alone. */
-xb_status xb_check_ratable(const cJSON *record, xb_error *reason);
+/* Fails, with the reason, unless the run gets a rating. A dry run, which has no figures, is judged by its deck alone.
+ */
+xb_status xb_check_ratable(const xb_run_view *run, xb_error *reason);
 
 /* Whether a backend has half of the rated cases. Only such a run is told why it is not rated. */
-bool xb_is_nearly_rated(const cJSON *record);
+bool xb_is_nearly_rated(const xb_run_view *run);
 
-/* An entry for each backend, or none, as the record's format defines them. Format 1 rated some runs that
-   xb_check_ratable refuses. */
-cJSON *xb_list_ratings(const cJSON *record);
+bool xb_is_rated_case(const xb_rules *rules, const xb_case_view *c);
 
-/* Empties the ratings of such a run once it has been verified, so that no view quotes them. */
-void xb_drop_unearned_ratings(cJSON *record);
+/* Whether the run's format gives it ratings. Format 1 rated some runs that xb_check_ratable refuses. */
+bool xb_format_rates(const xb_run_view *run);
 
-bool xb_is_rated_case(const cJSON *entry);
+/* One backend's instance of each case of the rules, and its ceiling. NULL stands for one that is missing. */
+typedef struct {
+    const xb_rules *rules;
+    const xb_case_view *cases[XB_MAX_RATED_CASES], *ceiling;
+    size_t found;
+} xb_rated_cases;
+
+xb_rated_cases xb_find_rated_cases(const xb_run_view *run, const char *backend);
+
+/* The rating from one rank's figures, or with XB_WHOLE_CASES from the cases' own. No rated case may be missing. */
+#define XB_WHOLE_CASES SIZE_MAX
+xb_rating xb_rate(const xb_rated_cases *cases, size_t rank);
+
+/* "1 rank", "2 ranks" or "each of 4 ranks". */
+xb_quantity xb_show_ranks(const xb_run_view *run);
+
+/* As in "rules 1, 2 ranks". Only ratings on the same terms are ranked together. */
+typedef struct {
+    char text[128];
+} xb_rating_terms;
+
+xb_rating_terms xb_terms_of(const xb_run_view *run, const xb_rating *rating);
 
 #endif

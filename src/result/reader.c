@@ -12,11 +12,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* A result of the largest size has fewer values, and cJSON takes about 100 bytes for each. */
-enum { DEEPEST = 32 };
+enum { MAX_DEPTH = 32 };
 
-/* Finds what cJSON would take too long over, or let pass, or give no reason for. */
-static xb_status survey(const char *start, const char *end, xb_error *error) {
+/* Refuses what cJSON would let pass or give no reason for, and too many values: it takes about 100 bytes for each. */
+static xb_status check_before_parsing(const char *start, const char *end, xb_error *error) {
     size_t depth = 0, values = 0;
     bool in_string = false;
     for (const char *at = start; at < end;) {
@@ -24,8 +23,8 @@ static xb_status survey(const char *start, const char *end, xb_error *error) {
             return XB_FAIL(error, XB_BAD_INPUT, "line %u is not UTF-8 text: it holds \\u0000", xb_line_of(start, at));
         if (*at == '"')
             in_string = !in_string;
-        if (!in_string && (*at == '[' || *at == '{') && ++depth > DEEPEST)
-            return XB_FAIL(error, XB_BAD_INPUT, "it is nested more than %d deep, which no result is", DEEPEST);
+        if (!in_string && (*at == '[' || *at == '{') && ++depth > MAX_DEPTH)
+            return XB_FAIL(error, XB_BAD_INPUT, "it is nested more than %d deep, which no result is", MAX_DEPTH);
         depth -= !in_string && depth > 0 && (*at == ']' || *at == '}');
         if (!in_string && (*at == ',' || *at == '[' || *at == '{') && ++values > XB_MAX_RESULT_VALUES)
             return XB_FAIL(error, XB_BAD_INPUT, "it holds more than %d values", XB_MAX_RESULT_VALUES);
@@ -46,7 +45,7 @@ static xb_status refuse_repeated_keys(const cJSON *object, xb_error *error) {
     return status;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): at most DEEPEST */
+/* NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH */
 static xb_status check_values(const cJSON *item, xb_error *error) {
     if (cJSON_IsNumber(item) && !isfinite(item->valuedouble))
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is too large for a double",
@@ -85,7 +84,7 @@ static xb_status parse_utf8(const char *start, const char *end, cJSON **record, 
         return XB_FAIL(error, XB_BAD_INPUT, "it is empty");
     if (*stop != '{')
         return XB_FAIL(error, XB_BAD_INPUT, "it is no xbench result, which is JSON and begins with '{'");
-    XB_TRY(survey(start, end, error));
+    XB_TRY(check_before_parsing(start, end, error));
     *record = cJSON_ParseWithLengthOpts(start, (size_t)(end - start), &stop, false);
     XB_TRY(xb_json_check_memory(error));
     if (!*record)
@@ -107,7 +106,7 @@ xb_status xb_parse_result(const char *bytes, size_t length, cJSON **record, xb_e
     return status;
 }
 
-/* A pipe has no length, so that is counted too. */
+/* A pipe has no size to ask for, so the bytes are also counted as they come. */
 static xb_status read_stream(FILE *stream, xb_text *text, xb_error *error) {
     struct stat found;
     const bool is_too_long = fstat(fileno(stream), &found) == 0 && found.st_size > XB_LARGEST_RESULT;

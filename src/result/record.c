@@ -1,8 +1,6 @@
 #include "result/record.h"
 
 #include "base/clock.h"
-#include "result/entry.h"
-#include "result/per_rank.h"
 #include "result/provenance.h"
 #include "result/rating.h"
 
@@ -42,17 +40,74 @@ void xb_record_foresee(cJSON *record, xb_plan *plan) {
     xb_json_replace(record, "complete", cJSON_CreateTrue());
 }
 
-void xb_record_finish(cJSON *record, const char *stopped) {
-    bool complete = !stopped;
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
-        complete &= !xb_json_is(entry, "status", "failed");
+typedef struct {
+    double gbytes_per_second;
+    size_t rank;
+} rank_score;
+
+static int by_score(const void *a, const void *b) {
+    const rank_score *first = a, *second = b;
+    const int order =
+        (first->gbytes_per_second > second->gbytes_per_second) - (first->gbytes_per_second < second->gbytes_per_second);
+    return order ? order : (first->rank > second->rank) - (first->rank < second->rank);
+}
+
+/* Lists every rank's rating in `each`, and returns the rank with the lower median. */
+static size_t rate_ranks(const xb_run_view *run, const xb_rated_cases *cases, cJSON *each) {
+    const size_t ranks = (size_t)run->ranks;
+    rank_score *scores = cJSON_malloc(ranks * sizeof *scores); /* xb_json_check_memory reports a failure */
+    if (!scores)
+        return 0;
+    for (size_t rank = 0; rank < ranks; rank++) {
+        scores[rank] = (rank_score){xb_rate(cases, rank).gbytes_per_second, rank};
+        xb_json_add_number(each, NULL, scores[rank].gbytes_per_second);
     }
-    if (xb_json_is(record, "mode", "each") && !xb_json_get(record, "slow_ranks"))
-        xb_json_add(record, "slow_ranks", xb_list_slow_ranks(record));
+    qsort(scores, ranks, sizeof *scores, by_score);
+    const size_t median = scores[(ranks - 1) / 2].rank;
+    cJSON_free(scores);
+    return median;
+}
+
+/* With mode = each, format 1 formed one rating from the median rank of every case. */
+static cJSON *describe_rating(const xb_run_view *run, const char *backend) {
+    const bool rates_ranks = run->is_per_rank && run->format_version > 1;
+    const xb_rated_cases cases = xb_find_rated_cases(run, backend);
+    cJSON *described = cJSON_CreateObject(), *each = rates_ranks ? cJSON_CreateArray() : NULL;
+    const size_t rank = rates_ranks ? rate_ranks(run, &cases, each) : XB_WHOLE_CASES;
+    const xb_rating rating = xb_rate(&cases, rank);
+    xb_json_add_text(described, "backend", backend);
+    xb_json_add_text(described, "device", rating.device);
+    xb_json_add_number(described, "ranks", cases.cases[0]->ranks);
+    xb_json_add_text(described, "rules", rating.rules->id);
+    xb_json_add_number(described, "gbytes_per_second", rating.gbytes_per_second);
+    xb_json_add_number(described, "efficiency", rating.efficiency);
+    cJSON *families = xb_json_add(described, "families", cJSON_CreateObject());
+    for (size_t f = 0; f < rating.rules->family_count; f++)
+        xb_json_add_number(families, rating.rules->families[f].name, rating.families[f]);
+    if (rates_ranks) {
+        xb_json_add_number(described, "median_rank", (double)rank);
+        xb_json_add(described, "each", each);
+    }
+    return described;
+}
+
+cJSON *xb_list_ratings(const xb_run_view *run) {
+    cJSON *ratings = cJSON_CreateArray();
+    for (size_t d = 0, count = xb_format_rates(run) ? run->device_count : 0; d < count; d++)
+        xb_json_add(ratings, NULL, describe_rating(run, run->devices[d].backend));
+    return ratings;
+}
+
+void xb_record_finish(cJSON *record, const char *stopped) {
+    xb_run_view run;
+    const bool has_view = xb_view_run(record, &run, &(xb_error){""}) == XB_OK; /* else saving will fail too */
+    run.is_complete = has_view && !stopped && run.status_counts[XB_CASE_FAILED] == 0;
+    if (has_view && strcmp(run.mode, "each") == 0 && !xb_json_get(record, "slow_ranks"))
+        xb_json_add(record, "slow_ranks", xb_list_slow_ranks(&run));
     cJSON_DeleteItemFromObjectCaseSensitive(record, "stopped");
     if (stopped)
         xb_json_add_text(record, "stopped", stopped);
-    xb_json_replace(record, "complete", cJSON_CreateBool(complete));
-    xb_json_replace(record, "ratings", xb_list_ratings(record));
+    xb_json_replace(record, "complete", cJSON_CreateBool(run.is_complete));
+    xb_json_replace(record, "ratings", xb_list_ratings(&run));
+    xb_free_run_view(&run);
 }

@@ -1,10 +1,9 @@
-/* The result record, which docs/results.md describes. The file and every view are drawn from it. */
+/* Writing the result record, which docs/results.md describes. The file and every view are drawn from it. */
 #ifndef XB_RESULT_RECORD_H
 #define XB_RESULT_RECORD_H
 
-#include "base/json.h"
 #include "harness/placement.h"
-#include "harness/plan.h"
+#include "result/view.h"
 
 #define XB_FORMAT "xbench-result"
 enum { XB_FORMAT_VERSION = 2 };
@@ -18,5 +17,20 @@ void xb_record_foresee(cJSON *record, xb_plan *plan);
 
 /* `stopped` is why the run ended early, or NULL. A record with a failed case stays incomplete. */
 void xb_record_finish(cJSON *record, const char *stopped);
+
+/* Two of the lists that it adds, which verify works out again. */
+cJSON *xb_list_ratings(const xb_run_view *run);
+cJSON *xb_list_slow_ranks(const xb_run_view *run);
+
+/* One entry of `cases`, from a trial that is not pending. A ceiling sets the GB/s that later cases on its backend are
+   measured against. */
+xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **described, xb_error *error);
+
+/* The entry as it would be if all went well, but without figures. */
+cJSON *xb_foresee_case(const xb_job *job);
+
+/* For mode = each: all ranks call this with their own entry, which it takes. Rank 0, which has the record, gets the
+   entry of the median rank, or of the first that is not valid, with the figures of all in `each`. Others get NULL. */
+xb_status xb_merge_entries(cJSON **entry, const cJSON *record, double slow_margin, xb_error *error);
 
 #endif

@@ -1,12 +1,11 @@
 #include "result/size.h"
 
-#include "base/text.h"
-#include "harness/trial.h"
-#include "result/entry.h"
+#include "base/integer.h"
+#include "result/record.h"
 
 #include <stdlib.h>
 
-/* In printed bytes. A rank without figures has room for a reason in their place. */
+/* The longest reasons, as printed. A rank's takes the room of the figures that it then lacks. */
 enum { CASE_REASON_BYTES = 2200, RANK_REASON_BYTES = 400 };
 
 /* Solvers observe more, and besides the lists that grow with the problem they have some of a fixed length. */
@@ -78,12 +77,12 @@ static double name_bytes(const cJSON *place) {
     size_t longest = 0;
     const cJSON *device;
     cJSON_ArrayForEach (device, xb_json_get(place, "devices")) {
-        longest = strlen(xb_json_text(device, "name")) > longest ? strlen(xb_json_text(device, "name")) : longest;
+        longest = xb_max(longest, strlen(xb_json_text(device, "name")));
     }
     return (double)(strlen(xb_json_text(place, "host")) + longest);
 }
 
-/* Of the hosts and devices of all ranks. Those that are only planned are taken to be like this one. */
+/* The length of all ranks' host and device names. Ranks that are only planned are taken to be like this one. */
 static double all_name_bytes(const cJSON *system, unsigned ranks) {
     double bytes = 0, unlisted = ranks;
     const cJSON *rank;

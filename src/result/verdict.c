@@ -1,48 +1,109 @@
-#include "result/verdict.h"
+/* The one line that sums up a run. */
+#include "result/tables.h"
 
-#include "base/text.h"
-#include "result/case_tables.h"
-#include "result/facts.h"
-#include "result/rank_tables.h"
+#include "base/integer.h"
 #include "result/rating.h"
+#include "result/slow_ranks.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-static int count_status(const cJSON *record, const char *status) {
-    int count = 0;
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
-        count += xb_json_is(entry, "status", status);
+const char *xb_outcome_of_run(const xb_run_view *run) {
+    return run->status_counts[XB_CASE_INVALID] ? "INVALID"
+           : !run->is_complete                 ? "INCOMPLETE"
+           : run->slow_rank_count > 0          ? "SLOW"
+                                               : "VALID";
+}
+
+void xb_print_sharing(const xb_run_view *run, const char *before, const char *after, FILE *stream) {
+    static const char *const faults[2][2] = {{"shares a GPU", "share a GPU"},
+                                             {"has threads that share cores", "have threads that share cores"}};
+    for (int cores = 0; cores < 2; cores++) {
+        const xb_rank_set *set = cores ? &run->sharing_cores : &run->sharing_gpus;
+        if (set->count == 0)
+            continue;
+        fprintf(stream, "%srank%s", before, xb_plural(set->count));
+        for (int i = 0; i < set->count && i < XB_MAX_NAMED_RANKS; i++)
+            fprintf(stream, "%s %.0f", i ? "," : "", set->first[i]);
+        if (set->count > XB_MAX_NAMED_RANKS)
+            fprintf(stream, " and %d more", set->count - XB_MAX_NAMED_RANKS);
+        fprintf(stream, " %s%s", faults[cores][set->count > 1], after);
     }
-    return count;
 }
 
-const char *xb_outcome_of_run(const cJSON *record) {
-    return count_status(record, "invalid")                             ? "INVALID"
-           : !cJSON_IsTrue(xb_json_get(record, "complete"))            ? "INCOMPLETE"
-           : cJSON_GetArraySize(xb_json_get(record, "slow_ranks")) > 0 ? "SLOW"
-                                                                       : "VALID";
+static void name_rank(const xb_figures *rank, FILE *stream) {
+    const char *address = xb_address_of(rank);
+    fprintf(stream, "; rank %.0f on %s (%s%s%s)", rank->rank, rank->host, rank->device, address[0] ? ", " : "",
+            address);
 }
 
-xb_rating_terms xb_terms_of(const cJSON *record, const cJSON *rating) {
-    const bool mixes_ranks = xb_is_per_rank(record) && !xb_json_get(rating, "each"); /* as format 1 did */
-    xb_rating_terms terms;
-    xb_print(terms.text, sizeof terms.text, "rules %.16s, %s%s", xb_json_text(rating, "rules"),
-             xb_show_ranks(record).text, mixes_ranks ? ", from the median rank of each case" : "");
-    return terms;
-}
-
-static void tell_rating(const cJSON *record, FILE *stream) {
-    const cJSON *ratings = xb_json_get(record, "ratings"), *rating;
-    cJSON_ArrayForEach (rating, ratings) {
-        fprintf(stream, "%s %s GB/s on %s", rating == ratings->child ? "; rated" : ",",
-                xb_show_rate(xb_json_number(rating, "gbytes_per_second")).text, xb_json_text(rating, "backend"));
-        if (!rating->next)
-            fprintf(stream, " (%s)", xb_terms_of(record, rating).text);
+/* The first few ranks on which a case is not valid, though it is on others. */
+static void name_faulty_ranks(const xb_run_view *run, FILE *stream) {
+    xb_rank_set named = {0};
+    for (const xb_case_view *c = run->cases; c < run->cases + run->case_count; c++) {
+        bool works_elsewhere = false;
+        for (size_t i = 0; i < c->each_count; i++)
+            works_elsewhere |= c->each[i].status == XB_CASE_VALID;
+        for (const xb_figures *rank = c->each; works_elsewhere && rank < c->each + c->each_count; rank++) {
+            bool is_news = rank->status != XB_CASE_VALID;
+            for (int i = 0; i < named.count; i++)
+                is_news &= named.first[i] != rank->rank;
+            if (!is_news)
+                continue;
+            if (named.count == XB_MAX_NAMED_RANKS) {
+                fputs("; the result names more", stream);
+                return;
+            }
+            named.first[named.count++] = rank->rank;
+            name_rank(rank, stream);
+            fprintf(stream, " has %s %s", c->benchmark, xb_status_names[rank->status]);
+        }
     }
+}
+
+static void name_slowest_ranks(const xb_run_view *run, FILE *stream) {
+    const xb_figures *slowest[XB_MAX_NAMED_RANKS + 1]; /* in rising order; the last place is for one that drops out */
+    const size_t count = run->slow_rank_count, named = xb_min(count, XB_MAX_NAMED_RANKS);
+    for (size_t i = 0; i < count; i++) {
+        const xb_figures *slow = &run->slow_ranks[i].figures;
+        size_t place = xb_min(i, XB_MAX_NAMED_RANKS);
+        for (; place > 0 && slow->fraction_of_median < slowest[place - 1]->fraction_of_median; place--)
+            slowest[place] = slowest[place - 1];
+        slowest[place] = slow;
+    }
+    for (size_t i = 0; i < named; i++) {
+        name_rank(slowest[i], stream);
+        fprintf(stream, " is at %.0f%% of the median", 100 * slowest[i]->fraction_of_median);
+    }
+    if (count > named)
+        fprintf(stream, "; %zu more %s slow", count - named, count == named + 1 ? "is" : "are");
+}
+
+static void name_doubtful_rank(const xb_run_view *run, FILE *stream) {
+    const xb_figures *slowest = NULL;
+    const char *its_benchmark = "";
+    int cases = 0;
+    for (const xb_case_view *c = run->cases; c < run->cases + run->case_count; c++) {
+        const xb_figures *doubtful = xb_find_doubtful_rank(c->each, c->each_count, run->slow_margin);
+        cases += doubtful != NULL;
+        if (doubtful && (!slowest || doubtful->fraction_of_median < slowest->fraction_of_median))
+            slowest = doubtful, its_benchmark = c->benchmark;
+    }
+    if (!slowest)
+        return;
+    fprintf(stream, "; %d case%s too much to judge every rank", cases, cases == 1 ? " scatters" : "s scatter");
+    name_rank(slowest, stream);
+    fprintf(stream, " may be slow, at %.0f%% of the median in %s", 100 * slowest->fraction_of_median, its_benchmark);
+}
+
+static void tell_rating(const xb_run_view *run, FILE *stream) {
+    for (size_t d = 0; run->is_rated && d < run->device_count; d++)
+        fprintf(stream, "%s %s GB/s on %s", d == 0 ? "; rated" : ",",
+                xb_show_rate(run->devices[d].rating.gbytes_per_second).text, run->devices[d].backend);
+    if (run->is_rated)
+        fprintf(stream, " (%s)", xb_terms_of(run, &run->devices->rating).text);
     xb_error reason;
-    if (xb_is_nearly_rated(record) && xb_check_ratable(record, &reason) != XB_OK)
+    if (xb_is_nearly_rated(run) && xb_check_ratable(run, &reason) != XB_OK)
         fprintf(stream, "; not rated: %s", reason.message);
 }
 
@@ -54,35 +115,36 @@ static void print_masked(const char *before, const char *text, FILE *stream) {
         fprintf(stream, "%s%s", before, masked);
 }
 
-static void print_reasons(const cJSON *record, bool tells_rating, FILE *stream) {
-    const int invalid = count_status(record, "invalid"), failed = count_status(record, "failed"),
-              skipped = count_status(record, "skipped");
-    const double planned = xb_json_number(record, "planned_cases");
-    fprintf(stream, "%d of %.0f case%s valid", count_status(record, "valid"), planned, xb_plural(planned));
+static void print_reasons(const xb_run_view *run, bool tells_rating, FILE *stream) {
+    const int invalid = run->status_counts[XB_CASE_INVALID], failed = run->status_counts[XB_CASE_FAILED],
+              skipped = run->status_counts[XB_CASE_SKIPPED];
+    const double planned = run->planned_cases;
+    fprintf(stream, "%d of %.0f case%s valid", run->status_counts[XB_CASE_VALID], planned, xb_plural(planned));
     if (invalid)
         fprintf(stream, "; %d failed %s checks", invalid, invalid == 1 ? "its" : "their");
-    if (invalid && !xb_json_is(record, "inject", "none"))
-        fprintf(stream, " (--inject %s)", xb_json_text(record, "inject"));
+    if (invalid && strcmp(run->inject, "none") != 0)
+        fprintf(stream, " (--inject %s)", run->inject);
     if (failed)
         fprintf(stream, "; %d could not run", failed);
     if (skipped)
         fprintf(stream, "; %d skipped", skipped);
-    xb_name_faulty_ranks(record, stream);
-    xb_name_slow_ranks(record, stream);
-    xb_print_sharing(record, "; ", "", stream);
-    print_masked("; ", xb_json_text(record, "stopped"), stream);
+    name_faulty_ranks(run, stream);
+    name_slowest_ranks(run, stream);
+    name_doubtful_rank(run, stream);
+    xb_print_sharing(run, "; ", "", stream);
+    print_masked("; ", run->stopped, stream);
     if (tells_rating)
-        tell_rating(record, stream);
-    print_masked("; declared changes: ", xb_declared_changes(record), stream);
+        tell_rating(run, stream);
+    print_masked("; declared changes: ", run->changes, stream);
 }
 
-xb_status xb_describe_run(const cJSON *record, char **text, xb_error *error) {
+xb_status xb_describe_run(const xb_run_view *run, char **text, xb_error *error) {
     size_t length;
     *text = NULL;
     FILE *stream = open_memstream(text, &length);
     if (!stream)
         return XB_OUT_OF_MEMORY(error);
-    print_reasons(record, true, stream);
+    print_reasons(run, true, stream);
     const bool is_cut = ferror(stream);
     if (fclose(stream) == 0 && !is_cut && *text) {
         xb_make_printable(*text, false);
@@ -93,9 +155,9 @@ xb_status xb_describe_run(const cJSON *record, char **text, xb_error *error) {
     return XB_OUT_OF_MEMORY(error);
 }
 
-void xb_print_verdict(const cJSON *record, const char *path, bool tells_rating, FILE *stream) {
-    fprintf(stream, "%s: ", xb_outcome_of_run(record));
-    print_reasons(record, tells_rating, stream);
+void xb_print_verdict(const xb_run_view *run, const char *path, bool tells_rating, FILE *stream) {
+    fprintf(stream, "%s: ", xb_outcome_of_run(run));
+    print_reasons(run, tells_rating, stream);
     print_masked("; result in ", path, stream);
     fputc('\n', stream);
 }

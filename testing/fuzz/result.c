@@ -6,14 +6,13 @@
 #include "analysis/submit/redaction.h"
 #include "analysis/verify/verify.h"
 #include "result/digest.h"
-#include "result/facts.h"
 #include "result/reader.h"
 
-static void show(cJSON *record) {
+static void show(xb_stored_result *result) {
     static FILE *nowhere;
     nowhere = nowhere ? nowhere : fopen("/dev/null", "w");
     xb_error error = {""};
-    const xb_collection results = {&(xb_stored_result){"r.json", record}, .count = 1}, same = results;
+    const xb_collection results = {result, .count = 1}, same = results;
     xb_ranking ranking;
     require(xb_rank_results(&results, &ranking, &error) == XB_OK &&
                 xb_write_text_report(&ranking, nowhere, &error) == XB_OK &&
@@ -23,13 +22,13 @@ static void show(cJSON *record) {
     free(ranking.rows);
     cJSON *comparison;
     const xb_question question = {
-        .a.results = &results, .b.results = xb_devices_of(record)->child->next ? &results : &same, .margin = 0.03};
+        .a.results = &results, .b.results = result->run.device_count > 1 ? &results : &same, .margin = 0.03};
     if (accepts(xb_compare(&question, &comparison, &error), &error)) {
         xb_print_comparison(comparison, nowhere, &error);
         xb_print_comparison_as_csv(comparison, nowhere);
     }
     cJSON_Delete(comparison);
-    xb_redact(record, &error);
+    xb_redact(result->record, &error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
@@ -39,8 +38,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     if (accepts(xb_parse_result((const char *)bytes, length, &record, &error), &error) &&
         xb_json_digest(record, &digest, &error) == XB_OK) {
         xb_json_replace(record, "sha256", cJSON_CreateString(digest.hex));
-        if (accepts(xb_verify_result(record, &(size_t){0}, &error), &error))
-            show(record);
+        xb_stored_result result = {"r.json", .record = record};
+        if (accepts(xb_verify_result(record, &result.run, &result.trusted_cases, &error), &error))
+            show(&result);
+        xb_free_run_view(&result.run);
     }
     cJSON_Delete(record);
     return 0;

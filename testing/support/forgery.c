@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "result/digest.h"
-#include "result/per_rank.h"
-#include "result/rating.h"
+#include "result/record.h"
+#include "result/slow_ranks.h"
 
 cJSON *json_at(const cJSON *root, const char *path) {
     char steps[256];
@@ -72,12 +72,23 @@ void slow_down_case(const cJSON *entry, double factor) {
     }
 }
 
+static void replace_list(const cJSON *record, const char *key, cJSON *(*make_list)(const xb_run_view *)) {
+    xb_run_view run;
+    assert_ok(xb_view_run(record, &run, &last_error));
+    xb_json_replace((cJSON *)record, key, make_list(&run));
+    xb_free_run_view(&run);
+}
+
+void rate_again(const cJSON *record) {
+    replace_list(record, "ratings", xb_list_ratings);
+}
+
 void slow_down(const cJSON *record, double factor) {
     const cJSON *entry;
     cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
         slow_down_case(entry, factor);
     }
-    xb_json_replace((cJSON *)record, "ratings", xb_list_ratings(record));
+    rate_again(record);
 }
 
 static cJSON *run_on_rank(const cJSON *entry, double factor) {
@@ -95,17 +106,20 @@ static cJSON *spread_case(const cJSON *entry, int index, int ranks, double (*fac
     for (int rank = 0; rank < ranks; rank++)
         xb_json_add(each, NULL, run_on_rank(entry, factor(rank, index)));
     xb_rank_test test;
-    assert_ok(xb_make_rank_test(each, 0.05, &test, &last_error));
+    size_t count;
+    xb_figures *figures = xb_view_figures(each, &count);
+    assert_ok(xb_make_rank_test(figures, count, 0.05, &test, &last_error));
     int rank = 0;
     cJSON_ArrayForEach (own, each) {
-        if (!whole && xb_speed_of_rank(own) == test.pace.median)
+        if (!whole && xb_speed_of_rank(&figures[rank]) == test.pace.median)
             whole = cJSON_Duplicate(own, true);
-        xb_json_add_number(own, "rank", rank++);
+        xb_json_add_number(own, "rank", rank);
         change(own, "host", "\"node\""), change(own, "uuid", "null"), change(own, "pci_address", "null");
         xb_json_add_number(own, "rating_gflops", xb_json_number(json_at(own, "observables"), "rating_gflops"));
-        xb_json_add_number(own, "fraction_of_median", xb_speed_of_rank(own) / test.pace.median);
-        change(own, "slow", xb_is_slow_rank(own, &test) ? "true" : "false");
+        xb_json_add_number(own, "fraction_of_median", xb_speed_of_rank(&figures[rank]) / test.pace.median);
+        change(own, "slow", xb_is_slow_rank(&figures[rank++], &test) ? "true" : "false");
     }
+    cJSON_free(figures);
     xb_json_add(whole, "each", each);
     return whole;
 }
@@ -122,8 +136,8 @@ void spread_over_ranks(const cJSON *record, int ranks, double (*factor)(int rank
     }
     for (int i = 0; i < case_count(record); i++)
         cJSON_ReplaceItemInArray(json_at(record, "cases"), i, spread_case(case_at(record, i), i, ranks, factor));
-    xb_json_replace((cJSON *)record, "slow_ranks", xb_list_slow_ranks(record));
-    xb_json_replace((cJSON *)record, "ratings", xb_list_ratings(record));
+    replace_list(record, "slow_ranks", xb_list_slow_ranks);
+    rate_again(record);
 }
 
 void write_sealed(const char *path, const cJSON *record) {

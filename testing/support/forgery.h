@@ -25,6 +25,9 @@ void slow_down(const cJSON *record, double factor);
    keep their time. */
 void spread_over_ranks(const cJSON *record, int ranks, double (*factor)(int rank, int case_index));
 
+/* Works out the ratings again, after a change. */
+void rate_again(const cJSON *record);
+
 /* With a right digest. */
 void write_sealed(const char *path, const cJSON *record);
 

@@ -111,7 +111,9 @@ const cJSON *parse_file(const char *path) {
 
 const cJSON *take_result(const char *path) {
     const cJSON *result = parse_file(path);
-    assert_ok(xb_verify_result(result, &(size_t){0}, &last_error));
+    xb_run_view run = {0};
+    assert_ok(xb_verify_result(result, &run, &(size_t){0}, &last_error));
+    xb_free_run_view(&run);
     assert_int_equal(remove(path), 0);
     return result;
 }

@@ -4,16 +4,13 @@
 #include "analysis/compare/interval.h"
 #include "base/integer.h"
 #include "base/text.h"
-#include "result/facts.h"
 
 #include <string.h>
 
-enum { MAX_BACKENDS = 16 };
-
 typedef struct {
-    const char *names[MAX_BACKENDS];
+    const char *names[XB_MAX_RESULT_DEVICES];
     size_t count;
-    bool is_paired[MAX_BACKENDS];
+    bool is_paired[XB_MAX_RESULT_DEVICES];
 } backend_list;
 
 static size_t place_in(const backend_list *list, const char *name) {
@@ -23,15 +20,15 @@ static size_t place_in(const backend_list *list, const char *name) {
     return place;
 }
 
-/* All of a side's, or the one that it names. */
+/* Lists all the backends of a side, or the one that it names. */
 static xb_status list_backends(xb_side side, backend_list *list, xb_error *error) {
     char all[256] = "";
     *list = (backend_list){0};
     for (size_t i = 0; i < side.results->count; i++) {
-        const cJSON *device;
-        cJSON_ArrayForEach (device, xb_devices_of(side.results->results[i].record)) {
-            const char *name = xb_json_text(device, "backend");
-            if (list->count < MAX_BACKENDS && place_in(list, name) == list->count) {
+        const xb_run_view *run = &side.results->results[i].run;
+        for (size_t d = 0; d < run->device_count; d++) {
+            const char *name = run->devices[d].backend;
+            if (list->count < XB_MAX_RESULT_DEVICES && place_in(list, name) == list->count) {
                 list->names[list->count++] = name;
                 xb_list_add(all, sizeof all, ", ", name);
             }
@@ -89,37 +86,33 @@ static xb_status compare_backends(const xb_question *question, cJSON *comparison
 }
 
 /* Only the cases of `backend` count, unless it is NULL. */
-static bool has_status(const cJSON *record, const char *backend, const char *status) {
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, xb_json_get(record, "cases")) {
-        if (xb_json_is(entry, "status", status) && (!backend || xb_json_is(entry, "backend", backend)))
+static bool has_status(const xb_run_view *run, const char *backend, xb_case_status status) {
+    for (const xb_case_view *c = run->cases; c < run->cases + run->case_count; c++)
+        if (c->figures.status == status && (!backend || strcmp(c->backend, backend) == 0))
             return true;
-    }
     return false;
 }
 
-static bool is_invalid(const cJSON *record, const char *backend) {
-    return has_status(record, backend, "invalid");
+static bool is_invalid(const xb_run_view *run, const char *backend) {
+    return has_status(run, backend, XB_CASE_INVALID);
 }
 
 /* A run that reached its end is complete for a backend on which no case failed. */
-static bool is_incomplete(const cJSON *record, const char *backend) {
-    const bool has_ended = !xb_json_get(record, "stopped") &&
-                           cJSON_GetArraySize(xb_json_get(record, "cases")) == xb_json_number(record, "planned_cases");
-    if (has_ended && has_status(record, NULL, "failed"))
-        return has_status(record, backend, "failed");
-    return !cJSON_IsTrue(xb_json_get(record, "complete"));
+static bool is_incomplete(const xb_run_view *run, const char *backend) {
+    const bool has_ended = !run->stopped[0] && (double)run->case_count == run->planned_cases;
+    return has_ended && run->status_counts[XB_CASE_FAILED] ? has_status(run, backend, XB_CASE_FAILED)
+                                                           : !run->is_complete;
 }
 
 static void add_faults(cJSON *faults, xb_side side, const char *letter) {
     static const struct {
         const char *name;
-        bool (*holds)(const cJSON *record, const char *backend);
+        bool (*holds)(const xb_run_view *run, const char *backend);
     } kinds[] = {{"incomplete", is_incomplete}, {"invalid", is_invalid}};
     for (size_t kind = 0; kind < XB_COUNT(kinds); kind++) {
         cJSON *files = NULL;
         for (size_t i = 0; i < side.results->count; i++) {
-            if (!kinds[kind].holds(side.results->results[i].record, side.backend))
+            if (!kinds[kind].holds(&side.results->results[i].run, side.backend))
                 continue;
             if (!files) {
                 cJSON *fault = xb_json_add(faults, NULL, cJSON_CreateObject());
@@ -156,10 +149,10 @@ static void add_verdict(cJSON *comparison) {
                     cJSON_IsTrue(xb_json_get(row, "counts")) && xb_json_is(row, "verdict", xb_verdict_names[verdict]);
         }
     }
-    cJSON *stats = xb_json_add(comparison, "tally", cJSON_CreateObject());
+    cJSON *totals = xb_json_add(comparison, "tally", cJSON_CreateObject());
     int gravest = has_slow_rank ? XB_SLOWER : has_gap ? XB_NOT_COMPARABLE : XB_EQUIVALENT;
     for (int verdict = 0; verdict < XB_VERDICTS; verdict++) {
-        xb_json_add_number(stats, xb_verdict_names[verdict], counts[verdict]);
+        xb_json_add_number(totals, xb_verdict_names[verdict], counts[verdict]);
         gravest = counts[verdict] > 0 && verdict > gravest ? verdict : gravest;
     }
     const bool has_fault = cJSON_GetArraySize(xb_json_get(comparison, "faults")) > 0;

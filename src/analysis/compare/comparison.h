@@ -17,7 +17,7 @@ typedef struct {
     double margin;
 } xb_question;
 
-/* The caller deletes it, also after a failure. */
+/* The caller deletes the comparison, also after a failure. */
 xb_status xb_compare(const xb_question *question, cJSON **comparison, xb_error *error);
 
 /* Fills one entry of its `pairs`. */
@@ -26,7 +26,7 @@ xb_status xb_compare_pair(const xb_question *question, cJSON *described, xb_erro
 /* Whether some pair has the same backend on both sides. Further backends of a side then do not count. */
 bool xb_shares_backend(const cJSON *comparison);
 
-/* The exit code. */
+/* The exit code that the verdict asks for. */
 xb_status xb_outcome_of(const cJSON *comparison);
 
 xb_status xb_print_comparison(const cJSON *comparison, FILE *stream, xb_error *error);

@@ -7,8 +7,8 @@
 /* One case on one side, in logarithms of speed. Starts zeroed. */
 typedef struct {
     size_t launches;
-    double mean, squares; /* of the launches' medians: Welford's sums */
-    double low, high;     /* of all their intervals; NaN if one has none */
+    double mean, squares; /* Welford's sums over the launches' medians */
+    double low, high;     /* the span of all their intervals; NaN if one has none */
 } xb_speeds;
 
 void xb_add_launch(xb_speeds *speeds, double median, double low, double high);
@@ -18,14 +18,14 @@ typedef struct {
     double ratio, low, high;
 } xb_contrast;
 
-/* |t| exceeds it with probability `risk`. The degrees of freedom are rounded down. */
+/* The value that Student's |t| exceeds with probability `risk`. The degrees of freedom are rounded down. */
 double xb_student_point(double freedom, double risk);
 
 /* Welch's interval, which misses with probability `risk`. If one side has a single launch, it is taken to scatter as
    the other side's repeats do, which gives Student's prediction interval. */
 xb_contrast xb_contrast_launches(const xb_speeds *a, const xb_speeds *b, double risk);
 
-/* The reaches of the sides' own intervals, added in quadrature, and a further factor each way. */
+/* For single launches: the half-widths of their own intervals, added in quadrature, and a further factor each way. */
 xb_contrast xb_contrast_rounds(const xb_speeds *a, const xb_speeds *b, double allowance);
 
 typedef enum { XB_EQUIVALENT, XB_FASTER, XB_INCONCLUSIVE, XB_NOT_COMPARABLE, XB_SLOWER, XB_VERDICTS } xb_verdict;

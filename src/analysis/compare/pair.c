@@ -4,7 +4,6 @@
 #include "analysis/compare/interval.h"
 #include "analysis/compare/series.h"
 #include "base/text.h"
-#include "harness/benchmark.h"
 #include "result/matching.h"
 
 #include <math.h>
@@ -18,41 +17,34 @@
 #define UNSTEADY_ALLOWANCE 1.5
 #define LAUNCH_BOUND_SECONDS 20e-6
 
-/* One case of a series. */
+/* One case over the launches of a side. */
 typedef struct {
     xb_speeds speeds;
-    const cJSON *entry, *not_valid;
+    const xb_case_view *first, *not_valid;
     double log_seconds, log_gbytes, allowance;
     bool mixes_ranks, lacks_digest;
-} figures;
+} case_series;
 
-/* Infinite for a bare launch, which can take twice as long in the next process. */
-static double allowance_for(const cJSON *entry, const xb_series *s) {
-    const cJSON *flags = xb_json_get(entry, "flags");
-    const double median = xb_json_number(xb_json_get(entry, "seconds"), "median");
-    const double step = fmin(median, xb_json_number(xb_json_get(entry, "observables"), "seconds_per_iteration"));
-    if (xb_json_number(entry, "gbytes_per_second") == 0)
+/* The allowance is infinite for a bare launch, which can take twice as long in the next process. */
+static double allowance_for(const xb_case_view *c, const xb_series *s) {
+    if (c->figures.gbytes_per_second == 0)
         return INFINITY;
-    if (s->cpu_unrest > 0)
-        return UNSTEADY_ALLOWANCE * s->cpu_unrest;
-    if (step < LAUNCH_BOUND_SECONDS)
+    if (s->cpu_noise > 0)
+        return UNSTEADY_ALLOWANCE * s->cpu_noise;
+    if (fmin(c->figures.seconds.median, c->seconds_per_iteration) < LAUNCH_BOUND_SECONDS)
         return UNSTEADY_ALLOWANCE;
-    return xb_json_lists(flags, "cache-resident") || xb_json_lists(flags, "unstable") ? FLAGGED_GPU_ALLOWANCE
-                                                                                      : STEADY_GPU_ALLOWANCE;
+    return c->figures.flags & (XB_CACHE_RESIDENT | XB_UNSTABLE) ? FLAGGED_GPU_ALLOWANCE : STEADY_GPU_ALLOWANCE;
 }
 
-/* HPCG charges for set-up and extra iterations, and ceilings differ in size. NaN for all else, which goes by time. */
-static double rate_of(const cJSON *entry) {
-    const double rating = xb_json_number(xb_json_get(entry, "observables"), "rating_gflops");
-    return rating > 0 && xb_json_is(entry, "benchmark", "hpcg.cg") ? rating
-           : cJSON_IsTrue(xb_json_get(entry, "ceiling"))           ? xb_json_number(entry, "gbytes_per_second")
-                                                                   : NAN;
+/* The rate by which a case is compared: its figure of merit, or the GB/s of a ceiling, since ceilings differ in size.
+   NaN for all other cases, which go by their time. */
+static double rate_of(const xb_case_view *c) {
+    return c->figures.merit > 0 ? c->figures.merit : c->is_ceiling ? c->figures.gbytes_per_second : NAN;
 }
 
 static const char *seed_of(const xb_listed_case *c, const xb_series pair[2]) {
     const size_t in_a = pair[0].side.results->count, side = c->source >= in_a;
-    return xb_json_text(xb_json_get(pair[side].side.results->results[c->source - side * in_a].record, "settings"),
-                        "seed");
+    return xb_json_text(pair[side].side.results->results[c->source - side * in_a].run.settings, "seed");
 }
 
 /* The gravest comes last. */
@@ -61,14 +53,12 @@ typedef enum { SAME_WORK, OTHER_ITERATIONS, OTHER_WORK } work_difference;
 /* A process grid changes the work a little, through the shape of the whole problem. Rounding changes the iterations
    that a solver takes on one problem, but another seed makes another problem. */
 static work_difference compare_work(const xb_listed_case *a, const xb_listed_case *b, const xb_series pair[2]) {
-    if (!isnan(rate_of(a->entry)) || cJSON_Compare(xb_json_get(a->entry, "work"), xb_json_get(b->entry, "work"), true))
+    if (!isnan(rate_of(a->view)) || xb_has_same_work(&a->view->figures, &b->view->figures))
         return SAME_WORK;
-    const xb_benchmark *benchmark;
-    if (xb_find_benchmark(xb_json_text(a->entry, "benchmark"), &benchmark, &(xb_error){""}) == XB_OK &&
-        benchmark->count_work)
+    if (a->view->definition && a->view->definition->count_work)
         return strcmp(seed_of(a, pair), seed_of(b, pair)) == 0 ? OTHER_ITERATIONS : OTHER_WORK;
-    const char *grid = xb_json_text(xb_json_get(a->entry, "parameters"), "process_grid");
-    return xb_json_is(xb_json_get(b->entry, "parameters"), "process_grid", grid) ? OTHER_WORK : SAME_WORK;
+    const char *grid = xb_json_text(a->view->parameters, "process_grid");
+    return xb_json_is(b->view->parameters, "process_grid", grid) ? OTHER_WORK : SAME_WORK;
 }
 
 static work_difference gravest_difference(xb_match match, const xb_series pair[2]) {
@@ -80,41 +70,39 @@ static work_difference gravest_difference(xb_match match, const xb_series pair[2
     return gravest;
 }
 
-static void add_entry(figures *f, const cJSON *entry, const xb_series *s) {
-    f->entry = f->entry ? f->entry : entry;
-    f->mixes_ranks |= xb_json_number(entry, "ranks") != xb_json_number(f->entry, "ranks");
-    if (!xb_json_is(entry, "status", "valid")) {
-        f->not_valid = entry;
+static void add_launch(case_series *f, const xb_case_view *c, const xb_series *s) {
+    f->first = f->first ? f->first : c;
+    f->mixes_ranks |= c->ranks != f->first->ranks;
+    if (c->figures.status != XB_CASE_VALID) {
+        f->not_valid = c;
         return;
     }
-    const cJSON *seconds = xb_json_get(entry, "seconds"), *interval = xb_json_get(seconds, "ci95");
-    const double median = xb_json_number(seconds, "median"),
-                 speed = isnan(rate_of(entry)) ? 1 / median : rate_of(entry);
-    xb_add_launch(&f->speeds, log(speed), log(speed * median / xb_json_element(interval, 1)),
-                  log(speed * median / xb_json_element(interval, 0)));
+    const xb_statistics *seconds = &c->figures.seconds;
+    const double median = seconds->median, speed = isnan(rate_of(c)) ? 1 / median : rate_of(c);
+    xb_add_launch(&f->speeds, log(speed), log(speed * median / seconds->high), log(speed * median / seconds->low));
     f->log_seconds += log(median);
-    f->log_gbytes += log(xb_json_number(entry, "gbytes_per_second"));
-    f->allowance = fmax(f->allowance, allowance_for(entry, s));
+    f->log_gbytes += log(c->figures.gbytes_per_second);
+    f->allowance = fmax(f->allowance, allowance_for(c, s));
 }
 
 /* Leaves the reason empty if the two can be compared. */
-static void find_skip_reason(const xb_series pair[2], const figures sides[2], char *reason, size_t size) {
+static void find_why_incomparable(const xb_series pair[2], const case_series sides[2], char *reason, size_t size) {
     reason[0] = '\0';
     for (int i = 0; i < 2; i++)
-        if (!sides[i].entry)
+        if (!sides[i].first)
             xb_print(reason, size, "only in %c", "BA"[i]);
     for (int i = 0; i < 2 && !reason[0]; i++)
         if (sides[i].not_valid)
-            xb_print(reason, size, "%s in %c", xb_json_text(sides[i].not_valid, "status"), "AB"[i]);
+            xb_print(reason, size, "%s in %c", xb_status_names[sides[i].not_valid->figures.status], "AB"[i]);
     for (int i = 0; i < 2 && !reason[0]; i++)
         if (sides[i].speeds.launches < pair[i].launches)
             xb_print(reason, size, "in only %zu of the %zu launches of %c", sides[i].speeds.launches, pair[i].launches,
                      "AB"[i]);
     if (!reason[0] && (sides[0].mixes_ranks || sides[1].mixes_ranks))
         xb_print(reason, size, "the repeats differ in their ranks");
-    if (!reason[0] && xb_json_number(sides[0].entry, "ranks") != xb_json_number(sides[1].entry, "ranks"))
-        xb_print(reason, size, "the ranks number %.0f in A and %.0f in B", xb_json_number(sides[0].entry, "ranks"),
-                 xb_json_number(sides[1].entry, "ranks"));
+    if (!reason[0] && sides[0].first->ranks != sides[1].first->ranks)
+        xb_print(reason, size, "the ranks number %.0f in A and %.0f in B", sides[0].first->ranks,
+                 sides[1].first->ranks);
 }
 
 static void add_contrast(cJSON *row, xb_contrast contrast, xb_verdict verdict) {
@@ -126,7 +114,7 @@ static void add_contrast(cJSON *row, xb_contrast contrast, xb_verdict verdict) {
     xb_json_add_text(row, "verdict", xb_verdict_names[verdict]);
 }
 
-static cJSON *describe_figures(const figures *f) {
+static cJSON *describe_figures(const case_series *f) {
     cJSON *described = cJSON_CreateObject();
     const double launches = (double)f->speeds.launches;
     xb_json_add_number(described, "launches", launches);
@@ -135,15 +123,15 @@ static cJSON *describe_figures(const figures *f) {
     return described;
 }
 
-static bool has_repeats(const figures sides[2]) {
+static bool has_repeats(const case_series sides[2]) {
     return sides[0].speeds.launches > 1 || sides[1].speeds.launches > 1;
 }
 
-static xb_contrast contrast_of(const xb_series pair[2], const figures sides[2], const char **scope,
+static xb_contrast contrast_of(const xb_series pair[2], const case_series sides[2], const char **scope,
                                const char **why_unbounded) {
     const xb_speeds *a = &sides[0].speeds, *b = &sides[1].speeds;
-    const bool is_one_process = pair[0].launches == 1 && pair[1].launches == 1 &&
-                                strcmp(xb_run_identity(pair[0].first), xb_run_identity(pair[1].first)) == 0;
+    const bool is_one_process =
+        pair[0].launches == 1 && pair[1].launches == 1 && strcmp(pair[0].first->identity, pair[1].first->identity) == 0;
     *scope = is_one_process                       ? "within one process"
              : a->launches > 1 && b->launches > 1 ? "over launches"
              : has_repeats(sides)                 ? "one against repeats"
@@ -161,7 +149,7 @@ static xb_contrast contrast_of(const xb_series pair[2], const figures sides[2], 
 }
 
 /* Of many cases, some will stand out by chance. So to be faster or slower, one must be so at its share of the risk. */
-static xb_verdict judge(xb_contrast contrast, const figures sides[2], double margin, double cases,
+static xb_verdict judge(xb_contrast contrast, const case_series sides[2], double margin, double cases,
                         const char **reason) {
     const xb_verdict verdict = xb_judge(contrast, margin);
     if ((verdict != XB_FASTER && verdict != XB_SLOWER) || !has_repeats(sides) ||
@@ -173,38 +161,39 @@ static xb_verdict judge(xb_contrast contrast, const figures sides[2], double mar
 
 /* The contrast is NaN if the case is not comparable. */
 static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pair[2], double margin, double cases) {
-    figures sides[2] = {0};
+    case_series sides[2] = {0};
     for (const xb_listed_case *c = match.first; c < match.end; c++) {
         const size_t side = c->source >= pair[0].side.results->count;
-        add_entry(&sides[side], c->entry, &pair[side]);
+        add_launch(&sides[side], c->view, &pair[side]);
         sides[side].lacks_digest |= c->lacks_digest;
     }
-    char skip_reason[96];
-    find_skip_reason(pair, sides, skip_reason, sizeof skip_reason);
-    if (match.first->has_other_inputs && !(sides[0].entry && sides[1].entry))
-        xb_list_add(skip_reason, sizeof skip_reason, ": ", "the inputs differ");
-    const work_difference work = skip_reason[0] ? SAME_WORK : gravest_difference(match, pair);
+    char why_incomparable[96];
+    find_why_incomparable(pair, sides, why_incomparable, sizeof why_incomparable);
+    if (match.first->has_other_inputs && !(sides[0].first && sides[1].first))
+        xb_list_add(why_incomparable, sizeof why_incomparable, ": ", "the inputs differ");
+    const work_difference work = why_incomparable[0] ? SAME_WORK : gravest_difference(match, pair);
     if (work == OTHER_WORK)
-        xb_print(skip_reason, sizeof skip_reason, "the work differs");
-    const char *scope = NULL, *reason = skip_reason;
+        xb_print(why_incomparable, sizeof why_incomparable, "the work differs");
+    const char *scope = NULL, *reason = why_incomparable;
     const xb_contrast contrast =
-        skip_reason[0] ? (xb_contrast){NAN, NAN, NAN} : contrast_of(pair, sides, &scope, &reason);
+        why_incomparable[0] ? (xb_contrast){NAN, NAN, NAN} : contrast_of(pair, sides, &scope, &reason);
     xb_json_add_text(row, "case", match.first->name);
-    xb_json_add_text(row, "benchmark", xb_json_text(match.first->entry, "benchmark"));
-    xb_json_add_text(row, "label", xb_json_text(match.first->entry, "label"));
-    xb_json_add(row, "parameters", cJSON_Duplicate(xb_json_get(match.first->entry, "parameters"), true));
+    xb_json_add_text(row, "benchmark", match.first->view->benchmark);
+    xb_json_add_text(row, "label", match.first->view->label);
+    xb_json_add(row, "parameters", cJSON_Duplicate(match.first->view->parameters, true));
     xb_json_add(row, "a", describe_figures(&sides[0]));
     xb_json_add(row, "b", describe_figures(&sides[1]));
-    add_contrast(row, contrast, skip_reason[0] ? XB_NOT_COMPARABLE : judge(contrast, sides, margin, cases, &reason));
+    add_contrast(row, contrast,
+                 why_incomparable[0] ? XB_NOT_COMPARABLE : judge(contrast, sides, margin, cases, &reason));
     xb_json_add_text(row, "scope", scope);
     if (!reason[0] && work == OTHER_ITERATIONS)
         reason = "the solves took different numbers of iterations";
     if (!reason[0] && (sides[0].lacks_digest || sides[1].lacks_digest))
         reason = "the input is known by its name and work, without a digest";
     xb_json_add_text(row, "reason", reason[0] ? reason : NULL);
-    const bool is_due =
-        sides[0].entry && !(sides[0].speeds.launches == 0 && xb_json_is(sides[0].not_valid, "status", "skipped"));
-    xb_json_add(row, "counts", cJSON_CreateBool(is_due));
+    const bool counts =
+        sides[0].first && !(sides[0].speeds.launches == 0 && sides[0].not_valid->figures.status == XB_CASE_SKIPPED);
+    xb_json_add(row, "counts", cJSON_CreateBool(counts));
     return contrast;
 }
 
@@ -220,7 +209,7 @@ static void describe_cases(cJSON *described, const xb_case_list *list, const xb_
     XB_FOR_MATCHES (match, list) {
         const xb_contrast contrast =
             describe_match(xb_json_add(rows, NULL, cJSON_CreateObject()), match, pair, margin, cases);
-        const size_t kind = xb_json_number(match.first->entry, "gbytes_per_second") > 0;
+        const size_t kind = match.first->view->figures.gbytes_per_second > 0;
         if (isnan(contrast.ratio))
             continue;
         sums[kind].ratio += contrast.ratio, sums[kind].low += contrast.low, sums[kind].high += contrast.high;
@@ -242,7 +231,7 @@ xb_status xb_compare_pair(const xb_question *question, cJSON *described, xb_erro
     xb_status status = XB_OK;
     for (size_t side = 0, source = 0; side < 2; side++)
         for (size_t i = 0; i < pair[side].side.results->count && status == XB_OK; i++)
-            status = xb_list_cases(&list, pair[side].side.results->results[i].record, pair[side].side.backend, source++,
+            status = xb_list_cases(&list, &pair[side].side.results->results[i].run, pair[side].side.backend, source++,
                                    error);
     xb_match_cases(&list);
     describe_cases(described, &list, pair, question->margin);

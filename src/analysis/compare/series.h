@@ -7,8 +7,8 @@
 typedef struct {
     xb_side side;
     size_t launches;
-    const cJSON *first; /* the record of its first launch */
-    double cpu_unrest;  /* on a CPU, the widest interval of any case, as a factor; else 0 */
+    const xb_run_view *first; /* its first launch */
+    double cpu_noise;         /* on a CPU, the widest interval of any case, as a factor; else 0 */
 } xb_series;
 
 xb_series xb_series_of(xb_side side);

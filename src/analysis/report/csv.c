@@ -3,29 +3,15 @@
 
 #include "base/csv.h"
 #include "base/integer.h"
-#include "base/text.h"
-#include "result/facts.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static const char *const texts[] = {"backend", "device", "benchmark", "label", "status", "reason"};
-
-static const struct {
-    const char *heading, *object, *key; /* the object is a member of the case, or NULL for the case itself */
-} numbers[] = {
-    {"ranks", NULL, "ranks"},
-    {"flops", "work", "flops"},
-    {"bytes", "work", "bytes"},
-    {"median_seconds", "seconds", "median"},
-    {"variance", "seconds", "variance"},
-    {"gflops", NULL, "gflops"},
-    {"gbytes_per_second", NULL, "gbytes_per_second"},
-    {"fraction_of_triad", NULL, "fraction_of_triad"},
-    {"hpcg_rating_gflops", "observables", "rating_gflops"},
-    {"joules_per_run", "energy", "joules_per_run"},
-    {"gbytes_per_joule", "energy", "gbytes_per_joule"},
-};
+static const char headings[] =
+    "file,site,system,host,started,backend,device,benchmark,label,status,reason,parameters,"
+    "ranks,flops,bytes,median_seconds,variance,gflops,gbytes_per_second,fraction_of_triad,hpcg_rating_gflops,"
+    "joules_per_run,gbytes_per_joule,ci95_low_seconds,ci95_high_seconds,"
+    "flags,xbench_rating,rules,mode,job_ranks,verdict,changes,input_sha256\n";
 
 static xb_status write_parameters(xb_csv *csv, const cJSON *parameters, xb_error *error) {
     xb_member *members = xb_json_sorted_members(parameters);
@@ -40,63 +26,53 @@ static xb_status write_parameters(xb_csv *csv, const cJSON *parameters, xb_error
     return XB_OK;
 }
 
-/* What is the same in all rows of a result, and takes a walk over its cases or ranks to find. */
-typedef struct {
-    const char *outcome;
-    int ranks;
-} run_summary;
-
-static xb_status write_case(xb_csv *csv, const xb_stored_result *result, run_summary run, const cJSON *entry,
+static xb_status write_case(xb_csv *csv, const char *path, const xb_run_view *run, const xb_case_view *c,
                             xb_error *error) {
-    const cJSON *record = result->record, *interval = xb_json_get(xb_json_get(entry, "seconds"), "ci95"), *flag;
-    xb_csv_text(csv, result->path);
-    xb_csv_text(csv, xb_site_text(record, "site"));
-    xb_csv_text(csv, xb_site_text(record, "system"));
-    xb_csv_text(csv, xb_json_text(xb_json_get(record, "system"), "host"));
-    xb_csv_text(csv, xb_json_text(record, "started"));
+    const xb_figures *f = &c->figures;
+    const char *const texts[] = {path,       run->site, run->system,  run->host, run->started,
+                                 c->backend, f->device, c->benchmark, c->label,  xb_status_names[f->status],
+                                 c->reason};
     for (size_t i = 0; i < XB_COUNT(texts); i++)
-        xb_csv_text(csv, xb_json_text(entry, texts[i]));
-    XB_TRY(write_parameters(csv, xb_json_get(entry, "parameters"), error));
+        xb_csv_text(csv, texts[i]);
+    XB_TRY(write_parameters(csv, c->parameters, error));
+    const double numbers[] = {c->ranks,
+                              f->flops,
+                              f->bytes,
+                              f->seconds.median,
+                              f->seconds.variance,
+                              f->gflops,
+                              f->gbytes_per_second,
+                              f->fraction_of_triad,
+                              f->merit,
+                              c->joules_per_run,
+                              c->gbytes_per_joule,
+                              f->seconds.low,
+                              f->seconds.high};
     for (size_t i = 0; i < XB_COUNT(numbers); i++)
-        xb_csv_number(
-            csv, xb_json_number(numbers[i].object ? xb_json_get(entry, numbers[i].object) : entry, numbers[i].key));
-    xb_csv_number(csv, xb_json_element(interval, 0));
-    xb_csv_number(csv, xb_json_element(interval, 1));
+        xb_csv_number(csv, numbers[i]);
     char flags[256] = "";
-    cJSON_ArrayForEach (flag, xb_json_get(entry, "flags")) {
+    for (const cJSON *flag = c->flag_names->child; flag; flag = flag->next)
         xb_list_add(flags, sizeof flags, " ", flag->valuestring);
-    }
     xb_csv_text(csv, flags);
-    const cJSON *rating = xb_find_backend(xb_json_get(record, "ratings"), xb_json_text(entry, "backend"));
-    xb_csv_number(csv, xb_json_number(rating, "gbytes_per_second"));
-    xb_csv_number(csv, rating ? strtod(xb_json_text(rating, "rules"), NULL) : NAN);
-    xb_csv_text(csv, xb_json_text(record, "mode"));
-    xb_csv_number(csv, run.ranks);
-    xb_csv_text(csv, run.outcome);
-    xb_csv_text(csv, xb_declared_changes(record));
-    const cJSON *digests = xb_json_get(entry, "input_sha256");
-    xb_csv_text(csv, digests && cJSON_IsString(digests->child) ? digests->child->valuestring : "");
+    const xb_device_view *rated = run->is_rated ? xb_find_device(run, c->backend) : NULL;
+    xb_csv_number(csv, rated ? rated->rating.gbytes_per_second : NAN);
+    xb_csv_number(csv, rated ? strtod(run->rules->id, NULL) : NAN);
+    xb_csv_text(csv, run->mode);
+    xb_csv_number(csv, run->ranks);
+    xb_csv_text(csv, xb_outcome_of_run(run));
+    xb_csv_text(csv, run->changes);
+    const char *digest = cJSON_GetStringValue(cJSON_GetArrayItem(c->input_digests, 0));
+    xb_csv_text(csv, digest ? digest : "");
     xb_csv_end_row(csv);
     return XB_OK;
 }
 
 xb_status xb_write_csv_report(const xb_ranking *ranking, FILE *stream, xb_error *error) {
-    fputs("file,site,system,host,started", stream);
-    for (size_t i = 0; i < XB_COUNT(texts); i++)
-        fprintf(stream, ",%s", texts[i]);
-    fputs(",parameters", stream);
-    for (size_t i = 0; i < XB_COUNT(numbers); i++)
-        fprintf(stream, ",%s", numbers[i].heading);
-    fputs(",ci95_low_seconds,ci95_high_seconds,flags,xbench_rating,rules,mode,job_ranks,verdict,changes,input_sha256\n",
-          stream);
+    const xb_collection *results = ranking->results;
     xb_csv csv = {.stream = stream};
-    for (size_t i = 0; i < ranking->results->count; i++) {
-        const xb_stored_result *result = &ranking->results->results[i];
-        const run_summary run = {xb_outcome_of_run(result->record), xb_count_ranks(result->record)};
-        const cJSON *entry;
-        cJSON_ArrayForEach (entry, xb_json_get(result->record, "cases")) {
-            XB_TRY(write_case(&csv, result, run, entry, error));
-        }
-    }
+    fputs(headings, stream);
+    for (const xb_stored_result *r = results->results; r < results->results + results->count; r++)
+        for (size_t i = 0; i < r->run.case_count; i++)
+            XB_TRY(write_case(&csv, r->path, &r->run, &r->run.cases[i], error));
     return XB_OK;
 }

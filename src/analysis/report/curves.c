@@ -1,9 +1,6 @@
 /* Throughput against size and against vectors, and the roofline. */
 #include "analysis/report/plot.h"
 
-#include "base/text.h"
-#include "harness/benchmark.h"
-
 #include <stdlib.h>
 
 /* A case on a curve, whose other cases differ from it in one key. */
@@ -23,16 +20,14 @@ static int by_curve(const void *a, const void *b) {
 
 /* A benchmark's first key is its size. */
 static bool place_case(const xb_listed_case *c, bool by_size, placed_case *placed) {
-    const xb_benchmark *benchmark;
-    if (xb_find_benchmark(xb_json_text(c->entry, "benchmark"), &benchmark, &(xb_error){""}) != XB_OK)
+    if (!c->view->definition)
         return false;
-    placed->curve = xb_name_case(c->entry, by_size ? benchmark->keys[0].name : "vectors");
-    placed->point =
-        (xb_point){.x = by_size ? xb_json_number(c->entry, "device_bytes") / 1e6
-                                : strtod(xb_json_text(xb_json_get(c->entry, "parameters"), "vectors"), NULL),
-                   .y = xb_json_number(c->entry, by_size ? "gbytes_per_second" : "gflops"),
-                   .source = c->source,
-                   .name = c->name};
+    placed->curve = xb_name_case(c->view, by_size ? c->view->definition->keys[0].name : "vectors");
+    placed->point = (xb_point){.x = by_size ? c->view->device_bytes / 1e6
+                                            : strtod(xb_json_text(c->view->parameters, "vectors"), NULL),
+                               .y = by_size ? c->view->figures.gbytes_per_second : c->view->figures.gflops,
+                               .source = c->source,
+                               .name = c->name};
     return placed->point.x > 0 && placed->point.x < 1e30 && placed->point.y > 0;
 }
 
@@ -85,12 +80,11 @@ xb_status xb_write_roofline(const xb_page *page, xb_error *error) {
     double triads[XB_MAX_CHARTED] = {0}, min = INFINITY, max = 0;
     size_t count = 0;
     for (const xb_listed_case *c = page->cases.cases; c < page->cases.cases + page->cases.count; c++) {
-        const double gflops = xb_json_number(c->entry, "gflops"),
-                     gbytes = xb_json_number(c->entry, "gbytes_per_second");
+        const double gflops = c->view->figures.gflops, gbytes = c->view->figures.gbytes_per_second;
         if (!(gflops > 0 && gbytes > 0) || count == (size_t)XB_MAX_CHARTED * XB_MAX_CHARTED_CASES)
             continue;
         points[count++] = (xb_point){gflops / gbytes, gflops, c->source, c->name, false};
-        triads[c->source] = fmax(triads[c->source], gbytes / xb_json_number(c->entry, "fraction_of_triad"));
+        triads[c->source] = fmax(triads[c->source], gbytes / c->view->figures.fraction_of_triad);
         min = fmin(min, gflops / gbytes), max = fmax(max, gflops / gbytes);
     }
     for (size_t source = 0; source < page->charted; source++)

@@ -2,10 +2,8 @@
 #include "analysis/report/page.h"
 
 #include "base/integer.h"
-#include "base/text.h"
 #include "base/version.h"
 #include "result/facts.h"
-#include "result/rating.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,9 +39,9 @@ static const char head[] =
 
 static xb_status write_verdict(const xb_page *page, const xb_stored_result *result, bool is_bad, xb_error *error) {
     char *description;
-    XB_TRY(xb_describe_run(result->record, &description, error));
+    XB_TRY(xb_describe_run(&result->run, &description, error));
     xb_html(page->stream, "<tr><td class='%s'>%s<td class='t'>%s<td class='t'>%s\n", is_bad ? "bad" : "",
-            xb_outcome_of_run(result->record), result->path, description);
+            xb_outcome_of_run(&result->run), result->path, description);
     free(description);
     return XB_OK;
 }
@@ -54,53 +52,51 @@ static xb_status write_verdicts(const xb_page *page, xb_error *error) {
     xb_html(page->stream, "<div class='scroll' id='verdicts'><table><tr><th>Verdict<th>File<th>\n");
     for (int is_bad = 1; is_bad >= 0; is_bad--)
         for (const xb_stored_result *r = results->results; r < results->results + results->count; r++)
-            if ((strcmp(xb_outcome_of_run(r->record), "VALID") != 0) == is_bad)
+            if ((strcmp(xb_outcome_of_run(&r->run), "VALID") != 0) == is_bad)
                 XB_TRY(write_verdict(page, r, is_bad, error));
     xb_html(page->stream, "</table></div>\n");
     return XB_OK;
 }
 
-static void mark_changes(const xb_page *page, const cJSON *record) {
-    if (xb_declared_changes(record)[0])
-        xb_html(page->stream, " <span class='bad'>declared changes: %s</span>", xb_declared_changes(record));
+static void mark_changes(const xb_page *page, const xb_run_view *run) {
+    if (run->changes[0])
+        xb_html(page->stream, " <span class='bad'>declared changes: %s</span>", run->changes);
 }
 
 static void write_ranking_row(const xb_page *page, size_t place) {
-    static const char *const families[] = {"qcd", "hpcg", "icon"};
-    const xb_ranking_row *e = &page->ranking->rows[place];
-    const cJSON *record = e->result->record;
-    const double rating = xb_json_number(e->rating, "gbytes_per_second");
-    if (e->place == 1)
-        xb_html(page->stream, "<tr><td colspan='11'><b>Under %s</b>\n", e->terms.text);
+    const xb_ranking_row *row = &page->ranking->rows[place];
+    const xb_run_view *run = row->run;
+    const xb_rating *rating = &row->device->rating;
+    const size_t families = page->ranking->rows->run->rules->family_count; /* as in the heading */
+    if (row->place == 1)
+        xb_html(page->stream, "<tr><td colspan='%zu'><b>Under %s</b>\n", 8 + families, row->terms.text);
     if (place > 0 && place == page->ranking->rated_count)
-        xb_html(page->stream, "<tr><td colspan='11'><b>Without a rating</b>\n");
+        xb_html(page->stream, "<tr><td colspan='%zu'><b>Without a rating</b>\n", 8 + families);
     xb_html(page->stream, "<tr><td>");
     xb_write_badge(page, place);
-    xb_html(page->stream, "<td class='t'>%s, %s<br><small>%s</small>", xb_json_text(e->device, "name"),
-            xb_json_text(e->device, "backend"), xb_place_of_run(record).text);
-    mark_changes(page, record);
-    if (e->rating) {
-        const xb_ranking_row *best = e - (e->place - 1);
-        xb_html(page->stream, "<td class='n'>%zu", e->place);
+    xb_html(page->stream, "<td class='t'>%s, %s<br><small>%s</small>", row->device->name, row->device->backend,
+            xb_system_of_run(run).text);
+    mark_changes(page, run);
+    if (run->is_rated) {
+        const xb_ranking_row *best = row - (row->place - 1);
+        xb_html(page->stream, "<td class='n'>%zu", row->place);
         xb_html(page->stream,
                 "<td class='n s%zu'><b>%s</b><svg height='6' style='width:90px;margin-left:auto'><rect class='mark' "
-                "height='6' "
-                "width='%.1f%%'/></svg>"
-                "<td class='n'>%s",
-                place < page->charted ? place + 1 : 0, xb_show_rate(rating).text,
-                100 * rating / xb_json_number(best->rating, "gbytes_per_second"),
-                xb_show_percentage(xb_json_number(e->rating, "efficiency"), 0).text);
-        for (size_t i = 0; i < XB_COUNT(families); i++)
-            xb_html(page->stream, "<td class='n'>%s",
-                    xb_show_rate(xb_json_number(xb_json_get(e->rating, "families"), families[i])).text);
-        xb_html(page->stream, "<td class='n'>%s", xb_json_text(e->rating, "rules"));
+                "height='6' width='%.1f%%'/></svg><td class='n'>%s",
+                place < page->charted ? place + 1 : 0, xb_show_rate(rating->gbytes_per_second).text,
+                100 * rating->gbytes_per_second / best->device->rating.gbytes_per_second,
+                xb_show_percentage(rating->efficiency, 0).text);
+        for (size_t i = 0; i < families; i++)
+            xb_html(page->stream, "<td class='n'>%s", xb_show_rate(rating->families[i]).text);
+        xb_html(page->stream, "<td class='n'>%s", rating->rules->id);
     } else {
         xb_error reason = {""};
-        const bool has_reason = xb_is_nearly_rated(record) && xb_check_ratable(record, &reason) != XB_OK;
-        xb_html(page->stream, "<td colspan='7' class='t'>not rated%s%s", has_reason ? ": " : "", reason.message);
+        const bool has_reason = xb_is_nearly_rated(run) && xb_check_ratable(run, &reason) != XB_OK;
+        xb_html(page->stream, "<td colspan='%zu' class='t'>not rated%s%s", 4 + families, has_reason ? ": " : "",
+                reason.message);
     }
-    xb_html(page->stream, "<td class='n'>%s%zu<td class='t'>%s\n", xb_is_per_rank(record) ? "each of " : "",
-            (size_t)e->ranks, e->result->path);
+    xb_html(page->stream, "<td class='n'>%s%zu<td class='t'>%s\n", run->is_per_rank ? "each of " : "",
+            (size_t)run->ranks, row->path);
 }
 
 static void write_ratings(const xb_page *page) {
@@ -110,40 +106,36 @@ static void write_ratings(const xb_page *page) {
     if (page->charted < page->ranking->count)
         xb_html(page->stream, ", which show the first %zu of %zu; report on fewer files to see others", page->charted,
                 page->ranking->count);
-    xb_html(
-        page->stream,
-        ".</p>\n<div class='scroll'><table><tr><th><th>System<th class='n'>Place<th class='n'>Rating<th class='n'>Of "
-        "triad<th class='n'>QCD<th class='n'>HPCG"
-        "<th class='n'>ICON<th class='n'>Rules<th class='n'>Ranks<th>File\n");
+    xb_html(page->stream, ".</p>\n<div class='scroll'><table><tr><th><th>System<th class='n'>Place<th class='n'>Rating"
+                          "<th class='n'>Of triad");
+    const xb_rules *rules = page->ranking->rows->run->rules;
+    for (size_t f = 0; f < rules->family_count; f++)
+        xb_html(page->stream, "<th class='n'>%s", rules->families[f].title);
+    xb_html(page->stream, "<th class='n'>Rules<th class='n'>Ranks<th>File\n");
     for (size_t place = 0; place < page->ranking->count; place++)
         write_ranking_row(page, place);
     xb_html(page->stream, "</table></div>\n");
 }
 
 static void write_case_row(const xb_page *page, const xb_listed_case *c, bool has_energy) {
-    const cJSON *entry = c->entry, *flag;
+    const xb_case_view *view = c->view;
     xb_html(page->stream, "<tr><td>");
     xb_write_badge(page, c->source);
     xb_html(page->stream,
             "<td class='t'>%s <small>%s</small><td class='n'>%s<td class='n'>%s<td class='n'>%s<td class='n'>%s",
-            xb_name_case(entry, NULL).text, xb_json_text(entry, "label"),
-            xb_show_seconds(xb_json_number(xb_json_get(entry, "seconds"), "median")).text,
-            xb_show_rate(xb_json_number(entry, "gflops")).text,
-            xb_show_rate(xb_json_number(entry, "gbytes_per_second")).text,
-            xb_show_percentage(xb_json_number(entry, "fraction_of_triad"), 0).text);
+            xb_name_case(view, NULL).text, view->label, xb_show_seconds(view->figures.seconds.median).text,
+            xb_show_rate(view->figures.gflops).text, xb_show_rate(view->figures.gbytes_per_second).text,
+            xb_show_percentage(view->figures.fraction_of_triad, 0).text);
     if (has_energy)
-        xb_html(page->stream, "<td class='n'>%s",
-                xb_show_rate(xb_json_number(xb_json_get(entry, "energy"), "gbytes_per_joule")).text);
-    const bool is_bad = xb_json_is(entry, "status", "invalid") || xb_json_is(entry, "status", "failed");
-    xb_html(page->stream, "<td class='t%s'>%s%s%s", is_bad ? " bad" : "", xb_json_text(entry, "status"),
-            xb_json_get(entry, "reason") ? ": " : "", xb_json_text(entry, "reason"));
-    const double hpcg = xb_json_number(xb_json_get(entry, "observables"), "rating_gflops");
-    if (hpcg > 0)
-        xb_html(page->stream, ", HPCG rating %s GFLOP/s", xb_show_rate(hpcg).text);
-    cJSON_ArrayForEach (flag, xb_json_get(entry, "flags")) {
+        xb_html(page->stream, "<td class='n'>%s", xb_show_rate(view->gbytes_per_joule).text);
+    const bool is_bad = xb_went_wrong(view->figures.status);
+    xb_html(page->stream, "<td class='t%s'>%s%s%s", is_bad ? " bad" : "", xb_status_names[view->figures.status],
+            view->reason[0] ? ": " : "", view->reason);
+    if (view->figures.merit > 0)
+        xb_html(page->stream, ", %s %s GFLOP/s", view->definition->merit.title, xb_show_rate(view->figures.merit).text);
+    for (const cJSON *flag = view->flag_names->child; flag; flag = flag->next)
         xb_html(page->stream, ", %s", flag->valuestring);
-    }
-    if (xb_declared_changes(page->ranking->rows[c->source].result->record)[0])
+    if (page->ranking->rows[c->source].run->changes[0])
         xb_html(page->stream, ", <span class='bad'>declared changes</span>");
     xb_html(page->stream, "\n");
 }
@@ -152,7 +144,7 @@ static void write_cases(const xb_page *page) {
     const size_t rows = xb_min(page->cases.count, MAX_TABLE_ROWS);
     bool has_energy = false;
     for (size_t i = 0; i < rows; i++)
-        has_energy |= cJSON_IsObject(xb_json_get(page->cases.cases[i].entry, "energy"));
+        has_energy |= page->cases.cases[i].view->has_energy;
     xb_html(page->stream, "<h2 id='cases'>Cases</h2>\n");
     if (rows < page->cases.count)
         xb_html(page->stream, "<p>The first %zu of %zu. The CSV report has them all.</p>\n", rows, page->cases.count);
@@ -167,17 +159,17 @@ static void write_cases(const xb_page *page) {
 static void write_provenance(const xb_page *page) {
     xb_html(page->stream, "<h2 id='provenance'>Provenance</h2>\n");
     for (size_t place = 0; place < page->ranking->count; place++) {
-        const xb_ranking_row *e = &page->ranking->rows[place];
-        const cJSON *record = e->result->record, *fact;
-        cJSON *facts = xb_list_facts(record, xb_json_text(e->device, "backend"));
+        const xb_ranking_row *row = &page->ranking->rows[place];
+        const xb_run_view *run = row->run;
+        const cJSON *fact;
+        cJSON *facts = xb_list_facts(run, row->device->backend);
         xb_html(page->stream, page->ranking->count == 1 ? "<details open><summary>" : "<details><summary>");
         xb_write_badge(page, place);
-        xb_html(page->stream, " %s, %s: %s, %s%s", xb_json_text(e->device, "name"), xb_json_text(e->device, "backend"),
-                xb_place_of_run(record).text, xb_json_text(record, "started"),
-                cJSON_IsTrue(xb_json_get(record, "complete")) ? "" : ", incomplete");
-        mark_changes(page, record);
+        xb_html(page->stream, " %s, %s: %s, %s%s", row->device->name, row->device->backend, xb_system_of_run(run).text,
+                run->started, run->is_complete ? "" : ", incomplete");
+        mark_changes(page, run);
         xb_html(page->stream, "</summary><table>\n<tr><td>file<td class='t'>%s<tr><td>sha256<td class='t'>%s\n",
-                e->result->path, xb_json_text(record, "sha256"));
+                row->path, run->sha256);
         cJSON_ArrayForEach (fact, facts) {
             xb_html(page->stream, "<tr><td class='t'>%s<td class='t'>%s\n", fact->string, fact->valuestring);
         }
@@ -188,8 +180,8 @@ static void write_provenance(const xb_page *page) {
 
 static xb_status write_page(xb_page *page, xb_error *error) {
     for (size_t i = 0; i < page->charted; i++) {
-        const xb_ranking_row *e = &page->ranking->rows[i];
-        XB_TRY(xb_list_cases(&page->cases, e->result->record, xb_json_text(e->device, "backend"), i, error));
+        const xb_ranking_row *row = &page->ranking->rows[i];
+        XB_TRY(xb_list_cases(&page->cases, row->run, row->device->backend, i, error));
     }
     xb_match_cases(&page->cases);
     const size_t files = page->ranking->results->count;
@@ -199,7 +191,7 @@ static xb_status write_page(xb_page *page, xb_error *error) {
             xb_plural((double)files));
     XB_TRY(write_verdicts(page, error));
     write_ratings(page);
-    xb_write_shares(page);
+    XB_TRY(xb_write_shares(page, error));
     XB_TRY(xb_write_scaling(page, error));
     XB_TRY(xb_write_roofline(page, error));
     XB_TRY(xb_write_distributions(page, error));

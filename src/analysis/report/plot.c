@@ -7,7 +7,7 @@
 #define TOP 10.0
 #define BOTTOM 190.0
 
-/* In powers of the base, or in plain values if that is 0. */
+/* `first`, `last` and `step` are exponents of the base, or plain values if the base is 0. */
 typedef struct {
     double base, first, last, step, from_pixel, to_pixel;
 } axis;
@@ -18,9 +18,13 @@ static axis logarithmic(double base, double min, double max, double from_pixel, 
     return (axis){base, first, first + step * ceil(span / step), step, from_pixel, to_pixel};
 }
 
+double xb_tick_step(double rough) {
+    const double unit = pow(10, floor(log10(rough))), digit = rough / unit;
+    return unit * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
+}
+
 static axis linear(double max) {
-    const double unit = pow(10, floor(log10(max / 5))), rough = max / 5 / unit;
-    const double step = unit * (rough <= 1 ? 1 : rough <= 2 ? 2 : rough <= 5 ? 5 : 10);
+    const double step = xb_tick_step(max / 5);
     return (axis){0, 0, step * ceil(max / step), step, BOTTOM, TOP};
 }
 

@@ -7,8 +7,8 @@
 typedef struct {
     double x, y; /* both above 0 */
     size_t source;
-    const char *name;
-    bool joins_next; /* by a line, and if it has no name it is not marked */
+    const char *name; /* NULL for a point without a mark */
+    bool joins_next;  /* a line leads on to the next point */
 } xb_point;
 
 typedef struct {
@@ -16,6 +16,9 @@ typedef struct {
     double x_base; /* 2 or 10 */
     bool has_log_y;
 } xb_axes;
+
+/* The step between ticks: the least of 1, 2 or 5 times a power of ten that is not below `rough`. */
+double xb_tick_step(double rough);
 
 void xb_write_plot(FILE *stream, const xb_axes *axes, const xb_point *points, size_t count);
 

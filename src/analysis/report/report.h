@@ -3,16 +3,15 @@
 #define XB_ANALYSIS_REPORT_REPORT_H
 
 #include "analysis/collection.h"
-#include "result/verdict.h"
-
-#include <stdio.h>
+#include "result/rating.h"
+#include "result/tables.h"
 
 /* One backend of one result. */
 typedef struct {
-    const xb_stored_result *result;
-    const cJSON *device, *rating; /* the latter may be NULL */
+    const char *path;
+    const xb_run_view *run;
+    const xb_device_view *device;
     xb_rating_terms terms;
-    int ranks;
     size_t order, place; /* the place counts from 1 among those rated on the same terms */
 } xb_ranking_row;
 
@@ -23,7 +22,7 @@ typedef struct {
     size_t count, rated_count;
 } xb_ranking;
 
-/* The caller frees the entrants. */
+/* The caller frees the rows. */
 xb_status xb_rank_results(const xb_collection *results, xb_ranking *ranking, xb_error *error);
 
 typedef struct {
@@ -31,7 +30,7 @@ typedef struct {
 } xb_caption;
 
 /* The site and system of a submission, or else the host. */
-xb_caption xb_place_of_run(const cJSON *record);
+xb_caption xb_system_of_run(const xb_run_view *run);
 
 typedef xb_status xb_report_writer(const xb_ranking *ranking, FILE *stream, xb_error *error);
 xb_report_writer xb_write_text_report, xb_write_csv_report, xb_write_html_report;

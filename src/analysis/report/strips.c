@@ -1,8 +1,7 @@
 /* Charts with a row for each case. Their x is in percent of the width, so their text keeps its size on any screen. */
-#include "analysis/report/page.h"
+#include "analysis/report/plot.h"
 
 #include "base/integer.h"
-#include "base/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,19 +12,18 @@ typedef struct {
     double min, max, step;
 } scale;
 
-/* The rest of the width is for a figure. */
+/* A value's x, from 5% to 85%. The rest of the width is for labels. */
 static double across(scale s, double value) {
     return 5 + 80 * (fmin(fmax(value, s.min), s.max) - s.min) / (s.max - s.min);
 }
 
-/* From 0, in up to 6 steps of 1, 2 or 5 times a power of ten. */
+/* A scale from 0 to at least `max`, in at most so many steps. */
 static scale scale_to(double max, double steps) {
-    const double unit = pow(10, floor(log10(max / steps))), rough = max / steps / unit;
-    const double step = unit * (rough <= 1 ? 1 : rough <= 2 ? 2 : rough <= 5 ? 5 : 10);
+    const double step = xb_tick_step(max / steps);
     return (scale){0, step * ceil(max / step - 1e-9), step};
 }
 
-static void write_rules(FILE *stream, scale s, bool has_labels) {
+static void write_grid_lines(FILE *stream, scale s, bool has_labels) {
     for (int i = 0; s.min + i * s.step < s.max + s.step / 2; i++) {
         const double value = s.min + i * s.step;
         if (has_labels)
@@ -39,14 +37,14 @@ static void write_rules(FILE *stream, scale s, bool has_labels) {
 
 static void open_rows(FILE *stream, scale s) {
     xb_html(stream, "<div class='rows'><div></div><svg height='14'>");
-    write_rules(stream, s, true);
+    write_grid_lines(stream, s, true);
     xb_html(stream, "</svg>\n");
 }
 
 static void open_row(FILE *stream, const xb_listed_case *c, size_t lanes, scale s) {
     xb_html(stream, "<div>%s <small>%s</small></div><svg role='img' height='%zu'>", c->name,
-            cJSON_IsTrue(xb_json_get(c->entry, "ceiling")) ? "" : xb_json_text(c->entry, "label"), LANE * lanes);
-    write_rules(stream, s, false);
+            c->view->is_ceiling ? "" : c->view->label, LANE * lanes);
+    write_grid_lines(stream, s, false);
 }
 
 static void close_rows(FILE *stream, size_t rows) {
@@ -56,72 +54,78 @@ static void close_rows(FILE *stream, size_t rows) {
                 xb_plural((double)(rows - XB_MAX_CHARTED_CASES)));
 }
 
-static size_t count_with(xb_match match, const char *key) {
-    size_t count = 0;
-    for (const xb_listed_case *c = match.first; c < match.end; c++)
-        count += xb_json_number(c->entry, key) >= 0;
-    return count;
+typedef xb_status lane_writer(FILE *stream, const xb_listed_case *c, size_t top, scale s, xb_error *error);
+
+/* A row for each match, with a lane for each of its cases that `is_shown` takes. */
+static xb_status write_rows(const xb_page *page, scale s, bool (*is_shown)(const xb_figures *), lane_writer *write_lane,
+                            xb_error *error) {
+    open_rows(page->stream, s);
+    size_t rows = 0;
+    XB_FOR_MATCHES (match, &page->cases) {
+        size_t lanes = 0, lane = 0;
+        for (const xb_listed_case *c = match.first; c < match.end; c++)
+            lanes += is_shown(&c->view->figures);
+        if (lanes == 0 || ++rows > XB_MAX_CHARTED_CASES)
+            continue;
+        open_row(page->stream, match.first, lanes, s);
+        for (const xb_listed_case *c = match.first; c < match.end; c++)
+            if (is_shown(&c->view->figures))
+                XB_TRY(write_lane(page->stream, c, LANE * lane++, s, error));
+        xb_html(page->stream, "</svg>\n");
+    }
+    close_rows(page->stream, rows);
+    return XB_OK;
 }
 
-/* The share at one end of the interval of the times. */
-static double share_at(const cJSON *entry, int end) {
-    const cJSON *seconds = xb_json_get(entry, "seconds");
-    return xb_json_number(entry, "fraction_of_triad") * xb_json_number(seconds, "median") /
-           xb_json_element(xb_json_get(seconds, "ci95"), end);
+static bool has_share(const xb_figures *figures) {
+    return figures->fraction_of_triad >= 0;
 }
 
-static void write_share(FILE *stream, const xb_listed_case *c, size_t top, scale s) {
-    const double share = xb_json_number(c->entry, "fraction_of_triad"), low = share_at(c->entry, 1),
-                 high = share_at(c->entry, 0);
+static bool has_samples(const xb_figures *figures) {
+    return figures->status == XB_CASE_VALID;
+}
+
+static xb_status write_share(FILE *stream, const xb_listed_case *c, size_t top, scale s, xb_error *error) {
+    (void)error;
+    const xb_statistics *seconds = &c->view->figures.seconds;
+    const double share = c->view->figures.fraction_of_triad, low = share * seconds->median / seconds->high,
+                 high = share * seconds->median / seconds->low;
     xb_html(stream,
             "<g class='s%zu'><title>%zu: %s, %s GB/s</title><rect class='mark' x='5%%' y='%zu' width='%.2f%%' "
             "height='11'/>",
-            c->source + 1, c->source + 1, xb_json_text(c->entry, "backend"),
-            xb_show_rate(xb_json_number(c->entry, "gbytes_per_second")).text, top + 1, across(s, share) - 5);
+            c->source + 1, c->source + 1, c->view->backend, xb_show_rate(c->view->figures.gbytes_per_second).text,
+            top + 1, across(s, share) - 5);
     if (!isnan(low))
         xb_html(stream, "<line class='whisker' stroke-linecap='square' x1='%.2f%%' x2='%.2f%%' y1='%zu.5' y2='%zu.5'/>",
                 across(s, low), across(s, high), top + 6, top + 6);
     xb_html(stream, "<text y='%zu'>%zu</text><text x='%.1f%%' dx='5' y='%zu'>%s</text></g>", top + 11, c->source + 1,
             across(s, fmax(share, high)), top + 11, xb_show_percentage(share, 0).text);
+    return XB_OK;
 }
 
-void xb_write_shares(const xb_page *page) {
+xb_status xb_write_shares(const xb_page *page, xb_error *error) {
     double max = 0;
     for (size_t i = 0; i < page->cases.count; i++)
-        max = fmax(max, xb_json_number(page->cases.cases[i].entry, "fraction_of_triad"));
+        max = fmax(max, page->cases.cases[i].view->figures.fraction_of_triad);
     if (max == 0)
-        return;
-    const scale s = scale_to(fmin(max, 3), 6);
-    xb_html(page->stream, "<h2 id='shares'>Share of triad</h2><p>Each case against the triad of its own run and "
-                          "backend. The black lines are 95%% "
-                          "intervals within one process. What fits in the cache can pass 100%%.</p>\n");
-    open_rows(page->stream, s);
-    size_t rows = 0;
-    XB_FOR_MATCHES (match, &page->cases) {
-        const size_t lanes = count_with(match, "fraction_of_triad");
-        if (lanes == 0 || ++rows > XB_MAX_CHARTED_CASES)
-            continue;
-        open_row(page->stream, match.first, lanes, s);
-        size_t lane = 0;
-        for (const xb_listed_case *c = match.first; c < match.end; c++)
-            if (xb_json_number(c->entry, "fraction_of_triad") >= 0)
-                write_share(page->stream, c, LANE * lane++, s);
-        xb_html(page->stream, "</svg>\n");
-    }
-    close_rows(page->stream, rows);
+        return XB_OK;
+    xb_html(
+        page->stream,
+        "<h2 id='shares'>Share of triad</h2><p>Each case against the triad of its own run and "
+        "backend. The black lines are 95%% intervals within one process. What fits in the cache can pass 100%%.</p>\n");
+    return write_rows(page, scale_to(fmin(max, 3), 6), has_share, write_share, error);
 }
 
 static xb_status write_samples(FILE *stream, const xb_listed_case *c, size_t top, scale s, xb_error *error) {
-    const cJSON *seconds = xb_json_get(c->entry, "seconds");
-    const double median = xb_json_number(seconds, "median");
-    const double q1 = xb_json_number(seconds, "q1") / median - 1, q3 = xb_json_number(seconds, "q3") / median - 1;
+    const xb_statistics *seconds = &c->view->figures.seconds;
+    const double median = seconds->median;
+    const double q1 = seconds->q1 / median - 1, q3 = seconds->q3 / median - 1;
     size_t count;
-    double *samples = xb_json_flatten(xb_json_get(seconds, "samples"), &count);
+    double *samples = xb_json_flatten(c->view->samples, &count);
     if (!samples)
         return XB_OUT_OF_MEMORY(error);
     xb_html(stream, "<g class='s%zu'><title>%zu: %zu sample%s, from %s to %s</title>", c->source + 1, c->source + 1,
-            count, xb_plural((double)count), xb_show_seconds(xb_json_number(seconds, "min")).text,
-            xb_show_seconds(xb_json_number(seconds, "max")).text);
+            count, xb_plural((double)count), xb_show_seconds(seconds->min).text, xb_show_seconds(seconds->max).text);
     for (size_t i = 0; i < count; i++)
         if (i % xb_ceil_div(count, MAX_DOTS) == 0)
             xb_html(stream, "<circle class='dot' cx='%.1f%%' cy='%zu' r='2'/>", across(s, samples[i] / median - 1),
@@ -138,49 +142,30 @@ static xb_status write_samples(FILE *stream, const xb_listed_case *c, size_t top
 xb_status xb_write_distributions(const xb_page *page, xb_error *error) {
     double reach = -1;
     for (size_t i = 0; i < page->cases.count; i++) {
-        const cJSON *seconds = xb_json_get(page->cases.cases[i].entry, "seconds");
-        reach = fmax(reach, 2 * (xb_json_number(seconds, "q3") - xb_json_number(seconds, "q1")) /
-                                xb_json_number(seconds, "median"));
+        const xb_statistics *seconds = &page->cases.cases[i].view->figures.seconds;
+        reach = fmax(reach, 2 * (seconds->q3 - seconds->q1) / seconds->median);
     }
     if (reach < 0)
         return XB_OK;
     scale s = scale_to(fmin(fmax(reach, 0.01), 1), 2);
     s.min = -s.max;
     xb_html(page->stream, "<h2 id='samples'>Samples</h2><p>The time of each sample against its case's median, with a "
-                          "box for the quartiles. "
-                          "Samples beyond the scale stand at its end.</p>\n");
-    open_rows(page->stream, s);
-    size_t rows = 0;
-    XB_FOR_MATCHES (match, &page->cases) {
-        const size_t lanes = count_with(match, "gflops");
-        if (lanes == 0 || ++rows > XB_MAX_CHARTED_CASES)
-            continue;
-        open_row(page->stream, match.first, lanes, s);
-        size_t lane = 0;
-        for (const xb_listed_case *c = match.first; c < match.end; c++)
-            if (xb_json_number(c->entry, "gflops") >= 0)
-                XB_TRY(write_samples(page->stream, c, LANE * lane++, s, error));
-        xb_html(page->stream, "</svg>\n");
-    }
-    close_rows(page->stream, rows);
-    return XB_OK;
+                          "box for the quartiles. Samples beyond the scale stand at its end.</p>\n");
+    return write_rows(page, s, has_samples, write_samples, error);
 }
 
 /* Ranks go down the strip in their order. A slow one is ringed. */
 static void write_rank_dots(FILE *stream, const xb_listed_case *c, scale s) {
-    const cJSON *each = xb_json_get(c->entry, "each"), *rank;
-    const double count = cJSON_GetArraySize(each);
-    double number = 0;
+    const size_t count = c->view->each_count;
     open_row(stream, c, 3, s);
     xb_html(stream, "<g class='s%zu'><text y='24'>%zu</text>", c->source + 1, c->source + 1);
-    cJSON_ArrayForEach (rank, each) {
-        const double share = xb_json_number(rank, "fraction_of_median"), y = 3 + 33 * (number++ + 0.5) / count;
+    for (const xb_figures *rank = c->view->each; rank < c->view->each + count; rank++) {
+        const double share = rank->fraction_of_median, y = 3 + 33 * (rank->rank + 0.5) / (double)count;
         if (isnan(share))
             continue;
-        xb_html(stream, cJSON_IsTrue(xb_json_get(rank, "slow")) ? "<circle class='mark whisker' r='4'"
-                                                                : "<circle class='dot' r='3'");
+        xb_html(stream, rank->is_slow ? "<circle class='mark whisker' r='4'" : "<circle class='dot' r='3'");
         xb_html(stream, " cx='%.1f%%' cy='%.0f'><title>rank %.0f on %s: %s</title></circle>", across(s, share), y,
-                xb_json_number(rank, "rank"), xb_json_text(rank, "host"), xb_show_percentage(share, 1).text);
+                rank->rank, rank->host, xb_show_percentage(share, 1).text);
     }
     xb_html(stream, "</g></svg>\n");
 }
@@ -188,11 +173,8 @@ static void write_rank_dots(FILE *stream, const xb_listed_case *c, scale s) {
 static void write_suspect_ranks(const xb_page *page) {
     size_t rows = 0;
     for (const xb_listed_case *c = page->cases.cases; c < page->cases.cases + page->cases.count; c++) {
-        const cJSON *rank;
-        cJSON_ArrayForEach (rank, xb_json_get(c->entry, "each")) {
-            const bool is_slow = cJSON_IsTrue(xb_json_get(rank, "slow"));
-            if (!(is_slow || xb_json_is(rank, "status", "invalid") || xb_json_is(rank, "status", "failed")) ||
-                ++rows > XB_MAX_CHARTED_CASES)
+        for (const xb_figures *rank = c->view->each; rank < c->view->each + c->view->each_count; rank++) {
+            if (!(rank->is_slow || xb_went_wrong(rank->status)) || ++rows > XB_MAX_CHARTED_CASES)
                 continue;
             if (rows == 1)
                 xb_html(page->stream, "<div class='scroll'><table><tr><th><th "
@@ -202,9 +184,9 @@ static void write_suspect_ranks(const xb_page *page) {
             xb_html(page->stream,
                     "<td class='n'>%.0f<td class='t'>%s<td class='t'>%s %s<td class='t'>%s<td class='bad'>%s<td "
                     "class='n'>%s\n",
-                    xb_json_number(rank, "rank"), xb_json_text(rank, "host"), xb_json_text(rank, "device"),
-                    xb_json_text(rank, "pci_address"), c->name, is_slow ? "slow" : xb_json_text(rank, "status"),
-                    xb_show_percentage(xb_json_number(rank, "fraction_of_median"), 0).text);
+                    rank->rank, rank->host, rank->device, rank->pci_address, c->name,
+                    rank->is_slow ? "slow" : xb_status_names[rank->status],
+                    xb_show_percentage(rank->fraction_of_median, 0).text);
         }
     }
     xb_html(page->stream, rows > 0 ? "</table>" : "<div><p>No rank of the charted runs is shown to be slow.</p>");
@@ -214,22 +196,22 @@ static void write_suspect_ranks(const xb_page *page) {
 void xb_write_ranks(const xb_page *page) {
     double min = NAN, max = NAN;
     for (size_t i = 0; i < page->cases.count; i++) {
-        const cJSON *rank;
-        cJSON_ArrayForEach (rank, xb_json_get(page->cases.cases[i].entry, "each")) {
-            min = fmin(fmin(min, 0.95), xb_json_number(rank, "fraction_of_median"));
-            max = fmax(fmax(max, 1.05), xb_json_number(rank, "fraction_of_median"));
+        const xb_case_view *c = page->cases.cases[i].view;
+        for (const xb_figures *rank = c->each; rank < c->each + c->each_count; rank++) {
+            min = fmin(fmin(min, 0.95), rank->fraction_of_median);
+            max = fmax(fmax(max, 1.05), rank->fraction_of_median);
         }
     }
     if (isnan(min))
         return;
-    const double step = scale_to(fmin(max, 2) - min, 5).step;
+    const double step = xb_tick_step((fmin(max, 2) - min) / 5);
     const scale s = {step * floor(min / step + 1e-9), step * ceil(fmin(max, 2) / step - 1e-9), step};
     xb_html(page->stream, "<h2 id='ranks'>Ranks</h2><p>With mode = each, the speed of every rank against the median "
                           "rank's. Slow ones are ringed.</p>\n");
     open_rows(page->stream, s);
     size_t rows = 0;
     for (const xb_listed_case *c = page->cases.cases; c < page->cases.cases + page->cases.count; c++)
-        if (xb_json_get(c->entry, "each") && ++rows <= XB_MAX_CHARTED_CASES)
+        if (c->view->each_count > 0 && ++rows <= XB_MAX_CHARTED_CASES)
             write_rank_dots(page->stream, c, s);
     close_rows(page->stream, rows);
     write_suspect_ranks(page);

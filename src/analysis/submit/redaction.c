@@ -16,7 +16,7 @@ typedef struct {
     size_t length;
 } secret;
 
-/* From what must go to what takes its place, in a tree of tsearch. */
+/* Maps each text that must go to its substitute, in a tree of tsearch. */
 typedef struct {
     void *root;
     int (*compare)(const void *, const void *);
@@ -119,7 +119,7 @@ static const secret *secret_at(const secret_map *map, const char *at) {
     return found;
 }
 
-/* A path follows no word but a compiler's option such as -I. */
+/* A slash within a word starts no path, unless the word is a compiler's option such as -I. */
 static bool starts_path(const char *text, const char *at) {
     if ((*at != '/' && *at != '~') || !at[1] || at[1] == ' ')
         return false;
@@ -196,7 +196,7 @@ static cJSON *scrubbed(secrets *s, const char *text, text_kind kind) {
     return string;
 }
 
-/* NULL if the member stays. */
+/* The redacted value of an object's member, or NULL if it stays. */
 static cJSON *substitute_for(secrets *s, const cJSON *member, bool is_variable) {
     static const char *const gone[] = {"uuid", "job_id", NULL}, *const of_site[] = {"SLURM_CLUSTER_NAME",
                                                                                     "SLURM_JOB_PARTITION", NULL};

@@ -21,8 +21,7 @@ static void add_values(cJSON *list, char *text) {
     }
 }
 
-/* Gives an object whose members, which may repeat, are the sections by their headings. A section has a list for each
- * key. */
+/* Gives an object with a member for each section, named by its heading, which may repeat. Each key has a list. */
 static cJSON *read_sections(char *text) {
     cJSON *sections = cJSON_CreateObject(), *section = NULL;
     while (text) {
@@ -79,7 +78,7 @@ static bool reads_file(const xb_field *entry) {
 }
 
 /* Bytes and shares of memory follow from the device. A file may set extents and orderings, but no tolerance. */
-static bool depends_on_place(const xb_field *entry, const xb_key *key, const char *asked) {
+static bool depends_on_machine(const xb_field *entry, const xb_key *key, const char *asked) {
     return strchr(asked, '%') || (strcmp(asked, "auto") == 0 &&
                                   (key->parse == xb_parse_bytes || (key->parse != xb_parse_real && reads_file(entry))));
 }
@@ -92,20 +91,18 @@ static bool is_planned_from(const xb_field *entry, const char *name, const char 
     xb_job *job = &stored.job;
     if (xb_read_stored_job(entry, &stored, &(xb_error){""}) != XB_OK || !job->benchmark)
         return is_open;
-    size_t key = 0;
-    while (job->benchmark->keys[key].name && strcmp(job->benchmark->keys[key].name, name) != 0)
-        key++;
-    if (!job->benchmark->keys[key].name)
+    const xb_key *key = xb_find_key(job->benchmark, name);
+    if (!key)
         return is_open;
-    if (job->benchmark->keys[key].parse == xb_parse_process_grid)
-        return strcmp(asked, "auto") == 0 || !xb_parameter_applied(entry->value, name);
-    if (job->benchmark->keys[key].names_files ||
-        xb_parse_stored_value(job->benchmark->keys[key], asked, &job->parameters[key], &(xb_error){""}) != XB_OK)
+    const cJSON *parameters = xb_json_get(entry->value, "parameters");
+    if (key->parse == xb_parse_process_grid)
+        return strcmp(asked, "auto") == 0 || !xb_parameter_applied(job->benchmark, parameters, name);
+    xb_value *value = &job->parameters[key - job->benchmark->keys];
+    if (key->names_files || xb_parse_stored_value(*key, asked, value, &(xb_error){""}) != XB_OK)
         return false;
     xb_find_needs(job);
-    return depends_on_place(entry, &job->benchmark->keys[key], asked)
-               ? strcmp(job->parameters[key].text, asked) != 0
-               : xb_json_is(xb_json_get(entry->value, "parameters"), name, job->parameters[key].text);
+    return depends_on_machine(entry, key, asked) ? strcmp(value->text, asked) != 0
+                                                 : xb_json_is(parameters, name, value->text);
 }
 
 /* One case of a section: a value from each list. */
@@ -141,7 +138,7 @@ static bool has_name(const char *heading, const char *name) {
     return strcspn(heading, " ") == strlen(name) && strncmp(heading, name, strlen(name)) == 0;
 }
 
-/* A label that begins with a quote stands in the other kind. */
+/* A label that begins with a quote is printed within quotes of the other kind. */
 static bool has_label(const char *heading, const char *label) {
     const char *own = heading + strcspn(heading, " ");
     own += own[0] == ' ';
@@ -152,10 +149,10 @@ static bool has_label(const char *heading, const char *label) {
 typedef struct {
     xb_field deck, cases;
     const cJSON *devices;
-    bool is_redacted; /* then a label may have been scrubbed in two ways */
-} walk;
+    bool is_redacted; /* then the deck and a case may have one label redacted differently */
+} deck_walk;
 
-static xb_status check_entry(const walk *w, const xb_field *entry, const deck_case *c, xb_error *error) {
+static xb_status check_entry(const deck_walk *w, const xb_field *entry, const deck_case *c, xb_error *error) {
     const cJSON *parameters = xb_json_get(entry->value, "parameters");
     if (!has_name(c->section->string, xb_json_text(entry->value, "benchmark")) ||
         (!w->is_redacted && !has_label(c->section->string, xb_json_text(entry->value, "label"))) ||
@@ -172,8 +169,9 @@ static xb_status check_entry(const walk *w, const xb_field *entry, const deck_ca
     return XB_OK;
 }
 
-/* Takes the case's entries, one for each backend. A run that was stopped lacks some. */
-static xb_status check_entries(const walk *w, xb_field *entry, const deck_case *c, bool is_ceiling, xb_error *error) {
+/* Steps over the case's entries, one for each backend. A run that was stopped lacks some. */
+static xb_status check_entries(const deck_walk *w, xb_field *entry, const deck_case *c, bool is_ceiling,
+                               xb_error *error) {
     for (const cJSON *device = w->devices->child; device && entry->value; device = device->next) {
         if (!xb_json_is(entry->value, "backend", xb_json_text(device, "backend")))
             continue;
@@ -215,9 +213,9 @@ static xb_status find_ceiling(cJSON *sections, deck_case *ceiling, xb_error *err
 }
 
 static xb_status check_sections(const xb_field *root, cJSON *sections, xb_error *error) {
-    const walk w = {xb_member_of(root, "deck"), xb_member_of(root, "cases"),
-                    xb_json_get(xb_json_get(root->value, "system"), "devices"),
-                    cJSON_IsTrue(xb_json_get(xb_json_get(root->value, "submission"), "redacted"))};
+    const deck_walk w = {xb_member_of(root, "deck"), xb_member_of(root, "cases"),
+                         xb_json_get(xb_json_get(root->value, "system"), "devices"),
+                         cJSON_IsTrue(xb_json_get(xb_json_get(root->value, "submission"), "redacted"))};
     const cJSON *run = sections->child;
     if (!run || strcmp(run->string, "run") != 0)
         return XB_DISAGREE(&w.deck, error, "a result's deck begins with [run]");

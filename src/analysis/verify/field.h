@@ -28,10 +28,11 @@ static inline xb_field xb_first_in(const xb_field *list) {
 void xb_describe_disagreement(const xb_field *field, xb_error *error, const char *format, ...) XB_PRINTF(3);
 #define XB_DISAGREE(field, error, ...) (xb_describe_disagreement(field, error, __VA_ARGS__), (xb_status)XB_UNVERIFIED)
 
-/* Up to rounding. What is not finite expects null, or nothing. `basis` is such as "the samples give". */
+/* Fails unless the member has this value, up to rounding; a value that is not finite expects null, or nothing.
+   `basis` says where the value comes from, as in "the samples give". */
 xb_status xb_expect(const xb_field *object, const char *key, double expected, const char *basis, xb_error *error);
 
-/* The same, all the way down. */
+/* The same for a whole tree of values. */
 xb_status xb_expect_tree(const xb_field *field, const cJSON *expected, const char *basis, xb_error *error);
 
 #endif

@@ -1,9 +1,9 @@
-/* The parts of verification. All but the first may count on the schema. */
+/* The parts of verification. The first holds the record to the schema, and the others rely on that. */
 #ifndef XB_ANALYSIS_VERIFY_PARTS_H
 #define XB_ANALYSIS_VERIFY_PARTS_H
 
 #include "analysis/verify/field.h"
-#include "harness/plan.h"
+#include "result/view.h"
 
 xb_status xb_verify_structure(const xb_field *record, xb_error *error);
 
@@ -14,7 +14,7 @@ xb_status xb_verify_flag(const xb_field *figures, const char *flag, bool is_due,
 typedef struct {
     xb_job job;
     xb_device device;
-    bool has_known_work; /* which a file, or a key that this xbench does not know, would prevent */
+    bool has_known_work; /* false if the work rests on a file, or on a key that this xbench does not know */
 } xb_stored_job;
 
 xb_status xb_read_stored_job(const xb_field *entry, xb_stored_job *stored, xb_error *error);
@@ -26,16 +26,16 @@ xb_status xb_verify_verdicts(const xb_field *entry, xb_error *error);
 /* That the deck asks for these cases, in this order, with these settings and on these backends. */
 xb_status xb_verify_deck(const xb_field *record, xb_error *error);
 
-/* Of a valid case. The first holds its checks and their limits against those that its format requires. */
+/* For a valid case: that it has the checks and limits that its format requires, that its statistics follow from its
+   samples, and that its work follows from its parameters. */
 xb_status xb_verify_checks(const xb_field *entry, const xb_job *job, int format_version, xb_error *error);
 xb_status xb_verify_statistics(const xb_field *entry, const cJSON *settings, xb_run_seconds *times, xb_error *error);
-xb_status xb_verify_work(const xb_field *entry, xb_stored_job *stored, xb_run_seconds seconds, xb_error *error);
+xb_status xb_verify_work(const xb_field *entry, xb_job *job, xb_run_seconds seconds, xb_error *error);
 
-/* Of a case or of one rank's figures, valid or not. `ceiling` is the figures of the triad that they go with, or NULL.
- */
+/* That the rates of a case or a rank follow from its work and times. `ceiling` is its triad's figures, or NULL. */
 xb_status xb_verify_rates(const xb_field *figures, const cJSON *ceiling, xb_error *error);
 
 /* With mode = each: the figures of all ranks, and the rates of the entry, which are one rank's. */
-xb_status xb_verify_per_rank(const xb_field *entry, const cJSON *ceiling, const cJSON *record, xb_error *error);
+xb_status xb_verify_per_rank(const xb_field *entry, const cJSON *ceiling, const xb_run_view *run, xb_error *error);
 
 #endif

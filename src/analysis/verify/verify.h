@@ -2,10 +2,11 @@
 #ifndef XB_ANALYSIS_VERIFY_VERIFY_H
 #define XB_ANALYSIS_VERIFY_VERIFY_H
 
-#include "base/json.h"
+#include "result/view.h"
 
-/* Fails with XB_UNVERIFIED, naming the first field that disagrees. `trusted_cases` counts those whose flops and bytes
-   had to be taken as they stand, since they rest on a grid file or on a later version's benchmark. */
-xb_status xb_verify_result(const cJSON *record, size_t *trusted_cases, xb_error *error);
+/* Fails with XB_UNVERIFIED, naming the first field that disagrees. It fills the view, which starts zeroed and is freed
+   in any case, without ratings that only format 1 gave. `trusted_cases` counts the cases whose flops and bytes had to
+   be taken as they stand, since they rest on a grid file or on a later version's benchmark. */
+xb_status xb_verify_result(const cJSON *record, xb_run_view *run, size_t *trusted_cases, xb_error *error);
 
 #endif

@@ -1,9 +1,6 @@
 /* A case's flops and bytes, and what its benchmark draws from the times, by that benchmark's own functions. */
 #include "analysis/verify/parts.h"
 
-#include "base/integer.h"
-#include "result/rating.h"
-
 #include <stdlib.h>
 
 static xb_status read_observables(const cJSON *observables, xb_validation *validation, xb_error *error) {
@@ -42,21 +39,17 @@ static xb_status check_against(const xb_field *entry, xb_job *job, xb_run_second
         return rated == XB_FAILED ? XB_DISAGREE(&observables, error, "no benchmark has so many members there") : rated;
     for (const xb_observable *o = validation->observables; o < validation->observables + validation->observable_count;
          o++)
-        if (!o->is_list) /* so `rate` has just given it */
+        if (!o->is_list) /* stored ones were read as lists, so `rate` has just given this one */
             XB_TRY(xb_expect(&observables, o->name, o->values[0], "the samples give", error));
     return XB_OK;
 }
 
-xb_status xb_verify_work(const xb_field *entry, xb_stored_job *stored, xb_run_seconds seconds, xb_error *error) {
+xb_status xb_verify_work(const xb_field *entry, xb_job *job, xb_run_seconds seconds, xb_error *error) {
     const xb_field parameters = xb_member_of(entry, "parameters");
-    if (!stored->has_known_work)
-        return xb_is_rated_case(entry->value)
-                   ? XB_DISAGREE(&parameters, error, "a case of the rating has no keys that this xbench does not know")
-                   : XB_OK;
-    if (stored->job.needs.skip_reason)
-        return XB_DISAGREE(&parameters, error, "%s", stored->job.needs.skip_reason);
+    if (job->needs.skip_reason)
+        return XB_DISAGREE(&parameters, error, "%s", job->needs.skip_reason);
     xb_validation validation = {0};
-    const xb_status status = check_against(entry, &stored->job, seconds, &validation, error);
+    const xb_status status = check_against(entry, job, seconds, &validation, error);
     xb_validation_free(&validation);
     return status;
 }

@@ -36,8 +36,7 @@ static bool find_word(reader *r) {
     return *r->at != '\0';
 }
 
-/* Real decks have a lone number after the time, which HPCG passes over. With other numbers it could be a process grid.
- */
+/* Real decks have a lone number after the time, which HPCG passes over. Several numbers may be a process grid. */
 static void skip_stray_number(reader *r) {
     const size_t length = strspn(r->at, DIGITS ".");
     reader after = *r;

@@ -29,7 +29,7 @@ extern const char *const xb_hpcg_input_names[XB_INPUTS];
 typedef struct {
     uint64_t values[XB_INPUTS];
     bool given[XB_INPUTS];
-    const char *deck;                    /* that the arguments name, or NULL */
+    const char *deck;                    /* the file that the arguments name, or NULL */
     const char *intel_size, *intel_time; /* the values of Intel's -n and -t, or NULL */
     uint32_t ranks;                      /* of the job, or of the one being planned */
 } xb_hpcg_inputs;

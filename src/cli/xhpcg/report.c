@@ -26,7 +26,7 @@ static double observed(const report *r, const char *name) {
 }
 
 static double listed(const report *r, const char *name, int index) {
-    return cJSON_GetNumberValue(cJSON_GetArrayItem(xb_json_get(r->observables, name), index));
+    return xb_json_element(xb_json_get(r->observables, name), index);
 }
 
 static double check_value(const report *r, const char *name) {
@@ -63,7 +63,7 @@ static void put_giga_rate(const report *r, const char *key, double per_set, doub
     put_real(r, key, seconds > 0 ? per_set * (double)r->sets / seconds / 1e9 : 0);
 }
 
-/* Of the checks whose names hold this word. A test that was not reached has not passed. */
+/* PASSED if the checks whose names hold this word have all passed. A test that was not reached has not. */
 static void put_result(const report *r, const char *word) {
     int found = 0, passed = 0;
     const cJSON *check;
@@ -222,8 +222,8 @@ static void print_reductions(report *r) {
     if (!communication)
         return;
     section(r, "DDOT Timing Variations");
-    put_real(r, "Min DDOT MPI_Allreduce time", (double)r->sets * cJSON_GetNumberValue(cJSON_GetArrayItem(range, 0)));
-    put_real(r, "Max DDOT MPI_Allreduce time", (double)r->sets * cJSON_GetNumberValue(cJSON_GetArrayItem(range, 1)));
+    put_real(r, "Min DDOT MPI_Allreduce time", (double)r->sets * xb_json_element(range, 0));
+    put_real(r, "Max DDOT MPI_Allreduce time", (double)r->sets * xb_json_element(range, 1));
     put_real(r, "Avg DDOT MPI_Allreduce time", (double)r->sets * xb_json_number(communication, "reduction_seconds"));
 }
 
@@ -237,7 +237,7 @@ static void print_rating(const report *r) {
     for (size_t i = 0; i < XB_COUNT(kernels); i++)
         xb_text_printf(r->text, "%sReference version of %s used=No, xbench's own kernel ran\n", r->path, kernels[i]);
     put_decimal(r, "Results are valid but execution time (sec) is", r->seconds);
-    if (strcmp(xb_json_text(xb_json_get(r->entry, "parameters"), "time"), "0s") == 0)
+    if (xb_json_is(xb_json_get(r->entry, "parameters"), "time", "0s"))
         put_text(r, "You have selected the QuickPath option", "One set was timed");
     else if (r->seconds < OFFICIAL_SECONDS)
         put_count(r, "Official results execution time (sec) must be at least", OFFICIAL_SECONDS);
@@ -245,7 +245,7 @@ static void print_rating(const report *r) {
 
 static void print_summary(report *r) {
     section(r, "Final Summary");
-    if (strcmp(xb_json_text(r->entry, "status"), "valid") == 0) {
+    if (xb_json_is(r->entry, "status", "valid")) {
         print_rating(r);
     } else {
         put_text(r, "HPCG result is", "INVALID.");

@@ -1,4 +1,5 @@
 /* hpcg.cg: all of HPCG. One run is one set of CG iterations. */
+#include "base/array.h"
 #include "base/integer.h"
 #include "workloads/hpcg/counts.h"
 #include "workloads/hpcg/qualification.h"
@@ -22,9 +23,9 @@ typedef struct {
     xb_hpcg_solver solver;
     xb_cg_outcome calibration;
     unsigned iterations;
-    xb_residual_history history;              /* of the set before timing */
-    double checked_residual, latest_residual; /* of the set before timing, and of the latest */
-    double *set_residuals;                    /* of the timed sets */
+    xb_residual_history history;              /* the residuals of the checked set, before timing */
+    double checked_residual, latest_residual; /* the last residual of that set, and of the latest */
+    double *set_residuals;                    /* the last residual of each timed set */
     size_t set_count, set_room;
     bool is_timing;
 } cg_state;
@@ -119,13 +120,7 @@ static xb_status qualify(void *state, xb_validation *validation, xb_error *error
 }
 
 static xb_status keep_residual(cg_state *s, xb_error *error) {
-    if (s->set_count == s->set_room) {
-        double *grown = realloc(s->set_residuals, (2 * s->set_room + 1) * sizeof *grown);
-        if (!grown)
-            return XB_OUT_OF_MEMORY(error);
-        s->set_residuals = grown;
-        s->set_room = 2 * s->set_room + 1;
-    }
+    XB_TRY(XB_MAKE_ROOM(s->set_residuals, s->set_count, s->set_room, error));
     s->set_residuals[s->set_count++] = s->latest_residual;
     return XB_OK;
 }
@@ -230,6 +225,7 @@ const xb_benchmark xb_hpcg_cg_benchmark = {
     .name = "hpcg.cg",
     .summary = "HPCG 3.1: multigrid-preconditioned CG with all its tests, and its rating",
     .keys = keys,
+    .merit = {"rating_gflops", "HPCG rating"},
     .plan = plan,
     .list_checks = list_checks,
     .create_problem = create_problem,

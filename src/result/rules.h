@@ -1,0 +1,42 @@
+/* The rules of the rating, as data. docs/rating.md gives their reasons. */
+#ifndef XB_RESULT_RULES_H
+#define XB_RESULT_RULES_H
+
+#include <stddef.h>
+
+enum { XB_MAX_FAMILIES = 8, XB_MAX_RATED_CASES = 32 };
+
+typedef struct {
+    const char *name, *title; /* in results and text tables, and in the HTML report */
+} xb_family;
+
+typedef struct {
+    size_t family;
+    const char *benchmark, *title;
+    const char *parameters; /* as "key=value key=value"; keys that are not named, such as the process grid, are free */
+    double bytes;           /* credited for one run on one rank, whatever a kernel really moves */
+    double bytes_per_flop;  /* if not 0, the case scores its figure of merit times this instead */
+    double min_seconds;     /* the least value of its key `time`, or 0 */
+    int iterations;         /* that a solver must run, or 0 */
+} xb_rated_case;
+
+typedef struct {
+    size_t key; /* of [run] */
+    const char *min;
+} xb_timing_rule;
+
+typedef struct {
+    const char *id;
+    const xb_family *families;
+    const xb_rated_case *cases;
+    const xb_timing_rule *timing;
+    size_t family_count, case_count, timing_count;
+} xb_rules;
+
+/* Ends with NULL. New runs are rated under the first. */
+extern const xb_rules *const xb_known_rules[];
+
+/* NULL if this xbench does not know the id. */
+const xb_rules *xb_find_rules(const char *id);
+
+#endif

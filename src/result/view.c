@@ -1,0 +1,220 @@
+#include "result/view.h"
+
+#include "base/integer.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+const char *const xb_status_names[] = {[XB_CASE_PENDING] = "",
+                                       [XB_CASE_VALID] = "valid",
+                                       [XB_CASE_INVALID] = "invalid",
+                                       [XB_CASE_SKIPPED] = "skipped",
+                                       [XB_CASE_FAILED] = "failed"};
+
+const xb_device_view *xb_find_device(const xb_run_view *run, const char *backend) {
+    for (size_t i = 0; i < run->device_count; i++)
+        if (strcmp(run->devices[i].backend, backend) == 0)
+            return &run->devices[i];
+    return NULL;
+}
+
+const cJSON *xb_find_backend(const cJSON *list, const char *backend) {
+    const cJSON *item = list ? list->child : NULL;
+    while (item && !xb_json_is(item, "backend", backend))
+        item = item->next;
+    return item;
+}
+
+static bool is_true(const cJSON *object, const char *key) {
+    return cJSON_IsTrue(xb_json_get(object, key));
+}
+
+/* Makes an array with an element for each member of the list, and has `fill` fill each. */
+static void *view_list(const cJSON *list, size_t size, void (*fill)(const cJSON *, void *), size_t *count) {
+    char *array = cJSON_malloc(((size_t)cJSON_GetArraySize(list) + 1) * size);
+    *count = 0;
+    for (const cJSON *item = array && list ? list->child : NULL; item; item = item->next)
+        fill(item, array + size * (*count)++);
+    return array;
+}
+
+static void fill_figures(const cJSON *object, void *element) {
+    const cJSON *work = xb_json_get(object, "work"), *seconds = xb_json_get(object, "seconds"),
+                *flags = xb_json_get(object, "flags"), *interval = xb_json_get(seconds, "ci95");
+    xb_case_status status = XB_CASE_FAILED;
+    while (status > XB_CASE_PENDING && !xb_json_is(object, "status", xb_status_names[status]))
+        status--;
+    *(xb_figures *)element = (xb_figures){.status = status,
+                                          .flags = (xb_json_lists(flags, "cache-resident") ? XB_CACHE_RESIDENT : 0U) |
+                                                   (xb_json_lists(flags, "above-peak") ? XB_ABOVE_PEAK : 0U) |
+                                                   (xb_json_lists(flags, "unstable") ? XB_UNSTABLE : 0U),
+                                          .device = xb_json_text(object, "device"),
+                                          .flops = xb_json_number(work, "flops"),
+                                          .bytes = xb_json_number(work, "bytes"),
+                                          .conventional_bytes = fmax(xb_json_number(work, "conventional_bytes"), 0),
+                                          .seconds = {.median = xb_json_number(seconds, "median"),
+                                                      .mean = xb_json_number(seconds, "mean"),
+                                                      .variance = xb_json_number(seconds, "variance"),
+                                                      .min = xb_json_number(seconds, "min"),
+                                                      .max = xb_json_number(seconds, "max"),
+                                                      .q1 = xb_json_number(seconds, "q1"),
+                                                      .q3 = xb_json_number(seconds, "q3"),
+                                                      .low = xb_json_element(interval, 0),
+                                                      .high = xb_json_element(interval, 1)},
+                                          .gflops = xb_json_number(object, "gflops"),
+                                          .gbytes_per_second = xb_json_number(object, "gbytes_per_second"),
+                                          .fraction_of_triad = xb_json_number(object, "fraction_of_triad"),
+                                          .merit = NAN,
+                                          .host = xb_json_text(object, "host"),
+                                          .uuid = xb_json_text(object, "uuid"),
+                                          .pci_address = xb_json_text(object, "pci_address"),
+                                          .rank = xb_json_number(object, "rank"),
+                                          .fraction_of_median = xb_json_number(object, "fraction_of_median"),
+                                          .is_slow = is_true(object, "slow")};
+}
+
+xb_figures *xb_view_figures(const cJSON *list, size_t *count) {
+    return view_list(list, sizeof(xb_figures), fill_figures, count);
+}
+
+static void fill_case(const cJSON *entry, void *element) {
+    const cJSON *observables = xb_json_get(entry, "observables"), *traffic = xb_json_get(entry, "communication"),
+                *energy = xb_json_get(entry, "energy"), *each = xb_json_get(entry, "each");
+    xb_case_view *c = element;
+    *c = (xb_case_view){.benchmark = xb_json_text(entry, "benchmark"),
+                        .label = xb_json_text(entry, "label"),
+                        .backend = xb_json_text(entry, "backend"),
+                        .reason = xb_json_text(entry, "reason"),
+                        .parameters = xb_json_get(entry, "parameters"),
+                        .input_digests = xb_json_get(entry, "input_sha256"),
+                        .flag_names = xb_json_get(entry, "flags"),
+                        .samples = xb_json_get(xb_json_get(entry, "seconds"), "samples"),
+                        .is_ceiling = is_true(entry, "ceiling"),
+                        .has_energy = cJSON_IsObject(energy),
+                        .has_observables = observables != NULL,
+                        .ranks = xb_json_number(entry, "ranks"),
+                        .device_bytes = xb_json_number(entry, "device_bytes"),
+                        .iterations =
+                            fmax(xb_json_number(observables, "iterations"), /* a list has one for each vector */
+                                 xb_json_element(xb_json_get(observables, "iterations"), 0)),
+                        .seconds_per_iteration = xb_json_number(observables, "seconds_per_iteration"),
+                        .compute_seconds = xb_json_number(traffic, "compute_seconds"),
+                        .exposed_seconds = xb_json_number(traffic, "exposed_seconds"),
+                        .reduction_seconds = xb_json_number(traffic, "reduction_seconds"),
+                        .joules_per_run = xb_json_number(energy, "joules_per_run"),
+                        .watts = xb_json_number(energy, "watts"),
+                        .gbytes_per_joule = xb_json_number(energy, "gbytes_per_joule"),
+                        .why_no_energy = xb_json_text(energy, "reason")};
+    fill_figures(entry, &c->figures);
+    c->each = xb_view_figures(each, &c->each_count);
+    if (xb_find_benchmark(c->benchmark, &c->definition, &(xb_error){""}) != XB_OK)
+        c->definition = NULL;
+    if (!c->definition || !c->definition->merit.observable)
+        return;
+    c->figures.merit = xb_json_number(observables, c->definition->merit.observable);
+    const cJSON *rank = cJSON_GetArrayItem(each, 0);
+    for (size_t i = 0; i < c->each_count; i++, rank = rank->next)
+        c->each[i].merit = xb_json_number(rank, c->definition->merit.observable);
+}
+
+static void fill_device(const cJSON *device, void *element) {
+    *(xb_device_view *)element =
+        (xb_device_view){.backend = xb_json_text(device, "backend"),
+                         .name = xb_json_text(device, "name"),
+                         .is_cpu = xb_json_is(device, "type", "cpu"),
+                         .compute_units = xb_json_number(device, "compute_units"),
+                         .peak_gbytes_per_second = xb_json_number(device, "peak_gbytes_per_second")};
+}
+
+static xb_rating view_rating(const cJSON *stored) {
+    xb_rating rating = {.rules = xb_find_rules(xb_json_text(stored, "rules")),
+                        .device = xb_json_text(stored, "device"),
+                        .gbytes_per_second = xb_json_number(stored, "gbytes_per_second"),
+                        .efficiency = xb_json_number(stored, "efficiency"),
+                        .is_of_one_rank = xb_json_get(stored, "each") != NULL};
+    for (size_t f = 0; rating.rules && f < rating.rules->family_count; f++)
+        rating.families[f] = xb_json_number(xb_json_get(stored, "families"), rating.rules->families[f].name);
+    return rating;
+}
+
+static void fill_slow_rank(const cJSON *stored, void *element) {
+    xb_slow_rank *slow = element;
+    fill_figures(stored, &slow->figures);
+    slow->benchmark = xb_json_text(stored, "benchmark");
+    slow->backend = xb_json_text(stored, "backend");
+    slow->cases = xb_json_number(stored, "cases");
+}
+
+static void add_to_set(xb_rank_set *set, bool belongs, const cJSON *placement) {
+    if (belongs && set->count++ < XB_MAX_NAMED_RANKS)
+        set->first[set->count - 1] = xb_json_number(placement, "rank");
+}
+
+static void sum_up_placements(const cJSON *placements, xb_run_view *run) {
+    const cJSON *placement, *device;
+    cJSON_ArrayForEach (placement, placements) {
+        bool shares_gpu = false;
+        cJSON_ArrayForEach (device, xb_json_get(placement, "devices")) {
+            shares_gpu |= is_true(device, "shared");
+        }
+        add_to_set(&run->sharing_gpus, shares_gpu, placement);
+        add_to_set(&run->sharing_cores, is_true(placement, "shares_cores"), placement);
+        run->nodes += xb_json_number(placement, "node_rank") == 0;
+    }
+    run->ranks = placements && placements->child ? cJSON_GetArraySize(placements) : 1;
+    run->is_per_rank = run->ranks > 1 && strcmp(run->mode, "each") == 0;
+}
+
+xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
+    const cJSON *system = xb_json_get(record, "system"), *program = xb_json_get(record, "xbench"),
+                *submission = xb_json_get(record, "submission"), *site = xb_json_get(submission, "site");
+    const char *changes = xb_json_text(site, "changes"),
+               *margin = xb_json_text(xb_json_get(record, "settings"), "slow_margin");
+    *run = (xb_run_view){
+        .record = record,
+        .settings = xb_json_get(record, "settings"),
+        .format_version = (int)fmax(xb_json_number(record, "format_version"), 0),
+        .started = xb_json_text(record, "started"),
+        .stopped = xb_json_text(record, "stopped"),
+        .version = xb_json_text(program, "version"),
+        .commit = xb_json_text(program, "commit"),
+        .host = xb_json_text(system, "host"),
+        .mpi = xb_json_text(system, "mpi"),
+        .mode = xb_json_text(record, "mode"),
+        .deck = xb_json_text(record, "deck"),
+        .inject = xb_json_text(record, "inject"),
+        .sha256 = xb_json_text(record, "sha256"),
+        .identity = submission ? xb_json_text(submission, "result_sha256") : xb_json_text(record, "sha256"),
+        .site = xb_json_text(site, "site"),
+        .system = xb_json_text(site, "system"),
+        .changes = strcasecmp(changes, "none") == 0 || strcasecmp(changes, "none.") == 0 ? "" : changes,
+        .is_complete = is_true(record, "complete"),
+        .is_submission = submission != NULL,
+        .is_redacted = is_true(submission, "redacted"),
+        .planned_cases = xb_json_number(record, "planned_cases"),
+        .slow_margin = margin[0] ? strtod(margin, NULL) / 100 : NAN,
+        .rules = xb_known_rules[0]};
+    sum_up_placements(xb_json_get(system, "ranks"), run);
+    run->devices = view_list(xb_json_get(system, "devices"), sizeof *run->devices, fill_device, &run->device_count);
+    run->cases = view_list(xb_json_get(record, "cases"), sizeof *run->cases, fill_case, &run->case_count);
+    run->slow_ranks =
+        view_list(xb_json_get(record, "slow_ranks"), sizeof *run->slow_ranks, fill_slow_rank, &run->slow_rank_count);
+    for (size_t i = 0; i < run->case_count; i++)
+        run->status_counts[run->cases[i].figures.status]++;
+    for (size_t i = 0; i < run->device_count; i++) {
+        xb_device_view *device = &run->devices[i];
+        device->rating = view_rating(xb_find_backend(xb_json_get(record, "ratings"), device->backend));
+        run->is_rated |= device->rating.rules != NULL;
+        run->rules = device->rating.rules ? device->rating.rules : run->rules;
+    }
+    return xb_json_check_memory(error);
+}
+
+void xb_free_run_view(xb_run_view *run) {
+    for (size_t i = 0; i < run->case_count; i++)
+        cJSON_free(run->cases[i].each);
+    cJSON_free(run->devices);
+    cJSON_free(run->cases);
+    cJSON_free(run->slow_ranks);
+    *run = (xb_run_view){0};
+}

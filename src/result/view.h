@@ -1,0 +1,109 @@
+/* A result record as structs, for all that judges or shows it. Members are the fields of docs/results.md. Strings
+   point into the record, and are "" where it has none; numbers are NaN there. */
+#ifndef XB_RESULT_VIEW_H
+#define XB_RESULT_VIEW_H
+
+#include "base/json.h"
+#include "harness/statistics.h"
+#include "harness/trial.h"
+#include "result/rules.h"
+
+enum { XB_MAX_RESULT_DEVICES = 16, XB_MAX_NAMED_RANKS = 8 }; /* the first is the schema's limit */
+enum { XB_CACHE_RESIDENT = 1, XB_ABOVE_PEAK = 2, XB_UNSTABLE = 4 };
+
+extern const char *const xb_status_names[XB_CASE_FAILED + 1];
+
+/* What was measured in a case, or with mode = each on one rank of it. */
+typedef struct {
+    xb_case_status status;
+    unsigned flags;
+    const char *device;
+    double flops, bytes, conventional_bytes; /* of one run; the last is 0 if there is no such count */
+    xb_statistics seconds;
+    double gflops, gbytes_per_second, fraction_of_triad;
+    double merit;                          /* the benchmark's figure of merit, if it declares one */
+    const char *host, *uuid, *pci_address; /* only a rank has these and the rest */
+    double rank, fraction_of_median;
+    bool is_slow;
+} xb_figures;
+
+typedef struct {
+    const char *benchmark, *label, *backend, *reason;
+    const xb_benchmark *definition;          /* NULL if this xbench does not know the benchmark */
+    const cJSON *parameters, *input_digests; /* strings, by the names of the benchmark's keys */
+    const cJSON *flag_names, *samples;       /* lists as stored, with any flags of a later xbench */
+    bool is_ceiling, has_energy, has_observables;
+    double ranks, device_bytes, iterations, seconds_per_iteration;
+    double compute_seconds, exposed_seconds, reduction_seconds;
+    double joules_per_run, watts, gbytes_per_joule;
+    const char *why_no_energy;
+    xb_figures figures, *each;
+    size_t each_count;
+} xb_case_view;
+
+typedef struct {
+    const xb_rules *rules; /* NULL if there is no rating */
+    const char *device;
+    double gbytes_per_second, efficiency, families[XB_MAX_FAMILIES]; /* in the order of the rules */
+    bool is_of_one_rank;                                             /* every rank was rated, and this is the median */
+} xb_rating;
+
+/* One backend of the run, on rank 0. */
+typedef struct {
+    const char *backend, *name;
+    bool is_cpu;
+    double compute_units, peak_gbytes_per_second;
+    xb_rating rating;
+} xb_device_view;
+
+/* A rank that is slow in so many cases, with the worst of them. */
+typedef struct {
+    xb_figures figures;
+    const char *benchmark, *backend;
+    double cases;
+} xb_slow_rank;
+
+typedef struct {
+    int count;
+    double first[XB_MAX_NAMED_RANKS];
+} xb_rank_set;
+
+typedef struct {
+    const cJSON *record, *settings; /* the first only for generic dumps; the second has strings, by the keys of [run] */
+    int format_version;
+    const char *started, *stopped, *version, *commit, *host, *mpi, *mode, *deck, *inject, *sha256;
+    const char *identity;                /* the digest that a result shares with its submissions */
+    const char *site, *system, *changes; /* of a submission; changes that are "none" are "" */
+    bool is_complete, is_rated, is_submission, is_redacted;
+    bool is_per_rank; /* several ranks each ran the deck alone */
+    int ranks, nodes; /* a single process lists no nodes */
+    xb_rank_set sharing_gpus, sharing_cores;
+    double planned_cases, slow_margin; /* the margin is a fraction */
+    int status_counts[XB_CASE_FAILED + 1];
+    const xb_rules *rules; /* those of its ratings, or else those of new runs */
+    xb_device_view *devices;
+    xb_case_view *cases;
+    xb_slow_rank *slow_ranks;
+    size_t device_count, case_count, slow_rank_count;
+} xb_run_view;
+
+/* Takes time in proportion to the record, which must outlive the view. The view is freed even if this fails. */
+xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error);
+void xb_free_run_view(xb_run_view *run);
+
+/* Of each member of a list of cases or ranks. Freed with cJSON_free; xb_json_check_memory reports a failure. */
+xb_figures *xb_view_figures(const cJSON *list, size_t *count);
+
+/* The run's device of this backend, and the same in a list of the record. NULL if there is none. */
+const xb_device_view *xb_find_device(const xb_run_view *run, const char *backend);
+const cJSON *xb_find_backend(const cJSON *list, const char *backend);
+
+static inline bool xb_went_wrong(xb_case_status status) {
+    return status == XB_CASE_INVALID || status == XB_CASE_FAILED;
+}
+
+static inline bool xb_has_same_work(const xb_figures *a, const xb_figures *b) {
+    return a->flops == b->flops && a->bytes == b->bytes && a->conventional_bytes == b->conventional_bytes;
+}
+
+#endif
