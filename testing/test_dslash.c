@@ -5,22 +5,25 @@
 
 #include "base/random.h"
 #include "workloads/qcd/actions/dslash.h"
-#include "workloads/qcd/actions/reference.h"
 #include "workloads/qcd/benchmarks/comparison.h"
 #include "workloads/qcd/benchmarks/keys.h"
 #include "workloads/qcd/lattice/transfer.h"
 #include "workloads/qcd/lattice/transformation.h"
 
-/* Extents from 2 to 10. The variants cycle with different periods, so that few trials meet many pairs. */
+static const xb_action *action_of(const xb_qcd_layout *layout) {
+    return layout->spins == 1 ? &xb_staggered_action : &xb_wilson_action;
+}
+
 static double storage_error(const xb_qcd_layout *layout) {
     return xb_storage_error(layout->fixed_point ? XB_HALF : layout->real_size);
 }
 
+/* Extents from 2 to 10. The variants cycle with different periods, so that few trials meet many pairs. */
 static xb_qcd_layout random_layout(uint64_t trial) {
     static const unsigned vectors[] = {1, 4, 16, 7, 2, 1, 9, 3, 13, 5, 1};
     static const unsigned precisions[] = {8, 4, XB_HALF, 8, 4}, links[] = {12, 8, 18};
     xb_qcd_layout layout = {
-        .spins = trial % 2 ? XB_WILSON_SPINS : XB_STAGGERED_SPINS,
+        .spins = trial % 2 ? xb_wilson_action.spins : xb_staggered_action.spins,
         .link_reals = links[trial % XB_COUNT(links)],
         .vectors = vectors[trial % XB_COUNT(vectors)],
         .temporal_gauge = trial % 7 % 2 == 1,
@@ -57,21 +60,22 @@ static void collect(const void *context, uint64_t site, const xb_colour *vectors
     memcpy(into->field.at[site], vectors, into->vectors * sizeof *vectors);
 }
 
-/* D f at the sites of `parity`. The shape counts modulo the number that the device has. */
+/* D f at the sites of `parity`. The launch configuration counts modulo the number that the device has. */
 static whole_field apply(xb_qcd_layout layout, size_t config, unsigned parity, xb_gauge_field gauge,
                          xb_vector_field f) {
     xb_fit_layout(&layout, &device.info);
     layout.exceeds_cache = config % 2 == 0;       /* small lattices would never take the streaming loads and stores */
     layout.cache_bytes = config % 3 ? 1 : XB_GIB; /* nor be cut into slabs */
-    xb_dslash dslash = {.device = &device, .layout = layout, .parity = parity, .stream_out = true};
+    xb_dslash dslash = {&device, action_of(&layout), layout, .stream_out = true};
     const xb_buffer *in, *out;
     assert_ok(xb_allocate(&device, xb_vector_bytes(&layout), &in, &last_error));
     assert_ok(xb_allocate(&device, xb_vector_bytes(&layout), &out, &last_error));
-    assert_ok(xb_create_links(&device, &layout, parity, &gauge, &dslash.links, &last_error));
+    assert_ok(xb_dslash_create(&dslash, parity, &gauge, &last_error));
     assert_ok(xb_upload_vectors(&device, &layout, 1 - parity, &f, in, &last_error));
     assert_ok(xb_fill(&device, out, XB_POISON, &last_error));
     size_t configs = 1;
-    while (!device.info.driver->runs_host_kernels && xb_candidate_tiling(&layout, configs, &(xb_tiling){0}))
+    while (!device.info.driver->runs_host_kernels &&
+           xb_candidate_tiling(dslash.action, &layout, configs, &(xb_tiling){0}))
         configs++;
     assert_ok(xb_dslash_use_config(&dslash, config % configs, &(xb_config_name){0}, &last_error));
     assert_ok(xb_dslash_apply(&dslash, out, in, NULL, &last_error));
@@ -90,11 +94,11 @@ static void assert_same_colour(xb_colour a, xb_colour b, const xb_qcd_layout *la
 
 static void assert_as_the_reference(whole_field found, const xb_qcd_layout *layout, unsigned parity,
                                     xb_gauge_field gauge, xb_vector_field f) {
-    const xb_reference reference = {&layout->lattice, &gauge, layout->spins, layout->vectors, false};
+    const xb_reference reference = {&layout->lattice, &gauge, layout->vectors, false};
     for (uint64_t i = 0; i < xb_half_volume(layout); i++) {
         const uint64_t site = xb_site_of_parity(&layout->lattice, i, parity);
         xb_colour expected[XB_MAX_COLOUR_VECTORS];
-        xb_apply_reference(&reference, &f, site, expected);
+        action_of(layout)->reference(&reference, &f, site, expected);
         for (unsigned v = 0; v < colour_vectors(layout); v++)
             assert_same_colour(found.at[site][v], expected[v], layout);
     }
@@ -134,12 +138,12 @@ static xb_su3 awkward_link(const xb_gauge_field *field, uint64_t site, int mu) {
 static void eight_reals_hold_every_link(void **state) {
     static const unsigned precisions[] = {8, 4, XB_HALF};
     open_backend(*state);
-    const xb_gauge_field sensors[] = {xb_unit_gauge(), {.link = awkward_link}};
+    const xb_gauge_field gauges[] = {xb_unit_gauge(), {.link = awkward_link}};
     for (size_t i = 0; i < 2 * XB_COUNT(precisions); i++) {
         xb_qcd_layout layout = {.lattice = {{6, 10, 2, 8}}, .spins = 1, .link_reals = 8, .vectors = 1};
         xb_set_precision(&layout, precisions[i / 2]);
         const xb_vector_field f = xb_random_vectors(i);
-        assert_as_the_reference(apply(layout, 0, XB_EVEN, sensors[i % 2], f), &layout, XB_EVEN, sensors[i % 2], f);
+        assert_as_the_reference(apply(layout, 0, XB_EVEN, gauges[i % 2], f), &layout, XB_EVEN, gauges[i % 2], f);
     }
 }
 
@@ -157,7 +161,7 @@ static void has_its_hermiticity(void **state) {
     for (uint64_t trial = 200; trial < 202; trial++) {
         xb_qcd_layout layout = random_layout(trial);
         layout.temporal_gauge = false;
-        const bool wilson = layout.spins == XB_WILSON_SPINS;
+        const bool wilson = action_of(&layout) == &xb_wilson_action;
         const xb_vector_field a = xb_random_vectors(trial), b = xb_random_vectors(trial + 1000);
         const whole_field d_b = apply(layout, trial, XB_EVEN, xb_random_gauge(trial), b);
         const whole_field d_a = apply(layout, trial, XB_ODD, xb_random_gauge(trial), a);
@@ -238,8 +242,8 @@ TEST(indices_hold_beyond_32_bits) {
     const xb_lattice huge = {{512, 512, 512, 512}};
     const xb_gauge_field unit = xb_unit_gauge();
     xb_colour result;
-    xb_apply_reference(&(xb_reference){&huge, &unit, 1, 1, false}, &(xb_vector_field){.value = site_number}, last,
-                       &result);
+    xb_staggered_reference(&(xb_reference){&huge, &unit, 1, false}, &(xb_vector_field){.value = site_number}, last,
+                           &result);
     /* At the far corner eta is +, -, +, -, and the hop forward in t crosses the boundary. */
     const double slice = 0x1p27, spatial = -510.0 * (1 - 512 + 512 * 512);
     assert_near(creal(result.c[0]), spatial + 2 * (double)last - 512 * slice, 0);

@@ -8,21 +8,23 @@
 #include "workloads/qcd/solvers/residual_check.h"
 
 /* Returns the true residual after a few iterations, and solves twice to see that the counters were reset. */
-static double residual_after(unsigned spins, unsigned precision) {
-    xb_solver_layouts layouts = {.inner = {.lattice = {{6, 10, 4, 6}}, .spins = spins, .link_reals = 12, .vectors = 1}};
+static double residual_after(const xb_action *action, unsigned precision) {
+    xb_solver_layouts layouts = {
+        action, .inner = {.lattice = {{6, 10, 4, 6}}, .spins = action->spins, .link_reals = 12, .vectors = 1}};
     layouts.outer = layouts.inner;
     xb_set_precision(&layouts.inner, precision);
     xb_set_precision(&layouts.outer, sizeof(double));
     xb_fit_layout(&layouts.inner, &device.info);
     xb_fit_layout(&layouts.outer, &device.info);
     const xb_transformation fields = {layouts.outer.lattice, NULL, xb_random_gauge(3), .vectors = xb_random_vectors(3)};
-    const xb_vector_field source = spins == XB_WILSON_SPINS ? xb_times_gamma5(&fields.vectors) : fields.vectors;
-    const xb_residual_check residual_check = {&device, &layouts.outer, &fields, 0.2, NULL};
+    const xb_vector_field source = action->source ? action->source(&fields.vectors) : fields.vectors;
+    const xb_residual_check residual_check = {
+        &device, action, &layouts.outer, &fields, action->read_keys(&(xb_value){.real = 0.2}), NULL};
     xb_solver solver;
     xb_linear_system system;
-    assert_ok(xb_solver_create(&solver, &device, &layouts, residual_check.coupling, &fields.gauge, &last_error));
+    assert_ok(xb_solver_create(&solver, &device, &layouts, residual_check.couplings, &fields.gauge, &last_error));
     assert_ok(xb_solver_use_config(&solver, 0, &(xb_config_name){0}, &last_error));
-    assert_int_equal(solver.persistent.matrix != NULL, device.info.has_grid_sync);
+    assert_int_equal(solver.persistent.op != NULL, device.info.has_grid_sync);
     assert_ok(xb_create_vectors(&device, &layouts.outer, &system.source, &last_error));
     assert_ok(xb_create_vectors(&device, &layouts.outer, &system.solution, &last_error));
     assert_ok(xb_create_vectors(&device, &layouts.outer, &system.residual, &last_error));
@@ -39,15 +41,19 @@ static double residual_after(unsigned spins, unsigned precision) {
 }
 
 static void a_persistent_kernel_iterates_as_separate_launches_do(void **state) {
-    static const unsigned cases[][2] = {{XB_STAGGERED_SPINS, XB_HALF}, {XB_WILSON_SPINS, sizeof(double)}};
+    static const struct {
+        const xb_action *action;
+        unsigned precision;
+    } cases[] = {{&xb_staggered_action, XB_HALF}, {&xb_wilson_action, sizeof(double)}};
     for (size_t i = 0; i < XB_COUNT(cases); i++) {
         assert_ok(xb_device_open(&device, device_or_skip("cpu"), &last_error));
-        const double expected = residual_after(cases[i][0], cases[i][1]);
+        const double expected = residual_after(cases[i].action, cases[i].precision);
         xb_device_close(&device);
         assert_ok(xb_device_open(&device, device_or_skip(*state), &last_error));
         device.info.has_grid_sync |= !device.info.is_gpu;
         assert_true(expected < 0.1);
-        assert_near(residual_after(cases[i][0], cases[i][1]) / expected, 1, cases[i][1] == XB_HALF ? 1e-3 : 1e-8);
+        assert_near(residual_after(cases[i].action, cases[i].precision) / expected, 1,
+                    cases[i].precision == XB_HALF ? 1e-3 : 1e-8);
         xb_device_close(&device);
     }
 }

@@ -1,4 +1,4 @@
-/* Dslash for both kinds of fermion, to the sites of PARITY, and what THEN says to do with it. */
+/* The Dslash of ACTION to the sites of PARITY, followed by the EPILOGUE. */
 #include "qcd/stencil.h"
 
 #include "qcd/epilogue.h"
@@ -49,11 +49,11 @@ XB_FUNCTION real finish_vector(XB_GLOBAL real *out, const XB_GLOBAL real *own_fi
     colour_vector own[SPINS], result[SPINS];
     load_spinor(own, own_field, site, vector, FIXED_POINT);
 #if EPILOGUE == EPILOGUE_MEASURE
-    const real share = measure_site(result, own, sum, diagonal, hopping, SPINS);
+    const real share = measure_site(result, own, sum, diagonal, hopping, ACTION);
 #else
     load_spinor(result, out, site, vector, 0);
     const real share =
-        subtract_at_site(result, scalars[vector * CG_SCALARS + CG_ALPHA], own, sum, diagonal, hopping, SPINS);
+        subtract_at_site(result, scalars[vector * CG_SCALARS + CG_ALPHA], own, sum, diagonal, hopping, ACTION);
 #endif
     store_spinor(out, site, vector, result, EPILOGUE == EPILOGUE_MEASURE && FIXED_POINT);
     return share;

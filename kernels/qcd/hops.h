@@ -9,12 +9,12 @@
 #define XB_QCD_HOPS_H
 
 #include "qcd/su3.h"
+#include "qcd/tables.h"
 
 #define HOPS 8
-#define CARRIED_OF(spins) ((spins) == 1 ? 1 : 2)
 
 /* sum += sign i sigma_mu f, on two spins */
-XB_FUNCTION void add_turned(colour_vector *sum, real sign, int mu, const colour_vector *f) {
+XB_FUNCTION void add_pauli_product(colour_vector *sum, real sign, int mu, const colour_vector *f) {
     XB_UNROLL
     for (int c = 0; c < 3; c++) {
         const complex_t a = f[0].colour[c], b = f[1].colour[c];
@@ -27,23 +27,23 @@ XB_FUNCTION void add_turned(colour_vector *sum, real sign, int mu, const colour_
     }
 }
 
-/* What the link must carry of the neighbour's spinor. */
-XB_FUNCTION void project(colour_vector *carried, const colour_vector *f, int hop, int spins) {
-    if (spins == 4 && hop == 6) {
+/* The spin projection: the part of the neighbour's spinor that the link must carry. */
+XB_FUNCTION void project(colour_vector *carried, const colour_vector *f, int hop, int action) {
+    if (action == ACTION_WILSON && hop == 6) {
         carried[0] = f[2], carried[1] = f[3];
         return;
     }
     carried[0] = f[0];
-    if (spins == 4)
+    if (action == ACTION_WILSON)
         carried[1] = f[1];
-    if (spins == 4 && hop < 6)
-        add_turned(carried, spread(hop % 2 ? (scalar)-1 : (scalar)1), hop / 2, f + 2);
+    if (action == ACTION_WILSON && hop < 6)
+        add_pauli_product(carried, spread(hop % 2 ? (scalar)-1 : (scalar)1), hop / 2, f + 2);
 }
 
 /* `sign` has the antiperiodic boundary in t and, for staggered fermions, eta and the minus of a backward hop. A
    negated link is not in SU(3) and could not be rebuilt, so none of these is stored. */
-XB_FUNCTION void add_hop(colour_vector *sum, const colour_vector *carried, int hop, real sign, int spins) {
-    if (spins == 1) {
+XB_FUNCTION void add_hop(colour_vector *sum, const colour_vector *carried, int hop, real sign, int action) {
+    if (action == ACTION_STAGGERED) {
         add_scaled(sum, sign, carried, 1);
     } else if (hop == 6) {
         add_scaled(sum + 2, 2 * sign, carried, 2);
@@ -51,7 +51,7 @@ XB_FUNCTION void add_hop(colour_vector *sum, const colour_vector *carried, int h
         add_scaled(sum, 2 * sign, carried, 2);
     } else {
         add_scaled(sum, spread(1), carried, 2);
-        add_turned(sum + 2, spread(hop % 2 ? (scalar)1 : (scalar)-1), hop / 2, carried);
+        add_pauli_product(sum + 2, spread(hop % 2 ? (scalar)1 : (scalar)-1), hop / 2, carried);
     }
 }
 

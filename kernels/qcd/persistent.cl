@@ -7,8 +7,8 @@
 #include "qcd/recurrence.h"
 #include "reduce.h"
 
-#define PERSISTENT_STEPS PERSISTENT_STEPS_OF(SPINS)
-#define MEASURING (SPINS == 1 ? 0 : 1)
+#define PERSISTENT_STEPS PERSISTENT_STEPS_OF(ACTION)
+#define MEASURING (IS_STAGGERED ? 0 : 1)
 #define SUBTRACTING (PERSISTENT_STEPS - 2)
 #define UPDATING (PERSISTENT_STEPS - 1)
 
@@ -24,12 +24,12 @@ XB_FUNCTION real finish_site(const operands *o, unsigned step, unsigned site, co
     real share = 0;
     if (step == MEASURING) {
         load_spinor(own, o->p, site, 0, FIXED_POINT);
-        share = measure_site(result, own, sum, o->diagonal, o->hopping, SPINS);
-        store_spinor(SPINS == 1 ? o->odd : o->even, site, 0, result, FIXED_POINT);
+        share = measure_site(result, own, sum, o->diagonal, o->hopping, ACTION);
+        store_spinor(IS_STAGGERED ? o->odd : o->even, site, 0, result, FIXED_POINT);
     } else if (step == SUBTRACTING) {
         load_spinor(own, o->even, site, 0, FIXED_POINT);
         load_spinor(result, o->r, site, 0, 0);
-        share = subtract_at_site(result, factor, own, sum, o->diagonal, o->hopping, SPINS);
+        share = subtract_at_site(result, factor, own, sum, o->diagonal, o->hopping, ACTION);
         store_spinor(o->r, site, 0, result, 0);
     } else if (step != UPDATING) {
         store_spinor(o->odd, site, 0, sum, FIXED_POINT);

@@ -1,7 +1,5 @@
 /* Sites of one parity, numbered (x + LX (y + LY z)) / 2 + PADDED_SLICE t, and which work item takes which.
-   The host defines the extents, SPLIT, LANES, and the launch configuration that src/workloads/qcd/actions/tiling.h
-   describes.
- */
+   The host defines the extents, SPLIT, HALO_DEPTH, LANES, and the launch configuration of actions/tiling.h. */
 #ifndef XB_QCD_SITES_H
 #define XB_QCD_SITES_H
 
@@ -59,7 +57,8 @@ XB_FUNCTION int is_in_pass(const site_t *site, unsigned pass) {
 }
 
 /* src/workloads/qcd/lattice/subvolume.h describes the faces. */
-#define PADDED_FACE(mu, extent) ((SPLIT >> (mu)&1) * ((SLICE_SITES * LT / (extent) + LANES - 1) / LANES * LANES))
+#define PADDED_FACE(mu, extent)                                                                                        \
+    ((SPLIT >> (mu)&1) * ((SLICE_SITES * LT / (extent)*HALO_DEPTH + LANES - 1) / LANES * LANES))
 
 XB_FUNCTION unsigned ghost(const site_t *site, int hop) {
     const int mu = hop / 2;

@@ -6,12 +6,13 @@
 
 #include "qcd/hops.h"
 
-#define CARRIED CARRIED_OF(SPINS)
+#define CARRIED CARRIED_OF(ACTION)
+#define IS_STAGGERED (ACTION == ACTION_STAGGERED)
 
 XB_FUNCTION real hop_sign(const site_t *site, int hop) {
     const int mu = hop / 2;
-    const unsigned eta = SPINS == 1 ? (mu > 0 ? site->x : 0) + (mu > 1 ? site->y : 0) + (mu > 2 ? site->z : 0) : 0;
-    return (eta + (SPINS == 1 ? hop : 0) + (mu == 3 && (TIME_BOUNDARIES >> hop % 2 & 1) && wraps(site, hop))) % 2
+    const unsigned eta = IS_STAGGERED ? (mu > 0 ? site->x : 0) + (mu > 1 ? site->y : 0) + (mu > 2 ? site->z : 0) : 0;
+    return (eta + (IS_STAGGERED ? hop : 0) + (mu == 3 && (TIME_BOUNDARIES >> hop % 2 & 1) && wraps(site, hop))) % 2
                ? (real)-1
                : (real)1;
 }
@@ -29,7 +30,7 @@ XB_FUNCTION void take_hop(colour_vector *sum, const site_t *site, const XB_GLOBA
     for (int v = 0; v < BATCH; v++) {
         colour_vector f[SPINS];
         load_spinor(f, in, from, site->first_vector + (has_vector(site, v) ? v : 0), FIXED_POINT);
-        project(carried + v * CARRIED, f, hop, SPINS);
+        project(carried + v * CARRIED, f, hop, ACTION);
     }
     if (link_is_stored(site, hop)) {
         const su3 link = load_link(links, site, hop);
@@ -39,16 +40,17 @@ XB_FUNCTION void take_hop(colour_vector *sum, const site_t *site, const XB_GLOBA
     }
     XB_UNROLL
     for (int v = 0; v < BATCH; v++)
-        add_hop(sum + v * SPINS, carried + v * CARRIED, hop, hop_sign(site, hop), SPINS);
+        add_hop(sum + v * SPINS, carried + v * CARRIED, hop, hop_sign(site, hop), ACTION);
 }
 
 XB_FUNCTION void sum_hops(colour_vector *sum, const site_t *site, const XB_GLOBAL real *links,
                           const XB_GLOBAL real *in) {
     clear_spinor(sum, BATCH * SPINS);
     XB_UNROLL_IF_ROOMY
-    for (int hop = 0; hop < (SPINS == 1 ? HOPS : 6); hop++)
+    for (int hop = 0; hop < (IS_STAGGERED ? HOPS : 6); hop++)
         take_hop(sum, site, links, in, hop);
-    if (SPINS == 4) { /* these pick their spins, which in a rolled loop would keep the spinors in memory */
+    if (ACTION ==
+        ACTION_WILSON) { /* hops along t pick spins, which in a rolled loop would keep the spinors in memory */
         take_hop(sum, site, links, in, 6);
         take_hop(sum, site, links, in, 7);
     }

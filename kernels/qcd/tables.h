@@ -2,6 +2,12 @@
 #ifndef XB_QCD_TABLES_H
 #define XB_QCD_TABLES_H
 
+/* The fermion actions, the colour vectors in their spinors, and those that a link carries in a hop. */
+#define ACTION_STAGGERED 0
+#define ACTION_WILSON 1
+#define SPINS_OF(action) ((action) == ACTION_WILSON ? 4 : 1)
+#define CARRIED_OF(action) ((action) == ACTION_WILSON ? 2 : 1)
+
 /* What a Dslash kernel does with its sum; qcd/epilogue.h has the formulas. */
 #define EPILOGUE_STORE 0
 #define EPILOGUE_MEASURE 1
@@ -29,8 +35,8 @@
 #define SUM_NEXT_RR 2
 #define SUM_OF_RANK 3 /* which is only stored, to be added to those of the other ranks */
 
-/* A chain's iteration has a step for each Dslash and one for the update. Its two counters have a cache line each. */
-#define PERSISTENT_STEPS_OF(spins) ((spins) == 1 ? 3U : 5U)
+/* The persistent kernel has a step for each Dslash and one for the update. Its two counters have a cache line each. */
+#define PERSISTENT_STEPS_OF(action) ((action) == ACTION_STAGGERED ? 3U : 5U)
 #define PERSISTENT_COUNTER_STRIDE 32U
 
 /* A word has the size of a real. In fixed point it holds two numbers, and a spinor ends with a word for its scale. */

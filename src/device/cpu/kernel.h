@@ -18,10 +18,6 @@ static inline void *xb_address(xb_argument argument) {
 }
 #define XB_VALUE(type, argument) (*(const type *)(argument).value)
 
-static inline uint32_t xb_unsigned_argument(xb_argument argument) {
-    return *(const uint32_t *)argument.value;
-}
-
 #define XB_FOR_PRECISION(name, real_size) ((real_size) == sizeof(float) ? name##_fp32 : name##_fp64)
 
 #endif

@@ -1,6 +1,8 @@
 #include "workloads/qcd/actions/dslash.h"
 
 #include "base/text.h"
+#include "workloads/qcd/lattice/faces.h"
+#include "workloads/qcd/lattice/transfer.h"
 
 static bool is_on_host(const xb_dslash *dslash) {
     return dslash->device->info.driver->runs_host_kernels;
@@ -8,6 +10,12 @@ static bool is_on_host(const xb_dslash *dslash) {
 
 static uint64_t host_groups(const xb_qcd_layout *layout) {
     return xb_ceil_div(xb_blocks(layout), XB_CPU_GROUP_BLOCKS);
+}
+
+xb_status xb_dslash_create(xb_dslash *dslash, unsigned parity, const xb_gauge_field *gauge, xb_error *error) {
+    dslash->parity = parity;
+    XB_TRY(xb_create_links(dslash->device, &dslash->layout, parity, gauge, &dslash->links, error));
+    return xb_create_faces(dslash->device, &dslash->layout, 1 - parity, &dslash->faces, error);
 }
 
 xb_kernel_spec xb_dslash_spec(const xb_dslash *dslash) {
@@ -21,7 +29,9 @@ xb_kernel_spec xb_dslash_spec(const xb_dslash *dslash) {
         .resident_groups = tiling->resident_groups,
         .defines = {{"REAL_SIZE", (int64_t)layout->real_size},
                     {"FIXED_POINT", layout->fixed_point},
+                    {"ACTION", dslash->action->id},
                     {"SPINS", layout->spins},
+                    {"HALO_DEPTH", layout->halo_depth},
                     {"LX", extent[0]},
                     {"LY", extent[1]},
                     {"LZ", extent[2]},
@@ -51,7 +61,8 @@ xb_kernel_spec xb_dslash_spec(const xb_dslash *dslash) {
 
 bool xb_dslash_choose_config(xb_dslash *dslash, size_t config, xb_config_name *name) {
     const xb_tiling *t = &dslash->tiling;
-    if ((is_on_host(dslash) && config > 0) || !xb_candidate_tiling(&dslash->layout, config, &dslash->tiling))
+    if ((is_on_host(dslash) && config > 0) ||
+        !xb_candidate_tiling(dslash->action, &dslash->layout, config, &dslash->tiling))
         return false;
     dslash->groups = is_on_host(dslash) ? host_groups(&dslash->layout) : t->groups;
     if (is_on_host(dslash))
@@ -69,33 +80,35 @@ xb_status xb_dslash_use_config(xb_dslash *dslash, size_t config, xb_config_name 
     return xb_build(dslash->device, &spec, &dslash->kernel, error);
 }
 
-uint64_t xb_max_dslash_partials(const xb_qcd_layout *layout) {
+uint64_t xb_max_dslash_partials(const xb_action *action, const xb_qcd_layout *layout) {
     uint64_t max = host_groups(layout);
     xb_tiling tiling;
-    for (size_t config = 0; xb_candidate_tiling(layout, config, &tiling); config++)
+    for (size_t config = 0; xb_candidate_tiling(action, layout, config, &tiling); config++)
         max = xb_max(max, tiling.groups);
     return max * PASSES_OF(xb_part_of(layout).split);
 }
 
 static xb_status launch_pass(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,
-                             const xb_dslash_step *step, uint32_t pass, xb_error *error) {
-    xb_argument arguments[9] = {{.buffer = out}, {.buffer = dslash->links}, {.buffer = in}, XB_BY_VALUE(pass)};
-    if (!step)
-        return xb_launch(dslash->kernel, dslash->groups, arguments, 4, error);
+                             const xb_epilogue *epilogue, uint32_t pass, xb_error *error) {
+    xb_dslash_arguments arguments = {
+        .out.buffer = out, .links.buffer = dslash->links, .in.buffer = in, .pass = XB_BY_VALUE(pass)};
+    if (!epilogue)
+        return xb_launch(dslash->kernel, dslash->groups, (const xb_argument *)&arguments, 4, error);
     const size_t size = dslash->layout.real_size;
-    const xb_one_real diagonal = xb_real_of_size(step->diagonal, size), hopping = xb_real_of_size(step->hopping, size);
-    arguments[4].buffer = step->own;
-    arguments[5].buffer = step->partials;
-    arguments[6].buffer = step->scalars;
-    arguments[7] = (xb_argument){.value = &diagonal, .size = size};
-    arguments[8] = (xb_argument){.value = &hopping, .size = size};
-    return xb_launch(dslash->kernel, dslash->groups, arguments, XB_COUNT(arguments), error);
+    const xb_one_real diagonal = xb_real_of_size(epilogue->diagonal, size),
+                      hopping = xb_real_of_size(epilogue->hopping, size);
+    arguments.own.buffer = epilogue->own;
+    arguments.partials.buffer = epilogue->partials;
+    arguments.scalars.buffer = epilogue->scalars;
+    arguments.diagonal = (xb_argument){.value = &diagonal, .size = size};
+    arguments.hopping = (xb_argument){.value = &hopping, .size = size};
+    return XB_LAUNCH(dslash->kernel, dslash->groups, arguments, error);
 }
 
 xb_status xb_dslash_apply(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,
-                          const xb_dslash_step *step, xb_error *error) {
+                          const xb_epilogue *epilogue, xb_error *error) {
     XB_TRY(xb_start_exchange(&dslash->faces, in, error));
-    XB_TRY(launch_pass(dslash, out, in, step, INNER_PASS, error));
+    XB_TRY(launch_pass(dslash, out, in, epilogue, INNER_PASS, error));
     XB_TRY(xb_finish_exchange(&dslash->faces, in, HALO_STORE, error));
-    return dslash->faces.kernel ? launch_pass(dslash, out, in, step, BORDER_PASS, error) : XB_OK;
+    return dslash->faces.kernel ? launch_pass(dslash, out, in, epilogue, BORDER_PASS, error) : XB_OK;
 }

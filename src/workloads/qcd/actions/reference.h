@@ -7,11 +7,12 @@
 typedef struct {
     const xb_lattice *lattice;
     const xb_gauge_field *gauge;
-    unsigned spins, vectors; /* one spin gives the staggered D, and four Wilson's H */
-    bool is_adjoint;         /* H^+; for Wilson fermions only */
+    unsigned vectors;
+    bool is_dagger; /* asked only of actions that use the normal equations */
 } xb_reference;
 
-/* Gives all colour vectors of the operator times f at the site. */
-void xb_apply_reference(const xb_reference *reference, const xb_vector_field *f, uint64_t site, xb_colour *result);
+/* Gives all colour vectors of the Dslash of f at the site. */
+typedef void xb_host_dslash(const xb_reference *reference, const xb_vector_field *f, uint64_t site, xb_colour *result);
+xb_host_dslash xb_staggered_reference, xb_wilson_reference;
 
 #endif

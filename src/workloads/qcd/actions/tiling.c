@@ -1,16 +1,6 @@
-#include "workloads/qcd/actions/tiling.h"
+#include "workloads/qcd/actions/action.h"
 
-enum { LARGEST_GROUP = 256, SHORTEST_RUN = 8, MAX_CANDIDATES = 6 };
-
-/* One staggered vector is bound by streaming its links; otherwise reuse of neighbours counts. */
-static const xb_tiling_choice for_one_vector[MAX_CANDIDATES] = {{64, 1, 1, 1, 256, 0},   {128, 1, 1, 1, 512, 0},
-                                                                {32, 1, 1, 1, 256, 0},   {32, 2, 2, 1, 256, 0},
-                                                                {128, 1, 1, 1, 1024, 0}, {256, 1, 1, 1, 256, 0}};
-static const xb_tiling_choice for_several[MAX_CANDIDATES] = {{16, 2, 1, 4, 512, 8}, {32, 2, 2, 4, 512, 0},
-                                                             {16, 2, 2, 4, 512, 0}, {32, 2, 1, 4, 512, 0},
-                                                             {32, 1, 1, 4, 512, 0}, {16, 1, 1, 4, 512, 8}};
-static const xb_tiling_choice for_wilson[MAX_CANDIDATES] = {
-    {64, 2, 1, 1, 256, 8}, {64, 4, 1, 1, 512, 8}, {32, 1, 1, 1, 640, 8}, {16, 2, 1, 1, 512, 8}};
+enum { LARGEST_GROUP = 256, SHORTEST_RUN = 8 };
 
 static unsigned group_size_of(const xb_tiling *t) {
     return t->run * t->team * t->tile_z * t->tile_t;
@@ -26,14 +16,14 @@ static void cut_into_slabs(const xb_qcd_layout *layout, unsigned cache_share, xb
     t->slab_tiles = xb_ceil_div(z_tiles, t->slabs);
 }
 
-/* With more, and so with fewer registers each, they would spill in earnest. */
-static unsigned max_resident_items(const xb_qcd_layout *layout, unsigned batch) {
+/* More resident work items would have too few registers each for the colour vectors that a link carries. */
+static unsigned max_resident_items(const xb_qcd_layout *layout, unsigned carried) {
     if (layout->real_size == sizeof(float))
         return 1024;
-    return layout->spins == XB_WILSON_SPINS || batch == 2 ? 384 : batch > 2 ? 256 : 512;
+    return carried > 2 ? 256 : carried == 2 ? 384 : 512;
 }
 
-xb_tiling xb_tile(const xb_qcd_layout *layout, xb_tiling_choice choice) {
+static xb_tiling tile(const xb_action *action, const xb_qcd_layout *layout, xb_tiling_choice choice) {
     xb_tiling t = {.run = choice.run, .tile_z = choice.tile_z, .tile_t = choice.tile_t};
     t.team = (unsigned)xb_ceil_div(layout->vectors, choice.largest_batch);
     t.batch = (unsigned)xb_ceil_div(layout->vectors, t.team);
@@ -43,20 +33,18 @@ xb_tiling xb_tile(const xb_qcd_layout *layout, xb_tiling_choice choice) {
         t.tile_t /= 2;
     t.group_size = group_size_of(&t);
 
-    t.resident_groups =
-        (unsigned)xb_max(xb_min(choice.resident_items, max_resident_items(layout, t.batch)) / t.group_size, 1);
+    const unsigned max_items = max_resident_items(layout, t.batch * CARRIED_OF(action->id));
+    t.resident_groups = (unsigned)xb_max(xb_min(choice.resident_items, max_items) / t.group_size, 1);
     t.plane_runs = xb_ceil_div(xb_stride(&layout->lattice, 2) / 2, t.run);
     cut_into_slabs(layout, choice.cache_share, &t);
     t.groups = t.plane_runs * t.slab_tiles * t.slabs * xb_ceil_div(layout->lattice.extent[XB_T], t.tile_t);
     return t;
 }
 
-bool xb_candidate_tiling(const xb_qcd_layout *layout, size_t number, xb_tiling *tiling) {
-    const xb_tiling_choice *choices = layout->spins == XB_WILSON_SPINS ? for_wilson
-                                      : layout->vectors == 1           ? for_one_vector
-                                                                       : for_several;
-    if (number >= MAX_CANDIDATES || choices[number].run == 0)
+bool xb_candidate_tiling(const xb_action *action, const xb_qcd_layout *layout, size_t number, xb_tiling *tiling) {
+    const xb_tiling_choice *choices = layout->vectors == 1 ? action->tilings_for_one : action->tilings_for_several;
+    if (number >= XB_MAX_TILINGS || choices[number].run == 0)
         return false;
-    *tiling = xb_tile(layout, choices[number]);
+    *tiling = tile(action, layout, choices[number]);
     return true;
 }

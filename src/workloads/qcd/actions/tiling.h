@@ -9,6 +9,8 @@
 
 #include "workloads/qcd/lattice/layout.h"
 
+enum { XB_MAX_TILINGS = 6 };
+
 typedef struct {
     unsigned run, tile_z, tile_t, largest_batch;
     unsigned resident_items; /* on a compute unit; the fewer, the more registers each has */
@@ -21,9 +23,9 @@ typedef struct {
     uint64_t plane_runs, slab_tiles, slabs, groups;
 } xb_tiling;
 
-xb_tiling xb_tile(const xb_qcd_layout *layout, xb_tiling_choice choice);
+struct xb_action;
 
 /* The candidates from 0 up, the default first; false when there are no more. */
-bool xb_candidate_tiling(const xb_qcd_layout *layout, size_t number, xb_tiling *tiling);
+bool xb_candidate_tiling(const struct xb_action *action, const xb_qcd_layout *layout, size_t number, xb_tiling *tiling);
 
 #endif

@@ -36,7 +36,7 @@ static xb_status create_system(cg_state *s, unsigned batch, xb_device *device, x
     const xb_qcd_layout *layout = &s->c.layouts.outer;
     const xb_transformation fields = fields_of_batch(s, batch);
     const xb_vector_field b = xb_transformed_vectors(&fields);
-    const xb_vector_field source = layout->spins == XB_WILSON_SPINS ? xb_times_gamma5(&b) : b;
+    const xb_vector_field source = s->c.layouts.action->source ? s->c.layouts.action->source(&b) : b;
     xb_linear_system *system = &s->systems[batch];
     XB_TRY(xb_allocate(device, xb_vector_bytes(layout), &system->source, error));
     XB_TRY(xb_allocate(device, xb_vector_bytes(layout), &system->solution, error));
@@ -46,19 +46,17 @@ static xb_status create_system(cg_state *s, unsigned batch, xb_device *device, x
     return xb_upload_vectors(device, layout, XB_EVEN, &source, system->source, error);
 }
 
-static xb_status set_up(cg_state *s, const xb_value *parameters, unsigned spins, const xb_qcd_problem *problem,
+static xb_status set_up(cg_state *s, const xb_value *parameters, const xb_action *action, const xb_qcd_problem *problem,
                         xb_device *device, xb_output *output, xb_error *error) {
     const xb_gauge_field gauge = xb_transformed_gauge(&problem->fields);
     s->problem = problem;
-    s->c = xb_cg_case_of(parameters, spins, &device->info);
+    s->c = xb_cg_case_of(parameters, action, &device->info);
     s->fixed_iterations = xb_fixed_iterations(parameters);
     s->tolerance = xb_asked_tolerance(parameters);
-    XB_TRY(xb_solver_create(&s->solver, device, &s->c.layouts, s->c.coupling, &gauge, error));
+    XB_TRY(xb_solver_create(&s->solver, device, &s->c.layouts, s->c.couplings, &gauge, error));
     for (unsigned batch = 0; batch < s->c.batches; batch++)
         XB_TRY(create_system(s, batch, device, error));
-    /* The solution is not known yet, so its magnitude is an upper estimate. */
-    *output =
-        xb_vector_output(&s->c.layouts.outer, s->outputs[0], spins == XB_WILSON_SPINS ? 100 : pow(s->c.coupling, -2));
+    *output = xb_vector_output(&s->c.layouts.outer, s->outputs[0], s->c.couplings.largest_solution);
     output->others = s->outputs + 1;
     output->other_count = 2 * (size_t)s->c.batches - 1;
     return XB_OK;
@@ -110,7 +108,11 @@ static xb_status check_batches(const cg_state *s, xb_true_residual *true_residua
     xb_status status = correlator ? XB_OK : XB_OUT_OF_MEMORY(error);
     for (unsigned batch = 0; batch < s->c.batches && status == XB_OK; batch++) {
         const xb_transformation fields = fields_of_batch(s, batch);
-        const xb_residual_check residual_check = {s->solver.kernels.device, layout, &fields, s->c.coupling,
+        const xb_residual_check residual_check = {s->solver.kernels.device,
+                                                  s->c.layouts.action,
+                                                  layout,
+                                                  &fields,
+                                                  s->c.couplings,
                                                   s->c.has_point_source ? correlator : NULL};
         status = xb_check_residual(&residual_check, &s->systems[batch],
                                    true_residuals + (size_t)batch * layout->vectors, stats, error);
@@ -125,10 +127,10 @@ static xb_status check_batches(const cg_state *s, xb_true_residual *true_residua
 
 /* How far the recursive residual may be from the true one: a share of it that depends on the iterations' precision,
    and what rounding the solution does. */
-static double allowed_drift(const xb_solver_layouts *layouts, const xb_true_residual *residual_check) {
+static double allowed_drift(const xb_solver_layouts *layouts, const xb_true_residual *residual) {
     const double share = layouts->inner.fixed_point ? 0.5 : xb_updates_often(layouts) ? 0.01 : 0;
-    return share * residual_check->true_residual +
-           0.01 * xb_rounding_limit(layouts->outer.real_size) * residual_check->magnification;
+    return share * residual->true_residual +
+           0.01 * xb_rounding_limit(layouts->outer.real_size) * residual->magnification;
 }
 
 static xb_status check_residuals(const cg_state *s, const xb_true_residual *true_residuals, xb_validation *validation,
@@ -198,7 +200,7 @@ static xb_status check(void *state, xb_validation *validation, xb_error *error) 
     return check_traces(s, true_residuals, validation, error);
 }
 
-/* The columns that share a batch take as many sweeps as the slowest of them. */
+/* The columns that share a batch take as many iterations as the slowest of them. */
 static uint64_t count_batch_iterations(const xb_validation *validation, uint64_t vectors) {
     uint64_t batch_iterations = 0;
     for (size_t first = 0; first < XB_MAX_VECTORS; first += vectors) {
@@ -222,18 +224,18 @@ static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_val
     return xb_observe(validation, "seconds_per_iteration", seconds.median / (double)batch_iterations, error);
 }
 
-#define CG_BENCHMARK(fermion, spins, description)                                                                      \
+#define CG_BENCHMARK(fermion, description)                                                                             \
     static xb_needs plan_##fermion(xb_value *parameters, const xb_device_info *device) {                               \
-        return xb_plan_cg(parameters, spins, device);                                                                  \
+        return xb_plan_cg(parameters, &xb_##fermion##_action, device);                                                 \
     }                                                                                                                  \
     static xb_status set_up_##fermion(void *state, const xb_value *parameters, uint64_t seed, const void *problem,     \
                                       xb_device *device, xb_output *output, xb_error *error) {                         \
         (void)seed;                                                                                                    \
-        return set_up(state, parameters, spins, problem, device, output, error);                                       \
+        return set_up(state, parameters, &xb_##fermion##_action, problem, device, output, error);                      \
     }                                                                                                                  \
     static void count_##fermion(const xb_value *parameters, const xb_device_info *device,                              \
                                 const xb_validation *validation, xb_needs *needs) {                                    \
-        const xb_cg_case c = xb_cg_case_of(parameters, spins, device);                                                 \
+        const xb_cg_case c = xb_cg_case_of(parameters, &xb_##fermion##_action, device);                                \
         xb_count_cg_work(&c, count_batch_iterations(validation, c.layouts.outer.vectors),                              \
                          count_batch_iterations(validation, 1), needs);                                                \
     }                                                                                                                  \
@@ -257,5 +259,5 @@ static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_val
         .rate = rate,                                                                                                  \
     }
 
-CG_BENCHMARK(staggered, XB_STAGGERED_SPINS, "lattice QCD: even-odd CG for staggered fermions");
-CG_BENCHMARK(wilson, XB_WILSON_SPINS, "lattice QCD: even-odd CG on the normal equations for Wilson fermions");
+CG_BENCHMARK(staggered, "lattice QCD: even-odd CG for staggered fermions");
+CG_BENCHMARK(wilson, "lattice QCD: even-odd CG on the normal equations for Wilson fermions");

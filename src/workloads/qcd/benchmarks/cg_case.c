@@ -2,15 +2,15 @@
 
 #include "workloads/qcd/benchmarks/comparison.h"
 #include "workloads/qcd/benchmarks/problem.h"
-#include "workloads/qcd/lattice/transfer.h"
+#include "workloads/qcd/lattice/faces.h"
 #include "workloads/qcd/solvers/residual_check.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEY_COUPLING = XB_KEY_GRID + 1, KEY_TOLERANCE, KEY_MAX_ITERATIONS, KEY_ITERATIONS };
+enum { KEY_ACTION = XB_KEY_GRID + 1, KEY_TOLERANCE, KEY_MAX_ITERATIONS, KEY_ITERATIONS };
 
-/* The device counts them in fp32. */
+/* The device counts iterations in fp32. */
 enum { MAX_ITERATIONS = 10000000 };
 
 static const xb_choice precisions[] = {
@@ -33,11 +33,11 @@ static bool lacks_columns(const xb_value *values, size_t other, unsigned long co
 }
 
 static bool staggered_source_overrides(const xb_value *values, size_t other) {
-    return lacks_columns(values, other, 3);
+    return lacks_columns(values, other, 3UL * xb_staggered_action.spins);
 }
 
 static bool wilson_source_overrides(const xb_value *values, size_t other) {
-    return lacks_columns(values, other, 3UL * XB_WILSON_SPINS);
+    return lacks_columns(values, other, 3UL * xb_wilson_action.spins);
 }
 
 #define SOLVER_KEYS(source_overrides)                                                                                  \
@@ -67,19 +67,15 @@ static bool wilson_source_overrides(const xb_value *values, size_t other) {
                             .overrides = iterations_override}
 
 const xb_key xb_staggered_cg_keys[KEY_ITERATIONS + 2] = {
-    SOLVER_KEYS(staggered_source_overrides),
-    [KEY_COUPLING] = {"mass", "0.05", "m in M = m + D / 2", xb_parse_real, .min_real = 1e-6, .max_real = 100},
-};
+    SOLVER_KEYS(staggered_source_overrides), [KEY_ACTION] = XB_STAGGERED_KEYS};
+const xb_key xb_wilson_cg_keys[KEY_ITERATIONS + 2] = {SOLVER_KEYS(wilson_source_overrides), [KEY_ACTION] =
+                                                                                                XB_WILSON_KEYS};
 
-const xb_key xb_wilson_cg_keys[KEY_ITERATIONS + 2] = {
-    SOLVER_KEYS(wilson_source_overrides),
-    [KEY_COUPLING] = {"kappa", "0.12", "in M = 1 - kappa H", xb_parse_real, .min_real = 1e-3, .max_real = 1},
-};
-
-static xb_solver_layouts layouts_of(xb_qcd_layout inner, bool is_mixed, const xb_device_info *device) {
+static xb_solver_layouts layouts_of(const xb_action *action, xb_qcd_layout inner, bool is_mixed,
+                                    const xb_device_info *device) {
     xb_fit_layout(&inner, device);
-    inner.exceeds_cache = xb_matrix_bytes(&inner) + 3 * xb_vector_bytes(&inner) > device->cache_bytes / 2;
-    xb_solver_layouts layouts = {inner, inner};
+    inner.exceeds_cache = xb_operator_bytes(action, &inner) + 3 * xb_vector_bytes(&inner) > device->cache_bytes / 2;
+    xb_solver_layouts layouts = {action, inner, inner};
     if (is_mixed) {
         xb_set_precision(&layouts.outer, sizeof(double));
         layouts.outer.link_reals = 12;
@@ -88,15 +84,15 @@ static xb_solver_layouts layouts_of(xb_qcd_layout inner, bool is_mixed, const xb
     return layouts;
 }
 
-xb_cg_case xb_cg_case_of(const xb_value *parameters, unsigned spins, const xb_device_info *device) {
-    xb_qcd_layout inner = xb_layout_of(parameters, spins, device);
+xb_cg_case xb_cg_case_of(const xb_value *parameters, const xb_action *action, const xb_device_info *device) {
+    xb_qcd_layout inner = xb_layout_of(parameters, action, device);
     const bool has_point_source = parameters[XB_KEY_SOURCE].number == XB_POINT_SOURCE;
-    const unsigned columns = has_point_source ? 3 * spins : inner.vectors;
+    const unsigned columns = has_point_source ? 3 * action->spins : inner.vectors;
     const uint32_t fixed_count = (uint32_t)parameters[KEY_ITERATIONS].number;
     inner.vectors = (unsigned)xb_min(inner.vectors, columns);
     return (xb_cg_case){
-        .layouts = layouts_of(inner, parameters[XB_KEY_PRECISION].number > XB_MIXED, device),
-        .coupling = parameters[KEY_COUPLING].real,
+        .layouts = layouts_of(action, inner, parameters[XB_KEY_PRECISION].number > XB_MIXED, device),
+        .couplings = action->read_keys(&parameters[KEY_ACTION]),
         .request = {.tolerance = fixed_count ? 0 : parameters[KEY_TOLERANCE].real,
                     .max_iterations = fixed_count ? fixed_count : (uint32_t)parameters[KEY_MAX_ITERATIONS].number},
         .has_point_source = has_point_source,
@@ -131,43 +127,43 @@ void xb_list_cg_checks(const xb_value *parameters, xb_check_list *list) {
     xb_require(list, "differing_solves", 0, XB_AFTER_TIMING);
 }
 
-/* Each kernel moves what it needs once: the Dslash kernels their links, input and output, and p or Q p on the diagonal;
+/* Each kernel moves what it needs once: the Dslash kernels their links, input and output, and p or M p on the diagonal;
    the last of them reads and writes r instead of an output; the update reads r, and reads and writes x and p. */
 void xb_count_cg_work(const xb_cg_case *c, uint64_t batch_iterations, uint64_t column_iterations, xb_needs *needs) {
     const xb_qcd_layout whole = xb_whole_layout(c->layouts.inner), *layout = &whole,
                         floating = xb_floating_layout(whole);
-    const bool wilson = layout->spins == XB_WILSON_SPINS;
-    const uint64_t dslashes = wilson ? 4 : 2, stored_passes = wilson ? 11 : 6, floating_passes = 5;
-    const uint64_t reals = 6 * xb_half_volume(layout) * layout->spins;
-    needs->flops = column_iterations * (dslashes * xb_dslash_flops(layout) + (wilson ? 14 : 12) * reals);
+    const xb_action *action = c->layouts.action;
+    const uint64_t dslashes = action->work.dslashes, floating_passes = 5;
+    needs->flops =
+        column_iterations * xb_half_volume(layout) * (dslashes * action->work.dslash_flops + action->work.other_flops);
     needs->halo_bytes = batch_iterations * dslashes * xb_sent_bytes(&c->layouts.inner);
     needs->bytes = batch_iterations * dslashes * xb_needed_link_bytes(layout) +
-                   column_iterations * (stored_passes * xb_needed_vector_bytes(layout) +
+                   column_iterations * (action->work.vector_passes * xb_needed_vector_bytes(layout) +
                                         floating_passes * xb_needed_vector_bytes(&floating));
 }
 
-/* CG's bound, from the condition of a hot staggered field or of a typical Wilson one. */
+/* CG's bound on the iterations, from a guess at the condition number. */
 static uint64_t guess_iterations(const xb_cg_case *c) {
     if (c->request.tolerance == 0)
         return c->request.max_iterations;
-    const double root_of_condition = c->layouts.inner.spins == XB_WILSON_SPINS ? 3 : 1 + 2.6 / c->coupling;
-    return xb_min((uint64_t)ceil(root_of_condition * log(2 / c->request.tolerance) / 2), c->request.max_iterations);
+    return xb_min((uint64_t)ceil(c->couplings.root_of_condition * log(2 / c->request.tolerance) / 2),
+                  c->request.max_iterations);
 }
 
-xb_needs xb_plan_cg(xb_value *parameters, unsigned spins, const xb_device_info *device) {
+xb_needs xb_plan_cg(xb_value *parameters, const xb_action *action, const xb_device_info *device) {
     const char *skip_reason = xb_settle_gauge(parameters);
     if (parameters[KEY_TOLERANCE].real == 0)
         xb_set_real(&parameters[KEY_TOLERANCE], parameters[XB_KEY_PRECISION].number == sizeof(float) ? 1e-5 : 1e-10);
-    const xb_cg_case c = xb_cg_case_of(parameters, spins, device);
+    const xb_cg_case c = xb_cg_case_of(parameters, action, device);
     const xb_qcd_layout *inner = &c.layouts.inner, *outer = &c.layouts.outer;
     xb_set_count(&parameters[XB_KEY_VECTORS], inner->vectors); /* a point source may have fewer columns */
-    const double sites = (double)xb_half_volume(outer), reference_dslashes = spins == XB_WILSON_SPINS ? 12 : 4;
+    const double sites = (double)xb_half_volume(outer), reference_dslashes = (double)action->work.host_dslashes;
     xb_needs needs = {
         .device_bytes = xb_solver_bytes(&c.layouts, device) + 3 * xb_vector_bytes(outer) * c.batches,
         .largest_buffer_bytes = xb_max(xb_max(xb_link_bytes(inner), xb_link_bytes(outer)), xb_vector_bytes(outer)),
         .host_bytes = xb_residual_check_bytes(outer),
         .host_core_seconds =
-            sites * (4e-6 + c.batches * reference_dslashes * (0.4e-6 + 0.4e-6 * outer->vectors * spins)),
+            sites * (4e-6 + c.batches * reference_dslashes * (0.4e-6 + 0.4e-6 * outer->vectors * outer->spins)),
         .observed_numbers = c.has_point_source ? xb_part_of(outer).whole.extent[XB_T] : 0,
         .uses_fp64 = outer->real_size == sizeof(double),
         .skip_reason = skip_reason,

@@ -4,7 +4,6 @@
 
 #include "harness/benchmark.h"
 #include "workloads/qcd/benchmarks/keys.h"
-#include "workloads/qcd/lattice/colour.h"
 
 /* The error allowed in a short sum of products of stored numbers near 1. `precision` is a number of that key. */
 static inline double xb_storage_error(uint64_t precision) {
@@ -17,14 +16,6 @@ static inline xb_output xb_vector_output(const xb_qcd_layout *layout, const xb_b
                        .real_size = layout->real_size,
                        .element = xb_last_word(layout, layout->vectors - 1),
                        .magnitude = layout->fixed_point ? 20 * magnitude : magnitude};
-}
-
-static inline void xb_stats_add_difference(xb_error_statistics *stats, xb_colour found, xb_colour expected,
-                                           double scale) {
-    for (int c = 0; c < 3; c++) {
-        xb_stats_add_error(stats, fabs(creal(found.c[c] - expected.c[c])) / scale);
-        xb_stats_add_error(stats, fabs(cimag(found.c[c] - expected.c[c])) / scale);
-    }
 }
 
 #endif

@@ -1,9 +1,9 @@
 /* staggered.dslash and wilson.dslash: one application of D_eo or H_eo, from the odd sites to the even ones. */
 #include "comm/ranks.h"
 #include "workloads/qcd/actions/dslash.h"
-#include "workloads/qcd/actions/reference.h"
 #include "workloads/qcd/benchmarks/comparison.h"
 #include "workloads/qcd/benchmarks/problem.h"
+#include "workloads/qcd/lattice/faces.h"
 #include "workloads/qcd/lattice/transfer.h"
 
 static const xb_choice staggered_sources[] = {
@@ -36,20 +36,20 @@ typedef struct {
     const xb_buffer *in, *out;
 } dslash_state;
 
-static xb_needs plan(xb_value *parameters, unsigned spins, const xb_device_info *device) {
+static xb_needs plan(xb_value *parameters, const xb_action *action, const xb_device_info *device) {
     const char *skip_reason = xb_settle_gauge(parameters);
-    const xb_qcd_layout layout = xb_layout_of(parameters, spins, device);
+    const xb_qcd_layout layout = xb_layout_of(parameters, action, device);
     const xb_qcd_layout whole = xb_whole_layout(layout);
     const uint64_t sites = xb_half_volume(&whole), vector_bytes = whole.vectors * xb_needed_vector_bytes(&whole);
     const uint64_t bulk_link_bytes = sites * xb_stored_hops(&whole) * xb_link_words(&whole) * whole.real_size;
     xb_needs needs = {
-        .flops = xb_dslash_flops(&whole) * whole.vectors,
+        .flops = action->work.dslash_flops * sites * whole.vectors,
         .bytes = xb_needed_link_bytes(&whole) + 2 * vector_bytes,
         .conventional_bytes = bulk_link_bytes + (XB_HOPS + 1) * vector_bytes,
         .halo_bytes = xb_sent_bytes(&layout),
         .device_bytes = xb_link_bytes(&layout) + 2 * xb_vector_bytes(&layout) + xb_face_bytes(&layout),
         .largest_buffer_bytes = xb_max(xb_link_bytes(&layout), xb_vector_bytes(&layout)),
-        .host_core_seconds = (double)xb_half_volume(&layout) * (3.5e-6 + 0.5e-6 * layout.vectors * spins),
+        .host_core_seconds = (double)xb_half_volume(&layout) * (3.5e-6 + 0.5e-6 * layout.vectors * layout.spins),
         .uses_fp64 = layout.real_size == sizeof(double),
         .skip_reason = skip_reason,
     };
@@ -57,24 +57,21 @@ static xb_needs plan(xb_value *parameters, unsigned spins, const xb_device_info 
     return needs;
 }
 
-/* The output is a sum of eight terms near 1, or near 2 for Wilson fermions. */
-static void list_checks(const xb_value *parameters, unsigned spins, xb_check_list *list) {
-    xb_require_error_checks(list,
-                            xb_storage_error(parameters[XB_KEY_PRECISION].number) * (spins == XB_WILSON_SPINS ? 2 : 1));
+static void list_checks(const xb_value *parameters, const xb_action *action, xb_check_list *list) {
+    xb_require_error_checks(list, xb_storage_error(parameters[XB_KEY_PRECISION].number) * action->dslash_magnitude);
 }
 
-static xb_status set_up(dslash_state *s, const xb_value *parameters, unsigned spins, const xb_qcd_problem *problem,
-                        xb_device *device, xb_output *output, xb_error *error) {
-    const xb_qcd_layout layout = xb_layout_of(parameters, spins, &device->info);
+static xb_status set_up(dslash_state *s, const xb_value *parameters, const xb_action *action,
+                        const xb_qcd_problem *problem, xb_device *device, xb_output *output, xb_error *error) {
+    const xb_qcd_layout layout = xb_layout_of(parameters, action, &device->info);
     const xb_gauge_field gauge = xb_transformed_gauge(&problem->fields);
     const xb_vector_field source = xb_transformed_vectors(&problem->fields);
     s->problem = problem;
     s->has_probe = parameters[XB_KEY_SOURCE].number == XB_FORMULA_SOURCE;
-    s->dslash = (xb_dslash){.device = device, .layout = layout, .parity = XB_EVEN, .stream_out = true};
+    s->dslash = (xb_dslash){device, action, layout, EPILOGUE_STORE, .stream_out = true};
     XB_TRY(xb_allocate(device, xb_vector_bytes(&layout), &s->in, error));
     XB_TRY(xb_allocate(device, xb_vector_bytes(&layout), &s->out, error));
-    XB_TRY(xb_create_links(device, &layout, XB_EVEN, &gauge, &s->dslash.links, error));
-    XB_TRY(xb_create_faces(device, &layout, XB_ODD, &s->dslash.faces, error));
+    XB_TRY(xb_dslash_create(&s->dslash, XB_EVEN, &gauge, error));
     *output = xb_vector_output(&layout, s->out, 1);
     return xb_upload_vectors(device, &layout, XB_ODD, &source, s->in, error);
 }
@@ -98,9 +95,9 @@ static void compare_site(const void *context, uint64_t site, const xb_colour *fo
     const dslash_state *s = context;
     const xb_qcd_layout *layout = &s->dslash.layout;
     const xb_transformation *fields = &s->problem->fields;
-    const xb_reference reference = {&fields->lattice, &fields->gauge, layout->spins, layout->vectors, false};
+    const xb_reference reference = {&fields->lattice, &fields->gauge, layout->vectors, false};
     xb_colour expected[XB_MAX_COLOUR_VECTORS];
-    xb_apply_reference(&reference, &fields->vectors, site, expected);
+    s->dslash.action->reference(&reference, &fields->vectors, site, expected);
     for (unsigned v = 0; v < layout->vectors * layout->spins; v++) {
         const xb_colour value = xb_transform_back(fields, site, found[v]);
         xb_stats_add_difference(stats, value, expected[v], 1);
@@ -124,17 +121,17 @@ static xb_status check(void *state, xb_validation *validation, xb_error *error) 
     return xb_add_error_checks(validation, &stats, error);
 }
 
-#define DSLASH_BENCHMARK(fermion, spins, description)                                                                  \
+#define DSLASH_BENCHMARK(fermion, description)                                                                         \
     static xb_needs plan_##fermion(xb_value *parameters, const xb_device_info *device) {                               \
-        return plan(parameters, spins, device);                                                                        \
+        return plan(parameters, &xb_##fermion##_action, device);                                                       \
     }                                                                                                                  \
     static void list_checks_##fermion(const xb_value *parameters, xb_check_list *list) {                               \
-        list_checks(parameters, spins, list);                                                                          \
+        list_checks(parameters, &xb_##fermion##_action, list);                                                         \
     }                                                                                                                  \
     static xb_status set_up_##fermion(void *state, const xb_value *parameters, uint64_t seed, const void *problem,     \
                                       xb_device *device, xb_output *output, xb_error *error) {                         \
         (void)seed;                                                                                                    \
-        return set_up(state, parameters, spins, problem, device, output, error);                                       \
+        return set_up(state, parameters, &xb_##fermion##_action, problem, device, output, error);                      \
     }                                                                                                                  \
     const xb_benchmark xb_##fermion##_dslash = {                                                                       \
         .name = #fermion ".dslash",                                                                                    \
@@ -153,5 +150,5 @@ static xb_status check(void *state, xb_validation *validation, xb_error *error) 
         .check = check,                                                                                                \
     }
 
-DSLASH_BENCHMARK(staggered, XB_STAGGERED_SPINS, "lattice QCD: one application of the even-odd staggered Dslash");
-DSLASH_BENCHMARK(wilson, XB_WILSON_SPINS, "lattice QCD: one application of the even-odd Wilson Dslash");
+DSLASH_BENCHMARK(staggered, "lattice QCD: one application of the even-odd staggered Dslash");
+DSLASH_BENCHMARK(wilson, "lattice QCD: one application of the even-odd Wilson Dslash");

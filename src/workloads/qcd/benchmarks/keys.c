@@ -93,13 +93,14 @@ void xb_set_precision(xb_qcd_layout *layout, uint64_t precision) {
     layout->real_size = layout->fixed_point ? sizeof(float) : precision;
 }
 
-xb_qcd_layout xb_layout_of(const xb_value *parameters, unsigned spins, const xb_device_info *device) {
+xb_qcd_layout xb_layout_of(const xb_value *parameters, const xb_action *action, const xb_device_info *device) {
     xb_qcd_layout layout = {
         .lattice = xb_lattice_of(&parameters[XB_KEY_LATTICE]),
         .place = xb_own_part(parameters).place,
-        .spins = spins,
+        .spins = action->spins,
+        .halo_depth = action->halo_depth,
         .link_reals = (unsigned)parameters[XB_KEY_LINKS].number,
-        .vectors = (unsigned)parameters[XB_KEY_VECTORS].number,
+        .vectors = (unsigned)parameters[XB_KEY_VECTORS].number * action->fifth_extent,
         .temporal_gauge = parameters[XB_KEY_TEMPORAL_GAUGE].number != 0,
     };
     xb_set_precision(&layout, parameters[XB_KEY_PRECISION].number % XB_MIXED);

@@ -2,7 +2,7 @@
 #ifndef XB_QCD_BENCHMARKS_KEYS_H
 #define XB_QCD_BENCHMARKS_KEYS_H
 
-#include "workloads/qcd/lattice/layout.h"
+#include "workloads/qcd/actions/action.h"
 
 enum {
     XB_KEY_LATTICE,
@@ -56,10 +56,10 @@ enum { XB_LACKS_EXTENTS = 1, XB_CANNOT_BE_SHARED };
 
 xb_subvolume xb_own_part(const xb_value *parameters);
 
-/* For a precision without XB_MIXED. */
+/* `precision` is without XB_MIXED. */
 void xb_set_precision(xb_qcd_layout *layout, uint64_t precision);
 
-/* Fitted to the device. In mixed precision it is that of the iterations. */
-xb_qcd_layout xb_layout_of(const xb_value *parameters, unsigned spins, const xb_device_info *device);
+/* The layout is fitted to the device. In mixed precision it is that of the iterations. */
+xb_qcd_layout xb_layout_of(const xb_value *parameters, const xb_action *action, const xb_device_info *device);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
     double plaquette;
 } xb_qcd_problem;
 
-/* As a benchmark's admit, create_problem and free_problem. */
+/* As a benchmark's check_inputs, create_problem and free_problem. */
 xb_status xb_check_qcd_inputs(const xb_value *parameters, xb_error *error);
 xb_status xb_create_qcd_problem(const xb_value *parameters, uint64_t seed, void **created, xb_error *error);
 void xb_free_qcd_problem(void *problem);

@@ -27,7 +27,7 @@ typedef struct {
 
 static xb_qcd_layout layout_of(const xb_value *parameters, const xb_device_info *device) {
     xb_qcd_layout layout = {.lattice = xb_lattice_of(&parameters[XB_KEY_LATTICE]),
-                            .spins = XB_STAGGERED_SPINS,
+                            .spins = xb_staggered_action.spins,
                             .vectors = (unsigned)parameters[KEY_VECTORS].number};
     xb_set_precision(&layout, parameters[XB_KEY_PRECISION].number);
     xb_fit_layout(&layout, device);

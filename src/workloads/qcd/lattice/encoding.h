@@ -14,7 +14,7 @@
 #include "workloads/qcd/lattice/colour.h"
 #include "workloads/qcd/lattice/layout.h"
 
-enum { XB_MAX_WORDS = 6 * XB_WILSON_SPINS };
+enum { XB_MAX_WORDS = 6 * XB_MAX_SPINS };
 
 typedef union {
     float fp32[XB_MAX_WORDS];
@@ -26,7 +26,7 @@ typedef union {
 void xb_encode_link(const xb_qcd_layout *layout, xb_su3 u, xb_words *words);
 void xb_encode_spinor(const xb_qcd_layout *layout, const xb_colour *spinor, xb_words *words);
 
-/* Counts poison and NaN in the tally. */
+/* Counts poison and NaN in `stats`. */
 void xb_decode_spinor(const xb_qcd_layout *layout, const xb_words *words, xb_colour *spinor,
                       xb_error_statistics *stats);
 

@@ -32,7 +32,7 @@ xb_vector_field xb_point_vectors(unsigned spins, unsigned first_column);
 /* Swaps the upper and lower spins. It refers to the field, which must outlive it. */
 xb_vector_field xb_times_gamma5(const xb_vector_field *field);
 
-/* What the probe is taken against: chi_c(n) = cos(0.13 n + 0.7 c) + i sin(0.29 n + 0.3 c). */
+/* The probe is the product of the output with chi_c(n) = cos(0.13 n + 0.7 c) + i sin(0.29 n + 0.3 c). */
 xb_colour xb_probe_vector(uint64_t site);
 
 /* The mean of Re tr / 3 over sites and planes. The ranks share the work. */

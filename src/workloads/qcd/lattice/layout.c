@@ -39,6 +39,10 @@ uint64_t xb_last_word(const xb_qcd_layout *layout, unsigned vector) {
            xb_spinor_word_offset(layout, (unsigned)(in_slice % layout->lanes), (unsigned)words - 1);
 }
 
+uint64_t xb_padded_index(const xb_qcd_layout *layout, uint64_t index) {
+    return index / xb_half_slice(layout) * xb_slice_blocks(layout) * layout->lanes + index % xb_half_slice(layout);
+}
+
 static uint64_t link_bytes(const xb_qcd_layout *layout, uint64_t slice_sites) {
     const uint64_t hops = (uint64_t)xb_stored_hops(layout) * layout->lattice.extent[XB_T];
     return (hops + (layout->temporal_gauge ? 2 : 0)) * slice_sites * xb_link_words(layout) * layout->real_size;

@@ -5,8 +5,8 @@
    starts on a new block. A block has one such run for each vector, or for each link.
 
    Each output site has its own eight links, in the order of the hops +x, -x, +y ... -t, the backward ones already
-   daggered. In temporal gauge a site has six, and two more slices follow,
-   of one link a site: hop +t from the last slice, then hop -t from the first.
+   daggered. In temporal gauge a site has six, and two more slices follow, of one link a site: hop +t from the last
+   slice, then hop -t from the first.
 
    On several ranks the ghost faces follow a vector's last slice, and each starts on a new block too. */
 #ifndef XB_QCD_LATTICE_LAYOUT_H
@@ -17,15 +17,17 @@
 #include "qcd/tables.h"
 #include "workloads/qcd/lattice/subvolume.h"
 
-enum { XB_MAX_VECTORS = 16, XB_STAGGERED_SPINS = 1, XB_WILSON_SPINS = 4 };
-enum { XB_MAX_COLOUR_VECTORS = XB_MAX_VECTORS * XB_WILSON_SPINS };
+enum { XB_MAX_VECTORS = 16, XB_MAX_SPINS = 4, XB_MAX_COLOUR_VECTORS = XB_MAX_VECTORS * XB_MAX_SPINS };
+
+/* On the cpu backend this many blocks give a partial sum, whatever the number of threads. */
+enum { XB_CPU_GROUP_BLOCKS = 8 };
 
 typedef struct {
     xb_lattice lattice; /* this rank's part */
     xb_place place;
     size_t real_size; /* of the arithmetic, and of a word */
     bool fixed_point; /* `half`: 16 bits a number */
-    unsigned spins, link_reals, vectors;
+    unsigned spins, halo_depth, link_reals, vectors;
     bool temporal_gauge;
     unsigned lanes, widest_pack;
     unsigned slice_step; /* slices are padded to this, which is the same in every precision */
@@ -43,7 +45,9 @@ static inline xb_qcd_layout xb_floating_layout(xb_qcd_layout layout) {
 }
 
 static inline xb_subvolume xb_part_of(const xb_qcd_layout *layout) {
-    return xb_subvolume_around(layout->lattice, layout->place);
+    xb_subvolume part = xb_subvolume_around(layout->lattice, layout->place);
+    part.depth = layout->halo_depth;
+    return part;
 }
 
 /* As if one rank had the whole lattice, for counting work. */
@@ -93,10 +97,13 @@ unsigned xb_spinor_word_offset(const xb_qcd_layout *layout, unsigned lane, unsig
 /* The place, in words, of the last word of this vector at the last site. */
 uint64_t xb_last_word(const xb_qcd_layout *layout, unsigned vector);
 
+/* The number that kernels give a site of one parity, since each slice starts on a new block. */
+uint64_t xb_padded_index(const xb_qcd_layout *layout, uint64_t index);
+
 uint64_t xb_link_bytes(const xb_qcd_layout *layout);
 uint64_t xb_vector_bytes(const xb_qcd_layout *layout);
 
-/* Without padding: the links that one Dslash needs, and one vector. */
+/* The bytes, without padding, of the links that one Dslash needs, and of one vector. */
 uint64_t xb_needed_link_bytes(const xb_qcd_layout *layout);
 uint64_t xb_needed_vector_bytes(const xb_qcd_layout *layout);
 

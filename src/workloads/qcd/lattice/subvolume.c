@@ -1,7 +1,7 @@
 #include "workloads/qcd/lattice/subvolume.h"
 
 xb_subvolume xb_subvolume_around(xb_lattice own, xb_place place) {
-    xb_subvolume part = {own, own, place, 0};
+    xb_subvolume part = {own, own, place, .depth = 1};
     for (int mu = 0; mu < 4; mu++) {
         part.whole.extent[mu] *= xb_ranks_along(&place, mu);
         part.split |= (unsigned)(xb_ranks_along(&place, mu) > 1) << mu;
@@ -38,23 +38,27 @@ uint64_t xb_slot_of(const xb_subvolume *part, uint64_t global_site) {
     for (int mu = 0; mu < 4; global_site /= part->whole.extent[mu], mu++) {
         const uint64_t own = part->own.extent[mu], whole = part->whole.extent[mu];
         const uint64_t x = (global_site + whole - part->place.before[mu] * own) % whole;
+        const bool is_ahead = x < own + part->depth;
         if (x < own)
             site += stride * x, stride *= own;
         else
-            first = xb_first_slot(part, 2 * mu + (x != own));
+            first = xb_first_slot(part, 2 * mu + !is_ahead) +
+                    (is_ahead ? x - own : whole - 1 - x) * (xb_volume(&part->own) / own);
     }
     return first + site;
 }
 
-/* What a rank's face for a hop shows is the near end of the rank in that direction. */
+/* A rank's face for a hop holds the near end of the rank in that direction. */
 void xb_map_faces(const xb_subvolume *part, unsigned parity, xb_site_lister *add, const void *context,
                   xb_halo_map *map) {
     for (int hop = 0; hop < XB_HOPS; hop++) {
         const int mu = hop / 2, step = hop % 2 ? -1 : 1;
         const unsigned from = xb_rank_along(&part->place, mu, step), to = xb_rank_along(&part->place, mu, -step);
         const uint64_t stride = xb_stride(&part->own, mu), extent = part->own.extent[mu];
+        const uint64_t area = xb_volume(&part->own) / extent;
         for (uint64_t on_face = 0; on_face < xb_face_sites(part, hop); on_face++) {
-            const uint64_t site = on_face % stride + stride * ((step > 0 ? 0 : extent - 1) + on_face / stride * extent);
+            const uint64_t layer = on_face / area, x = step > 0 ? layer : extent - 1 - layer;
+            const uint64_t site = on_face % stride + stride * (x + on_face % area / stride * extent);
             if (parity != XB_BOTH_PARITIES && xb_site_of_parity(&part->own, site / 2, parity) != site)
                 continue;
             add(context, &map->out, to, XB_OWN_SITE, site);

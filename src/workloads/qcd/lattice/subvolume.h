@@ -1,8 +1,8 @@
 /* A rank's part of a lattice. Its extents are even, so a site has the same parity and phases in both numberings.
 
    Along a direction that is split, a ghost face lies beyond each end, for the hop 2 mu forward and 2 mu + 1 backward.
-   A face's sites are numbered as the lattice's are, with that coordinate left out. On the host, the own sites and then
-   the faces in turn have a slot each. */
+   It has `depth` layers, the nearest first, and a layer's sites are numbered as the lattice's are, with that coordinate
+   left out. On the host, the own sites and then the faces in turn have a slot each. */
 #ifndef XB_QCD_LATTICE_SUBVOLUME_H
 #define XB_QCD_LATTICE_SUBVOLUME_H
 
@@ -15,18 +15,19 @@ enum { XB_HOPS = 8, XB_OWN_SITE = XB_HOPS, XB_BOTH_PARITIES = 2 };
 typedef struct {
     xb_lattice own, whole;
     xb_place place;
-    unsigned split; /* bit mu */
+    unsigned split; /* bit mu says whether that direction has several ranks */
+    unsigned depth; /* 1 unless the caller sets it, to at most the own extents */
 } xb_subvolume;
 
 xb_subvolume xb_subvolume_around(xb_lattice own, xb_place place);
 xb_subvolume xb_subvolume_within(xb_lattice whole, xb_place place);
 
-/* 0 if the direction is not split. */
+/* A direction that is not split has no face. */
 static inline uint64_t xb_face_sites(const xb_subvolume *part, int hop) {
-    return part->split >> hop / 2 & 1 ? xb_volume(&part->own) / part->own.extent[hop / 2] : 0;
+    return part->split >> hop / 2 & 1 ? xb_volume(&part->own) / part->own.extent[hop / 2] * part->depth : 0;
 }
 
-/* XB_HOPS gives the number of slots. */
+/* The first slot of a hop's face. XB_HOPS gives the number of slots. */
 uint64_t xb_first_slot(const xb_subvolume *part, int hop);
 
 uint64_t xb_global_site(const xb_subvolume *part, uint64_t own_site);

@@ -27,11 +27,6 @@ static site_range sites_of(const xb_qcd_layout *layout, uint64_t block) {
     return (site_range){block / blocks * slice + in_slice, (unsigned)xb_min(layout->lanes, slice - in_slice)};
 }
 
-/* The number that kernels give a site, since each slice starts on a new block. */
-static uint64_t padded_index(const xb_qcd_layout *layout, uint64_t index) {
-    return index / xb_half_slice(layout) * xb_slice_blocks(layout) * layout->lanes + index % xb_half_slice(layout);
-}
-
 static uint64_t site_at(const transfer *job, uint64_t index) {
     return xb_global_site(&job->part, xb_site_of_parity(&job->part.own, index, job->parity));
 }
@@ -98,33 +93,6 @@ xb_status xb_create_links(xb_device *device, const xb_qcd_layout *layout, unsign
     return layout->temporal_gauge ? xb_generate(device, boundary, write_boundary_links, &job, error) : XB_OK;
 }
 
-/* An item is one word of a site, in each of the vectors. */
-static void list_words(const void *context, xb_halo_list *list, unsigned rank, int hop, uint64_t site) {
-    const xb_qcd_layout *layout = context;
-    const uint64_t words = xb_spinor_words(layout);
-    const uint64_t index = hop == XB_OWN_SITE ? padded_index(layout, site / 2) : xb_first_ghost(layout, hop) + site / 2;
-    for (unsigned word = 0; word < words; word++)
-        xb_halo_add(list, rank,
-                    index / layout->lanes * layout->vectors * words * layout->lanes +
-                        xb_spinor_word_offset(layout, (unsigned)(index % layout->lanes), word));
-}
-
-xb_status xb_create_faces(xb_device *device, const xb_qcd_layout *layout, unsigned parity, xb_halo *halo,
-                          xb_error *error) {
-    const xb_subvolume part = xb_part_of(layout);
-    xb_halo_map map = {layout->real_size, layout->vectors, .stride = (uint64_t)xb_spinor_words(layout) * layout->lanes};
-    xb_map_faces(&part, parity, list_words, layout, &map);
-    return xb_halo_create(halo, device, &map, error);
-}
-
-uint64_t xb_face_bytes(const xb_qcd_layout *layout) {
-    return xb_halo_bytes(xb_ghost_sites(layout) * xb_spinor_words(layout), layout->vectors, layout->real_size);
-}
-
-uint64_t xb_sent_bytes(const xb_qcd_layout *layout) {
-    return xb_ghost_sites(layout) * xb_spinor_words(layout) * layout->vectors * layout->real_size;
-}
-
 xb_status xb_create_vectors(xb_device *device, const xb_qcd_layout *layout, const xb_buffer **vectors,
                             xb_error *error) {
     XB_TRY(xb_allocate_scratch(device, xb_vector_bytes(layout), vectors, error));
@@ -140,7 +108,7 @@ static void write_vectors(const void *context, uint64_t block, void *bytes) {
     for (unsigned lane = 0; lane < sites.count; lane++) {
         const uint64_t site = site_at(job, sites.first + lane);
         for (unsigned v = 0; v < layout->vectors; v++) {
-            xb_colour spinor[XB_WILSON_SPINS];
+            xb_colour spinor[XB_MAX_SPINS];
             xb_words words;
             for (unsigned spin = 0; spin < layout->spins; spin++)
                 spinor[spin] = job->field->value(job->field, site, v * layout->spins + spin);
@@ -177,7 +145,7 @@ xb_status xb_read_site(xb_device *device, const xb_qcd_layout *layout, const xb_
                        xb_colour *values, xb_error *error) {
     const size_t bytes = vector_block_bytes(layout, layout->vectors);
     char *block = malloc(bytes);
-    const uint64_t padded = padded_index(layout, index), offset = padded / layout->lanes * bytes;
+    const uint64_t padded = xb_padded_index(layout, index), offset = padded / layout->lanes * bytes;
     const xb_status status = block ? xb_read(device, from, offset, block, bytes, error) : XB_OUT_OF_MEMORY(error);
     if (status == XB_OK)
         decode_site(layout, block, (unsigned)(padded % layout->lanes), values, &(xb_error_statistics){0});

@@ -2,7 +2,6 @@
 #ifndef XB_QCD_LATTICE_TRANSFER_H
 #define XB_QCD_LATTICE_TRANSFER_H
 
-#include "comm/halo/exchange.h"
 #include "harness/validation.h"
 #include "workloads/qcd/lattice/fields.h"
 #include "workloads/qcd/lattice/layout.h"
@@ -12,22 +11,13 @@
 xb_status xb_create_links(xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_gauge_field *gauge,
                           const xb_buffer **links, xb_error *error);
 
-/* For vectors on the sites of `parity`. */
-xb_status xb_create_faces(xb_device *device, const xb_qcd_layout *layout, unsigned parity, xb_halo *halo,
-                          xb_error *error);
-
-/* What that takes on the device, and what an exchange sends. */
-uint64_t xb_face_bytes(const xb_qcd_layout *layout);
-uint64_t xb_sent_bytes(const xb_qcd_layout *layout);
-
 /* Allocates scratch vectors of zeros. Kernels that work on whole blocks then find numbers in the padding too. */
 xb_status xb_create_vectors(xb_device *device, const xb_qcd_layout *layout, const xb_buffer **vectors, xb_error *error);
 
 xb_status xb_upload_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity,
                             const xb_vector_field *field, const xb_buffer *to, xb_error *error);
 
-/* Is given each site's n in the whole lattice, and its colour vectors. Poison and NaN have been counted in the tally.
- */
+/* A reader is given a site's n in the whole lattice and its colour vectors. Poison and NaN are already in `stats`. */
 typedef void xb_site_reader(const void *context, uint64_t site, const xb_colour *values, xb_error_statistics *stats);
 
 xb_status xb_inspect_vectors(xb_device *device, const xb_qcd_layout *layout, unsigned parity, const xb_buffer *from,
@@ -36,5 +26,13 @@ xb_status xb_inspect_vectors(xb_device *device, const xb_qcd_layout *layout, uns
 /* The colour vectors of one site, by its place among this rank's sites of that parity. */
 xb_status xb_read_site(xb_device *device, const xb_qcd_layout *layout, const xb_buffer *from, uint64_t index,
                        xb_colour *values, xb_error *error);
+
+static inline void xb_stats_add_difference(xb_error_statistics *stats, xb_colour found, xb_colour expected,
+                                           double scale) {
+    for (int c = 0; c < 3; c++) {
+        xb_stats_add_error(stats, fabs(creal(found.c[c] - expected.c[c])) / scale);
+        xb_stats_add_error(stats, fabs(cimag(found.c[c] - expected.c[c])) / scale);
+    }
+}
 
 #endif

@@ -1,5 +1,4 @@
-/* The host's audit of a solve: the true residual in fp64 by the reference, in the original gauge, and the correlator.
- */
+/* The host's check of a solve: the true residual, by the reference in fp64 and in the original gauge. */
 #ifndef XB_QCD_SOLVERS_RESIDUAL_CHECK_H
 #define XB_QCD_SOLVERS_RESIDUAL_CHECK_H
 
@@ -9,9 +8,10 @@
 
 typedef struct {
     xb_device *device;
+    const xb_action *action;
     const xb_qcd_layout *layout;     /* the outer one */
     const xb_transformation *fields; /* its vectors are b */
-    double coupling;
+    xb_couplings couplings;
     double *correlator; /* one for each slice, to which this rank's squares of the propagator are added; or NULL */
 } xb_residual_check;
 
@@ -23,7 +23,7 @@ typedef struct {
 
 uint64_t xb_residual_check_bytes(const xb_qcd_layout *layout);
 
-/* The tally's error is the largest difference between the device's residual and the true one, over |A| times the
+/* The error in `stats` is the largest difference between the device's residual and the true one, over |A| times the
    largest element of x. */
 xb_status xb_check_residual(const xb_residual_check *residual_check, const xb_linear_system *system,
                             xb_true_residual *vectors, xb_error_statistics *stats, xb_error *error);

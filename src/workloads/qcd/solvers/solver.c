@@ -2,11 +2,12 @@
 
 #include "base/interrupt.h"
 #include "comm/ranks.h"
+#include "comm/reduce/sum.h"
 #include "workloads/qcd/lattice/transfer.h"
 
-/* Of r . r, between reliable updates. */
+/* The factor by which r . r falls from one reliable update to the next. */
 #define RELIABLE_FALL 0.01
-enum { MAX_SETBACKS = 3, LONGEST_STRETCH = 256 };
+enum { MAX_SETBACKS = 3, MAX_STRETCH = 256 };
 
 static uint64_t partial_bytes(const xb_qcd_layout *layout, const xb_device_info *device) {
     return xb_restart_partials(layout, device) * layout->vectors * layout->real_size;
@@ -14,10 +15,10 @@ static uint64_t partial_bytes(const xb_qcd_layout *layout, const xb_device_info 
 
 uint64_t xb_solver_bytes(const xb_solver_layouts *layouts, const xb_device_info *device) {
     const xb_qcd_layout *inner = &layouts->inner, *outer = &layouts->outer, floating = xb_floating_layout(*inner);
-    return xb_matrix_bytes(inner) + xb_vector_bytes(inner) + xb_scalar_bytes(inner) + partial_bytes(inner, device) +
-           2 * xb_vector_bytes(&floating) + xb_scalar_bytes(outer) +
-           (xb_is_mixed(layouts) ? xb_matrix_bytes(outer) : 0) +
-           (inner->spins == XB_WILSON_SPINS ? xb_vector_bytes(outer) : 0);
+    return xb_operator_bytes(layouts->action, inner) + xb_vector_bytes(inner) + xb_scalar_bytes(inner) +
+           partial_bytes(inner, device) + 2 * xb_vector_bytes(&floating) + xb_scalar_bytes(outer) +
+           (xb_is_mixed(layouts) ? xb_operator_bytes(layouts->action, outer) : 0) +
+           (layouts->action->uses_normal_equations ? xb_vector_bytes(outer) : 0);
 }
 
 static xb_status prepare_reliable_updates(xb_solver *solver, xb_device *device, xb_error *error) {
@@ -31,28 +32,28 @@ static xb_status prepare_reliable_updates(xb_solver *solver, xb_device *device, 
     return xb_write_scalars(device, outer, solver->unit_alpha, &ones, error);
 }
 
-/* Those that are not tuned. Beside a chain, the inner matrix is applied only where it serves as the outer one. */
+/* Builds the kernels that are not tuned. Beside a persistent kernel, the inner operator serves only as the outer. */
 static xb_status build_fixed_kernels(xb_solver *solver, xb_error *error) {
     if (xb_is_mixed(&solver->layouts))
-        XB_TRY(xb_matrix_use_config(&solver->outer, 0, &(xb_config_name){0}, error));
-    else if (solver->persistent.matrix)
-        XB_TRY(xb_matrix_use_config(&solver->inner, 0, &(xb_config_name){0}, error));
+        XB_TRY(xb_operator_use_config(&solver->outer, 0, &(xb_config_name){0}, error));
+    else if (solver->persistent.op)
+        XB_TRY(xb_operator_use_config(&solver->inner, 0, &(xb_config_name){0}, error));
     XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_GATHER, error));
-    if (!solver->persistent.matrix)
+    if (!solver->persistent.op)
         XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_UPDATE, error));
     XB_TRY(xb_build_vector_kernel(&solver->kernels, XB_CG_RESTART, error));
     return xb_build_vector_kernel(&solver->kernels, XB_CG_SCALARS, error);
 }
 
-xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver_layouts *layouts, double coupling,
-                           const xb_gauge_field *gauge, xb_error *error) {
+xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver_layouts *layouts,
+                           xb_couplings couplings, const xb_gauge_field *gauge, xb_error *error) {
     const xb_qcd_layout *inner = &layouts->inner, *outer = &layouts->outer;
     *solver = (xb_solver){.layouts = *layouts, .kernels = {device, *inner, outer->real_size, {0}}};
-    XB_TRY(xb_matrix_create(&solver->inner, device, inner, coupling, gauge, error));
+    XB_TRY(xb_operator_create(&solver->inner, device, layouts->action, inner, couplings, gauge, error));
     if (xb_is_mixed(layouts))
-        XB_TRY(xb_matrix_create(&solver->outer, device, outer, coupling, gauge, error));
+        XB_TRY(xb_operator_create(&solver->outer, device, layouts->action, outer, couplings, gauge, error));
     XB_TRY(prepare_reliable_updates(solver, device, error));
-    if (inner->spins == XB_WILSON_SPINS)
+    if (layouts->action->uses_normal_equations)
         XB_TRY(xb_create_vectors(device, outer, &solver->rhs, error));
     XB_TRY(xb_create_vectors(device, inner, &solver->vectors.p, error));
     XB_TRY(xb_allocate(device, xb_scalar_bytes(inner), &solver->scalars, error));
@@ -63,17 +64,17 @@ xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver
     return build_fixed_kernels(solver, error);
 }
 
-static const xb_qcd_matrix *outer_matrix(const xb_solver *solver) {
+static const xb_operator *outer_operator(const xb_solver *solver) {
     return xb_is_mixed(&solver->layouts) ? &solver->outer : &solver->inner;
 }
 
 xb_status xb_solver_clear_source_halo(const xb_solver *solver, const xb_linear_system *system, xb_error *error) {
-    return xb_clear_halo(&outer_matrix(solver)->to_odd.faces, system->source, error);
+    return xb_clear_halo(&outer_operator(solver)->dslashes[0].faces, system->source, error);
 }
 
 xb_status xb_solver_use_config(xb_solver *solver, size_t config, xb_config_name *name, xb_error *error) {
-    return solver->persistent.matrix ? xb_persistent_cg_use_config(&solver->persistent, config, name, error)
-                                     : xb_matrix_use_config(&solver->inner, config, name, error);
+    return solver->persistent.op ? xb_persistent_cg_use_config(&solver->persistent, config, name, error)
+                                 : xb_operator_use_config(&solver->inner, config, name, error);
 }
 
 /* What the host knows of a vector. Norms are squared. */
@@ -87,7 +88,7 @@ typedef struct {
 typedef struct {
     const xb_solver *solver;
     const xb_linear_system *system;
-    const xb_qcd_matrix *outer;
+    const xb_operator *outer;
     const xb_buffer *rhs;
     xb_cg_vectors vectors;
     unsigned count;
@@ -108,22 +109,25 @@ static xb_status finish_sum(const xb_solver *solver, const xb_buffer *partials, 
     return xb_launch_scalars(kernels, solver->scalars, solver->totals, 1, meaning, error);
 }
 
-static xb_status iterate_once(const solve *s, xb_error *error) {
-    const xb_solver *solver = s->solver;
-    const xb_qcd_matrix *a = &solver->inner;
-    XB_TRY(xb_matrix_measure(a, s->vectors.p, error));
-    XB_TRY(finish_sum(solver, a->partials, xb_dslash_partials(&a->measuring), SUM_PAP, error));
-    XB_TRY(xb_matrix_subtract(a, s->vectors.r, s->vectors.p, solver->scalars, error));
-    XB_TRY(finish_sum(solver, a->partials, xb_dslash_partials(&a->subtracting), SUM_NEXT_RR, error));
-    XB_TRY(xb_launch_update(&solver->kernels, &s->vectors, &s->vectors, solver->scalars, error));
-    return xb_check_interrupt(error);
-}
-
+/* CG's recurrence for A = M^+ M. Its scalars stay on the device. */
 static xb_status iterate(const solve *s, unsigned iterations, xb_error *error) {
-    if (s->solver->persistent.matrix)
-        return xb_persistent_cg_iterate(&s->solver->persistent, &s->vectors, s->solver->scalars, iterations, error);
-    for (unsigned i = 0; i < iterations; i++)
-        XB_TRY(iterate_once(s, error));
+    const xb_solver *solver = s->solver;
+    if (solver->persistent.op)
+        return xb_persistent_cg_iterate(&solver->persistent, &s->vectors, solver->scalars, iterations, error);
+    const xb_operator *m = &solver->inner;
+    const xb_buffer *p = s->vectors.p, *r = s->vectors.r, *mp = m->product;
+    const uint64_t partials = xb_dslash_partials(&m->dslashes[0]);
+    for (unsigned i = 0; i < iterations; i++) {
+        /* alpha = r . r / |M p|^2 */
+        XB_TRY(xb_operator_apply(m, (xb_application){.out = mp, .in = p}, error));
+        XB_TRY(finish_sum(solver, m->partials, partials, SUM_PAP, error));
+        /* r -= alpha M^+ M p, and beta = the new r . r / the old */
+        XB_TRY(xb_operator_apply(m, (xb_application){.is_dagger = true, r, mp, p, solver->scalars}, error));
+        XB_TRY(finish_sum(solver, m->partials, partials, SUM_NEXT_RR, error));
+        /* x += alpha p, and p = r + beta p */
+        XB_TRY(xb_launch_update(&solver->kernels, &s->vectors, &s->vectors, solver->scalars, error));
+        XB_TRY(xb_check_interrupt(error));
+    }
     return XB_OK;
 }
 
@@ -133,7 +137,7 @@ static unsigned next_stretch(const solve *s) {
     double longest = 0;
     for (unsigned v = 0; v < s->count; v++) {
         const double *cg = s->scalars.of[v];
-        double stretch = cg[CG_RR] > cg[CG_GOAL] ? fmin(cg[CG_LIMIT] - cg[CG_ITERATIONS], LONGEST_STRETCH) : 0;
+        double stretch = cg[CG_RR] > cg[CG_GOAL] ? fmin(cg[CG_LIMIT] - cg[CG_ITERATIONS], MAX_STRETCH) : 0;
         if (stretch > 0 && cg[CG_GOAL] > 0) {
             const double fall = fmax(s->of[v].fall, log(s->of[v].rhs_norm / cg[CG_RR]) / fmax(cg[CG_ITERATIONS], 1));
             stretch = fmin(stretch, 2 + cg[CG_ITERATIONS]);
@@ -177,15 +181,16 @@ static xb_status update_reliably(solve *s, bool is_first, xb_error *error) {
     const xb_linear_system *system = s->system;
     XB_TRY(xb_launch_gather(&s->solver->kernels, system->solution, system->residual, s->rhs, s->vectors.x, is_first,
                             error));
-    XB_TRY(xb_matrix_measure(s->outer, system->solution, error));
-    XB_TRY(xb_matrix_subtract(s->outer, system->residual, system->solution, s->solver->unit_alpha, error));
+    const xb_buffer *x = system->solution, *mx = s->outer->product, *one = s->solver->unit_alpha;
+    XB_TRY(xb_operator_apply(s->outer, (xb_application){.out = mx, .in = x}, error));
+    XB_TRY(xb_operator_apply(s->outer, (xb_application){.is_dagger = true, system->residual, mx, x, one}, error));
     return restart(s, system->residual, false, error);
 }
 
 static xb_status begin(solve *s, xb_solve_request request, xb_error *error) {
     const xb_solver *solver = s->solver;
     if (solver->rhs)
-        XB_TRY(xb_matrix_apply_root(s->outer, solver->rhs, s->system->source, error));
+        XB_TRY(xb_operator_apply(s->outer, (xb_application){.out = solver->rhs, .in = s->system->source}, error));
     XB_TRY(xb_fill(solver->kernels.device, solver->scalars, 0, error));
     XB_TRY(restart(s, s->rhs, true, error));
     for (unsigned v = 0; v < s->count; v++) {
@@ -198,7 +203,7 @@ static xb_status begin(solve *s, xb_solve_request request, xb_error *error) {
     return XB_OK;
 }
 
-/* Returns whether any vector has one. */
+/* Sets the r . r at which each vector next stands still. Returns whether any is unfinished. */
 static bool set_goals(solve *s) {
     bool any = false;
     for (unsigned v = 0; v < s->count; v++) {
@@ -231,7 +236,7 @@ xb_status xb_solve(const xb_solver *solver, const xb_linear_system *system, xb_s
     solve s = {
         .solver = solver,
         .system = system,
-        .outer = outer_matrix(solver),
+        .outer = outer_operator(solver),
         .trace = request.trace,
         .rhs = solver->rhs ? solver->rhs : system->source,
         .vectors = reliable ? solver->vectors : (xb_cg_vectors){system->solution, solver->vectors.p, system->residual},

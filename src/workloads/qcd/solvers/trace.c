@@ -1,7 +1,6 @@
 #include "workloads/qcd/solvers/trace.h"
 
 #include "base/random.h"
-#include "workloads/qcd/benchmarks/comparison.h"
 #include "workloads/qcd/lattice/transfer.h"
 
 static xb_status read_site(xb_cg_trace *trace, const xb_vector_kernels *kernels, const xb_cg_vectors *vectors,

@@ -11,7 +11,7 @@ typedef struct {
     xb_colour x[XB_MAX_COLOUR_VECTORS], p[XB_MAX_COLOUR_VECTORS], r[XB_MAX_COLOUR_VECTORS];
 } xb_traced_site;
 
-/* Starts zeroed. */
+/* A trace starts zeroed. */
 typedef struct {
     struct {
         uint32_t iterations;
@@ -22,7 +22,7 @@ typedef struct {
     uint64_t draws; /* each iteration is held at another site */
 } xb_cg_trace;
 
-/* Before the first iteration, and after each reliable update. */
+/* Is called before the first iteration, and after each reliable update. */
 xb_status xb_trace_restart(xb_cg_trace *trace, const xb_vector_kernels *kernels, const xb_cg_vectors *vectors,
                            xb_error *error);
 

@@ -1,6 +1,8 @@
 #include "workloads/qcd/solvers/vector_kernels.h"
 
-#include "workloads/qcd/actions/dslash.h"
+#include "harness/validation.h"
+
+#include <string.h>
 
 enum { GROUP_SIZE = 128 };
 
@@ -39,43 +41,56 @@ static uint32_t padded_sites(const xb_vector_kernels *kernels) {
     return (uint32_t)(xb_blocks(&kernels->layout) * kernels->layout.lanes);
 }
 
-static xb_status launch_over_sites(const xb_vector_kernels *kernels, xb_cg_kernel which, const xb_argument *arguments,
-                                   size_t count, xb_error *error) {
-    const uint64_t groups = xb_ceil_div(padded_sites(kernels), GROUP_SIZE) * kernels->layout.vectors;
-    return xb_launch(kernels->built[which], groups, arguments, count, error);
+static uint64_t groups_of(const xb_vector_kernels *kernels) {
+    return xb_ceil_div(padded_sites(kernels), GROUP_SIZE) * kernels->layout.vectors;
 }
 
 xb_status xb_launch_update(const xb_vector_kernels *kernels, const xb_cg_vectors *to, const xb_cg_vectors *from,
                            const xb_buffer *scalars, xb_error *error) {
     const uint32_t sites = padded_sites(kernels);
-    const xb_argument arguments[] = {{.buffer = to->x},   {.buffer = to->p},   {.buffer = from->x}, {.buffer = from->p},
-                                     {.buffer = from->r}, {.buffer = scalars}, XB_BY_VALUE(sites)};
-    return launch_over_sites(kernels, XB_CG_UPDATE, arguments, XB_COUNT(arguments), error);
+    const xb_cg_update_arguments arguments = {.new_x.buffer = to->x,
+                                              .new_p.buffer = to->p,
+                                              .old_x.buffer = from->x,
+                                              .old_p.buffer = from->p,
+                                              .residual.buffer = from->r,
+                                              .scalars.buffer = scalars,
+                                              .sites = XB_BY_VALUE(sites)};
+    return XB_LAUNCH(kernels->built[XB_CG_UPDATE], groups_of(kernels), arguments, error);
 }
 
 xb_status xb_launch_restart(const xb_vector_kernels *kernels, const xb_cg_vectors *vectors, const xb_buffer *partials,
                             const xb_buffer *residual, uint32_t is_first, xb_error *error) {
     const uint32_t sites = padded_sites(kernels);
-    const xb_argument arguments[] = {{.buffer = vectors->x}, {.buffer = vectors->p}, {.buffer = vectors->r},
-                                     {.buffer = partials},   {.buffer = residual},   XB_BY_VALUE(sites),
-                                     XB_BY_VALUE(is_first)};
-    return launch_over_sites(kernels, XB_CG_RESTART, arguments, XB_COUNT(arguments), error);
+    const xb_cg_restart_arguments arguments = {.x.buffer = vectors->x,
+                                               .direction.buffer = vectors->p,
+                                               .r.buffer = vectors->r,
+                                               .partials.buffer = partials,
+                                               .residual.buffer = residual,
+                                               .sites = XB_BY_VALUE(sites),
+                                               .is_first = XB_BY_VALUE(is_first)};
+    return XB_LAUNCH(kernels->built[XB_CG_RESTART], groups_of(kernels), arguments, error);
 }
 
 xb_status xb_launch_gather(const xb_vector_kernels *kernels, const xb_buffer *solution, const xb_buffer *residual,
                            const xb_buffer *rhs, const xb_buffer *x, uint32_t is_first, xb_error *error) {
     const uint32_t sites = padded_sites(kernels);
-    const xb_argument arguments[] = {{.buffer = solution}, {.buffer = residual}, {.buffer = rhs},
-                                     {.buffer = x},        XB_BY_VALUE(sites),   XB_BY_VALUE(is_first)};
-    return launch_over_sites(kernels, XB_CG_GATHER, arguments, XB_COUNT(arguments), error);
+    const xb_cg_gather_arguments arguments = {.solution.buffer = solution,
+                                              .residual.buffer = residual,
+                                              .rhs.buffer = rhs,
+                                              .x.buffer = x,
+                                              .sites = XB_BY_VALUE(sites),
+                                              .is_first = XB_BY_VALUE(is_first)};
+    return XB_LAUNCH(kernels->built[XB_CG_GATHER], groups_of(kernels), arguments, error);
 }
 
 xb_status xb_launch_scalars(const xb_vector_kernels *kernels, const xb_buffer *scalars, const xb_buffer *partials,
                             uint64_t count, uint32_t meaning, xb_error *error) {
     const uint32_t narrow_count = (uint32_t)count;
-    const xb_argument arguments[] = {
-        {.buffer = scalars}, {.buffer = partials}, XB_BY_VALUE(narrow_count), XB_BY_VALUE(meaning)};
-    return xb_launch(kernels->built[XB_CG_SCALARS], kernels->layout.vectors, arguments, XB_COUNT(arguments), error);
+    const xb_cg_scalars_arguments arguments = {.scalars.buffer = scalars,
+                                               .partials.buffer = partials,
+                                               .count = XB_BY_VALUE(narrow_count),
+                                               .meaning = XB_BY_VALUE(meaning)};
+    return XB_LAUNCH(kernels->built[XB_CG_SCALARS], kernels->layout.vectors, arguments, error);
 }
 
 typedef union {

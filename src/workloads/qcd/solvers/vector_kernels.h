@@ -7,7 +7,7 @@
 
 typedef enum { XB_CG_UPDATE, XB_CG_RESTART, XB_CG_GATHER, XB_CG_SCALARS, XB_CG_KERNELS } xb_cg_kernel;
 
-/* The caller sets the first three members. Must not move once a kernel is built. */
+/* The caller sets the first three members. A built kernel points into this struct, so it is not copied after that. */
 typedef struct {
     xb_device *device;
     xb_qcd_layout layout; /* of p; x and r are in floating point */
@@ -46,11 +46,24 @@ static inline uint64_t xb_scalar_bytes(const xb_qcd_layout *layout) {
 xb_status xb_read_scalars(const xb_vector_kernels *kernels, const xb_buffer *from, xb_cg_scalars *scalars,
                           xb_error *error);
 
-/* Also rounds them as the device holds them. */
+/* Also rounds `scalars` as the device holds them. */
 xb_status xb_write_scalars(xb_device *device, const xb_qcd_layout *layout, const xb_buffer *to, xb_cg_scalars *scalars,
                            xb_error *error);
 
-/* Their variant is the xb_vector_kernels. */
+typedef struct {
+    xb_argument new_x, new_p, old_x, old_p, residual, scalars, sites;
+} xb_cg_update_arguments;
+typedef struct {
+    xb_argument x, direction, r, partials, residual, sites, is_first;
+} xb_cg_restart_arguments;
+typedef struct {
+    xb_argument solution, residual, rhs, x, sites, is_first;
+} xb_cg_gather_arguments;
+typedef struct {
+    xb_argument scalars, partials, count, meaning;
+} xb_cg_scalars_arguments;
+
+/* The cpu kernels' variant is the xb_vector_kernels. */
 XB_DECLARE_HOST_KERNEL(xb_cpu_cg_update);
 XB_DECLARE_HOST_KERNEL(xb_cpu_cg_restart);
 XB_DECLARE_HOST_KERNEL(xb_cpu_cg_gather);

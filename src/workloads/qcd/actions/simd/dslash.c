@@ -1,4 +1,6 @@
 /* Dslash for the cpu backend: kernels/qcd/dslash.cl, with a site in each SIMD lane. */
+#include "workloads/qcd/actions/dslash.h"
+
 #include "workloads/qcd/actions/simd/sites.h"
 #include "workloads/qcd/lattice/simd/spinors.h"
 
@@ -15,7 +17,7 @@ enum { MAX_CARRIED = 2 * XB_MAX_VECTORS };
 typedef struct {
     const xb_qcd_layout *layout;
     geometry g;
-    unsigned epilogue, pass, time_boundaries;
+    unsigned action, epilogue, pass, time_boundaries;
     bool stream_out;
     real *out;
     const real *links, *in, *own;
@@ -23,9 +25,10 @@ typedef struct {
     scalar *partials, diagonal, hopping;
 } operands;
 
-/* Given as constants where it pays, so that the compiler keeps a link, and a single vector, in registers. */
+/* The kind of Dslash. Its members are constants where it pays, so that the compiler keeps a link, and a single vector,
+ * in registers. */
 typedef struct {
-    int spins;
+    int action, spins;
     bool fixed;
     int link_reals;
     uint64_t vectors;
@@ -42,7 +45,7 @@ XB_FUNCTION void prefetch(const real *first, uint64_t ahead_bytes, int count, ca
     }
 }
 
-/* NULL where the link is 1. */
+/* Returns NULL where the link is the unit matrix. */
 XB_FUNCTION const real *find_link(const operands *o, const cursor *c, int hop, int link_words) {
     const int64_t hops = xb_stored_hops(o->layout);
     if (hop < hops)
@@ -74,9 +77,9 @@ XB_FUNCTION void load_neighbours(colour_vector *carried, const operands *o, cons
         for (int i = 0; i < count; i++)
             words[i] = blend(n->wraps, load_window(first + i, block_words, &n->wrapped), words[i]);
     }
-    colour_vector spinor[XB_WILSON_SPINS];
+    colour_vector spinor[XB_MAX_SPINS];
     spinor_from_words(spinor, words, f.spins, f.fixed);
-    project(carried, spinor, hop, f.spins);
+    project(carried, spinor, hop, f.action);
 }
 
 XB_FUNCTION void carry(colour_vector *carried, const real *stored, form f) {
@@ -85,7 +88,7 @@ XB_FUNCTION void carry(colour_vector *carried, const real *stored, form f) {
     const su3 link = f.link_reals == 8    ? link_from_words(stored, 8, f.fixed)
                      : f.link_reals == 12 ? link_from_words(stored, 12, f.fixed)
                                           : link_from_words(stored, 18, f.fixed);
-    for (uint64_t i = 0; i < f.vectors * CARRIED_OF(f.spins); i++)
+    for (uint64_t i = 0; i < f.vectors * CARRIED_OF(f.action); i++)
         carried[i] = link_times(&link, &carried[i]);
 }
 
@@ -96,19 +99,19 @@ XB_FUNCTION void sum_hops(colour_vector *sum, const operands *o, const cursor *c
     integers eta = {0};
     for (int hop = 0; hop < HOPS; hop++) {
         const neighbours n = neighbours_of(&o->g, c, x, hop);
-        const integers negations = (f.spins == 1 ? eta + hop : (integers){0}) +
+        const integers negations = (f.action == ACTION_STAGGERED ? eta + hop : (integers){0}) +
                                    (hop / 2 == XB_T && o->time_boundaries >> hop % 2 & 1 ? n.wraps : (integers){0});
         const real sign = blend((negations & 1) == 0, spread(1), spread(-1));
         if (hop % 2)
             eta += x[hop / 2];
         colour_vector carried[MAX_CARRIED];
         for (uint64_t v = 0; v < f.vectors; v++)
-            load_neighbours(carried + v * CARRIED_OF(f.spins), o, &n, v, hop, f);
+            load_neighbours(carried + v * CARRIED_OF(f.action), o, &n, v, hop, f);
         const real *stored = find_link(o, c, hop, LINK_WORDS_OF(f.link_reals, f.fixed));
         if (stored)
             carry(carried, stored, f);
         for (uint64_t v = 0; v < f.vectors; v++)
-            add_hop(sum + v * spins, carried + v * CARRIED_OF(f.spins), hop, sign, f.spins);
+            add_hop(sum + v * spins, carried + v * CARRIED_OF(f.action), hop, sign, f.action);
     }
 }
 
@@ -125,16 +128,16 @@ XB_FUNCTION real finish_vector(const operands *o, const cursor *c, uint64_t vect
         store_spinor(o->out, spinor, sum, f.spins, f.fixed, o->stream_out);
         return spread(0);
     }
-    colour_vector own[XB_WILSON_SPINS], result[XB_WILSON_SPINS];
+    colour_vector own[XB_MAX_SPINS], result[XB_MAX_SPINS];
     real share;
     load_spinor(own, o->own, spinor, f.spins, f.fixed);
     if (o->epilogue == EPILOGUE_MEASURE) {
-        share = measure_site(result, own, sum, o->diagonal, o->hopping, f.spins);
+        share = measure_site(result, own, sum, o->diagonal, o->hopping, f.action);
         store_spinor(o->out, spinor, result, f.spins, f.fixed, o->stream_out);
     } else {
         load_spinor(result, o->out, spinor, f.spins, false);
         share = subtract_at_site(result, o->scalars[vector * CG_SCALARS + CG_ALPHA], own, sum, o->diagonal, o->hopping,
-                                 f.spins);
+                                 f.action);
         store_spinor(o->out, spinor, result, f.spins, false, false);
     }
     return share;
@@ -165,37 +168,39 @@ XB_FUNCTION void apply_share(const operands *o, form f) {
 static void choose_form(operands o) {
     const int link_reals = (int)o.layout->link_reals;
     const uint64_t vectors = o.layout->vectors;
-    const bool wilson = o.layout->spins == XB_WILSON_SPINS;
+    const bool wilson = o.action == ACTION_WILSON;
     if (is_fixed(o.layout) && wilson)
-        apply_share(&o, (form){XB_WILSON_SPINS, true, link_reals, vectors});
+        apply_share(&o, (form){ACTION_WILSON, 4, true, link_reals, vectors});
     else if (is_fixed(o.layout))
-        apply_share(&o, (form){XB_STAGGERED_SPINS, true, link_reals, vectors});
+        apply_share(&o, (form){ACTION_STAGGERED, 1, true, link_reals, vectors});
     else if (wilson)
-        apply_share(&o, (form){XB_WILSON_SPINS, false, link_reals, vectors});
+        apply_share(&o, (form){ACTION_WILSON, 4, false, link_reals, vectors});
     else if (link_reals == 12 && vectors == 1)
-        apply_share(&o, (form){XB_STAGGERED_SPINS, false, 12, 1});
+        apply_share(&o, (form){ACTION_STAGGERED, 1, false, 12, 1});
     else
-        apply_share(&o, (form){XB_STAGGERED_SPINS, false, link_reals, vectors});
+        apply_share(&o, (form){ACTION_STAGGERED, 1, false, link_reals, vectors});
 }
 
 void XB_PER_PRECISION(xb_cpu_dslash)(const void *variant, const xb_argument *arguments) {
     const xb_dslash *dslash = variant;
     const xb_qcd_layout layout = dslash->layout;
+    const xb_dslash_arguments *named = XB_NAMED(xb_dslash_arguments, arguments);
     operands o = {.layout = &layout,
                   .g = geometry_of(&layout, dslash->parity),
+                  .action = dslash->action->id,
                   .epilogue = dslash->epilogue,
-                  .pass = xb_unsigned_argument(arguments[3]),
+                  .pass = XB_VALUE(uint32_t, named->pass),
                   .time_boundaries = xb_time_boundaries(&layout),
                   .stream_out = dslash->stream_out && layout.exceeds_cache,
-                  .out = arguments[0].buffer->handle,
-                  .links = arguments[1].buffer->handle,
-                  .in = arguments[2].buffer->handle};
+                  .out = xb_address(named->out),
+                  .links = xb_address(named->links),
+                  .in = xb_address(named->in)};
     if (o.epilogue != EPILOGUE_STORE) {
-        o.own = arguments[4].buffer->handle;
-        o.partials = arguments[5].buffer->handle;
-        o.scalars = arguments[6].buffer->handle;
-        o.diagonal = *(const scalar *)arguments[7].value;
-        o.hopping = *(const scalar *)arguments[8].value;
+        o.own = xb_address(named->own);
+        o.partials = xb_address(named->partials);
+        o.scalars = xb_address(named->scalars);
+        o.diagonal = XB_VALUE(scalar, named->diagonal);
+        o.hopping = XB_VALUE(scalar, named->hopping);
     }
 #pragma omp parallel if (is_worth_threads(&layout))
     choose_form(o);

@@ -3,13 +3,13 @@
 #define XB_QCD_LATTICE_SIMD_SPINORS_H
 
 #include "device/cpu/simd.h"
-#include "workloads/qcd/actions/dslash.h"
+#include "workloads/qcd/lattice/layout.h"
 
 #include "qcd/formats.h"
 
 #include <omp.h>
 
-enum { MAX_WORDS = 6 * XB_WILSON_SPINS };
+enum { MAX_WORDS = 6 * XB_MAX_SPINS };
 
 XB_FUNCTION bool is_fixed(const xb_qcd_layout *layout) {
     return REAL_SIZE == 4 && layout->fixed_point;

@@ -1,16 +1,17 @@
 /* CG's vector kernels for the cpu backend: kernels/qcd/update.cl, reliable.cl and scalars.cl. */
 #include "workloads/qcd/solvers/vector_kernels.h"
 
+#include "harness/validation.h"
 #include "workloads/qcd/lattice/simd/spinors.h"
 
 #define XB_GLOBAL
 #include "qcd/recurrence.h"
 
-XB_FUNCTION void update_share(const xb_qcd_layout *layout, const xb_argument *arguments, int spins) {
-    real *new_x = arguments[0].buffer->handle, *new_p = arguments[1].buffer->handle;
-    const real *old_x = arguments[2].buffer->handle, *old_p = arguments[3].buffer->handle;
-    const real *residual = arguments[4].buffer->handle;
-    const scalar *scalars = arguments[5].buffer->handle;
+XB_FUNCTION void update_share(const xb_qcd_layout *layout, const xb_cg_update_arguments *named, int spins) {
+    real *new_x = xb_address(named->new_x), *new_p = xb_address(named->new_p);
+    const real *old_x = xb_address(named->old_x), *old_p = xb_address(named->old_p);
+    const real *residual = xb_address(named->residual);
+    const scalar *scalars = xb_address(named->scalars);
     const bool fixed = is_fixed(layout), streaming = layout->exceeds_cache && new_x != old_x;
     const uint64_t vectors = layout->vectors;
     const block_range range = own_blocks(layout);
@@ -19,7 +20,7 @@ XB_FUNCTION void update_share(const xb_qcd_layout *layout, const xb_argument *ar
             const scalar *cg = scalars + v * CG_SCALARS;
             if (cg[CG_MOVES] == 0)
                 continue;
-            colour_vector p[XB_WILSON_SPINS], f[XB_WILSON_SPINS];
+            colour_vector p[XB_MAX_SPINS], f[XB_MAX_SPINS];
             load_spinor(p, old_p, block * vectors + v, spins, fixed);
             load_spinor(f, old_x, block * vectors + v, spins, false);
             add_scaled(f, spread(cg[CG_ALPHA]), p, spins);
@@ -34,10 +35,10 @@ XB_FUNCTION void update_share(const xb_qcd_layout *layout, const xb_argument *ar
 void XB_PER_PRECISION(xb_cpu_cg_update)(const void *variant, const xb_argument *arguments) {
     const xb_qcd_layout *layout = &((const xb_vector_kernels *)variant)->layout;
 #pragma omp parallel if (is_worth_threads(layout))
-    if (layout->spins == XB_STAGGERED_SPINS)
-        update_share(layout, arguments, XB_STAGGERED_SPINS);
+    if (layout->spins == 1)
+        update_share(layout, XB_NAMED(xb_cg_update_arguments, arguments), 1);
     else
-        update_share(layout, arguments, XB_WILSON_SPINS);
+        update_share(layout, XB_NAMED(xb_cg_update_arguments, arguments), XB_MAX_SPINS);
 }
 
 /* Where a lane's first word lies in a field of the outer precision, whose blocks may have half as many lanes. */
@@ -56,15 +57,15 @@ static void load_outer(const xb_vector_kernels *k, real *words, const void *fiel
     }
 }
 
-XB_FUNCTION void restart_share(const xb_vector_kernels *k, const xb_argument *arguments, int spins) {
-    real *x = arguments[0].buffer->handle, *direction = arguments[1].buffer->handle, *r = arguments[2].buffer->handle;
-    const bool fixed = is_fixed(&k->layout), is_first = xb_unsigned_argument(arguments[6]);
+XB_FUNCTION void restart_share(const xb_vector_kernels *k, const xb_cg_restart_arguments *named, int spins) {
+    real *x = xb_address(named->x), *direction = xb_address(named->direction), *r = xb_address(named->r);
+    const bool fixed = is_fixed(&k->layout), is_first = XB_VALUE(uint32_t, named->is_first);
     const uint64_t vectors = k->layout.vectors;
     const block_range range = own_blocks(&k->layout);
     real shares[XB_MAX_VECTORS] = {0}, words[MAX_WORDS] = {0};
     for (uint64_t block = range.first; block < range.end; block++) {
         for (uint64_t v = 0; v < vectors; v++) {
-            colour_vector p[XB_WILSON_SPINS], f[XB_WILSON_SPINS];
+            colour_vector p[XB_MAX_SPINS], f[XB_MAX_SPINS];
             clear_spinor(p, spins);
             store_spinor(x, block * vectors + v, p, spins, false, false);
             if (!is_first) {
@@ -72,31 +73,31 @@ XB_FUNCTION void restart_share(const xb_vector_kernels *k, const xb_argument *ar
                 load_spinor(f, r, block * vectors + v, spins, false);
                 add_scaled(p, spread(-1), f, spins);
             }
-            load_outer(k, words, arguments[4].buffer->handle, block, v);
+            load_outer(k, words, xb_address(named->residual), block, v);
             spinor_from_words(f, words, spins, false);
             add_scaled(p, spread(1), f, spins);
             store_spinor(r, block * vectors + v, f, spins, false, false);
             store_spinor(direction, block * vectors + v, p, spins, fixed, false);
             shares[v] += squared_norm(f, spins);
         }
-        finish_block(&range, block, shares, vectors, arguments[3].buffer->handle);
+        finish_block(&range, block, shares, vectors, xb_address(named->partials));
     }
 }
 
 void XB_PER_PRECISION(xb_cpu_cg_restart)(const void *variant, const xb_argument *arguments) {
     const xb_vector_kernels *k = variant;
 #pragma omp parallel if (is_worth_threads(&k->layout))
-    if (k->layout.spins == XB_STAGGERED_SPINS)
-        restart_share(k, arguments, XB_STAGGERED_SPINS);
+    if (k->layout.spins == 1)
+        restart_share(k, XB_NAMED(xb_cg_restart_arguments, arguments), 1);
     else
-        restart_share(k, arguments, XB_WILSON_SPINS);
+        restart_share(k, XB_NAMED(xb_cg_restart_arguments, arguments), XB_MAX_SPINS);
 }
 
-XB_FUNCTION void gather_share(const xb_vector_kernels *k, const xb_argument *arguments, size_t size) {
-    void *solution = arguments[0].buffer->handle, *residual = arguments[1].buffer->handle;
-    const void *rhs = arguments[2].buffer->handle;
-    const real *x = arguments[3].buffer->handle;
-    const bool is_first = xb_unsigned_argument(arguments[5]);
+XB_FUNCTION void gather_share(const xb_vector_kernels *k, const xb_cg_gather_arguments *named, size_t size) {
+    void *solution = xb_address(named->solution), *residual = xb_address(named->residual);
+    const void *rhs = xb_address(named->rhs);
+    const real *x = xb_address(named->x);
+    const bool is_first = XB_VALUE(uint32_t, named->is_first);
     const uint64_t vectors = k->layout.vectors, words = 6 * (uint64_t)k->layout.spins, lanes = SIMD_BYTES / size;
     const block_range range = own_blocks(&k->layout);
     for (uint64_t spinor = range.first * vectors; spinor < range.end * vectors; spinor++)
@@ -115,19 +116,20 @@ void XB_PER_PRECISION(xb_cpu_cg_gather)(const void *variant, const xb_argument *
     const xb_vector_kernels *k = variant;
 #pragma omp parallel if (is_worth_threads(&k->layout))
     if (k->outer_size == sizeof(double))
-        gather_share(k, arguments, sizeof(double));
+        gather_share(k, XB_NAMED(xb_cg_gather_arguments, arguments), sizeof(double));
     else
-        gather_share(k, arguments, REAL_SIZE);
+        gather_share(k, XB_NAMED(xb_cg_gather_arguments, arguments), REAL_SIZE);
 }
 
 void XB_PER_PRECISION(xb_cpu_cg_scalars)(const void *variant, const xb_argument *arguments) {
-    scalar *scalars = arguments[0].buffer->handle;
-    const scalar *partials = arguments[1].buffer->handle;
-    const uint64_t count = xb_unsigned_argument(arguments[2]);
+    const xb_cg_scalars_arguments *named = XB_NAMED(xb_cg_scalars_arguments, arguments);
+    scalar *scalars = xb_address(named->scalars);
+    const scalar *partials = xb_address(named->partials);
+    const uint64_t count = XB_VALUE(uint32_t, named->count);
     for (uint64_t v = 0; v < ((const xb_vector_kernels *)variant)->layout.vectors; v++) {
         double sum = 0;
         for (uint64_t i = 0; i < count; i++)
             sum += (double)partials[v * count + i];
-        take_sum(scalars, (unsigned)v, xb_unsigned_argument(arguments[3]), (scalar)sum);
+        take_sum(scalars, (unsigned)v, XB_VALUE(uint32_t, named->meaning), (scalar)sum);
     }
 }
