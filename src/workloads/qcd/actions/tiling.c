@@ -1,6 +1,7 @@
 #include "workloads/qcd/actions/action.h"
 
-enum { LARGEST_GROUP = 256, SHORTEST_RUN = 8 };
+/* A smaller group takes as many registers as one of MIN_ALLOTTED_ITEMS. */
+enum { MAX_GROUP = 256, MIN_RUN = 8, MIN_ALLOTTED_ITEMS = 32 };
 
 static unsigned group_size_of(const xb_tiling *t) {
     return t->run * t->team * t->tile_z * t->tile_t;
@@ -27,14 +28,15 @@ static xb_tiling tile(const xb_action *action, const xb_qcd_layout *layout, xb_t
     xb_tiling t = {.run = choice.run, .tile_z = choice.tile_z, .tile_t = choice.tile_t};
     t.team = (unsigned)xb_ceil_div(layout->vectors, choice.largest_batch);
     t.batch = (unsigned)xb_ceil_div(layout->vectors, t.team);
-    while (group_size_of(&t) > LARGEST_GROUP && t.run > SHORTEST_RUN)
+    while (group_size_of(&t) > MAX_GROUP && t.run > MIN_RUN)
         t.run /= 2;
-    while (group_size_of(&t) > LARGEST_GROUP && t.tile_t > 1)
+    while (group_size_of(&t) > MAX_GROUP && t.tile_t > 1)
         t.tile_t /= 2;
     t.group_size = group_size_of(&t);
 
     const unsigned max_items = max_resident_items(layout, t.batch * CARRIED_OF(action->id));
-    t.resident_groups = (unsigned)xb_max(xb_min(choice.resident_items, max_items) / t.group_size, 1);
+    const uint64_t allotted_items = xb_max(t.group_size, MIN_ALLOTTED_ITEMS);
+    t.resident_groups = (unsigned)xb_max(xb_min(choice.resident_items, max_items) / allotted_items, 1);
     t.plane_runs = xb_ceil_div(xb_stride(&layout->lattice, 2) / 2, t.run);
     cut_into_slabs(layout, choice.cache_share, &t);
     t.groups = t.plane_runs * t.slab_tiles * t.slabs * xb_ceil_div(layout->lattice.extent[XB_T], t.tile_t);
