@@ -1,4 +1,4 @@
-/* Compiles the default kernels for GPUs that need not be here, and fails if any spills registers.
+/* Compiles every launch configuration for GPUs that need not be here, and fails if one spills registers.
    Each benchmark is set up on a stand-in device that only compiles, so a new one is covered by adding it to the deck.
  */
 #include "support/checks.h"
@@ -31,17 +31,27 @@ static const char variants[] =
     "[icon.chain3 other]\ngrid = torus:20x12\nlayout = horizontal, vertical\nprecision = mixed\nvertical = off, on\n"
     "[particles.react]\nparticles = 9\ncells = 9\norder = sorted, shuffled\n";
 
+/* The first configuration may spill nothing. The others may try for more resident groups at the price of a few
+   registers, and tuning judges them. */
+enum { MAX_TUNED_SPILL_BYTES = 32 };
+
 static const xb_driver *compiler;
 static const char *architecture;
 static int compiled;
+static long allowed_bytes;
 
-/* ptxas reports a line for each kernel. AMD's code object holds MessagePack, in which 0 is the byte 0. */
+/* ptxas reports a line for each kernel. AMD's code object holds MessagePack, in which 0 is the byte 0; it must always
+   be that. */
 static bool spills(const xb_binary *binary) {
     static const char *const amd_keys[] = {".private_segment_fixed_size", ".vgpr_spill_count", ".sgpr_spill_count"};
     int reports = 0;
     bool found = false;
-    for (const char *at = binary->log; (at = strstr(at, " bytes stack frame")); at++, reports++)
-        found |= strncmp(at - 2, " 0 bytes stack frame, 0 bytes spill stores", 42) != 0;
+    for (const char *at = binary->log; (at = strstr(at, " bytes stack frame, ")); at++, reports++) {
+        const char *frame = at;
+        while (frame[-1] != ' ')
+            frame--;
+        found |= strtol(frame, NULL, 10) > allowed_bytes || strtol(strchr(at, ',') + 1, NULL, 10) > allowed_bytes;
+    }
     for (size_t key = 0; key < XB_COUNT(amd_keys); key++) {
         const size_t length = strlen(amd_keys[key]);
         for (const char *at = binary->code, *end = at + binary->size;
@@ -93,8 +103,14 @@ static void compile_job(xb_job *job) {
         benchmark->create_problem ? benchmark->create_problem(job->parameters, 1, &problem, &last_error) : XB_OK;
     if (status == XB_OK)
         status = benchmark->set_up(state, job->parameters, 1, problem, job->device, &(xb_output){0}, &last_error);
-    if (status == XB_OK && benchmark->use_config)
-        status = benchmark->use_config(state, 0, &(xb_config_name){0}, &last_error);
+    bool has_more = benchmark->use_config != NULL;
+    for (size_t config = 0; status == XB_OK && has_more; config++) {
+        xb_config_name name = {0};
+        allowed_bytes = config == 0 ? 0 : MAX_TUNED_SPILL_BYTES;
+        status = benchmark->use_config(state, config, &name, &last_error);
+        has_more = name.text[0] != '\0';
+    }
+    allowed_bytes = 0;
     xb_device_clear(job->device);
     if (benchmark->free_state)
         benchmark->free_state(state);
@@ -109,16 +125,25 @@ static void compile_for_ranks(xb_device *device) {
     const xb_place place = {{1, 1, 1, 1}, {1, 1, 1, 1}};
     const xb_hpcg_layout box = xb_hpcg_lay_out((xb_box){8, 8, 8, place}, 1, &device->info);
     assert_ok(xb_hpcg_system_create(&(xb_hpcg_system){0}, device, &box, &last_error));
-    for (unsigned spins = XB_STAGGERED_SPINS; spins <= XB_WILSON_SPINS; spins *= 4) {
+    const xb_action *const actions[] = {&xb_staggered_action, &xb_wilson_action};
+    for (size_t i = 0; i < XB_COUNT(actions); i++) {
         xb_dslash dslash = {device,
-                            {{{12, 8, 6, 10}}, place, sizeof(double), false, spins, 12, .vectors = 1},
+                            actions[i],
+                            {{{12, 8, 6, 10}},
+                             place,
+                             sizeof(double),
+                             false,
+                             actions[i]->spins,
+                             actions[i]->halo_depth,
+                             12,
+                             .vectors = 1},
                             .epilogue = EPILOGUE_SUBTRACT};
         xb_fit_layout(&dslash.layout, &device->info);
         assert_ok(xb_dslash_use_config(&dslash, 0, &(xb_config_name){0}, &last_error));
     }
 }
 
-static void default_kernels_do_not_spill(void **state) {
+static void no_kernel_spills(void **state) {
     find_compiler(*state);
     xb_driver stand_in = xb_cpu_driver;
     stand_in.runs_host_kernels = false;
@@ -166,10 +191,9 @@ static void a_spill_is_noticed(void **state) {
     { #test "_for_" target, test, NULL, NULL, (void *)(target) }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        FOR_TARGET(default_kernels_do_not_spill, "sm_80"),  FOR_TARGET(default_kernels_do_not_spill, "sm_90"),
-        FOR_TARGET(default_kernels_do_not_spill, "gfx90a"), FOR_TARGET(a_spill_is_noticed, "sm_90"),
-        FOR_TARGET(a_spill_is_noticed, "gfx90a"),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest tests[] = {FOR_TARGET(a_spill_is_noticed, "sm_90"),
+                                       FOR_TARGET(a_spill_is_noticed, "gfx90a")};
+    const struct CMUnitTest sweeps[] = {FOR_TARGET(no_kernel_spills, "sm_80"), FOR_TARGET(no_kernel_spills, "sm_90"),
+                                        FOR_TARGET(no_kernel_spills, "gfx90a")};
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }
