@@ -5,7 +5,7 @@
 #include "base/integer.h"
 #include "base/table.h"
 #include "base/version.h"
-#include "comm/transport.h"
+#include "comm/mpi_calls.h"
 #include "deck/settings.h"
 #include "device/select.h"
 #include "harness/benchmark.h"

@@ -104,6 +104,7 @@ static xb_status start_result(run *r, xb_error *error) {
 static xb_status show_plan(run *r, xb_error *error) {
     XB_TRY(start_record(r, error));
     xb_record_foresee(r->record, &r->plan);
+    XB_TRY(xb_json_check_memory(error));
     XB_TRY(update_view(r, error));
     return xb_print_plan(&r->plan, &r->view, error);
 }

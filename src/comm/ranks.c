@@ -51,9 +51,14 @@ unsigned xb_rank(void) {
     return is_coupled ? (unsigned)world.rank : 0;
 }
 
+static xb_status agree_alone(xb_status status) {
+    xb_release_message_memory();
+    return status;
+}
+
 xb_status xb_agree_in_world(xb_status status, xb_error *error) {
     if (world.size == 1)
-        return status;
+        return agree_alone(status);
     const xb_consensus found = xb_mpi->agree(status != XB_OK, is_coupled);
     xb_release_message_memory();
     if (found.signal) {
@@ -70,7 +75,7 @@ xb_status xb_agree_in_world(xb_status status, xb_error *error) {
 }
 
 xb_status xb_agree(xb_status status, xb_error *error) {
-    return is_coupled ? xb_agree_in_world(status, error) : status;
+    return is_coupled ? xb_agree_in_world(status, error) : agree_alone(status);
 }
 
 bool xb_stopping(void) {

@@ -89,7 +89,7 @@ static void add_notes(xb_table *table, const xb_case_view *c) {
     if (!c->reason[0] && !isnan(c->seconds_per_iteration))
         xb_print(notes, sizeof notes, "%.0f iteration%s of %s", iterations, xb_plural(round(iterations)),
                  xb_show_seconds(c->seconds_per_iteration).text);
-    for (const cJSON *flag = c->reason[0] ? NULL : c->flag_names->child; flag; flag = flag->next)
+    for (const cJSON *flag = c->reason[0] ? NULL : cJSON_GetArrayItem(c->flag_names, 0); flag; flag = flag->next)
         xb_list_add(notes, sizeof notes, ", ", flag->valuestring);
     xb_table_cell(table, XB_LEFT, "%s", notes);
 }
@@ -143,7 +143,7 @@ static xb_status print_group(const case_group *group, const cJSON *changed_keys,
 
 static xb_status print_cases(const xb_run_view *run, FILE *stream, xb_error *error) {
     cJSON *changed_keys = xb_find_changed_keys(run);
-    xb_status status = xb_json_check_memory(error);
+    xb_status status = XB_OK;
     for (const xb_case_view *first = run->cases, *end = first + run->case_count; first < end && status == XB_OK;) {
         const case_group group = group_from(first, end);
         status = print_group(&group, changed_keys, stream, error);

@@ -51,7 +51,7 @@ static void fill_figures(const cJSON *object, void *element) {
                                           .device = xb_json_text(object, "device"),
                                           .flops = xb_json_number(work, "flops"),
                                           .bytes = xb_json_number(work, "bytes"),
-                                          .conventional_bytes = fmax(xb_json_number(work, "conventional_bytes"), 0),
+                                          .conventional_bytes = xb_json_number(work, "conventional_bytes"),
                                           .seconds = {.median = xb_json_number(seconds, "median"),
                                                       .mean = xb_json_number(seconds, "mean"),
                                                       .variance = xb_json_number(seconds, "variance"),
@@ -199,15 +199,18 @@ xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
     run->cases = view_list(xb_json_get(record, "cases"), sizeof *run->cases, fill_case, &run->case_count);
     run->slow_ranks =
         view_list(xb_json_get(record, "slow_ranks"), sizeof *run->slow_ranks, fill_slow_rank, &run->slow_rank_count);
-    for (size_t i = 0; i < run->case_count; i++)
+    bool is_whole = run->devices && run->cases && run->slow_ranks;
+    for (size_t i = 0; i < run->case_count; i++) {
         run->status_counts[run->cases[i].figures.status]++;
+        is_whole &= run->cases[i].each != NULL;
+    }
     for (size_t i = 0; i < run->device_count; i++) {
         xb_device_view *device = &run->devices[i];
         device->rating = view_rating(xb_find_backend(xb_json_get(record, "ratings"), device->backend));
         run->is_rated |= device->rating.rules != NULL;
         run->rules = device->rating.rules ? device->rating.rules : run->rules;
     }
-    return xb_json_check_memory(error);
+    return is_whole ? XB_OK : XB_OUT_OF_MEMORY(error);
 }
 
 void xb_free_run_view(xb_run_view *run) {

@@ -18,7 +18,7 @@ typedef struct {
     xb_case_status status;
     unsigned flags;
     const char *device;
-    double flops, bytes, conventional_bytes; /* of one run; the last is 0 if there is no such count */
+    double flops, bytes, conventional_bytes; /* work of one run */
     xb_statistics seconds;
     double gflops, gbytes_per_second, fraction_of_triad;
     double merit;                          /* the benchmark's figure of merit, if it declares one */
@@ -103,7 +103,8 @@ static inline bool xb_went_wrong(xb_case_status status) {
 }
 
 static inline bool xb_has_same_work(const xb_figures *a, const xb_figures *b) {
-    return a->flops == b->flops && a->bytes == b->bytes && a->conventional_bytes == b->conventional_bytes;
+    return a->flops == b->flops && a->bytes == b->bytes &&
+           fmax(a->conventional_bytes, -1) == fmax(b->conventional_bytes, -1); /* most cases have NaN */
 }
 
 #endif

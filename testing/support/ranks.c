@@ -1,6 +1,6 @@
 #include "ranks.h"
 
-#include "comm/transport.h"
+#include "comm/mpi_calls.h"
 
 /* Other MPIs ignore Open MPI's variables. MPI libraries keep memory in modules that they have unloaded. */
 const char *mpirun_or_skip(void) {

@@ -1,1 +1,0 @@
-#include "comm/mpi_calls.h"
