@@ -9,10 +9,10 @@
 
 static xb_status build(const xb_opencl_context *context, cl_program program, xb_error *error) {
     /* Without -w, PoCL counts its warnings on the standard error. */
-    char options[64] = "-cl-std=CL1.2 -w";
-    if (context->nvidia_architecture)
-        xb_print(options, sizeof options, "-cl-std=CL1.2 -w -DXB_NVIDIA_ARCH=%u", context->nvidia_architecture);
-    const cl_int result = xb_opencl.build_program(program, 1, &context->device, options, NULL, NULL);
+    const xb_string options =
+        xb_format(context->nvidia_architecture ? "-cl-std=CL1.2 -w -DXB_NVIDIA_ARCH=%u" : "-cl-std=CL1.2 -w",
+                  context->nvidia_architecture);
+    const cl_int result = xb_opencl.build_program(program, 1, &context->device, options.text, NULL, NULL);
     if (result != CL_BUILD_PROGRAM_FAILURE)
         return xb_opencl_checked(result, "clBuildProgram", error);
     size_t size = 0;
@@ -55,10 +55,9 @@ static xb_status replace_with_binary(const xb_opencl_context *context, const cha
    launch bounds produce is put before the kernel's body. Any other kind of binary is left alone. */
 static xb_status add_launch_bounds(const xb_opencl_context *context, const xb_kernel_spec *spec, cl_program *program,
                                    xb_error *error) {
-    char *ptx = NULL, *bounded = NULL, entry[128];
-    xb_print(entry, sizeof entry, ".entry %s(", spec->name);
+    char *ptx = NULL, *bounded = NULL;
     xb_status status = get_binary(*program, &ptx, error);
-    const char *header = status == XB_OK ? strstr(ptx, entry) : NULL;
+    const char *header = status == XB_OK ? strstr(ptx, xb_format(".entry %s(", spec->name).text) : NULL;
     const char *body = header ? strchr(header, '{') : NULL;
     if (body) {
         xb_text text = {0};

@@ -1,6 +1,8 @@
 #ifndef XB_BASE_CLOCK_H
 #define XB_BASE_CLOCK_H
 
+#include "base/text.h"
+
 #include <time.h>
 
 /* Seconds on the one monotonic clock that times every backend. */
@@ -10,12 +12,8 @@ static inline double xb_now(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-typedef struct {
-    char text[32];
-} xb_timestamp;
-
-static inline xb_timestamp xb_utc_now(void) {
-    xb_timestamp stamp = {""};
+static inline xb_string xb_utc_now(void) {
+    xb_string stamp = {""};
     struct tm utc;
     if (gmtime_r(&(time_t){time(NULL)}, &utc))
         strftime(stamp.text, sizeof stamp.text, "%Y-%m-%dT%H:%M:%SZ", &utc);

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #define XB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define XB_COMPARE(a, b) (((a) > (b)) - ((a) < (b))) /* -1, 0 or 1, for qsort */
 #define XB_KIB (UINT64_C(1) << 10)
 #define XB_MIB (UINT64_C(1) << 20)
 #define XB_GIB (UINT64_C(1) << 30)

@@ -60,8 +60,7 @@ const char *xb_json_text(const cJSON *object, const char *key) {
 }
 
 double xb_json_number(const cJSON *object, const char *key) {
-    const cJSON *item = xb_json_get(object, key);
-    return cJSON_IsNumber(item) ? item->valuedouble : NAN;
+    return cJSON_GetNumberValue(xb_json_get(object, key));
 }
 
 bool xb_json_is(const cJSON *object, const char *key, const char *text) {
@@ -78,8 +77,7 @@ bool xb_json_lists(const cJSON *list, const char *text) {
 }
 
 double xb_json_element(const cJSON *list, int index) {
-    const cJSON *item = cJSON_GetArrayItem(list, index);
-    return cJSON_IsNumber(item) ? item->valuedouble : NAN;
+    return cJSON_GetNumberValue(cJSON_GetArrayItem(list, index));
 }
 
 /* Returns how many numbers an item holds, and stores them unless `numbers` is NULL. */
@@ -87,7 +85,7 @@ double xb_json_element(const cJSON *list, int index) {
 static size_t gather_numbers(const cJSON *item, double *numbers) {
     if (!cJSON_IsArray(item)) {
         if (numbers)
-            *numbers = cJSON_IsNumber(item) ? item->valuedouble : NAN;
+            *numbers = cJSON_GetNumberValue(item);
         return 1;
     }
     size_t count = 0;
@@ -118,10 +116,8 @@ xb_member *xb_json_sorted_members(const cJSON *object) {
 }
 
 /* cJSON's own printing changes some doubles. Adding 0 turns -0 into 0. */
-xb_digits xb_json_digits(const cJSON *number) {
-    xb_digits exact;
-    xb_print(exact.text, sizeof exact.text, "%.17g", number->valuedouble + 0.0);
-    return exact;
+xb_string xb_json_digits(const cJSON *number) {
+    return xb_format("%.17g", number->valuedouble + 0.0);
 }
 
 /* A copy whose numbers are raw text. */

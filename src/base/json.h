@@ -2,7 +2,7 @@
 #ifndef XB_BASE_JSON_H
 #define XB_BASE_JSON_H
 
-#include "base/error.h"
+#include "base/text.h"
 
 #include <cjson/cJSON.h>
 #include <stdbool.h>
@@ -48,12 +48,8 @@ static inline cJSON *xb_json_get(const cJSON *object, const char *key) {
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
 
-typedef struct {
-    char text[32];
-} xb_digits;
-
 /* A number with all its 17 digits. */
-xb_digits xb_json_digits(const cJSON *number);
+xb_string xb_json_digits(const cJSON *number);
 
 /* Prints a document, indented. The caller frees the text. */
 xb_status xb_json_print(const cJSON *document, char **text, xb_error *error);

@@ -28,6 +28,11 @@ void xb_table_cell(xb_table *table, xb_alignment alignment, const char *format, 
     table->column++;
 }
 
+void xb_table_cells(xb_table *table, xb_alignment alignment, const char *const *texts) {
+    for (; *texts; texts++)
+        xb_table_cell(table, alignment, "%s", *texts);
+}
+
 void xb_table_end_row(xb_table *table) {
     xb_text_append(&table->cells, "\n", 2);
     table->column = 0;

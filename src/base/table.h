@@ -17,6 +17,10 @@ typedef struct {
 typedef enum { XB_LEFT = '<', XB_RIGHT = '>' } xb_alignment;
 
 void xb_table_cell(xb_table *table, xb_alignment alignment, const char *format, ...) XB_PRINTF(3);
+/* Adds a cell for each of the strings. */
+#define XB_TABLE_CELLS(table, alignment, ...) xb_table_cells(table, alignment, (const char *[]){__VA_ARGS__, NULL})
+void xb_table_cells(xb_table *table, xb_alignment alignment, const char *const *texts);
+
 void xb_table_end_row(xb_table *table);
 
 /* Prints each row after the indent, and empties the table. */

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { REPLACEMENT_CHARACTER = 0xFFFD, LONGEST_WORD = 63 };
+
 void xb_vprint(char *buffer, size_t size, const char *format, va_list arguments) {
     const int wanted = vsnprintf(buffer, size, format, arguments);
     if (wanted < 0)
@@ -26,6 +28,15 @@ void xb_print(char *buffer, size_t size, const char *format, ...) {
     va_start(arguments, format);
     xb_vprint(buffer, size, format, arguments);
     va_end(arguments);
+}
+
+xb_string xb_format(const char *format, ...) {
+    xb_string string;
+    va_list arguments;
+    va_start(arguments, format);
+    xb_vprint(string.text, sizeof string.text, format, arguments);
+    va_end(arguments);
+    return string;
 }
 
 void xb_list_add(char *list, size_t size, const char *separator, const char *item) {
@@ -91,35 +102,29 @@ char *xb_trim(char *string) {
     return string;
 }
 
-size_t xb_utf8_length(const char *bytes, size_t available) {
+uint32_t xb_utf8_code(const char *bytes, size_t available, size_t *length) {
     const unsigned char *at = (const unsigned char *)bytes;
-    if (at[0] < 0x80)
-        return 1;
-    const size_t length = at[0] >= 0xF0 ? 4 : at[0] >= 0xE0 ? 3 : 2;
-    if (at[0] < 0xC2 || at[0] > 0xF4 || length > available)
-        return 0;
-    uint32_t code = at[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
+    const size_t expected = at[0] >= 0xF0 ? 4 : at[0] >= 0xE0 ? 3 : 2;
+    *length = 1;
+    if (at[0] < 0xC2 || at[0] > 0xF4 || expected > available)
+        return at[0] < 0x80 ? at[0] : REPLACEMENT_CHARACTER;
+    uint32_t code = at[0] & (0x7FU >> expected);
+    for (size_t i = 1; i < expected; i++) {
         if ((at[i] & 0xC0) != 0x80)
-            return 0;
+            return REPLACEMENT_CHARACTER;
         code = code << 6 | (at[i] & 0x3FU);
     }
-    const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-    return overlong || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000) ? 0 : length;
-}
-
-uint32_t xb_utf8_code(const char *bytes, size_t available, size_t *length) {
-    const size_t valid = xb_utf8_length(bytes, available);
-    *length = xb_max(valid, 1);
-    if (valid <= 1)
-        return valid ? (uint32_t)bytes[0] : 0xFFFD;
-    uint32_t code = (unsigned char)bytes[0] & (0x7FU >> valid);
-    for (size_t i = 1; i < valid; i++)
-        code = code << 6 | ((unsigned char)bytes[i] & 0x3FU);
+    const bool overlong = (expected == 3 && code < 0x800) || (expected == 4 && code < 0x10000);
+    if (overlong || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000))
+        return REPLACEMENT_CHARACTER;
+    *length = expected;
     return code;
 }
 
-enum { LONGEST_WORD = 63 };
+size_t xb_utf8_length(const char *bytes, size_t available) {
+    size_t length;
+    return xb_utf8_code(bytes, available, &length) == REPLACEMENT_CHARACTER && length == 1 ? 0 : length;
+}
 
 /* Insertions, deletions, changes and swaps of neighbours, ignoring case. */
 static size_t edit_distance(const char *a, const char *b) {
@@ -139,7 +144,7 @@ static size_t edit_distance(const char *a, const char *b) {
     return cost[rows][columns];
 }
 
-void xb_speller_offer(xb_speller *speller, const char *name) {
+bool xb_speller_offer(xb_speller *speller, const char *name) {
     const size_t length = strlen(speller->typed), allowed = length / 3 + (length > 3);
     const bool is_part = length >= 3 && strcasestr(name, speller->typed);
     size_t distance = edit_distance(speller->typed, name);
@@ -149,43 +154,30 @@ void xb_speller_offer(xb_speller *speller, const char *name) {
         speller->distance = distance;
         xb_print(speller->hint, sizeof speller->hint, "; did you mean '%s'?", name);
     }
+    return strcmp(name, speller->typed) == 0;
 }
 
-xb_quantity xb_show_bytes(uint64_t bytes) {
+xb_string xb_show_bytes(uint64_t bytes) {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     double amount = (double)bytes;
     size_t unit = 0;
     for (; amount >= 1024; unit++)
         amount /= 1024;
-    xb_quantity shown;
-    xb_print(shown.text, sizeof shown.text, "%.*f %s", unit == 0 ? 0 : amount < 10 ? 2 : 1, amount, units[unit]);
-    return shown;
+    return xb_format("%.*f %s", unit == 0 ? 0 : amount < 10 ? 2 : 1, amount, units[unit]);
 }
 
-xb_quantity xb_show_seconds(double seconds) {
-    xb_quantity shown = {"-"};
-    if (isnan(seconds))
-        return shown;
-    if (seconds >= 120) {
-        xb_print(shown.text, sizeof shown.text, "%.1f min", seconds / 60);
-        return shown;
-    }
+xb_string xb_show_seconds(double seconds) {
+    if (isnan(seconds) || seconds >= 120)
+        return xb_format(isnan(seconds) ? "-" : "%.1f min", seconds / 60);
     const double amount = seconds >= 1 ? seconds : seconds >= 1e-3 ? seconds * 1e3 : seconds * 1e6;
     const char *unit = seconds >= 1 ? "s" : seconds >= 1e-3 ? "ms" : "us";
-    xb_print(shown.text, sizeof shown.text, "%.*f %s", amount < 10 ? 3 : amount < 100 ? 2 : 1, amount, unit);
-    return shown;
+    return xb_format("%.*f %s", amount < 10 ? 3 : amount < 100 ? 2 : 1, amount, unit);
 }
 
-xb_quantity xb_show_rate(double rate) {
-    xb_quantity shown = {"-"};
-    if (rate > 0)
-        xb_print(shown.text, sizeof shown.text, "%.*f", rate < 10 ? 2 : rate < 1000 ? 1 : 0, rate);
-    return shown;
+xb_string xb_show_rate(double rate) {
+    return xb_format(rate > 0 ? "%.*f" : "-", rate < 10 ? 2 : rate < 1000 ? 1 : 0, rate);
 }
 
-xb_quantity xb_show_percentage(double fraction, int decimals) {
-    xb_quantity shown = {"-"};
-    if (!isnan(fraction))
-        xb_print(shown.text, sizeof shown.text, "%.*f%%", decimals, 100 * fraction);
-    return shown;
+xb_string xb_show_percentage(double fraction, int decimals) {
+    return xb_format(isnan(fraction) ? "-" : "%.*f%%", decimals, 100 * fraction);
 }

@@ -14,6 +14,13 @@
 void xb_print(char *buffer, size_t size, const char *format, ...) XB_PRINTF(3);
 void xb_vprint(char *buffer, size_t size, const char *format, va_list arguments) __attribute__((format(printf, 3, 0)));
 
+/* A short string that is passed by value, so that `xb_format(...).text` can be an argument. */
+typedef struct {
+    char text[512];
+} xb_string;
+
+xb_string xb_format(const char *format, ...) XB_PRINTF(1);
+
 /* Adds an item to a bounded list, after the separator if the list is not empty. */
 void xb_list_add(char *list, size_t size, const char *separator, const char *item);
 
@@ -46,22 +53,19 @@ typedef struct {
     char hint[96]; /* "; did you mean 'NAME'?", or empty */
 } xb_speller;
 
-void xb_speller_offer(xb_speller *speller, const char *name);
+/* Returns whether the name is exactly the one typed. */
+bool xb_speller_offer(xb_speller *speller, const char *name);
 
 /* The ending of a noun after this count, as in "%zu case%s". */
 static inline const char *xb_plural(double count) {
     return count == 1 ? "" : "s";
 }
 
-typedef struct {
-    char text[32];
-} xb_quantity;
-
-xb_quantity xb_show_bytes(uint64_t bytes);
+xb_string xb_show_bytes(uint64_t bytes);
 
 /* Quantities with their units. NaN shows as "-", and so does a rate of 0. */
-xb_quantity xb_show_seconds(double seconds);
-xb_quantity xb_show_rate(double rate);
-xb_quantity xb_show_percentage(double fraction, int decimals);
+xb_string xb_show_seconds(double seconds);
+xb_string xb_show_rate(double rate);
+xb_string xb_show_percentage(double fraction, int decimals);
 
 #endif

@@ -26,8 +26,7 @@ xb_status xb_select_for_planning(const xb_inventory *inventory, const xb_request
 }
 
 static void add_row(xb_table *table, const xb_job *job) {
-    xb_table_cell(table, XB_LEFT, "%s", xb_title_of(job).text);
-    xb_table_cell(table, XB_LEFT, "%s", job->device->info.driver->name);
+    XB_TABLE_CELLS(table, XB_LEFT, xb_title_of(job).text, job->device->info.driver->name);
     xb_table_cell(table, XB_RIGHT, "%s", xb_show_bytes(job->needs.device_bytes).text);
     xb_table_cell(table, XB_RIGHT, "%llu", (unsigned long long)job->needs.flops);
     xb_table_cell(table, XB_RIGHT, "%llu", (unsigned long long)job->needs.bytes);
@@ -50,11 +49,8 @@ xb_status xb_print_plan(xb_plan *plan, const xb_run_view *foreseen, xb_error *er
                "messages\n",
                plan->ranks);
     xb_table table = {0};
-    xb_table_cell(&table, XB_LEFT, "case");
-    xb_table_cell(&table, XB_LEFT, "backend");
-    xb_table_cell(&table, XB_RIGHT, "memory");
-    xb_table_cell(&table, XB_RIGHT, "flops a run");
-    xb_table_cell(&table, XB_RIGHT, "bytes a run");
+    XB_TABLE_CELLS(&table, XB_LEFT, "case", "backend");
+    XB_TABLE_CELLS(&table, XB_RIGHT, "memory", "flops a run", "bytes a run");
     if (plan->ranks > 1)
         xb_table_cell(&table, XB_RIGHT, "halo a run");
     xb_table_end_row(&table);

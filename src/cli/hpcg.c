@@ -47,13 +47,11 @@ static xb_status make_deck(xb_hpcg_inputs *inputs, uint32_t ranks, xb_deck *deck
     const uint64_t *values = inputs->values;
     uint32_t grid[3];
     XB_TRY(xb_settle_process_grid(inputs, grid, error));
-    char text[256];
-    xb_print(text, sizeof text,
-             "[run]\nceiling = off\n[hpcg.cg]\nsize = %" PRIu64 "x%" PRIu64 "x%" PRIu64 "\ntime = %" PRIu64 "s\n"
-             "process_grid = %ux%ux%u\n",
-             values[XB_INPUT_NX], values[XB_INPUT_NY], values[XB_INPUT_NZ], values[XB_INPUT_RT], grid[0], grid[1],
-             grid[2]);
-    return xb_deck_parse(deck, xb_benchmark_section, "hpcg", text, strlen(text), error);
+    const xb_string ini = xb_format(
+        "[run]\nceiling = off\n[hpcg.cg]\nsize = %" PRIu64 "x%" PRIu64 "x%" PRIu64 "\ntime = %" PRIu64 "s\n"
+        "process_grid = %ux%ux%u\n",
+        values[XB_INPUT_NX], values[XB_INPUT_NY], values[XB_INPUT_NZ], values[XB_INPUT_RT], grid[0], grid[1], grid[2]);
+    return xb_deck_parse(deck, xb_benchmark_section, "hpcg", ini.text, strlen(ini.text), error);
 }
 
 static xb_status read_inputs(int count, char **arguments, xb_run_options *options, xb_deck *deck, xb_error *error) {

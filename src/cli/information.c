@@ -79,19 +79,15 @@ xb_status xb_version_command(int count, char **arguments, xb_error *error) {
 }
 
 static xb_status print_devices(const xb_inventory *inventory, xb_error *error) {
-    static const char *const headings[] = {"index", "backend", "type", "name", "memory", "cache", "units", "driver"};
     xb_table table = {0};
-    for (size_t i = 0; i < XB_COUNT(headings); i++)
-        xb_table_cell(&table, XB_LEFT, "%s", headings[i]);
+    XB_TABLE_CELLS(&table, XB_LEFT, "index", "backend", "type", "name", "memory", "cache", "units", "driver");
     xb_table_end_row(&table);
     for (size_t i = 0; i < inventory->list.count; i++) {
         const xb_device_info *info = &inventory->list.devices[i];
         xb_table_cell(&table, XB_LEFT, "%zu", i);
-        xb_table_cell(&table, XB_LEFT, "%s", info->driver->name);
-        xb_table_cell(&table, XB_LEFT, "%s", info->is_gpu ? "gpu" : "cpu");
-        xb_table_cell(&table, XB_LEFT, "%s", info->name);
-        xb_table_cell(&table, XB_LEFT, "%s", xb_show_bytes(info->memory_bytes).text);
-        xb_table_cell(&table, XB_LEFT, "%s", info->cache_bytes ? xb_show_bytes(info->cache_bytes).text : "-");
+        XB_TABLE_CELLS(&table, XB_LEFT, info->driver->name, info->is_gpu ? "gpu" : "cpu", info->name,
+                       xb_show_bytes(info->memory_bytes).text,
+                       info->cache_bytes ? xb_show_bytes(info->cache_bytes).text : "-");
         xb_table_cell(&table, XB_LEFT, "%u", info->compute_units);
         xb_table_cell(&table, XB_LEFT, "%s", info->driver_version);
         xb_table_end_row(&table);
@@ -134,8 +130,7 @@ xb_status xb_list_command(int count, char **arguments, xb_error *error) {
     }
     xb_table table = {0};
     for (size_t i = 0; xb_benchmarks[i]; i++) {
-        xb_table_cell(&table, XB_LEFT, "%s", xb_benchmarks[i]->name);
-        xb_table_cell(&table, XB_LEFT, "%s", xb_benchmarks[i]->summary);
+        XB_TABLE_CELLS(&table, XB_LEFT, xb_benchmarks[i]->name, xb_benchmarks[i]->summary);
         xb_table_end_row(&table);
     }
     return xb_table_print(&table, "", stdout, error);
@@ -143,13 +138,11 @@ xb_status xb_list_command(int count, char **arguments, xb_error *error) {
 
 static xb_status print_deck(const char *name, xb_error *error) {
     xb_speller speller = {.typed = name};
-    for (const xb_embedded_file *deck = xb_deck_files; deck->name; deck++) {
-        if (strcmp(deck->name, name) == 0) {
+    for (const xb_embedded_file *deck = xb_deck_files; deck->name; deck++)
+        if (xb_speller_offer(&speller, deck->name)) {
             fputs(deck->text, stdout);
             return XB_OK;
         }
-        xb_speller_offer(&speller, deck->name);
-    }
     return XB_FAIL(error, XB_BAD_INPUT, "there is no built-in deck '%s'%s", name,
                    speller.hint[0] ? speller.hint : "; `xbench decks` lists them");
 }

@@ -28,11 +28,9 @@ static xb_status dispatch(int count, char **arguments, xb_error *error) {
         if (strcmp(arguments[i], "--help") == 0 || strcmp(arguments[i], "-h") == 0)
             return xb_help_command(0, arguments, error);
     xb_speller speller = {.typed = arguments[0]};
-    for (size_t i = 0; i < XB_COUNT(commands); i++) {
-        if (strcmp(arguments[0], commands[i].name) == 0)
+    for (size_t i = 0; i < XB_COUNT(commands); i++)
+        if (xb_speller_offer(&speller, commands[i].name))
             return commands[i].run(count - 1, arguments + 1, error);
-        xb_speller_offer(&speller, commands[i].name);
-    }
     if (speller.hint[0] && arguments[0][0] != '-' && !xb_find_embedded(xb_deck_files, arguments[0]) &&
         access(arguments[0], F_OK) != 0)
         return XB_FAIL(error, XB_BAD_INPUT, "'%s' is neither a command nor a deck%s", arguments[0], speller.hint);

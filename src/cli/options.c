@@ -43,9 +43,8 @@ static xb_status override_run_key(xb_deck *deck, option_kind kind, const char *v
     if (!earlier->line && strcmp(earlier->values->text, xb_run_keys[key].default_text) != 0)
         fprintf(stderr, "xbench: warning: --set run.%s is overridden by %s\n", xb_run_keys[key].name,
                 run_options[kind].name);
-    char assignment[512];
-    xb_print(assignment, sizeof assignment, kind == DEVICE ? "run.device=\"%s\"" : "run.backend=%s", value);
-    const xb_status status = xb_deck_override(deck, assignment, error);
+    const xb_string assignment = xb_format(kind == DEVICE ? "run.device=\"%s\"" : "run.backend=%s", value);
+    const xb_status status = xb_deck_override(deck, assignment.text, error);
     return status == XB_OK ? XB_OK : XB_WRAP(error, status, "%s", run_options[kind].name);
 }
 

@@ -14,13 +14,11 @@ enum { MIN_COLUMNS = 8, DEFAULT_COLUMNS = 80 };
 static const char bar[] = "====================";
 
 /* The estimates are scaled by how they have held so far, trusting that more as the run goes on. */
-static xb_quantity time_left(const xb_progress *progress, double done) {
+static xb_string time_left(const xb_progress *progress, double done) {
     const double prior = 0.1 * progress->estimated_total + 1;
     const double left =
         ceil((progress->estimated_total - done) * (xb_now() - progress->started_at + prior) / (done + prior));
-    xb_quantity shown;
-    xb_print(shown.text, sizeof shown.text, left < 120 ? "%.0f s" : "%.0f min", left < 120 ? left : left / 60);
-    return shown;
+    return xb_format(left < 120 ? "%.0f s" : "%.0f min", left < 120 ? left : left / 60);
 }
 
 /* This writes to the descriptor, since stderr would mask the control characters. */

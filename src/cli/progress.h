@@ -10,7 +10,7 @@ typedef struct {
     double started_at;
     double estimated_total, estimated_done, estimated_case;
     size_t case_number;
-    xb_job_title title;
+    xb_string title;
 } xb_progress;
 
 /* The listener refers to the progress. */

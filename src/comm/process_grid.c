@@ -35,7 +35,7 @@ bool xb_choose_process_grid(xb_value *grid, unsigned directions, xb_grid_cost *c
     if (xb_grid_is_auto(grid)) {
         search s = {cost, context, directions, .min = INFINITY};
         try_grids(&s, 0, (uint32_t)xb_max(grid->number, 1));
-        xb_set_process_grid(grid, s.best, directions);
+        xb_set_extents(grid, s.best, directions);
     }
     return cost(grid->extents, context) < INFINITY;
 }

@@ -89,17 +89,13 @@ static void ping_all(const xb_watched_job *job) {
 /* Empty if all have answered. */
 static xb_error name_missing_ranks(const xb_watched_job *job) {
     xb_error names = {""};
-    char name[128];
     int missing = 0;
     for (int rank = 0; rank < job->size; rank++)
-        if (!job->ranks[rank].has_answered && ++missing <= MAX_NAMED) {
-            xb_print(name, sizeof name, "rank %d on %s", rank, job->ranks[rank].host);
-            xb_list_add(names.message, sizeof names.message, ", ", name);
-        }
-    if (missing > MAX_NAMED) {
-        xb_print(name, sizeof name, "%d more", missing - MAX_NAMED);
-        xb_list_add(names.message, sizeof names.message, " and ", name);
-    }
+        if (!job->ranks[rank].has_answered && ++missing <= MAX_NAMED)
+            xb_list_add(names.message, sizeof names.message, ", ",
+                        xb_format("rank %d on %s", rank, job->ranks[rank].host).text);
+    if (missing > MAX_NAMED)
+        xb_list_add(names.message, sizeof names.message, " and ", xb_format("%d more", missing - MAX_NAMED).text);
     xb_make_printable(names.message, false);
     return names;
 }

@@ -28,9 +28,8 @@ xb_status xb_deck_load(xb_deck *deck, xb_benchmark_lister *benchmarks, const cha
     xb_speller speller = {.typed = source};
     char names[256] = "";
     for (const xb_embedded_file *built_in = xb_deck_files; built_in->name; built_in++) {
-        if (strcmp(source, built_in->name) == 0)
+        if (xb_speller_offer(&speller, built_in->name))
             return xb_deck_parse(deck, benchmarks, source, built_in->text, strlen(built_in->text), error);
-        xb_speller_offer(&speller, built_in->name);
         xb_list_add(names, sizeof names, ", ", built_in->name);
     }
     FILE *stream = fopen(source, "rb");

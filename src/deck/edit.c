@@ -10,14 +10,8 @@
 #include <string.h>
 #include <strings.h>
 
-typedef struct {
-    char text[192];
-} title;
-
-static title title_of(const xb_section *section) {
-    title whole;
-    xb_print(whole.text, sizeof whole.text, "%s%s%s", section->name, section->label[0] ? " " : "", section->label);
-    return whole;
+static xb_string title_of(const xb_section *section) {
+    return xb_format("%s%s%s", section->name, section->label[0] ? " " : "", section->label);
 }
 
 static bool is_named(const xb_section *section, const char *name) {

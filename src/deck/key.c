@@ -45,6 +45,13 @@ void xb_describe_values(const xb_key *key, char *text, size_t size) {
         xb_list_add(text, size, ", ", choice->name);
 }
 
+size_t xb_key_with_parser(const xb_key *keys, xb_parser *parse) {
+    size_t key = 0;
+    while (keys[key].name && keys[key].parse != parse)
+        key++;
+    return key;
+}
+
 bool xb_is_overridden(const xb_key *keys, const xb_value *values, size_t key, size_t *by) {
     for (*by = 0; keys[*by].name; ++*by)
         if (keys[*by].overrides && keys[*by].overrides(values, key))
@@ -100,12 +107,16 @@ static bool is_among(const char *word, const char *words) {
     return false;
 }
 
+void xb_set_choice(xb_value *value, const xb_choice *choice) {
+    value->number = choice->number;
+    xb_print(value->text, sizeof value->text, "%s", choice->name);
+}
+
 xb_status xb_parse_choice(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
     xb_speller speller = {.typed = text};
     for (const xb_choice *choice = key->choices; choice->name; choice++) {
         if (strcasecmp(text, choice->name) == 0 || is_among(text, choice->aliases)) {
-            value->number = choice->number;
-            xb_print(value->text, sizeof value->text, "%s", choice->name);
+            xb_set_choice(value, choice);
             return XB_OK;
         }
         xb_speller_offer(&speller, choice->name);
@@ -282,6 +293,14 @@ static bool skip_any(const char **at, const char *const *marks) {
     return false;
 }
 
+void xb_set_extents(xb_value *value, const uint32_t *extents, size_t count) {
+    value->text[0] = '\0';
+    for (size_t i = 0; i < count; i++) {
+        value->extents[i] = extents[i];
+        xb_list_add(value->text, sizeof value->text, "x", xb_format("%" PRIu32, extents[i]).text);
+    }
+}
+
 xb_status xb_parse_extents(const xb_key *key, const char *text, size_t count, xb_value *value, xb_error *error) {
     static const char *const powers[] = {"^", "**", NULL}, *const times[] = {"x", "*", "\u00d7", NULL};
     uint64_t found = 0;
@@ -302,10 +321,6 @@ xb_status xb_parse_extents(const xb_key *key, const char *text, size_t count, xb
         return XB_FAIL(error, XB_BAD_INPUT,
                        "'%.60s' has too %s extents: join %zu with x, as in %s; commas separate the values of a list",
                        text, found < count ? "few" : "many", count, key->default_text);
-    for (size_t i = 0; i < count; i++) {
-        char extent[16];
-        xb_print(extent, sizeof extent, "%" PRIu32, value->extents[i]);
-        xb_list_add(value->text, sizeof value->text, "x", extent);
-    }
+    xb_set_extents(value, value->extents, count);
     return XB_OK;
 }

@@ -65,6 +65,11 @@ bool xb_take_auto(const xb_key *key, const char *text, xb_value *value);
 void xb_set_count(xb_value *value, uint64_t count);
 void xb_set_bytes(xb_value *value, uint64_t bytes);
 void xb_set_real(xb_value *value, double real);
+void xb_set_choice(xb_value *value, const xb_choice *choice);
+void xb_set_extents(xb_value *value, const uint32_t *extents, size_t count);
+
+/* The place of the first key that has this parser, or else that of the table's end. */
+size_t xb_key_with_parser(const xb_key *keys, xb_parser *parse);
 
 /* Whether another key of the table overrides this one in a case, and which. */
 bool xb_is_overridden(const xb_key *keys, const xb_value *values, size_t key, size_t *by);

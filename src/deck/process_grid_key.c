@@ -18,16 +18,6 @@ xb_status xb_parse_process_grid(const xb_key *key, const char *text, xb_value *v
     return xb_parse_extents(&range, text, key->min ? key->min : 3, value, error);
 }
 
-void xb_set_process_grid(xb_value *grid, const uint32_t *extents, unsigned directions) {
-    grid->text[0] = '\0';
-    for (unsigned direction = 0; direction < directions; direction++) {
-        char digits[16];
-        grid->extents[direction] = extents[direction];
-        xb_print(digits, sizeof digits, "%u", extents[direction]);
-        xb_list_add(grid->text, sizeof grid->text, "x", digits);
-    }
-}
-
 unsigned xb_grid_directions(const xb_value *grid) {
     unsigned count = 0;
     while (count < XB_MAX_EXTENTS && grid->extents[count])

@@ -18,7 +18,6 @@ static inline bool xb_grid_is_auto(const xb_value *grid) {
     return grid->extents[0] == 0;
 }
 
-void xb_set_process_grid(xb_value *grid, const uint32_t *extents, unsigned directions);
 unsigned xb_grid_directions(const xb_value *grid);
 uint64_t xb_grid_ranks(const xb_value *grid);
 

@@ -45,21 +45,13 @@ static void warn_within(const xb_deck *deck, const xb_section *section, FILE *st
     }
 }
 
-/* Finds the key that has this parser. */
-static bool has_key_of(const xb_section *section, xb_parser *parse, size_t *key) {
-    for (*key = 0; section->keys[*key].name; ++*key)
-        if (section->keys[*key].parse == parse)
-            return true;
-    return false;
-}
-
 /* A benchmark with a time of its own takes no rounds. That is worth a warning only if the deck has no other kind. */
 static void warn_of_timing(const xb_deck *deck, FILE *stream) {
     static const size_t timing_keys[] = {XB_RUN_ROUNDS, XB_RUN_SAMPLES, XB_RUN_WARMUP, XB_RUN_SAMPLE_TIME};
-    size_t time = 0;
-    for (size_t i = deck->section_count; i-- > 0;)
-        if (!has_key_of(&deck->sections[i], xb_parse_duration, &time))
+    for (const xb_section *section = deck->sections; section < deck->sections + deck->section_count; section++)
+        if (!section->keys[xb_key_with_parser(section->keys, xb_parse_duration)].name)
             return;
+    const size_t time = xb_key_with_parser(deck->sections->keys, xb_parse_duration);
     for (size_t i = 0; i < XB_COUNT(timing_keys); i++)
         if (!is_default(first_of(&deck->run, timing_keys[i])))
             warn(deck, first_of(&deck->run, timing_keys[i]), first_of(deck->sections, time), stream);
@@ -70,9 +62,8 @@ static void warn_of_process_grid(const xb_deck *deck, FILE *stream) {
     const assignment shared = first_of(&deck->run, XB_RUN_PROCESS_GRID);
     assignment own = {0};
     for (const xb_section *section = deck->sections; section < deck->sections + deck->section_count; section++) {
-        size_t key;
-        if (!has_key_of(section, xb_parse_process_grid, &key) ||
-            section->keys[key].min != xb_grid_directions(shared.value))
+        const size_t key = xb_key_with_parser(section->keys, xb_parse_process_grid);
+        if (!section->keys[key].name || section->keys[key].min != xb_grid_directions(shared.value))
             continue;
         for (size_t i = 0; i < section->settings[key].count; i++) {
             own = (assignment){section, key, &section->settings[key].values[i]};

@@ -12,9 +12,7 @@ xb_device_info *xb_device_list_add(xb_device_list *list, const xb_driver *driver
 
 void xb_set_uuid(xb_device_info *info, const void *sixteen_bytes) {
     info->uuid[0] = '\0';
-    for (size_t i = 0; i < 16; i++) {
-        char digits[3];
-        xb_print(digits, sizeof digits, "%02x", ((const uint8_t *)sixteen_bytes)[i]);
-        xb_list_add(info->uuid, sizeof info->uuid, i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "", digits);
-    }
+    for (size_t i = 0; i < 16; i++)
+        xb_list_add(info->uuid, sizeof info->uuid, i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "",
+                    xb_format("%02x", ((const uint8_t *)sixteen_bytes)[i]).text);
 }

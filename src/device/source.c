@@ -20,9 +20,7 @@ static xb_status append_file(xb_text *source, const char *name, int depth, xb_er
         const size_t length = strcspn(line, "\n");
         if (strncmp(line, directive, sizeof directive - 1) == 0) {
             const char *quoted = line + sizeof directive - 1;
-            char included[128];
-            xb_print(included, sizeof included, "%.*s", (int)strcspn(quoted, "\"\n"), quoted);
-            XB_TRY(append_file(source, included, depth + 1, error));
+            XB_TRY(append_file(source, xb_format("%.*s", (int)strcspn(quoted, "\"\n"), quoted).text, depth + 1, error));
             xb_text_printf(source, "#line %d \"%s\"\n", number + 1, name);
         } else {
             xb_text_printf(source, "%.*s\n", (int)length, line);

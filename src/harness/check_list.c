@@ -13,8 +13,6 @@ void xb_require_error_checks(xb_check_list *list, double error_limit) {
     xb_require(list, "error", error_limit, XB_BOTH_STAGES);
 }
 
-xb_check_name xb_name_at_stage(const char *name, unsigned stage) {
-    xb_check_name whole;
-    xb_print(whole.text, sizeof whole.text, "%s_%s_timing", name, stage == XB_BEFORE_TIMING ? "before" : "after");
-    return whole;
+xb_string xb_name_at_stage(const char *name, unsigned stage) {
+    return xb_format("%s_%s_timing", name, stage == XB_BEFORE_TIMING ? "before" : "after");
 }

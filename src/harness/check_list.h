@@ -3,7 +3,7 @@
 #ifndef XB_HARNESS_CHECK_LIST_H
 #define XB_HARNESS_CHECK_LIST_H
 
-#include <stddef.h>
+#include "base/text.h"
 
 enum { XB_MAX_CHECKS = 32 };
 
@@ -21,17 +21,13 @@ typedef struct {
     size_t count;
 } xb_check_list;
 
-typedef struct {
-    char text[64];
-} xb_check_name;
-
 void xb_require(xb_check_list *list, const char *name, double limit, unsigned when);
 
 /* `unwritten`, `not_finite` and `error`, in both stages. */
 void xb_require_error_checks(xb_check_list *list, double error_limit);
 
 /* The name in a result, such as error_before_timing. */
-xb_check_name xb_name_at_stage(const char *name, unsigned stage);
+xb_string xb_name_at_stage(const char *name, unsigned stage);
 
 /* The error allowed in a short sum of products of numbers near 1. */
 static inline double xb_rounding_limit(size_t real_size) {

@@ -92,12 +92,8 @@ static void find_sharing(xb_placement *own, const xb_placement *node, xb_selecti
     }
 }
 
-typedef struct {
-    char text[96];
-} backend_list;
-
-static backend_list backends_of(const xb_placement *placement) {
-    backend_list list = {""};
+static xb_string backends_of(const xb_placement *placement) {
+    xb_string list = {""};
     for (size_t d = 0; d < placement->device_count; d++)
         xb_list_add(list.text, sizeof list.text, ", ", placement->devices[d].backend);
     return list;

@@ -71,16 +71,8 @@ static xb_status list_cases(xb_plan *plan, const xb_deck *deck, xb_error *error)
     return xb_run_value(deck, XB_RUN_CEILING)->number ? put_ceiling_first(plan, error) : XB_OK;
 }
 
-/* The place of `process_grid` in a table of keys, or that of the table's end. */
-static size_t grid_key_in(const xb_key *keys) {
-    size_t key = 0;
-    while (keys[key].name && keys[key].parse != xb_parse_process_grid)
-        key++;
-    return key;
-}
-
 const xb_value *xb_grid_of(const xb_job *job) {
-    const size_t key = grid_key_in(job->benchmark->keys);
+    const size_t key = xb_key_with_parser(job->benchmark->keys, xb_parse_process_grid);
     return job->benchmark->keys[key].name ? &job->parameters[key] : NULL;
 }
 
@@ -100,7 +92,7 @@ static xb_status check_grid_size(const xb_plan *plan, const xb_deck *deck, const
 static xb_status check_grids(const xb_plan *plan, const xb_deck *deck, xb_error *error) {
     bool serves = xb_grid_is_auto(&plan->process_grid), is_wanted = false;
     for (const xb_section *section = deck->sections; section < deck->sections + deck->section_count; section++) {
-        const size_t key = grid_key_in(section->keys);
+        const size_t key = xb_key_with_parser(section->keys, xb_parse_process_grid);
         if (!section->keys[key].name)
             continue;
         XB_TRY(check_grid_size(plan, deck, &section->settings[key], error));
@@ -117,7 +109,7 @@ static xb_status check_grids(const xb_plan *plan, const xb_deck *deck, xb_error 
 
 void xb_find_needs(xb_job *job) {
     if (xb_grid_of(job))
-        job->parameters[grid_key_in(job->benchmark->keys)].number = job->ranks;
+        job->parameters[xb_key_with_parser(job->benchmark->keys, xb_parse_process_grid)].number = job->ranks;
     job->needs = job->benchmark->plan(job->parameters, &job->device->info);
     if (!xb_grid_of(job))
         job->needs.flops *= job->ranks, job->needs.bytes *= job->ranks;
@@ -135,7 +127,7 @@ void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *
     job->device = &plan->devices[device_index];
     xb_section_case(chosen->section, chosen->index, job->parameters);
     job->ranks = plan->ranks;
-    const size_t key = grid_key_in(job->benchmark->keys);
+    const size_t key = xb_key_with_parser(job->benchmark->keys, xb_parse_process_grid);
     if (xb_grid_of(job) && xb_grid_is_auto(&job->parameters[key]) &&
         job->benchmark->keys[key].min == xb_grid_directions(&plan->process_grid))
         job->parameters[key] = plan->process_grid;
@@ -208,8 +200,8 @@ void xb_plan_free(xb_plan *plan) {
     *plan = (xb_plan){0};
 }
 
-xb_job_title xb_title_of(const xb_job *job) {
-    xb_job_title title = {""};
+xb_string xb_title_of(const xb_job *job) {
+    xb_string title = {""};
     xb_list_add(title.text, sizeof title.text, " ", job->benchmark->name);
     if (job->label[0])
         xb_list_add(title.text, sizeof title.text, " ", job->label);
@@ -217,13 +209,12 @@ xb_job_title xb_title_of(const xb_job *job) {
         /* The first two keys give a benchmark's size and precision; the others show when they are not defaults. */
         const xb_key *described = &job->benchmark->keys[key];
         const char *value = job->parameters[key].text;
-        char setting[320];
-        xb_print(setting, sizeof setting, "%s=%s", described->name, value);
+        const xb_string setting = xb_format("%s=%s", described->name, value);
         if (xb_is_overridden(job->benchmark->keys, job->parameters, key, &(size_t){0}))
             continue;
         const bool is_grid = described->parse == xb_parse_process_grid;
         if (is_grid ? job->ranks > 1 : key < 2 || strcmp(value, described->default_text) != 0)
-            xb_list_add(title.text, sizeof title.text, " ", key < 2 && !is_grid ? value : setting);
+            xb_list_add(title.text, sizeof title.text, " ", key < 2 && !is_grid ? value : setting.text);
     }
     return title;
 }

@@ -81,11 +81,7 @@ double xb_estimate_seconds(xb_plan *plan, size_t case_index);
 /* The job's process grid, or NULL if its benchmark has none. */
 const xb_value *xb_grid_of(const xb_job *job);
 
-typedef struct {
-    char text[512];
-} xb_job_title;
-
 /* The benchmark, its label and its parameters. */
-xb_job_title xb_title_of(const xb_job *job);
+xb_string xb_title_of(const xb_job *job);
 
 #endif

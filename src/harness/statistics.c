@@ -1,12 +1,13 @@
 #include "harness/statistics.h"
 
+#include "base/integer.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 static int ascending(const void *a, const void *b) {
-    const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
+    return XB_COMPARE(*(const double *)a, *(const double *)b);
 }
 
 /* Interpolates linearly between order statistics. */

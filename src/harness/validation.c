@@ -20,7 +20,7 @@ xb_status xb_add_check(xb_validation *validation, const char *name, double value
 
 xb_status xb_check_stage_is_complete(const xb_validation *validation, xb_error *error) {
     for (size_t i = 0; i < validation->required.count; i++) {
-        const xb_check_name name = xb_name_at_stage(validation->required.checks[i].name, validation->stage);
+        const xb_string name = xb_name_at_stage(validation->required.checks[i].name, validation->stage);
         bool is_missing = validation->required.checks[i].when & validation->stage;
         for (size_t made = 0; made < validation->check_count; made++)
             is_missing &= strcmp(validation->checks[made].name, name.text) != 0;

@@ -9,12 +9,11 @@
 enum { MAX_MEMBERS = 64 };
 
 static void add_fact(cJSON *facts, const char *prefix, const char *key, const cJSON *value) {
-    char name[128], digits[32];
-    xb_print(name, sizeof name, "%s%s", prefix, key);
+    const xb_string name = xb_format("%s%s", prefix, key);
     if (cJSON_IsNumber(value))
-        xb_print(digits, sizeof digits, "%.15g", value->valuedouble);
-    if (cJSON_IsNumber(value) || cJSON_IsString(value))
-        xb_json_add_text(facts, name, cJSON_IsString(value) ? value->valuestring : digits);
+        xb_json_add_text(facts, name.text, xb_format("%.15g", value->valuedouble).text);
+    if (cJSON_IsString(value))
+        xb_json_add_text(facts, name.text, value->valuestring);
 }
 
 static void add_members(cJSON *facts, const char *prefix, const cJSON *object) {

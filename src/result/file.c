@@ -84,13 +84,11 @@ static void propose_name(char path[PATH_MAX], xb_target target, int attempt) {
         return;
     }
     struct tm local;
-    char stamp[32] = "", suffix[16] = "";
+    char stamp[32] = "";
     if (localtime_r(&(time_t){time(NULL)}, &local))
         strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", &local);
-    if (attempt > 1)
-        xb_print(suffix, sizeof suffix, "-%d", attempt);
     xb_print(path, PATH_MAX, "%s%s%s-%s%s%s", target.path, target.path[strlen(target.path) - 1] == '/' ? "" : "/",
-             target.stem, stamp, suffix, target.extension);
+             target.stem, stamp, xb_format(attempt > 1 ? "-%d" : "", attempt).text, target.extension);
 }
 
 /* Creating the file exclusively settles which of several runs gets a name. */

@@ -1,6 +1,7 @@
 #include "result/matching.h"
 
 #include "base/array.h"
+#include "base/integer.h"
 #include "base/text.h"
 #include "comm/process_grid.h"
 #include "result/parameters.h"
@@ -10,12 +11,8 @@
 enum { INPUT_TAG_BYTES = 40 };
 
 static void add_setting(xb_case_name *name, const char *key, const char *value, const char *digest) {
-    char setting[400];
-    xb_print(setting, sizeof setting, "%s%s%s", key, key[0] ? "=" : "",
-             value[0] != '/' ? value
-             : digest[0]     ? digest
-                             : strrchr(value, '/') + 1);
-    xb_list_add(name->text, sizeof name->text, " ", setting);
+    const char *shown = value[0] != '/' ? value : digest[0] ? digest : strrchr(value, '/') + 1;
+    xb_list_add(name->text, sizeof name->text, " ", xb_format("%s%s%s", key, key[0] ? "=" : "", shown).text);
 }
 
 /* A file goes by its member of `digests` if it has one, and else by the last part of its path. */
@@ -86,14 +83,9 @@ xb_status xb_list_cases(xb_case_list *list, const xb_run_view *run, const char *
     return XB_OK;
 }
 
-static int compare_sizes(size_t a, size_t b) {
-    return (a > b) - (a < b);
-}
-
 static int compare_work(const xb_listed_case *first, const xb_listed_case *second) {
     const xb_figures *a = &first->view->figures, *b = &second->view->figures;
-    return a->flops != b->flops ? (a->flops > b->flops) - (a->flops < b->flops)
-                                : (a->bytes > b->bytes) - (a->bytes < b->bytes);
+    return a->flops != b->flops ? XB_COMPARE(a->flops, b->flops) : XB_COMPARE(a->bytes, b->bytes);
 }
 
 static int by_name_and_work(const void *a, const void *b) {
@@ -101,7 +93,7 @@ static int by_name_and_work(const void *a, const void *b) {
     int order = strcmp(first->name, second->name);
     order = order ? order : compare_work(first, second);
     order = order ? order : first->lacks_digest - second->lacks_digest;
-    return order ? order : compare_sizes(first->order, second->order);
+    return order ? order : XB_COMPARE(first->order, second->order);
 }
 
 static void tag_input(xb_listed_case *c) {
@@ -133,14 +125,14 @@ static void settle_keys(xb_listed_case *cases, size_t count) {
 static int by_key(const void *a, const void *b) {
     const xb_listed_case *first = a, *second = b;
     int order = strcmp(first->key, second->key);
-    order = order ? order : compare_sizes(first->repeat, second->repeat);
-    return order ? order : compare_sizes(first->order, second->order);
+    order = order ? order : XB_COMPARE(first->repeat, second->repeat);
+    return order ? order : XB_COMPARE(first->order, second->order);
 }
 
 static int by_match(const void *a, const void *b) {
     const xb_listed_case *first = a, *second = b;
-    const int order = compare_sizes(first->match, second->match);
-    return order ? order : compare_sizes(first->order, second->order);
+    const int order = XB_COMPARE(first->match, second->match);
+    return order ? order : XB_COMPARE(first->order, second->order);
 }
 
 void xb_match_cases(xb_case_list *list) {

@@ -56,15 +56,14 @@ static cJSON *describe_device(const xb_device_info *info) {
 
 /* As in 0-7,16-23. */
 static void add_affinity(cJSON *object, cpu_set_t cpus) {
-    char list[4 * CPU_SETSIZE] = "", range[32];
+    char list[4 * CPU_SETSIZE] = "";
     for (size_t first = 0; first < CPU_SETSIZE; first++) {
         if (!CPU_ISSET(first, &cpus))
             continue;
         size_t last = first;
         while (CPU_ISSET(last + 1, &cpus))
             last++;
-        xb_print(range, sizeof range, last > first ? "%zu-%zu" : "%zu", first, last);
-        xb_list_add(list, sizeof list, ",", range);
+        xb_list_add(list, sizeof list, ",", xb_format(last > first ? "%zu-%zu" : "%zu", first, last).text);
         first = last;
     }
     xb_json_add_text(object, "affinity", text_or_null(list));
@@ -105,8 +104,7 @@ cJSON *xb_describe_system(const xb_selection *selection, const xb_placement *pla
     uname(&names);
     char text[256];
     xb_json_add_text(system, "host", names.nodename);
-    xb_print(text, sizeof text, "%s %s %s", names.sysname, names.release, names.machine);
-    xb_json_add_text(system, "os", text);
+    xb_json_add_text(system, "os", xb_format("%s %s %s", names.sysname, names.release, names.machine).text);
     xb_host_cpu_name("", text, sizeof text);
     xb_json_add_text(system, "cpu", text);
     xb_json_add_number(system, "memory_bytes", (double)xb_host_total_memory(""));

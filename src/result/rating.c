@@ -17,9 +17,8 @@ static bool is_instance(const xb_case_view *c, const xb_rated_case *rated) {
     static const xb_key time_key = {.default_text = "", .parse = xb_parse_duration, .max = UINT64_C(1) << 50};
     if (strcmp(c->benchmark, rated->benchmark) != 0)
         return false;
-    char list[512];
-    xb_print(list, sizeof list, "%s", rated->parameters);
-    for (char *rest = list; rest;) {
+    xb_string list = xb_format("%s", rated->parameters);
+    for (char *rest = list.text; rest;) {
         char *value = strsep(&rest, " ");
         const char *key = strsep(&value, "=");
         if (!xb_json_is(c->parameters, key, value))
@@ -163,17 +162,12 @@ xb_rating xb_rate(const xb_rated_cases *cases, size_t rank) {
     return rating;
 }
 
-xb_quantity xb_show_ranks(const xb_run_view *run) {
-    xb_quantity shown;
-    xb_print(shown.text, sizeof shown.text, "%s%d rank%s", run->is_per_rank ? "each of " : "", run->ranks,
-             xb_plural(run->ranks));
-    return shown;
+xb_string xb_show_ranks(const xb_run_view *run) {
+    return xb_format("%s%d rank%s", run->is_per_rank ? "each of " : "", run->ranks, xb_plural(run->ranks));
 }
 
-xb_rating_terms xb_terms_of(const xb_run_view *run, const xb_rating *rating) {
+xb_string xb_terms_of(const xb_run_view *run, const xb_rating *rating) {
     const bool mixes_ranks = run->is_per_rank && !rating->is_of_one_rank; /* as format 1 did */
-    xb_rating_terms terms;
-    xb_print(terms.text, sizeof terms.text, "rules %s, %s%s", rating->rules ? rating->rules->id : "",
-             xb_show_ranks(run).text, mixes_ranks ? ", from the median rank of each case" : "");
-    return terms;
+    return xb_format("rules %s, %s%s", rating->rules ? rating->rules->id : "", xb_show_ranks(run).text,
+                     mixes_ranks ? ", from the median rank of each case" : "");
 }

@@ -31,13 +31,9 @@ xb_rated_cases xb_find_rated_cases(const xb_run_view *run, const char *backend);
 xb_rating xb_rate(const xb_rated_cases *cases, size_t rank);
 
 /* "1 rank", "2 ranks" or "each of 4 ranks". */
-xb_quantity xb_show_ranks(const xb_run_view *run);
+xb_string xb_show_ranks(const xb_run_view *run);
 
 /* As in "rules 1, 2 ranks". Only ratings on the same terms are ranked together. */
-typedef struct {
-    char text[128];
-} xb_rating_terms;
-
-xb_rating_terms xb_terms_of(const xb_run_view *run, const xb_rating *rating);
+xb_string xb_terms_of(const xb_run_view *run, const xb_rating *rating);
 
 #endif

@@ -1,6 +1,7 @@
 #include "result/record.h"
 
 #include "base/clock.h"
+#include "base/integer.h"
 #include "result/provenance.h"
 #include "result/rating.h"
 
@@ -47,9 +48,8 @@ typedef struct {
 
 static int by_score(const void *a, const void *b) {
     const rank_score *first = a, *second = b;
-    const int order =
-        (first->gbytes_per_second > second->gbytes_per_second) - (first->gbytes_per_second < second->gbytes_per_second);
-    return order ? order : (first->rank > second->rank) - (first->rank < second->rank);
+    const int order = XB_COMPARE(first->gbytes_per_second, second->gbytes_per_second);
+    return order ? order : XB_COMPARE(first->rank, second->rank);
 }
 
 /* Lists every rank's rating in `each`, and returns the rank with the lower median. */

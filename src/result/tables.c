@@ -51,23 +51,10 @@ static size_t print_heading(const case_group *group, const cJSON *changed_keys, 
     return count;
 }
 
-static void add_rate(xb_table *table, double rate) {
-    xb_table_cell(table, XB_RIGHT, "%s", xb_show_rate(rate).text);
-}
-
-static void add_percentage(xb_table *table, double fraction, int decimals) {
-    xb_table_cell(table, XB_RIGHT, "%s", xb_show_percentage(fraction, decimals).text);
-}
-
-static void add_headings(xb_table *table, xb_alignment alignment, const char *const *headings) {
-    for (; *headings; headings++)
-        xb_table_cell(table, alignment, "%s", *headings);
-}
-
 static void add_rank_figures(xb_table *table, const xb_case_view *c) {
     const double parts[] = {c->compute_seconds, c->exposed_seconds, c->reduction_seconds};
     for (size_t i = 0; i < XB_COUNT(parts) && c->ranks > 1; i++)
-        add_percentage(table, parts[i] / c->figures.seconds.mean, 0);
+        XB_TABLE_CELLS(table, XB_RIGHT, xb_show_percentage(parts[i] / c->figures.seconds.mean, 0).text);
     if (c->each_count == 0)
         return;
     double slowest = NAN, fastest = NAN;
@@ -75,8 +62,7 @@ static void add_rank_figures(xb_table *table, const xb_case_view *c) {
         slowest = fmin(slowest, c->each[rank].fraction_of_median);
         fastest = fmax(fastest, c->each[rank].fraction_of_median);
     }
-    add_percentage(table, slowest, 0);
-    add_percentage(table, fastest, 0);
+    XB_TABLE_CELLS(table, XB_RIGHT, xb_show_percentage(slowest, 0).text, xb_show_percentage(fastest, 0).text);
 }
 
 static void add_notes(xb_table *table, const xb_case_view *c) {
@@ -96,16 +82,15 @@ static void add_notes(xb_table *table, const xb_case_view *c) {
 
 static void add_figures(xb_table *table, const xb_case_view *c, bool has_energy) {
     const xb_statistics *seconds = &c->figures.seconds;
-    xb_table_cell(table, XB_RIGHT, "%s", xb_show_seconds(seconds->median).text);
-    add_percentage(table, isnan(seconds->variance) ? NAN : (seconds->q3 - seconds->q1) / seconds->median, 1);
-    add_rate(table, c->figures.gflops);
-    add_rate(table, c->figures.gbytes_per_second);
-    add_percentage(table, c->figures.fraction_of_triad, 0);
+    XB_TABLE_CELLS(
+        table, XB_RIGHT, xb_show_seconds(seconds->median).text,
+        xb_show_percentage(isnan(seconds->variance) ? NAN : (seconds->q3 - seconds->q1) / seconds->median, 1).text,
+        xb_show_rate(c->figures.gflops).text, xb_show_rate(c->figures.gbytes_per_second).text,
+        xb_show_percentage(c->figures.fraction_of_triad, 0).text);
     add_rank_figures(table, c);
     if (has_energy) {
         xb_table_cell(table, XB_RIGHT, isnan(c->joules_per_run) ? "-" : "%.4g", c->joules_per_run);
-        add_rate(table, c->watts);
-        add_rate(table, c->gbytes_per_joule);
+        XB_TABLE_CELLS(table, XB_RIGHT, xb_show_rate(c->watts).text, xb_show_rate(c->gbytes_per_joule).text);
     }
     xb_table_cell(table, XB_LEFT, "%s", xb_status_names[c->figures.status]);
     add_notes(table, c);
@@ -120,13 +105,13 @@ static xb_status print_group(const case_group *group, const cJSON *changed_keys,
     for (size_t i = 0; i < count; i++)
         xb_table_cell(&table, XB_LEFT, "%s", columns[i]);
     xb_table_cell(&table, XB_LEFT, "backend");
-    add_headings(&table, XB_RIGHT, (const char *[]){"median", "spread", "GFLOP/s", "GB/s", "of triad", NULL});
+    XB_TABLE_CELLS(&table, XB_RIGHT, "median", "spread", "GFLOP/s", "GB/s", "of triad");
     if (group->first->ranks > 1)
-        add_headings(&table, XB_RIGHT, (const char *[]){"compute", "halo", "sums", NULL});
+        XB_TABLE_CELLS(&table, XB_RIGHT, "compute", "halo", "sums");
     if (group->first->each_count > 0)
-        add_headings(&table, XB_RIGHT, (const char *[]){"slowest", "fastest", NULL});
+        XB_TABLE_CELLS(&table, XB_RIGHT, "slowest", "fastest");
     if (group->has_energy)
-        add_headings(&table, XB_RIGHT, (const char *[]){"J a run", "W", "GB/J", NULL});
+        XB_TABLE_CELLS(&table, XB_RIGHT, "J a run", "W", "GB/J");
     xb_table_cell(&table, XB_LEFT, "check");
     xb_table_end_row(&table);
     for (const xb_case_view *c = group->first; c != group->end; c++) {
@@ -167,16 +152,16 @@ static xb_status print_ratings(const xb_run_view *run, FILE *stream, xb_error *e
     fprintf(stream, "\nxbench rating, %s, in GB/s\n", xb_terms_of(run, &run->devices->rating).text);
     xb_table table = {0};
     xb_table_cell(&table, XB_LEFT, "backend");
-    add_headings(&table, XB_RIGHT, (const char *[]){"rating", "of triad", NULL});
+    XB_TABLE_CELLS(&table, XB_RIGHT, "rating", "of triad");
     for (size_t f = 0; f < run->rules->family_count; f++)
         xb_table_cell(&table, XB_RIGHT, "%s", run->rules->families[f].name);
     xb_table_end_row(&table);
     for (const xb_device_view *device = run->devices; device < run->devices + run->device_count; device++) {
         xb_table_cell(&table, XB_LEFT, "%s", device->backend);
-        add_rate(&table, device->rating.gbytes_per_second);
-        add_percentage(&table, device->rating.efficiency, 0);
+        XB_TABLE_CELLS(&table, XB_RIGHT, xb_show_rate(device->rating.gbytes_per_second).text,
+                       xb_show_percentage(device->rating.efficiency, 0).text);
         for (size_t f = 0; f < run->rules->family_count; f++)
-            add_rate(&table, device->rating.families[f]);
+            XB_TABLE_CELLS(&table, XB_RIGHT, xb_show_rate(device->rating.families[f]).text);
         xb_table_end_row(&table);
     }
     return xb_table_print(&table, "  ", stream, error);
@@ -184,14 +169,11 @@ static xb_status print_ratings(const xb_run_view *run, FILE *stream, xb_error *e
 
 static xb_status print_slow_ranks(const xb_run_view *run, FILE *stream, xb_error *error) {
     xb_table table = {0};
-    add_headings(&table, XB_LEFT,
-                 (const char *[]){"rank", "host", "device", "address", "slow cases", "worst", "of median", NULL});
+    XB_TABLE_CELLS(&table, XB_LEFT, "rank", "host", "device", "address", "slow cases", "worst", "of median");
     xb_table_end_row(&table);
     for (const xb_slow_rank *slow = run->slow_ranks; slow < run->slow_ranks + run->slow_rank_count; slow++) {
         xb_table_cell(&table, XB_LEFT, "%.0f", slow->figures.rank);
-        xb_table_cell(&table, XB_LEFT, "%s", slow->figures.host);
-        xb_table_cell(&table, XB_LEFT, "%s", slow->figures.device);
-        xb_table_cell(&table, XB_LEFT, "%s", xb_address_of(&slow->figures));
+        XB_TABLE_CELLS(&table, XB_LEFT, slow->figures.host, slow->figures.device, xb_address_of(&slow->figures));
         xb_table_cell(&table, XB_LEFT, "%.0f", slow->cases);
         xb_table_cell(&table, XB_LEFT, "%s on %s", slow->benchmark, slow->backend);
         xb_table_cell(&table, XB_LEFT, "%.0f%%", 100 * slow->figures.fraction_of_median);

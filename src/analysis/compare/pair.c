@@ -85,24 +85,22 @@ static void add_launch(case_series *f, const xb_case_view *c, const xb_series *s
     f->allowance = fmax(f->allowance, allowance_for(c, s));
 }
 
-/* Leaves the reason empty if the two can be compared. */
-static void find_why_incomparable(const xb_series pair[2], const case_series sides[2], char *reason, size_t size) {
-    reason[0] = '\0';
+/* The reason is empty if the two can be compared. */
+static xb_string find_why_incomparable(const xb_series pair[2], const case_series sides[2]) {
+    if (!sides[0].first || !sides[1].first)
+        return xb_format("only in %c", sides[1].first ? 'B' : 'A');
     for (int i = 0; i < 2; i++)
-        if (!sides[i].first)
-            xb_print(reason, size, "only in %c", "BA"[i]);
-    for (int i = 0; i < 2 && !reason[0]; i++)
         if (sides[i].not_valid)
-            xb_print(reason, size, "%s in %c", xb_status_names[sides[i].not_valid->figures.status], "AB"[i]);
-    for (int i = 0; i < 2 && !reason[0]; i++)
+            return xb_format("%s in %c", xb_status_names[sides[i].not_valid->figures.status], "AB"[i]);
+    for (int i = 0; i < 2; i++)
         if (sides[i].speeds.launches < pair[i].launches)
-            xb_print(reason, size, "in only %zu of the %zu launches of %c", sides[i].speeds.launches, pair[i].launches,
-                     "AB"[i]);
-    if (!reason[0] && (sides[0].mixes_ranks || sides[1].mixes_ranks))
-        xb_print(reason, size, "the repeats differ in their ranks");
-    if (!reason[0] && sides[0].first->ranks != sides[1].first->ranks)
-        xb_print(reason, size, "the ranks number %.0f in A and %.0f in B", sides[0].first->ranks,
-                 sides[1].first->ranks);
+            return xb_format("in only %zu of the %zu launches of %c", sides[i].speeds.launches, pair[i].launches,
+                             "AB"[i]);
+    if (sides[0].mixes_ranks || sides[1].mixes_ranks)
+        return xb_format("the repeats differ in their ranks");
+    if (sides[0].first->ranks != sides[1].first->ranks)
+        return xb_format("the ranks number %.0f in A and %.0f in B", sides[0].first->ranks, sides[1].first->ranks);
+    return (xb_string){""};
 }
 
 static void add_contrast(cJSON *row, xb_contrast contrast, xb_verdict verdict) {
@@ -167,24 +165,22 @@ static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pa
         add_launch(&sides[side], c->view, &pair[side]);
         sides[side].lacks_digest |= c->lacks_digest;
     }
-    char why_incomparable[96];
-    find_why_incomparable(pair, sides, why_incomparable, sizeof why_incomparable);
+    xb_string why_not = find_why_incomparable(pair, sides);
     if (match.first->has_other_inputs && !(sides[0].first && sides[1].first))
-        xb_list_add(why_incomparable, sizeof why_incomparable, ": ", "the inputs differ");
-    const work_difference work = why_incomparable[0] ? SAME_WORK : gravest_difference(match, pair);
+        xb_list_add(why_not.text, sizeof why_not.text, ": ", "the inputs differ");
+    const work_difference work = why_not.text[0] ? SAME_WORK : gravest_difference(match, pair);
     if (work == OTHER_WORK)
-        xb_print(why_incomparable, sizeof why_incomparable, "the work differs");
-    const char *scope = NULL, *reason = why_incomparable;
+        why_not = xb_format("the work differs");
+    const char *scope = NULL, *reason = why_not.text;
     const xb_contrast contrast =
-        why_incomparable[0] ? (xb_contrast){NAN, NAN, NAN} : contrast_of(pair, sides, &scope, &reason);
+        why_not.text[0] ? (xb_contrast){NAN, NAN, NAN} : contrast_of(pair, sides, &scope, &reason);
     xb_json_add_text(row, "case", match.first->name);
     xb_json_add_text(row, "benchmark", match.first->view->benchmark);
     xb_json_add_text(row, "label", match.first->view->label);
     xb_json_add(row, "parameters", cJSON_Duplicate(match.first->view->parameters, true));
     xb_json_add(row, "a", describe_figures(&sides[0]));
     xb_json_add(row, "b", describe_figures(&sides[1]));
-    add_contrast(row, contrast,
-                 why_incomparable[0] ? XB_NOT_COMPARABLE : judge(contrast, sides, margin, cases, &reason));
+    add_contrast(row, contrast, why_not.text[0] ? XB_NOT_COMPARABLE : judge(contrast, sides, margin, cases, &reason));
     xb_json_add_text(row, "scope", scope);
     if (!reason[0] && work == OTHER_ITERATIONS)
         reason = "the solves took different numbers of iterations";

@@ -36,7 +36,7 @@ static double count_slow_ranks(const xb_run_view *run, const char *backend) {
 xb_status xb_describe_series(const xb_series *s, cJSON *described, xb_error *error) {
     const xb_device_view *first = xb_find_device(s->first, s->side.backend);
     double logs = 0, slow_ranks = 0;
-    const xb_rating_terms terms = xb_terms_of(s->first, &first->rating);
+    const xb_string terms = xb_terms_of(s->first, &first->rating);
     xb_json_add_text(described, "backend", s->side.backend);
     xb_json_add_text(described, "device", first->name);
     cJSON *files = xb_json_add(described, "files", cJSON_CreateArray());

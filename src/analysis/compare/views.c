@@ -21,12 +21,14 @@ static phrase list_changes(const cJSON *side) {
     return list;
 }
 
+static xb_string and_more(const cJSON *files) {
+    return xb_format(files->child->next ? " and %d more" : "", cJSON_GetArraySize(files) - 1);
+}
+
 static void print_side(const cJSON *side, char letter, FILE *stream) {
     const cJSON *files = xb_json_get(side, "files");
-    fprintf(stream, "%c: %s on %s, %s", letter, xb_json_text(side, "backend"), xb_json_text(side, "device"),
-            files->child->valuestring);
-    if (files->child->next)
-        fprintf(stream, " and %d more", cJSON_GetArraySize(files) - 1);
+    fprintf(stream, "%c: %s on %s, %s%s", letter, xb_json_text(side, "backend"), xb_json_text(side, "device"),
+            files->child->valuestring, and_more(files).text);
     if (xb_json_number(side, "rating") > 0)
         fprintf(stream, ", rated %s GB/s (%s)", xb_show_rate(xb_json_number(side, "rating")).text,
                 xb_json_text(side, "rating_terms"));
@@ -83,22 +85,18 @@ static xb_status print_differences(const cJSON *differences, FILE *stream, xb_er
 }
 
 static xb_status print_pair(const cJSON *pair, FILE *stream, xb_error *error) {
-    static const char *const headings[] = {"A", "B", "B's speed", "interval"};
     print_side(xb_json_get(pair, "a"), 'A', stream);
     print_side(xb_json_get(pair, "b"), 'B', stream);
     xb_table table = {0};
-    for (size_t i = 0; i < XB_COUNT(headings); i++)
-        xb_table_cell(&table, XB_RIGHT, "%s", headings[i]);
-    xb_table_cell(&table, XB_LEFT, "B is");
-    xb_table_cell(&table, XB_LEFT, "case");
+    XB_TABLE_CELLS(&table, XB_RIGHT, "A", "B", "B's speed", "interval");
+    XB_TABLE_CELLS(&table, XB_LEFT, "B is", "case");
     xb_table_end_row(&table);
     const cJSON *row;
     cJSON_ArrayForEach (row, xb_json_get(pair, "cases")) {
         add_row(&table, row, xb_json_text(row, "case"));
     }
-    char name[64];
-    xb_print(name, sizeof name, "geometric mean of %.0f", xb_json_number(xb_json_get(pair, "geometric_mean"), "cases"));
-    add_row(&table, xb_json_get(pair, "geometric_mean"), name);
+    const cJSON *mean = xb_json_get(pair, "geometric_mean");
+    add_row(&table, mean, xb_format("geometric mean of %.0f", xb_json_number(mean, "cases")).text);
     fputc('\n', stream);
     XB_TRY(xb_table_print(&table, "  ", stream, error));
     fputc('\n', stream);
@@ -122,12 +120,9 @@ static phrase list_faults(const cJSON *comparison) {
     const cJSON *fault;
     cJSON_ArrayForEach (fault, xb_json_get(comparison, "faults")) {
         const cJSON *files = xb_json_get(fault, "files");
-        char part[256], others[32] = "";
-        if (files->child->next)
-            xb_print(others, sizeof others, " and %d more", cJSON_GetArraySize(files) - 1);
-        xb_print(part, sizeof part, "%s is %s (%.190s%s)", xb_json_text(fault, "side"), xb_json_text(fault, "fault"),
-                 files->child->valuestring, others);
-        xb_list_add(list.text, sizeof list.text, "; ", part);
+        const xb_string part = xb_format("%s is %s (%.190s%s)", xb_json_text(fault, "side"),
+                                         xb_json_text(fault, "fault"), files->child->valuestring, and_more(files).text);
+        xb_list_add(list.text, sizeof list.text, "; ", part.text);
     }
     return list;
 }

@@ -1,6 +1,8 @@
 /* Throughput against size and against vectors, and the roofline. */
 #include "analysis/report/plot.h"
 
+#include "base/integer.h"
+
 #include <stdlib.h>
 
 /* A case on a curve, whose other cases differ from it in one key. */
@@ -13,9 +15,7 @@ static int by_curve(const void *a, const void *b) {
     const placed_case *first = a, *second = b;
     const xb_point *p = &first->point, *q = &second->point;
     const int order = strcmp(first->curve.text, second->curve.text);
-    return order                    ? order
-           : p->source != q->source ? (p->source > q->source) - (p->source < q->source)
-                                    : (p->x > q->x) - (p->x < q->x);
+    return order ? order : p->source != q->source ? XB_COMPARE(p->source, q->source) : XB_COMPARE(p->x, q->x);
 }
 
 /* A benchmark's first key is its size. */

@@ -1,24 +1,20 @@
 #include "analysis/report/report.h"
 
 #include "base/array.h"
+#include "base/integer.h"
 
 #include <string.h>
-
-static int compare_numbers(double a, double b) {
-    return (a > b) - (a < b);
-}
 
 static int by_rating(const void *a, const void *b) {
     const xb_ranking_row *first = a, *second = b;
     int order = second->run->is_rated - first->run->is_rated;
     if (first->run->is_rated && second->run->is_rated) {
-        order = compare_numbers(first->run->ranks, second->run->ranks);
+        order = XB_COMPARE(first->run->ranks, second->run->ranks);
         order = order ? order : strcmp(first->terms.text, second->terms.text);
-        order =
-            order ? order
-                  : compare_numbers(second->device->rating.gbytes_per_second, first->device->rating.gbytes_per_second);
+        order = order ? order
+                      : XB_COMPARE(second->device->rating.gbytes_per_second, first->device->rating.gbytes_per_second);
     }
-    return order ? order : compare_numbers((double)first->order, (double)second->order);
+    return order ? order : XB_COMPARE(first->order, second->order);
 }
 
 xb_status xb_rank_results(const xb_collection *results, xb_ranking *ranking, xb_error *error) {
@@ -42,11 +38,10 @@ xb_status xb_rank_results(const xb_collection *results, xb_ranking *ranking, xb_
     return XB_OK;
 }
 
-xb_caption xb_system_of_run(const xb_run_view *run) {
-    xb_caption system;
-    if (run->is_submission)
-        xb_print(system.text, sizeof system.text, "%.150s, %s", run->site, run->system);
-    else
-        xb_print(system.text, sizeof system.text, "%s", run->host);
+xb_string xb_system_of_run(const xb_run_view *run) {
+    enum { LONGEST = 319 };
+    xb_string system;
+    xb_print(system.text, LONGEST + 1, run->is_submission ? "%.150s, %s" : "%s",
+             run->is_submission ? run->site : run->host, run->system);
     return system;
 }

@@ -11,7 +11,7 @@ typedef struct {
     const char *path;
     const xb_run_view *run;
     const xb_device_view *device;
-    xb_rating_terms terms;
+    xb_string terms;
     size_t order, place; /* the place counts from 1 among those rated on the same terms */
 } xb_ranking_row;
 
@@ -25,12 +25,8 @@ typedef struct {
 /* The caller frees the rows. */
 xb_status xb_rank_results(const xb_collection *results, xb_ranking *ranking, xb_error *error);
 
-typedef struct {
-    char text[320];
-} xb_caption;
-
 /* The site and system of a submission, or else the host. */
-xb_caption xb_system_of_run(const xb_run_view *run);
+xb_string xb_system_of_run(const xb_run_view *run);
 
 typedef xb_status xb_report_writer(const xb_ranking *ranking, FILE *stream, xb_error *error);
 xb_report_writer xb_write_text_report, xb_write_csv_report, xb_write_html_report;

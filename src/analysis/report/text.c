@@ -5,31 +5,24 @@
 #include "base/table.h"
 
 static xb_status print_ranking(const xb_ranking_row *first, const xb_ranking_row *end, FILE *stream, xb_error *error) {
-    static const char *const figures[] = {"place", "GB/s", "of triad"};
-    static const char *const names[] = {"device", "backend", "system", "file", "rules"};
     const xb_rules *rules = first->run->rules;
     xb_table table = {0};
-    for (size_t i = 0; i < XB_COUNT(figures); i++)
-        xb_table_cell(&table, XB_RIGHT, "%s", figures[i]);
+    XB_TABLE_CELLS(&table, XB_RIGHT, "place", "GB/s", "of triad");
     for (size_t f = 0; f < rules->family_count; f++)
         xb_table_cell(&table, XB_RIGHT, "%s", rules->families[f].name);
     xb_table_cell(&table, XB_RIGHT, "ranks");
-    for (size_t i = 0; i < XB_COUNT(names); i++)
-        xb_table_cell(&table, XB_LEFT, "%s", names[i]);
+    XB_TABLE_CELLS(&table, XB_LEFT, "device", "backend", "system", "file", "rules");
     xb_table_end_row(&table);
     for (const xb_ranking_row *row = first; row < end; row++) {
         const xb_rating *rating = &row->device->rating;
         xb_table_cell(&table, XB_RIGHT, "%zu", row->place);
-        xb_table_cell(&table, XB_RIGHT, "%s", xb_show_rate(rating->gbytes_per_second).text);
-        xb_table_cell(&table, XB_RIGHT, "%s", xb_show_percentage(rating->efficiency, 0).text);
+        XB_TABLE_CELLS(&table, XB_RIGHT, xb_show_rate(rating->gbytes_per_second).text,
+                       xb_show_percentage(rating->efficiency, 0).text);
         for (size_t f = 0; f < rules->family_count; f++)
             xb_table_cell(&table, XB_RIGHT, "%s", xb_show_rate(rating->families[f]).text);
         xb_table_cell(&table, XB_RIGHT, "%s%d", row->run->is_per_rank ? "each of " : "", row->run->ranks);
-        xb_table_cell(&table, XB_LEFT, "%s", rating->device);
-        xb_table_cell(&table, XB_LEFT, "%s", row->device->backend);
-        xb_table_cell(&table, XB_LEFT, "%s", xb_system_of_run(row->run).text);
-        xb_table_cell(&table, XB_LEFT, "%s", row->path);
-        xb_table_cell(&table, XB_LEFT, "%s", rules->id);
+        XB_TABLE_CELLS(&table, XB_LEFT, rating->device, row->device->backend, xb_system_of_run(row->run).text,
+                       row->path, rules->id);
         if (row->run->changes[0])
             xb_table_cell(&table, XB_LEFT, "declared changes: %s", row->run->changes);
         xb_table_end_row(&table);

@@ -72,11 +72,10 @@ static void keep_secret(secrets *s, secret_map *map, const char *text, size_t le
 }
 
 static void learn_host(secrets *s, const char *host) {
-    char substitute[32];
-    xb_print(substitute, sizeof substitute, "host-%zu", s->hosts.count + 1);
-    keep_secret(s, &s->hosts, host, strlen(host), substitute);
-    keep_secret(s, &s->words, host, strlen(host), substitute);
-    keep_secret(s, &s->words, host, strcspn(host, "."), substitute);
+    const xb_string substitute = xb_format("host-%zu", s->hosts.count + 1);
+    keep_secret(s, &s->hosts, host, strlen(host), substitute.text);
+    keep_secret(s, &s->words, host, strlen(host), substitute.text);
+    keep_secret(s, &s->words, host, strcspn(host, "."), substitute.text);
 }
 
 /* A result records no user, but paths and labels may name one. */
@@ -98,11 +97,8 @@ static void learn(secrets *s, const cJSON *item, bool is_parameter) {
         learn_host(s, text);
     if (text && is_one_of(item->string, of_site))
         keep_secret(s, &s->words, text, strlen(text), "redacted");
-    if (text && is_parameter && text[0] == '/') {
-        char substitute[300]; /* its own name stays, since cases are matched by it */
-        xb_print(substitute, sizeof substitute, "/redacted%s", strrchr(text, '/'));
-        keep_secret(s, &s->files, text, strlen(text), substitute);
-    }
+    if (text && is_parameter && text[0] == '/') /* a file keeps its own name, since cases are matched by it */
+        keep_secret(s, &s->files, text, strlen(text), xb_format("/redacted%s", strrchr(text, '/')).text);
     if (text)
         learn_users(s, text);
     const bool repeats_ranks = is_one_of(item->string, (const char *[]){"each", NULL});

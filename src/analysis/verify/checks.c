@@ -23,7 +23,7 @@ xb_status xb_verify_verdicts(const xb_field *entry, xb_error *error) {
 
 static xb_status expect_check(const xb_field *checks, const xb_required_check *required, unsigned stage, bool is_due,
                               xb_error *error) {
-    const xb_check_name name = xb_name_at_stage(required->name, stage);
+    const xb_string name = xb_name_at_stage(required->name, stage);
     bool is_there = false;
     XB_FOR_ELEMENTS (check, checks) {
         if (!xb_json_is(check.value, "name", name.text))

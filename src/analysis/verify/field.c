@@ -8,34 +8,28 @@
 /* Builds differ in which multiplies and adds they fuse, and in their logarithms. */
 #define TOLERANCE 1e-9
 
-typedef struct {
-    char text[200];
-} phrase;
+enum { LONGEST_NAME = 199 };
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the field */
-static phrase name_of(const xb_field *field) {
+static xb_string name_of(const xb_field *field) {
     if (!field->parent)
-        return (phrase){""};
-    phrase name = name_of(field->parent);
-    char index[32];
-    xb_print(index, sizeof index, "[%zu]", field->index);
-    xb_list_add(name.text, sizeof name.text, field->key ? "." : "", field->key ? field->key : index);
+        return (xb_string){""};
+    xb_string name = name_of(field->parent);
+    xb_list_add(name.text, LONGEST_NAME + 1, field->key ? "." : "",
+                field->key ? field->key : xb_format("[%zu]", field->index).text);
     return name;
 }
 
-static phrase shown(const cJSON *value) {
-    phrase said;
+static xb_string shown(const cJSON *value) {
     if (cJSON_IsNumber(value))
-        xb_print(said.text, sizeof said.text, "%.14g", value->valuedouble);
-    else if (cJSON_IsString(value))
-        xb_print(said.text, sizeof said.text, "\"%.80s\"", value->valuestring);
-    else if (cJSON_IsArray(value))
-        xb_print(said.text, sizeof said.text, "a list of %d", cJSON_GetArraySize(value));
-    else if (cJSON_IsBool(value))
-        xb_print(said.text, sizeof said.text, cJSON_IsTrue(value) ? "true" : "false");
-    else
-        xb_print(said.text, sizeof said.text, !value ? "missing" : cJSON_IsObject(value) ? "an object" : "null");
-    return said;
+        return xb_format("%.14g", value->valuedouble);
+    if (cJSON_IsString(value))
+        return xb_format("\"%.80s\"", value->valuestring);
+    if (cJSON_IsArray(value))
+        return xb_format("a list of %d", cJSON_GetArraySize(value));
+    if (cJSON_IsBool(value))
+        return xb_format(cJSON_IsTrue(value) ? "true" : "false");
+    return xb_format(!value ? "missing" : cJSON_IsObject(value) ? "an object" : "null");
 }
 
 void xb_describe_disagreement(const xb_field *field, xb_error *error, const char *format, ...) {

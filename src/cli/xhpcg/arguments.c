@@ -56,13 +56,12 @@ static const char *take_intel_value(scanner *s, const char *flag) {
 }
 
 static xb_status read_flag(scanner *s, char *flag, xb_error *error) {
-    char name[64], known[8];
+    char name[64];
     xb_print(name, sizeof name, "%.*s", (int)strcspn(flag, "="), flag);
     const char *attached = strchr(flag, '=');
     xb_speller speller = {.typed = name};
     for (size_t i = 0; i < XB_COUNT(own_options); i++) {
-        xb_speller_offer(&speller, own_options[i]);
-        if (strcmp(name, own_options[i]) != 0)
+        if (!xb_speller_offer(&speller, own_options[i]))
             continue;
         *s->own++ = flag;
         char *value = attached || i == 0 ? NULL : take_value(s);
@@ -71,9 +70,7 @@ static xb_status read_flag(scanner *s, char *flag, xb_error *error) {
         return XB_OK;
     }
     for (xb_hpcg_input input = 0; input < XB_INPUTS; input++) {
-        xb_print(known, sizeof known, "--%s", xb_hpcg_input_names[input]);
-        xb_speller_offer(&speller, known);
-        if (strcmp(name, known) != 0)
+        if (!xb_speller_offer(&speller, xb_format("--%s", xb_hpcg_input_names[input]).text))
             continue;
         const char *value = attached ? attached + 1 : take_value(s);
         return value ? xb_set_hpcg_input(&s->flags, input, value, error)

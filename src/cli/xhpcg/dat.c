@@ -57,9 +57,7 @@ static xb_status read_numbers(reader *r, xb_hpcg_input first, unsigned count, xb
         if (!find_word(r))
             return XB_FAIL(error, XB_BAD_INPUT, "the file ends before %s", xb_hpcg_input_names[input]);
         const size_t length = strcspn(r->at, BLANKS "\n#");
-        char word[64];
-        xb_print(word, sizeof word, "%.*s", (int)length, r->at);
-        XB_TRY(xb_set_hpcg_input(&r->found, input, word, error));
+        XB_TRY(xb_set_hpcg_input(&r->found, input, xb_format("%.*s", (int)xb_min(length, 63), r->at).text, error));
         r->at += length;
     }
     r->at += strspn(r->at, BLANKS);

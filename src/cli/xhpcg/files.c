@@ -9,18 +9,14 @@
 #include <time.h>
 #include <unistd.h>
 
-typedef struct {
-    char text[64];
-} file_name;
-
 xb_status xb_check_hpcg_folder(xb_error *error) {
     if (access(".", W_OK | X_OK) != 0)
         return XB_FAIL(error, XB_FAILED, "cannot write HPCG's files in the working directory: %s", strerror(errno));
     return XB_OK;
 }
 
-static file_name name_at(bool is_log, time_t when) {
-    file_name name = {""};
+static xb_string name_at(bool is_log, time_t when) {
+    xb_string name = {""};
     struct tm local;
     if (localtime_r(&when, &local))
         strftime(name.text, sizeof name.text,
@@ -29,7 +25,7 @@ static file_name name_at(bool is_log, time_t when) {
 }
 
 /* A name that is taken gives way to that of the next second, so that it keeps the form which scripts look for. */
-static xb_status write_new_file(bool is_log, time_t when, const char *text, file_name *name, xb_error *error) {
+static xb_status write_new_file(bool is_log, time_t when, const char *text, xb_string *name, xb_error *error) {
     FILE *stream;
     do {
         *name = name_at(is_log, when++);
@@ -44,7 +40,7 @@ static xb_status write_new_file(bool is_log, time_t when, const char *text, file
     return XB_FAILED;
 }
 
-static xb_status write_view(const cJSON *record, bool is_log, time_t when, file_name *name, xb_error *error) {
+static xb_status write_view(const cJSON *record, bool is_log, time_t when, xb_string *name, xb_error *error) {
     xb_text view = {0};
     (is_log ? xb_print_hpcg_log : xb_print_hpcg_report)(record, &view);
     char *text;
@@ -60,7 +56,7 @@ xb_status xb_write_hpcg_files(const cJSON *record, xb_error *error) {
         return XB_OK;
     struct tm utc = {0};
     const bool has_start = strptime(xb_json_text(record, "started"), "%Y-%m-%dT%H:%M:%SZ", &utc) != NULL;
-    file_name report, log;
+    xb_string report, log;
     XB_TRY(write_view(record, false, time(NULL), &report, error));
     XB_TRY(write_view(record, true, has_start ? timegm(&utc) : time(NULL), &log, error));
     printf("HPCG's files are %s and %s; this is not an official HPCG result\n", report.text, log.text);

@@ -1,5 +1,6 @@
 #include "comm/halo/map.h"
 
+#include "base/integer.h"
 #include "base/interrupt.h"
 
 #include <stdlib.h>
@@ -38,8 +39,7 @@ void xb_halo_map_free(xb_halo_map *map) {
 }
 
 static int by_rank(const void *a, const void *b) {
-    const unsigned first = ((const xb_message *)a)->rank, second = ((const xb_message *)b)->rank;
-    return (first > second) - (first < second);
+    return XB_COMPARE(((const xb_message *)a)->rank, ((const xb_message *)b)->rank);
 }
 
 /* A sum tells each rank how many will ask it. Each of those then sends a note of who it is and how much it wants. */

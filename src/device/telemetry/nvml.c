@@ -46,9 +46,7 @@ static const char *start(void) {
 static xb_status attach(const xb_device_info *info, xb_monitor *monitor, xb_error *error) {
     if (start())
         return XB_FAIL(error, XB_NO_RESOURCE, "%s", start());
-    char uuid[64];
-    xb_print(uuid, sizeof uuid, "GPU-%s", info->uuid);
-    if ((info->uuid[0] && nvml.find_by_uuid(uuid, &monitor->handle) == 0) ||
+    if ((info->uuid[0] && nvml.find_by_uuid(xb_format("GPU-%s", info->uuid).text, &monitor->handle) == 0) ||
         (info->pci_address[0] && nvml.find_by_address(info->pci_address, &monitor->handle) == 0))
         return XB_OK;
     return XB_FAIL(error, XB_NO_RESOURCE, "it does not know this device");

@@ -65,12 +65,11 @@ static xb_status attach(const xb_device_info *info, xb_monitor *monitor, xb_erro
     smi.count_devices(&count);
     for (monitor->index = 0; monitor->index < count; monitor->index++) {
         uint64_t id;
-        char address[32];
         if (smi.get_address(monitor->index, &id) != 0)
             continue;
-        xb_print(address, sizeof address, "%04x:%02x:%02x.%x", (unsigned)(id >> 32), (unsigned)(id >> 8 & 0xFF),
-                 (unsigned)(id >> 3 & 0x1F), (unsigned)(id & 7));
-        if (strcasecmp(address, info->pci_address) == 0)
+        const xb_string address = xb_format("%04x:%02x:%02x.%x", (unsigned)(id >> 32), (unsigned)(id >> 8 & 0xFF),
+                                            (unsigned)(id >> 3 & 0x1F), (unsigned)(id & 7));
+        if (strcasecmp(address.text, info->pci_address) == 0)
             return XB_OK;
     }
     return XB_FAIL(error, XB_NO_RESOURCE, "it does not know this device");

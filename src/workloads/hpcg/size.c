@@ -36,15 +36,15 @@ static void resolve_share(xb_value *size, xb_place place, xb_hpcg_footprint foot
     uint32_t extent = XB_HPCG_EXTENT_STEP;
     while (cube_fits(extent + XB_HPCG_EXTENT_STEP, place, bytes, footprint, device))
         extent += XB_HPCG_EXTENT_STEP;
-    *size = (xb_value){.extents = {extent, extent, extent}};
-    xb_print(size->text, sizeof size->text, "%" PRIu32 "x%" PRIu32 "x%" PRIu32, extent, extent, extent);
+    *size = (xb_value){0};
+    xb_set_extents(size, (const uint32_t[]){extent, extent, extent}, 3);
 }
 
 xb_needs xb_hpcg_plan_size(xb_value *size, xb_value *grid, xb_hpcg_footprint footprint, const xb_device_info *device) {
     if (xb_grid_is_auto(grid)) {
         uint32_t extents[3];
         xb_hpcg_process_grid((uint32_t)grid->number, extents);
-        xb_set_process_grid(grid, extents, 3);
+        xb_set_extents(grid, extents, 3);
     }
     const xb_place place = xb_innermost_place(grid);
     if (size->number)

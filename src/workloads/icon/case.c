@@ -26,8 +26,7 @@ enum { MIXED = 0, AUTO_LAYOUT = 0, HORIZONTAL, VERTICAL };
 /* Fewer levels than this leave too much of a column's loads unused. */
 enum { SHORTEST_AUTO_COLUMN = 8 };
 
-static const xb_choice precisions[] = {
-    {"fp64", 8, "double f64 float64"}, {"mixed", MIXED, NULL}, {"fp32", 4, "single float f32 float32"}, {0}};
+static const xb_choice precisions[] = {XB_FP64_CHOICE, {"mixed", MIXED, NULL}, XB_FP32_CHOICE, {0}};
 static const xb_choice addressings[] = {{"unstructured", false, NULL}, {"structured", true, NULL}, {0}};
 static const xb_choice boundaries[] = {{"periodic", false, NULL}, {"halo", true, NULL}, {0}};
 static const xb_choice schedules[] = {{"kloop", false, "k-loop k_loop"}, {"naive", true, NULL}, {0}};
@@ -84,11 +83,6 @@ const xb_value *xb_grid_parameter(const xb_value *parameters) {
     return &parameters[KEY_GRID];
 }
 
-static void choose(xb_value *value, const xb_choice *choice) {
-    value->number = choice->number;
-    xb_print(value->text, sizeof value->text, "%s", choice->name);
-}
-
 static xb_grid_outline outline_for_ranks(const xb_value *parameters) {
     xb_grid_outline grid = xb_outline_of(&parameters[KEY_GRID]);
     if (parameters[KEY_PROCESS_GRID].number > 1 && !grid.is_per_rank)
@@ -108,10 +102,10 @@ void xb_icon_replace_auto(xb_value *parameters) {
     if (grid.is_per_rank)
         xb_choose_process_grid(ranks, 2, girth_of, &grid);
     else
-        xb_set_process_grid(ranks, (const uint32_t[]){(uint32_t)xb_max(ranks->number, 1), 1}, 2);
+        xb_set_extents(ranks, (const uint32_t[]){(uint32_t)xb_max(ranks->number, 1), 1}, 2);
     if (parameters[KEY_LAYOUT].number == AUTO_LAYOUT)
-        choose(&parameters[KEY_LAYOUT],
-               &layouts[parameters[KEY_LEVELS].number < SHORTEST_AUTO_COLUMN ? HORIZONTAL : VERTICAL]);
+        xb_set_choice(&parameters[KEY_LAYOUT],
+                      &layouts[parameters[KEY_LEVELS].number < SHORTEST_AUTO_COLUMN ? HORIZONTAL : VERTICAL]);
     if (parameters[KEY_ORDERING].number != XB_AUTO_ORDER)
         return;
     xb_ordering ordering = grid.has_curve ? XB_CURVE_ORDER : XB_NATIVE_ORDER;
@@ -119,7 +113,7 @@ void xb_icon_replace_auto(xb_value *parameters) {
         ordering = XB_PER_ORIENTATION;
     else if (grid.x && parameters[KEY_ADDRESSING].number)
         ordering = XB_PER_VERTEX;
-    choose(&parameters[KEY_ORDERING], &orderings[ordering]);
+    xb_set_choice(&parameters[KEY_ORDERING], &orderings[ordering]);
 }
 
 xb_icon_case xb_icon_case_of(xb_stages stages, const xb_value *parameters, const xb_device_info *device) {

@@ -1,6 +1,7 @@
 #include "workloads/icon/classic_length.h"
 
 #include "base/integer.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -45,13 +46,9 @@ static void skip(header *h, uint64_t bytes) {
     h->ended |= fseeko(h->stream, (off_t)bytes, SEEK_CUR) != 0;
 }
 
-typedef struct {
-    char text[64];
-} name;
-
-static name read_name(header *h) {
-    name found = {""};
-    const uint64_t length = read_count(h), kept = xb_min(length, sizeof found.text - 1);
+static xb_string read_name(header *h) {
+    xb_string found = {""};
+    const uint64_t length = read_count(h), kept = xb_min(length, 63);
     for (uint64_t i = 0; i < kept; i++) {
         const int letter = (int)read_number(h, 1);
         found.text[i] = (char)(isprint(letter) ? letter : '?');
@@ -70,7 +67,7 @@ static void skip_attributes(header *h) {
 
 /* Variables that grow along the record dimension are no part of a grid, and may be empty. */
 static xb_status check_variable(header *h, uint64_t record_dimension, xb_error *error) {
-    const name variable = read_name(h);
+    const xb_string variable = read_name(h);
     bool has_records = false;
     for (uint64_t left = read_count(h); left > 0 && !h->ended; left--)
         has_records |= read_number(h, h->count_bytes) == record_dimension;
