@@ -1,6 +1,4 @@
 /* The HIP backend: the HIP runtime and hipRTC under the names that device/module_driver.h uses. */
-#include "device/library.h"
-
 #ifdef __HIP_PLATFORM_NVIDIA__
 #include "nvidia_platform.h"
 #endif
@@ -8,80 +6,14 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 
-#define RUNTIME_FUNCTIONS(X)                                                                                           \
-    X(init, hipInit)                                                                                                   \
-    X(get_driver_version, hipDriverGetVersion)                                                                         \
-    X(get_error_name, hipGetErrorName)                                                                                 \
-    X(get_device_count, hipGetDeviceCount)                                                                             \
-    X(get_device, hipDeviceGet)                                                                                        \
-    X(get_name, hipDeviceGetName)                                                                                      \
-    X(get_uuid, hipDeviceGetUuid)                                                                                      \
-    X(get_pci_address, hipDeviceGetPCIBusId)                                                                           \
-    X(get_attribute, hipDeviceGetAttribute)                                                                            \
+#define OWN_FUNCTIONS(X)                                                                                               \
     X(get_properties, hipGetDeviceProperties)                                                                          \
-    X(get_total_memory, hipDeviceTotalMem)                                                                             \
-    X(get_free_memory, hipMemGetInfo)                                                                                  \
-    X(set_device, hipSetDevice)                                                                                        \
-    X(allocate, hipMalloc)                                                                                             \
-    X(free, hipFree)                                                                                                   \
-    X(copy_to_device, hipMemcpyHtoD)                                                                                   \
-    X(copy_to_host, hipMemcpyDtoH)                                                                                     \
-    X(fill, hipMemsetD8)                                                                                               \
-    X(load_module, hipModuleLoadData)                                                                                  \
-    X(unload_module, hipModuleUnload)                                                                                  \
-    X(get_function, hipModuleGetFunction)                                                                              \
-    X(launch, hipModuleLaunchKernel)                                                                                   \
-    X(synchronize, hipDeviceSynchronize)                                                                               \
-    X(allocate_pinned, hipHostMalloc)                                                                                  \
-    X(free_pinned, hipHostFree)                                                                                        \
-    X(create_stream, hipStreamCreateWithFlags)                                                                         \
-    X(destroy_stream, hipStreamDestroy)                                                                                \
-    X(query_stream, hipStreamQuery)                                                                                    \
-    X(create_event, hipEventCreateWithFlags)                                                                           \
-    X(destroy_event, hipEventDestroy)                                                                                  \
-    X(record_event, hipEventRecord)                                                                                    \
-    X(await_event, hipStreamWaitEvent)                                                                                 \
-    X(query_event, hipEventQuery)                                                                                      \
-    X(start_copy_to_host, hipMemcpyDtoHAsync)                                                                          \
-    X(start_copy_to_device, hipMemcpyHtoDAsync)
+    X(set_device, hipSetDevice)
 
-#define COMPILER_FUNCTIONS(X)                                                                                          \
-    X(compiler_version, hiprtcVersion)                                                                                 \
-    X(create_program, hiprtcCreateProgram)                                                                             \
-    X(destroy_program, hiprtcDestroyProgram)                                                                           \
-    X(compile, hiprtcCompileProgram)                                                                                   \
-    X(get_log_size, hiprtcGetProgramLogSize)                                                                           \
-    X(get_log, hiprtcGetProgramLog)                                                                                    \
-    X(get_code_size, hiprtcGetCodeSize)                                                                                \
-    X(get_code, hiprtcGetCode)
-
-static struct {
-    RUNTIME_FUNCTIONS(XB_DECLARE_FUNCTION)
-    COMPILER_FUNCTIONS(XB_DECLARE_FUNCTION)
-} api;
-
-typedef hipError_t gpu_result;
-typedef hipDevice_t gpu_device;
-typedef hipDeviceAttribute_t gpu_attribute;
-typedef hipUUID gpu_uuid;
-typedef hipDeviceptr_t gpu_pointer;
-typedef hipModule_t gpu_module;
-typedef hipFunction_t gpu_function;
-typedef hipStream_t gpu_stream;
-typedef hipEvent_t gpu_event;
-typedef hiprtcProgram gpu_program;
-
+#define VENDOR(cuda, hip) hip
 #define DRIVER xb_hip_driver
 #define DRIVER_NAME "hip"
 #define COMPILER_NAME "hipRTC"
-#define ATTRIBUTE_CACHE_BYTES hipDeviceAttributeL2CacheSize
-#define ATTRIBUTE_COMPUTE_UNITS hipDeviceAttributeMultiprocessorCount
-#define ATTRIBUTE_LARGEST_GROUP hipDeviceAttributeMaxThreadsPerBlock
-#define ATTRIBUTE_MEMORY_CLOCK hipDeviceAttributeMemoryClockRate
-#define ATTRIBUTE_BUS_WIDTH hipDeviceAttributeMemoryBusWidth
-#define GPU_STREAM_NON_BLOCKING hipStreamNonBlocking
-#define GPU_EVENT_UNTIMED hipEventDisableTiming
-#define GPU_NOT_READY hipErrorNotReady
 
 #include "device/module_driver.h"
 

@@ -9,41 +9,42 @@
 #include <CL/cl.h>
 
 #define XB_OPENCL_FUNCTIONS(X)                                                                                         \
-    X(get_platforms, clGetPlatformIDs)                                                                                 \
-    X(get_platform_info, clGetPlatformInfo)                                                                            \
-    X(get_devices, clGetDeviceIDs)                                                                                     \
-    X(get_device_info, clGetDeviceInfo)                                                                                \
-    X(create_context, clCreateContext)                                                                                 \
-    X(release_context, clReleaseContext)                                                                               \
-    X(create_queue, clCreateCommandQueue)                                                                              \
-    X(release_queue, clReleaseCommandQueue)                                                                            \
-    X(create_buffer, clCreateBuffer)                                                                                   \
-    X(release_buffer, clReleaseMemObject)                                                                              \
-    X(write, clEnqueueWriteBuffer)                                                                                     \
-    X(read, clEnqueueReadBuffer)                                                                                       \
-    X(fill, clEnqueueFillBuffer)                                                                                       \
-    X(create_program, clCreateProgramWithSource)                                                                       \
-    X(create_program_from_binary, clCreateProgramWithBinary)                                                           \
-    X(get_program_info, clGetProgramInfo)                                                                              \
-    X(build_program, clBuildProgram)                                                                                   \
-    X(get_build_info, clGetProgramBuildInfo)                                                                           \
-    X(release_program, clReleaseProgram)                                                                               \
-    X(create_kernel, clCreateKernel)                                                                                   \
-    X(get_kernel_info, clGetKernelWorkGroupInfo)                                                                       \
-    X(release_kernel, clReleaseKernel)                                                                                 \
-    X(set_argument, clSetKernelArg)                                                                                    \
-    X(launch, clEnqueueNDRangeKernel)                                                                                  \
-    X(finish, clFinish)                                                                                                \
-    X(flush, clFlush)                                                                                                  \
-    X(map, clEnqueueMapBuffer)                                                                                         \
-    X(unmap, clEnqueueUnmapMemObject)                                                                                  \
-    X(mark, clEnqueueMarkerWithWaitList)                                                                               \
-    X(get_event_info, clGetEventInfo)                                                                                  \
-    X(await_events, clWaitForEvents)                                                                                   \
-    X(release_event, clReleaseEvent)
+    X(clGetPlatformIDs)                                                                                                \
+    X(clGetPlatformInfo)                                                                                               \
+    X(clGetDeviceIDs)                                                                                                  \
+    X(clGetDeviceInfo)                                                                                                 \
+    X(clCreateContext)                                                                                                 \
+    X(clReleaseContext)                                                                                                \
+    X(clCreateCommandQueue)                                                                                            \
+    X(clReleaseCommandQueue)                                                                                           \
+    X(clCreateBuffer)                                                                                                  \
+    X(clReleaseMemObject)                                                                                              \
+    X(clEnqueueWriteBuffer)                                                                                            \
+    X(clEnqueueReadBuffer)                                                                                             \
+    X(clEnqueueFillBuffer)                                                                                             \
+    X(clCreateProgramWithSource)                                                                                       \
+    X(clCreateProgramWithBinary)                                                                                       \
+    X(clGetProgramInfo)                                                                                                \
+    X(clBuildProgram)                                                                                                  \
+    X(clGetProgramBuildInfo)                                                                                           \
+    X(clReleaseProgram)                                                                                                \
+    X(clCreateKernel)                                                                                                  \
+    X(clGetKernelWorkGroupInfo)                                                                                        \
+    X(clReleaseKernel)                                                                                                 \
+    X(clSetKernelArg)                                                                                                  \
+    X(clEnqueueNDRangeKernel)                                                                                          \
+    X(clFinish)                                                                                                        \
+    X(clFlush)                                                                                                         \
+    X(clEnqueueMapBuffer)                                                                                              \
+    X(clEnqueueUnmapMemObject)                                                                                         \
+    X(clEnqueueMarkerWithWaitList)                                                                                     \
+    X(clGetEventInfo)                                                                                                  \
+    X(clWaitForEvents)                                                                                                 \
+    X(clReleaseEvent)
 
+#define XB_DECLARE_OPENCL(function) XB_DECLARE_FUNCTION(function, function)
 typedef struct {
-    XB_OPENCL_FUNCTIONS(XB_DECLARE_FUNCTION)
+    XB_OPENCL_FUNCTIONS(XB_DECLARE_OPENCL)
 } xb_opencl_api;
 
 extern xb_opencl_api xb_opencl;
@@ -56,6 +57,7 @@ cl_device_id xb_opencl_device(int ordinal);
 
 /* XB_OK for CL_SUCCESS; otherwise an error that names the call. */
 xb_status xb_opencl_checked(cl_int result, const char *call, xb_error *error);
+#define XB_CL(error, function, ...) xb_opencl_checked(xb_opencl.function(__VA_ARGS__), #function, error)
 
 typedef struct {
     cl_device_id device;

@@ -12,15 +12,15 @@ static xb_status build(const xb_opencl_context *context, cl_program program, xb_
     const xb_string options =
         xb_format(context->nvidia_architecture ? "-cl-std=CL1.2 -w -DXB_NVIDIA_ARCH=%u" : "-cl-std=CL1.2 -w",
                   context->nvidia_architecture);
-    const cl_int result = xb_opencl.build_program(program, 1, &context->device, options.text, NULL, NULL);
+    const cl_int result = xb_opencl.clBuildProgram(program, 1, &context->device, options.text, NULL, NULL);
     if (result != CL_BUILD_PROGRAM_FAILURE)
         return xb_opencl_checked(result, "clBuildProgram", error);
     size_t size = 0;
-    xb_opencl.get_build_info(program, context->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    xb_opencl.clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
     if (!log)
         return XB_OUT_OF_MEMORY(error);
-    xb_opencl.get_build_info(program, context->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    xb_opencl.clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     xb_error_set(error, "the OpenCL compiler failed: %s", log);
     free(log);
     return XB_FAILED;
@@ -28,13 +28,11 @@ static xb_status build(const xb_opencl_context *context, cl_program program, xb_
 
 static xb_status get_binary(cl_program program, char **binary, xb_error *error) {
     size_t size = 0;
-    XB_TRY(xb_opencl_checked(xb_opencl.get_program_info(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL),
-                             "clGetProgramInfo", error));
+    XB_TRY(XB_CL(error, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
     *binary = calloc(size + 1, 1);
     if (!*binary)
         return XB_OUT_OF_MEMORY(error);
-    return xb_opencl_checked(xb_opencl.get_program_info(program, CL_PROGRAM_BINARIES, sizeof *binary, binary, NULL),
-                             "clGetProgramInfo", error);
+    return XB_CL(error, clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof *binary, binary, NULL);
 }
 
 static xb_status replace_with_binary(const xb_opencl_context *context, const char *ptx, cl_program *program,
@@ -43,9 +41,9 @@ static xb_status replace_with_binary(const xb_opencl_context *context, const cha
     const unsigned char *bytes = (const unsigned char *)ptx;
     cl_int result;
     cl_program replacement =
-        xb_opencl.create_program_from_binary(context->context, 1, &context->device, &size, &bytes, NULL, &result);
+        xb_opencl.clCreateProgramWithBinary(context->context, 1, &context->device, &size, &bytes, NULL, &result);
     XB_TRY(xb_opencl_checked(result, "clCreateProgramWithBinary", error));
-    xb_opencl.release_program(*program);
+    xb_opencl.clReleaseProgram(*program);
     *program = replacement;
     return build(context, replacement, error);
 }
@@ -74,11 +72,11 @@ static xb_status add_launch_bounds(const xb_opencl_context *context, const xb_ke
 /* OpenCL promises only 32 KiB. A kernel that needs more than there is would fail at its launch, with no clear code. */
 static xb_status check_local_memory(const xb_opencl_context *context, cl_kernel kernel, xb_error *error) {
     cl_ulong needed = 0, available = 0;
-    xb_opencl.get_kernel_info(kernel, context->device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed, &needed, NULL);
-    xb_opencl.get_device_info(context->device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof available, &available, NULL);
+    xb_opencl.clGetKernelWorkGroupInfo(kernel, context->device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed, &needed, NULL);
+    xb_opencl.clGetDeviceInfo(context->device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof available, &available, NULL);
     if (available == 0 || needed <= available)
         return XB_OK;
-    xb_opencl.release_kernel(kernel);
+    xb_opencl.clReleaseKernel(kernel);
     return XB_FAIL(error, XB_NO_RESOURCE, "it needs %s of local memory, and the device has %s",
                    xb_show_bytes(needed).text, xb_show_bytes(available).text);
 }
@@ -88,18 +86,19 @@ xb_status xb_opencl_compile(const xb_opencl_context *context, const xb_kernel_sp
     char *source;
     XB_TRY(xb_kernel_source(spec, &source, error));
     cl_int result;
-    cl_program program = xb_opencl.create_program(context->context, 1, &(const char *){source}, NULL, &result);
+    cl_program program =
+        xb_opencl.clCreateProgramWithSource(context->context, 1, &(const char *){source}, NULL, &result);
     free(source);
     XB_TRY(xb_opencl_checked(result, "clCreateProgramWithSource", error));
     xb_status status = build(context, program, error);
     if (status == XB_OK && context->nvidia_architecture && spec->resident_groups)
         status = add_launch_bounds(context, spec, &program, error);
     if (status == XB_OK) {
-        *kernel = xb_opencl.create_kernel(program, spec->name, &result);
+        *kernel = xb_opencl.clCreateKernel(program, spec->name, &result);
         status = xb_opencl_checked(result, "clCreateKernel", error);
     }
     if (status == XB_OK)
         status = check_local_memory(context, *kernel, error);
-    xb_opencl.release_program(program); /* the kernel holds it */
+    xb_opencl.clReleaseProgram(program); /* the kernel holds it */
     return status;
 }

@@ -5,25 +5,25 @@
 xb_status xb_opencl_pin(void *context, xb_pinned *pinned, xb_error *error) {
     const xb_opencl_context *c = context;
     cl_int result;
-    pinned->handle = xb_opencl.create_buffer(c->context, CL_MEM_ALLOC_HOST_PTR, pinned->bytes, NULL, &result);
+    pinned->handle = xb_opencl.clCreateBuffer(c->context, CL_MEM_ALLOC_HOST_PTR, pinned->bytes, NULL, &result);
     XB_TRY(xb_opencl_checked(result, "clCreateBuffer", error));
-    pinned->address = xb_opencl.map(c->queue, pinned->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, pinned->bytes, 0,
-                                    NULL, NULL, &result);
+    pinned->address = xb_opencl.clEnqueueMapBuffer(c->queue, pinned->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                                   pinned->bytes, 0, NULL, NULL, &result);
     if (result != CL_SUCCESS)
-        xb_opencl.release_buffer(pinned->handle);
+        xb_opencl.clReleaseMemObject(pinned->handle);
     return xb_opencl_checked(result, "clEnqueueMapBuffer", error);
 }
 
 void xb_opencl_unpin(void *context, const xb_pinned *pinned) {
     const xb_opencl_context *c = context;
-    xb_opencl.unmap(c->queue, pinned->handle, pinned->address, 0, NULL, NULL);
-    xb_opencl.finish(c->queue);
-    xb_opencl.release_buffer(pinned->handle);
+    xb_opencl.clEnqueueUnmapMemObject(c->queue, pinned->handle, pinned->address, 0, NULL, NULL);
+    xb_opencl.clFinish(c->queue);
+    xb_opencl.clReleaseMemObject(pinned->handle);
 }
 
 static void forget(cl_event *event) {
     if (*event)
-        xb_opencl.release_event(*event);
+        xb_opencl.clReleaseEvent(*event);
     *event = NULL;
 }
 
@@ -31,14 +31,14 @@ void xb_opencl_close_copies(xb_opencl_context *context) {
     forget(&context->copied);
     forget(&context->computed);
     if (context->copies)
-        xb_opencl.release_queue(context->copies);
+        xb_opencl.clReleaseCommandQueue(context->copies);
 }
 
 static xb_status mark_kernels(xb_opencl_context *c, xb_error *error) {
     forget(&c->computed);
     c->has_unmarked_work = false;
-    XB_TRY(xb_opencl_checked(xb_opencl.mark(c->queue, 0, NULL, &c->computed), "clEnqueueMarkerWithWaitList", error));
-    return xb_opencl_checked(xb_opencl.flush(c->queue), "clFlush", error);
+    XB_TRY(XB_CL(error, clEnqueueMarkerWithWaitList, c->queue, 0, NULL, &c->computed));
+    return XB_CL(error, clFlush, c->queue);
 }
 
 xb_status xb_opencl_start_copy(void *context, const xb_buffer *buffer, void *pinned, size_t bytes,
@@ -46,32 +46,32 @@ xb_status xb_opencl_start_copy(void *context, const xb_buffer *buffer, void *pin
     xb_opencl_context *c = context;
     cl_int result = CL_SUCCESS;
     if (!c->copies)
-        c->copies = xb_opencl.create_queue(c->context, c->device, 0, &result);
+        c->copies = xb_opencl.clCreateCommandQueue(c->context, c->device, 0, &result);
     XB_TRY(xb_opencl_checked(result, "clCreateCommandQueue", error));
     if (direction == XB_TO_HOST)
         XB_TRY(mark_kernels(c, error));
     forget(&c->copied);
     if (direction == XB_TO_DEVICE)
-        result = xb_opencl.write(c->copies, buffer->handle, CL_FALSE, 0, bytes, pinned, 0, NULL, &c->copied);
+        result =
+            xb_opencl.clEnqueueWriteBuffer(c->copies, buffer->handle, CL_FALSE, 0, bytes, pinned, 0, NULL, &c->copied);
     else if (bytes > 0)
-        result = xb_opencl.read(c->copies, buffer->handle, CL_FALSE, 0, bytes, pinned, 1, &c->computed, &c->copied);
+        result = xb_opencl.clEnqueueReadBuffer(c->copies, buffer->handle, CL_FALSE, 0, bytes, pinned, 1, &c->computed,
+                                               &c->copied);
     else
-        result = xb_opencl.mark(c->copies, 1, &c->computed, &c->copied);
+        result = xb_opencl.clEnqueueMarkerWithWaitList(c->copies, 1, &c->computed, &c->copied);
     XB_TRY(xb_opencl_checked(result, "enqueuing a halo's copy", error));
-    return xb_opencl_checked(xb_opencl.flush(c->copies), "clFlush", error);
+    return XB_CL(error, clFlush, c->copies);
 }
 
 static xb_status is_pending(cl_event *event, bool *pending, xb_error *error) {
     cl_int state = CL_COMPLETE;
     if (*event)
-        XB_TRY(xb_opencl_checked(
-            xb_opencl.get_event_info(*event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL),
-            "clGetEventInfo", error));
+        XB_TRY(XB_CL(error, clGetEventInfo, *event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
     *pending = state > CL_COMPLETE;
     if (*pending || !*event)
         return XB_OK;
     /* Only a wait, which now returns at once, promises that the command's memory is up to date. */
-    const cl_int result = state < 0 ? state : xb_opencl.await_events(1, event);
+    const cl_int result = state < 0 ? state : xb_opencl.clWaitForEvents(1, event);
     forget(event);
     return xb_opencl_checked(result, "a kernel or a halo's copy", error);
 }

@@ -1,4 +1,4 @@
-/* Finds and describes OpenCL devices. */
+/* Loads OpenCL, explains its error codes, and finds and describes its devices. */
 #include "api.h"
 
 #include "base/integer.h"
@@ -17,7 +17,7 @@ enum {
     QUERY_BOARD_NAME_AMD = 0x4038,
 };
 
-#define BIND_OPENCL(member, function) {#function, &xb_opencl.member},
+#define BIND_OPENCL(function) {#function, &xb_opencl.function},
 
 xb_opencl_api xb_opencl;
 static cl_device_id listed[XB_MAX_DEVICES];
@@ -26,8 +26,26 @@ cl_device_id xb_opencl_device(int ordinal) {
     return listed[ordinal];
 }
 
+xb_status xb_opencl_checked(cl_int result, const char *call, xb_error *error) {
+    static const char *const meanings[] = {
+        [-CL_DEVICE_NOT_AVAILABLE] = "the device is not available",
+        [-CL_COMPILER_NOT_AVAILABLE] = "the platform has no compiler",
+        [-CL_MEM_OBJECT_ALLOCATION_FAILURE] = "the device is out of memory",
+        [-CL_OUT_OF_RESOURCES] = "the device is out of resources",
+        [-CL_OUT_OF_HOST_MEMORY] = "the host is out of memory",
+        [-CL_INVALID_BUFFER_SIZE] = "the buffer is too large",
+        [-CL_INVALID_WORK_GROUP_SIZE] = "the work group is too large",
+    };
+    if (result == CL_SUCCESS)
+        return XB_OK;
+    const char *meaning = result < 0 && result > -(cl_int)XB_COUNT(meanings) ? meanings[-result] : NULL;
+    const bool too_large = result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_INVALID_WORK_GROUP_SIZE;
+    return XB_FAIL(error, too_large ? XB_NO_RESOURCE : XB_FAILED, "%s failed with %d (%s)", call, result,
+                   meaning ? meaning : "see CL/cl.h");
+}
+
 static bool query(cl_device_id device, cl_device_info what, void *value, size_t size) {
-    return xb_opencl.get_device_info(device, what, size, value, NULL) == CL_SUCCESS;
+    return xb_opencl.clGetDeviceInfo(device, what, size, value, NULL) == CL_SUCCESS;
 }
 
 /* Numbers of 32 or 64 bits; 0 if the query fails. */
@@ -37,7 +55,7 @@ static uint64_t query_number(cl_device_id device, cl_device_info what) {
         cl_uint narrow;
     } value = {0};
     size_t size = 0;
-    if (xb_opencl.get_device_info(device, what, sizeof value, &value, &size) != CL_SUCCESS)
+    if (xb_opencl.clGetDeviceInfo(device, what, sizeof value, &value, &size) != CL_SUCCESS)
         return 0;
     return size == sizeof value.narrow ? value.narrow : value.wide;
 }
@@ -50,7 +68,7 @@ static void query_text(cl_device_id device, cl_device_info what, char *text, siz
 
 static bool has_extension(cl_device_id device, const char *name) {
     size_t size = 0;
-    xb_opencl.get_device_info(device, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
+    xb_opencl.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
     char *extensions = calloc(size + 1, 1);
     const bool found = extensions && query(device, CL_DEVICE_EXTENSIONS, extensions, size) && strstr(extensions, name);
     free(extensions);
@@ -72,7 +90,7 @@ static void describe_location(cl_device_id device, xb_device_info *info) {
 
 static void describe_device(cl_platform_id platform, cl_device_id device, xb_device_info *info) {
     char platform_name[128] = "", version[128] = "";
-    xb_opencl.get_platform_info(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL);
+    xb_opencl.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL);
     query_text(device, CL_DRIVER_VERSION, version, sizeof version);
     xb_print(info->driver_version, sizeof info->driver_version, "%s %s", platform_name, version);
     query_text(device, CL_DEVICE_NAME, info->name, sizeof info->name);
@@ -107,13 +125,14 @@ xb_status xb_opencl_list(xb_device_list *list, xb_error *error) {
                                error));
     cl_platform_id platforms[16];
     cl_uint platform_count = 0;
-    if (xb_opencl.get_platforms(XB_COUNT(platforms), platforms, &platform_count) != CL_SUCCESS || platform_count == 0)
+    if (xb_opencl.clGetPlatformIDs(XB_COUNT(platforms), platforms, &platform_count) != CL_SUCCESS ||
+        platform_count == 0)
         return XB_FAIL(error, XB_NO_RESOURCE, "no OpenCL platform is installed");
     int ordinal = 0;
     for (size_t p = 0; p < xb_min(platform_count, XB_COUNT(platforms)); p++) {
         cl_device_id devices[XB_MAX_DEVICES];
         cl_uint count = 0;
-        if (xb_opencl.get_devices(platforms[p], CL_DEVICE_TYPE_ALL, XB_MAX_DEVICES, devices, &count) != CL_SUCCESS)
+        if (xb_opencl.clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, XB_MAX_DEVICES, devices, &count) != CL_SUCCESS)
             continue;
         for (size_t d = 0; d < xb_min(count, XB_MAX_DEVICES); d++) {
             xb_device_info *info = xb_device_list_add(list, &xb_opencl_driver, ordinal);

@@ -13,10 +13,9 @@ static inline void *xb_grown(void *array, size_t *room, size_t item_size) {
     return grown ? grown : array;
 }
 
-/* Makes room in an array for one more item than `count`. */
-#define XB_MAKE_ROOM(array, count, room, error)                                                                        \
-    ((count) < (room) || ((array) = xb_grown(array, &(room), sizeof *(array)), (count) < (room))                       \
-         ? XB_OK                                                                                                       \
-         : XB_OUT_OF_MEMORY(error))
+/* Makes room in an array for one more item than `count`. The first tells whether it could, and the second fails. */
+#define XB_HAS_ROOM(array, count, room)                                                                                \
+    ((count) < (room) || ((array) = xb_grown(array, &(room), sizeof *(array)), (count) < (room)))
+#define XB_MAKE_ROOM(array, count, room, error) (XB_HAS_ROOM(array, count, room) ? XB_OK : XB_OUT_OF_MEMORY(error))
 
 #endif

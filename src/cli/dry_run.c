@@ -9,7 +9,7 @@ xb_status xb_select_for_planning(const xb_inventory *inventory, const xb_request
                                  xb_error *error) {
     *selection = (xb_selection){0};
     for (size_t i = 0; i < request->backend_count; i++) {
-        const bool is_cpu = strcmp(request->backends[i], "cpu") == 0;
+        const bool is_cpu = strcmp(request->backends[i], xb_cpu_driver.name) == 0;
         const xb_request one = {.backends = {request->backends[i]},
                                 .backend_count = 1,
                                 .device = is_cpu && request->backend_count > 1 ? "auto" : request->device};

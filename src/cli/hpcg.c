@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/text.h"
-#include "cli/job.h"
+#include "cli/run.h"
 #include "cli/xhpcg/arguments.h"
 #include "cli/xhpcg/files.h"
 #include "cli/xhpcg/report.h"

@@ -1,4 +1,4 @@
-#include "cli/job.h"
+#include "cli/run.h"
 
 #include "cli/commands.h"
 #include "comm/ranks.h"

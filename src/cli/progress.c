@@ -26,8 +26,7 @@ static void replace_line(const char *line) {
     dprintf(STDERR_FILENO, "\r%s\033[K", line);
 }
 
-static void draw_bar(void *context, const char *phase, double share) {
-    const xb_progress *progress = context;
+void xb_progress_draw(const xb_progress *progress, const char *phase, double share) {
     if (!progress->is_terminal)
         return;
     const double done = progress->estimated_done + share * progress->estimated_case;
@@ -45,12 +44,11 @@ static void draw_bar(void *context, const char *phase, double share) {
     replace_line(line);
 }
 
-xb_listener xb_progress_start(xb_progress *progress, xb_plan *plan) {
+void xb_progress_start(xb_progress *progress, xb_plan *plan) {
     *progress =
         (xb_progress){.plan = plan, .is_terminal = xb_is_root() && isatty(STDERR_FILENO), .started_at = xb_now()};
     for (size_t i = 0; i < plan->case_count && xb_is_root(); i++)
         progress->estimated_total += xb_estimate_seconds(plan, i);
-    return (xb_listener){draw_bar, progress};
 }
 
 void xb_progress_begin_case(xb_progress *progress, size_t case_index) {
@@ -62,7 +60,7 @@ void xb_progress_begin_case(xb_progress *progress, size_t case_index) {
     progress->case_number = case_index + 1;
     progress->estimated_done += progress->estimated_case;
     progress->estimated_case = xb_estimate_seconds(progress->plan, case_index);
-    draw_bar(progress, "generating", 0);
+    xb_progress_draw(progress, "generating", 0);
     char backends[64] = "";
     for (size_t i = 0; i < progress->plan->device_count; i++)
         xb_list_add(backends, sizeof backends, ", ", progress->plan->devices[i].info.driver->name);

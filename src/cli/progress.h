@@ -2,7 +2,7 @@
 #ifndef XB_CLI_PROGRESS_H
 #define XB_CLI_PROGRESS_H
 
-#include "harness/case.h"
+#include "harness/plan.h"
 
 typedef struct {
     xb_plan *plan;
@@ -13,9 +13,11 @@ typedef struct {
     xb_string title;
 } xb_progress;
 
-/* The listener refers to the progress. */
-xb_listener xb_progress_start(xb_progress *progress, xb_plan *plan);
+void xb_progress_start(xb_progress *progress, xb_plan *plan);
 void xb_progress_begin_case(xb_progress *progress, size_t case_index);
+
+/* `share` is the part of the current case that is done. */
+void xb_progress_draw(const xb_progress *progress, const char *phase, double share);
 
 /* Removes the bar, so that other text can follow. */
 void xb_progress_clear(const xb_progress *progress);

@@ -49,7 +49,7 @@ static xb_status write_file(const xb_ranking *ranking, size_t format, xb_target 
     if ((fclose(stream) != 0 || is_cut || !text) && status == XB_OK)
         status = XB_OUT_OF_MEMORY(error);
     if (status == XB_OK)
-        status = xb_write_new_file(target, text, path, error);
+        status = xb_write_new_file(target, text, 0, path, error);
     free(text);
     XB_TRY(status);
     xb_make_printable(path, false);

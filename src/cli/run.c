@@ -10,7 +10,6 @@
 #include "comm/ranks.h"
 #include "comm/watchdog.h"
 #include "harness/case.h"
-#include "harness/estimate.h"
 #include "result/checkpoint.h"
 #include "result/record.h"
 #include "result/size.h"
@@ -29,7 +28,6 @@ typedef struct {
     xb_trial trials[XB_MAX_BACKENDS];
     double ceilings[XB_MAX_BACKENDS]; /* in GB/s, or NaN */
     xb_progress progress;
-    xb_listener progress_bar;
     cJSON *record;
     xb_run_view view; /* of the record, as it was at the last update_view */
     xb_json_size size_bound;
@@ -98,7 +96,8 @@ static xb_status start_result(run *r, xb_error *error) {
     XB_TRY(start_record(r, error));
     XB_TRY(update_view(r, error));
     xb_print_sharing(&r->view, "xbench: warning: ", "\n", stderr);
-    return xb_result_file_create(&r->file, r->options.out, r->record, (uint64_t)r->size_bound.bytes, error);
+    return xb_result_file_create(&r->file, xb_result_target(r->options.out), r->record, (uint64_t)r->size_bound.bytes,
+                                 error);
 }
 
 static xb_status show_plan(run *r, xb_error *error) {
@@ -153,7 +152,7 @@ static xb_status save_progress(run *r, size_t case_index, xb_error *error) {
 static void note_progress(void *context, const char *phase, double share) {
     run *r = context;
     xb_checkpoint_if_overdue(&r->checkpoint);
-    r->progress_bar.report(r->progress_bar.context, phase, share);
+    xb_progress_draw(&r->progress, phase, share);
 }
 
 /* With mode = each, a rank that skips a case waits for all of it. */
@@ -165,7 +164,7 @@ static void set_timeout(run *r, size_t case_index) {
 }
 
 static xb_status measure_cases(run *r, xb_error *error) {
-    r->progress_bar = xb_progress_start(&r->progress, &r->plan);
+    xb_progress_start(&r->progress, &r->plan);
     r->checkpoint =
         (xb_checkpoint){.file = &r->file, .record = r->record, .plan = &r->plan, .case_started_at = xb_now()};
     xb_broadcast(&r->size_bound, sizeof r->size_bound);

@@ -10,4 +10,9 @@ typedef xb_status xb_extra_output(const cJSON *record, xb_error *error);
 /* `extra_output`, unless NULL, gets the finished record between the tables and the verdict. */
 xb_status xb_run_deck(xb_deck *deck, const xb_run_options *options, xb_extra_output *extra_output, xb_error *error);
 
+typedef xb_status xb_deck_reader(int count, char **arguments, xb_run_options *options, xb_deck *deck, xb_error *error);
+
+/* Starts the ranks, gives them all the deck that rank 0 has read, and runs it. */
+xb_status xb_run_job(int count, char **arguments, xb_deck_reader *read, xb_extra_output *extra_output, xb_error *error);
+
 #endif

@@ -30,7 +30,7 @@ static xb_status read_rated(xb_stored_result *file, xb_error *error) {
 static xb_status join_site(xb_stored_result *file, const char *site_path, bool redacts, xb_error *error) {
     char *text;
     cJSON *site = NULL, *submission = cJSON_CreateObject();
-    xb_status status = xb_read_text_file(site_path, XB_LARGEST_DECK, &text, error);
+    xb_status status = xb_read_text_file(site_path, XB_LARGEST_DECK, 0, &text, error);
     if (status == XB_OK) {
         status = xb_parse_site(site_path, text, &site, error);
         free(text);
@@ -46,22 +46,17 @@ static xb_status join_site(xb_stored_result *file, const char *site_path, bool r
     return status == XB_OK ? xb_view_run(file->record, &file->run, error) : status;
 }
 
-static xb_status write_sealed(const cJSON *record, const char *target, char path[PATH_MAX], xb_error *error) {
-    char *text;
-    XB_TRY(xb_json_print_sealed(record, &text, error));
-    const xb_status status = xb_write_new_file((xb_target){target, "submission", ".json"}, text, path, error);
-    free(text);
-    return status;
-}
-
 static xb_status write_submission(const xb_run_view *run, const char *target, xb_error *error) {
-    char *description, path[PATH_MAX];
+    char *description;
+    xb_result_file file;
     XB_TRY(xb_describe_run(run, &description, error));
-    const xb_status status = write_sealed(run->record, target, path, error);
+    const xb_status status =
+        xb_result_file_create(&file, (xb_target){target, "submission", ".json"}, run->record, 0, error);
     if (status == XB_OK) {
-        xb_make_printable(path, false);
+        xb_make_printable(file.path, false);
         printf("READY%s: %s; %s; nothing was sent; submission in %s\n", run->slow_rank_count > 0 ? ", but SLOW" : "",
-               description, run->is_redacted ? "redacted" : "with host names and UUIDs, which --redact removes", path);
+               description, run->is_redacted ? "redacted" : "with host names and UUIDs, which --redact removes",
+               file.path);
     }
     free(description);
     return status;

@@ -40,12 +40,22 @@ xb_status xb_decode_text(const char *bytes, size_t length, char **text, xb_error
     return xb_text_finish(&out, text, error);
 }
 
-xb_status xb_read_text_file(const char *path, size_t max_bytes, char **text, xb_error *error) {
+/* LF, CR or CRLF ends each line. */
+static void blank_lines(char *bytes, size_t length, size_t count) {
+    for (size_t at = 0, line = 0; at < length && line < count; at++)
+        if (bytes[at] != '\n' && bytes[at] != '\r')
+            bytes[at] = ' ';
+        else if (bytes[at] == '\n' || at + 1 == length || bytes[at + 1] != '\n')
+            line++;
+}
+
+xb_status xb_read_text_file(const char *path, size_t max_bytes, size_t ignored_lines, char **text, xb_error *error) {
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return XB_FAIL(error, XB_BAD_INPUT, "cannot open '%s': %s", path, strerror(errno));
     char *bytes = malloc(max_bytes + 1);
     const size_t length = bytes ? fread(bytes, 1, max_bytes + 1, stream) : 0;
+    blank_lines(bytes, length, ignored_lines);
     const xb_status status =
         !bytes               ? XB_OUT_OF_MEMORY(error)
         : ferror(stream)     ? XB_FAIL(error, XB_BAD_INPUT, "%s", strerror(errno))

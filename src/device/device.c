@@ -189,7 +189,7 @@ xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **ke
         return XB_OUT_OF_MEMORY(error);
     *built = (xb_kernel){.device = device, .spec = *spec, .next = device->kernels};
     const double start = xb_now();
-    const xb_status status = device->info.driver->build(device->context, spec, &built->handle, error);
+    const xb_status status = device->info.driver->build(device->context, &built->spec, &built->handle, error);
     device->compile_seconds += xb_now() - start;
     if (status != XB_OK) {
         free(built);

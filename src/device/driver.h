@@ -98,15 +98,14 @@ struct xb_driver {
                        xb_error *error);
     xb_status (*read)(void *context, const xb_buffer *from, uint64_t offset, void *to, size_t bytes, xb_error *error);
     xb_status (*fill)(void *context, const xb_buffer *buffer, uint8_t byte, xb_error *error);
-    /* XB_NO_RESOURCE means that the device cannot run groups of this size. */
+    /* The spec outlives the kernel. XB_NO_RESOURCE means that the device cannot run groups of this size. */
     xb_status (*build)(void *context, const xb_kernel_spec *spec, void **kernel, xb_error *error);
     void (*unload)(void *context, void *kernel);
     xb_status (*launch)(void *context, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count,
                         xb_error *error);
     xb_status (*wait)(void *context, xb_error *error);
-    /* Pinned memory is for halos. Its copies run beside later kernels; one to the host follows earlier ones, even if it
-     * has no bytes.
-     */
+    /* Pinned memory is for halos. A copy runs beside later kernels. One to the host, even of no bytes, waits for the
+       earlier kernels. */
     xb_status (*pin)(void *context, xb_pinned *pinned, xb_error *error);
     void (*unpin)(void *context, const xb_pinned *pinned);
     xb_status (*start_copy)(void *context, const xb_buffer *buffer, void *pinned, size_t bytes, xb_direction direction,

@@ -2,13 +2,12 @@
    cuda/driver.c and hip/driver.c each include this once, after defining
      DRIVER, DRIVER_NAME       the table to define, and the backend's name
      COMPILER_NAME             the run-time compiler, for messages
-     api                       the vendor's functions, under the member names used here
-     gpu_*                     the vendor's handle and result types
-     ATTRIBUTE_*, GPU_*        the vendor's attribute numbers, flags and codes
+     VENDOR, OWN_FUNCTIONS     as device/module_names.h wants them
    and they supply the functions declared first below. */
 #include "base/integer.h"
 #include "base/text.h"
 #include "device/driver.h"
+#include "device/module_names.h"
 #include "device/source.h"
 #include "device/vendors.h"
 

@@ -1,5 +1,5 @@
 /* How long a case will take, for the dry run, the progress bar, checkpoints and timeouts. */
-#include "harness/estimate.h"
+#include "harness/plan.h"
 
 #include <omp.h>
 

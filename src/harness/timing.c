@@ -1,5 +1,6 @@
 #include "harness/trial.h"
 
+#include "base/array.h"
 #include "base/clock.h"
 #include "base/integer.h"
 #include "base/interrupt.h"
@@ -22,8 +23,8 @@ xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error
     }
     XB_TRY(xb_wait(trial->job.device, error));
     *seconds = xb_largest_of_ranks(fmax(xb_now() - start, 1e-9));
-    if (xb_is_halted()) /* after a failure the time is only this rank's, and ranks would derive different counts from it
-                         */
+    /* After a failure the time is only this rank's, and ranks would derive different counts from it. */
+    if (xb_is_halted())
         return xb_check_interrupt(error);
     if (trial->quickest_run == 0 || *seconds / (double)runs < trial->quickest_run)
         trial->quickest_run = *seconds / (double)runs;
@@ -70,19 +71,6 @@ xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error
     return is_long ? XB_OK : fill_sample(trial, SAMPLE_MARGIN * method->sample_seconds, error);
 }
 
-static xb_status make_room_for_samples(xb_trial *trial, xb_error *error) {
-    const size_t count = trial->rounds * trial->samples_per_round;
-    if (count <= trial->sample_room)
-        return XB_OK;
-    const size_t room = xb_max(count, 2 * trial->sample_room);
-    double *grown = realloc(trial->samples, room * sizeof *grown);
-    if (!grown)
-        return XB_OUT_OF_MEMORY(error);
-    trial->samples = grown;
-    trial->sample_room = room;
-    return XB_OK;
-}
-
 /* Sets go on until their time is reached, however the device's speed drifts. The times are the slowest rank's, so all
    ranks come to the same number. The margin covers a sum that is formed in another order. */
 static void revise_sets(xb_trial *trial, size_t finished) {
@@ -97,18 +85,19 @@ xb_status xb_time_round(xb_trial *trial, const xb_method *method, size_t round, 
     xb_device *device = trial->job.device;
     const bool runs_in_sets = trial->job.needs.runs_in_sets;
     double seconds;
-    XB_TRY(make_room_for_samples(trial, error));
     for (size_t i = 0; i < trial->warmup; i++)
         XB_TRY(xb_time_runs(trial, trial->runs_per_sample, &seconds, error));
     device->traffic = trial->traffic;
     for (size_t i = 0; i < trial->samples_per_round; i++) {
+        const size_t sample = round * trial->samples_per_round + i;
+        XB_TRY(XB_MAKE_ROOM(trial->samples, sample, trial->sample_room, error));
         const bool may_be_last = runs_in_sets || (round + 1 == trial->rounds && i + 1 == trial->samples_per_round);
         if (may_be_last)
             XB_TRY(xb_erase_output(trial, error));
         device->faults.drops_launches = method->injection == XB_INJECT_IDLE;
         XB_TRY(xb_time_sample(trial, trial->runs_per_sample, &seconds, error));
         device->faults.drops_launches = false;
-        trial->samples[round * trial->samples_per_round + i] = seconds / (double)trial->runs_per_sample;
+        trial->samples[sample] = seconds / (double)trial->runs_per_sample;
     }
     trial->traffic = device->traffic;
     xb_take_reading(&trial->telemetry);

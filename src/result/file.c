@@ -136,9 +136,8 @@ static xb_status replace_whole(const char *path, const char *text, xb_error *err
     return status;
 }
 
-/* A failure leaves neither the file nor the folders that were made for it. */
-static xb_status create(xb_target target, const char *text, uint64_t expected_bytes, char path[PATH_MAX],
-                        xb_error *error) {
+xb_status xb_write_new_file(xb_target target, const char *text, uint64_t expected_bytes, char path[PATH_MAX],
+                            xb_error *error) {
     int new_folders = 0;
     xb_status status = claim_name(path, target, &new_folders, error);
     const bool is_claimed = status == XB_OK;
@@ -153,15 +152,11 @@ static xb_status create(xb_target target, const char *text, uint64_t expected_by
     return status;
 }
 
-xb_status xb_write_new_file(xb_target target, const char *text, char path[PATH_MAX], xb_error *error) {
-    return create(target, text, 0, path, error);
-}
-
-xb_status xb_result_file_create(xb_result_file *file, const char *target, const cJSON *record, uint64_t expected_bytes,
+xb_status xb_result_file_create(xb_result_file *file, xb_target target, const cJSON *record, uint64_t expected_bytes,
                                 xb_error *error) {
     char *text;
     XB_TRY(xb_json_print_sealed(record, &text, error));
-    const xb_status status = create(xb_result_target(target), text, expected_bytes, file->path, error);
+    const xb_status status = xb_write_new_file(target, text, expected_bytes, file->path, error);
     free(text);
     return status;
 }

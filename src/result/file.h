@@ -4,9 +4,8 @@
 
 #include "base/json.h"
 
-#include <stdint.h>
-
 #include <limits.h>
+#include <stdint.h>
 
 typedef struct {
     char path[PATH_MAX];
@@ -25,11 +24,13 @@ static inline xb_target xb_result_target(const char *path) {
 /* Refuses a target that is taken or cannot be written. It changes nothing. */
 xb_status xb_check_target(xb_target target, xb_error *error);
 
-/* Writes a report or a submission. Like a result, it appears whole or not at all. */
-xb_status xb_write_new_file(xb_target target, const char *text, char path[PATH_MAX], xb_error *error);
+/* Makes the folders, checks for `expected_bytes` of room, and writes the text. A failure leaves neither the file nor
+   the folders that were made for it. */
+xb_status xb_write_new_file(xb_target target, const char *text, uint64_t expected_bytes, char path[PATH_MAX],
+                            xb_error *error);
 
-/* Makes the folders, checks for `expected_bytes` of room, and writes the record for the first time. */
-xb_status xb_result_file_create(xb_result_file *file, const char *target, const cJSON *record, uint64_t expected_bytes,
+/* The same for a record, which it seals. */
+xb_status xb_result_file_create(xb_result_file *file, xb_target target, const cJSON *record, uint64_t expected_bytes,
                                 xb_error *error);
 
 xb_status xb_result_file_save(xb_result_file *file, const cJSON *record, xb_error *error);

@@ -35,8 +35,8 @@ cJSON *xb_find_changed_keys(const xb_run_view *run) {
     char word[64];
     for (const char *at = run->deck; *at; at += strspn(at, BLANKS)) {
         xb_print(word, sizeof word, "%.*s", (int)strcspn(at, BLANKS "]"), at);
-        if (word[0] == '[' && xb_find_benchmark(word + 1, &benchmark, &(xb_error){""}) != XB_OK)
-            benchmark = NULL;
+        if (word[0] == '[')
+            xb_find_benchmark(word + 1, &benchmark, &(xb_error){""});
         at += strcspn(at, word[0] == '[' ? "]" : BLANKS);
         const xb_key *key = benchmark && strncmp(at, " = ", 3) == 0 ? xb_find_key(benchmark, word) : NULL;
         if (!key)

@@ -3,7 +3,6 @@
 
 #include "base/integer.h"
 #include "comm/ranks.h"
-#include "result/digest.h"
 #include "result/slow_ranks.h"
 
 #include <stdlib.h>
@@ -85,7 +84,6 @@ static cJSON *merge(const cJSON *entries, xb_figures *ranks, size_t count, const
         chosen = priority_of(&ranks[rank], median) > priority_of(&ranks[chosen], median) ? rank : chosen;
     }
     cJSON *whole = cJSON_Duplicate(cJSON_GetArrayItem(entries, chosen), true);
-    cJSON_DeleteItemFromObjectCaseSensitive(whole, "sha256");
     if (chosen > 0) /* only rank 0 hashes files */
         copy_member(whole, "input_sha256", entries->child, "input_sha256");
     each = xb_json_add(whole, "each", each);
@@ -103,14 +101,12 @@ static cJSON *merge(const cJSON *entries, xb_figures *ranks, size_t count, const
 xb_status xb_merge_entries(cJSON **entry, const cJSON *record, double slow_margin, xb_error *error) {
     char *text = NULL;
     cJSON *entries = NULL;
-    const xb_status printed = xb_json_print_sealed(*entry, &text, error);
-    xb_status status = xb_agree_in_world(printed, error);
+    xb_status status = xb_agree_in_world(xb_json_print(*entry, &text, error), error);
     cJSON_Delete(*entry);
     *entry = NULL;
     if (status == XB_OK)
         status = gather_entries(text, &entries, error);
-    if (printed == XB_OK)
-        free(text);
+    free(text);
     size_t count = 0;
     xb_figures *ranks = entries ? xb_view_figures(entries, &count) : NULL;
     *entry = merge(entries, ranks, count, record, slow_margin);

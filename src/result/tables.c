@@ -140,7 +140,8 @@ static xb_status print_cases(const xb_run_view *run, FILE *stream, xb_error *err
 
 static void print_device(const xb_run_view *run, const xb_device_view *device, FILE *stream) {
     fprintf(stream, "%s: %s, %.0f %s%s\n", device->backend, device->name, device->compute_units,
-            strcmp(device->backend, "cpu") == 0 ? "thread" : "compute unit", xb_plural(device->compute_units));
+            strcmp(device->backend, xb_cpu_driver.name) == 0 ? "thread" : "compute unit",
+            xb_plural(device->compute_units));
     for (const xb_case_view *c = run->cases; c < run->cases + run->case_count; c++)
         if (c->why_no_energy[0] && strcmp(c->backend, device->backend) == 0) {
             fprintf(stream, "  no energy: %s\n", c->why_no_energy);

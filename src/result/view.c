@@ -107,8 +107,7 @@ static void fill_case(const cJSON *entry, void *element) {
                         .why_no_energy = xb_json_text(energy, "reason")};
     fill_figures(entry, &c->figures);
     c->each = xb_view_figures(each, &c->each_count);
-    if (xb_find_benchmark(c->benchmark, &c->definition, &(xb_error){""}) != XB_OK)
-        c->definition = NULL;
+    xb_find_benchmark(c->benchmark, &c->definition, &(xb_error){""});
     if (!c->definition || !c->definition->merit.observable)
         return;
     c->figures.merit = xb_json_number(observables, c->definition->merit.observable);

@@ -15,7 +15,7 @@
 #define BLANKS " \t"
 #define DIGITS "0123456789"
 
-enum { TITLE_LINES = 2 };
+enum { TITLE_LINES = 2 }; /* HPCG never looks at them, so they may hold any bytes */
 
 typedef struct {
     const char *path, *at;
@@ -104,39 +104,9 @@ static xb_status read_lines(reader *r, xb_hpcg_inputs *inputs, xb_error *error) 
     return XB_OK;
 }
 
-/* HPCG never looks at the titles, so they may hold any bytes. As there, LF, CR or CRLF ends each. */
-static void blank_titles(char *bytes, size_t length) {
-    for (size_t at = 0, line = 0; at < length && line < TITLE_LINES; at++)
-        if (bytes[at] != '\n' && bytes[at] != '\r')
-            bytes[at] = ' ';
-        else if (bytes[at] == '\n' || at + 1 == length || bytes[at + 1] != '\n')
-            line++;
-}
-
-static xb_status read_text(FILE *stream, char bytes[XB_LARGEST_DECK + 1], char **text, xb_error *error) {
-    const size_t length = fread(bytes, 1, XB_LARGEST_DECK + 1, stream);
-    if (ferror(stream))
-        return XB_FAIL(error, XB_BAD_INPUT, "%s", strerror(errno));
-    if (length > XB_LARGEST_DECK)
-        return XB_FAIL(error, XB_BAD_INPUT, "it may be at most %s long", xb_show_bytes(XB_LARGEST_DECK).text);
-    blank_titles(bytes, length);
-    return xb_decode_text(bytes, length, text, error);
-}
-
-static xb_status read_file(const char *path, char **text, xb_error *error) {
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return XB_FAIL(error, XB_BAD_INPUT, "cannot open '%s': %s", path, strerror(errno));
-    char *bytes = malloc(XB_LARGEST_DECK + 1);
-    const xb_status status = bytes ? read_text(stream, bytes, text, error) : XB_OUT_OF_MEMORY(error);
-    free(bytes);
-    fclose(stream);
-    return status == XB_OK ? XB_OK : XB_WRAP(error, status, "%s", path);
-}
-
 xb_status xb_read_hpcg_dat(const char *path, xb_hpcg_inputs *inputs, xb_error *error) {
     char *text;
-    XB_TRY(read_file(path, &text, error));
+    XB_TRY(xb_read_text_file(path, XB_LARGEST_DECK, TITLE_LINES, &text, error));
     reader r = {.path = path, .at = text, .line = 1};
     const xb_status status = read_lines(&r, inputs, error);
     free(text);

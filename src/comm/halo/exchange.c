@@ -8,8 +8,8 @@ static xb_status create(xb_halo *halo, const xb_halo_map *map, xb_error *error) 
         return XB_OUT_OF_MEMORY(error);
     if (map->out.count + map->in.count == 0)
         return XB_OK;
-    halo->route.transport = xb_choose_transport(halo->device);
-    XB_TRY(halo->route.transport->create(halo, &halo->route, map, error));
+    halo->transport = xb_choose_transport(halo->device);
+    XB_TRY(halo->transport->create(halo, map, error));
     return xb_build_halo_move(halo, error);
 }
 
@@ -21,13 +21,13 @@ xb_status xb_halo_create(xb_halo *halo, xb_device *device, xb_halo_map *map, xb_
 }
 
 xb_status xb_start_exchange(const xb_halo *halo, const xb_buffer *from, xb_error *error) {
-    return halo->kernel ? halo->route.transport->start(halo, &halo->route, from, error) : XB_OK;
+    return halo->kernel ? halo->transport->start(halo, from, error) : XB_OK;
 }
 
 xb_status xb_finish_exchange(const xb_halo *halo, const xb_buffer *to, uint32_t how, xb_error *error) {
-    return halo->kernel ? halo->route.transport->finish(halo, &halo->route, to, how, error) : XB_OK;
+    return halo->kernel ? halo->transport->finish(halo, to, how, error) : XB_OK;
 }
 
 xb_status xb_clear_halo(const xb_halo *halo, const xb_buffer *array, xb_error *error) {
-    return xb_move_halo(halo, &halo->route.in, array, HALO_CLEAR, error);
+    return xb_move_halo(halo, &halo->in, array, HALO_CLEAR, error);
 }

@@ -15,13 +15,6 @@ typedef struct {
     uint64_t words;
 } xb_halo_side;
 
-/* The part of a halo that one transport carries. */
-typedef struct {
-    const struct xb_transport *transport;
-    xb_halo_side out, in;
-    xb_mpi_requests *requests;
-} xb_halo_route;
-
 /* A zeroed halo is empty. The device owns all its memory. */
 typedef struct {
     xb_device *device;
@@ -29,7 +22,9 @@ typedef struct {
     size_t word_size;
     uint32_t repeats;
     uint64_t stride;
-    xb_halo_route route; /* to all neighbours */
+    const struct xb_transport *transport;
+    xb_halo_side out, in;
+    xb_mpi_requests *requests;
 } xb_halo;
 
 /* The device memory of a halo that sends this many items, and receives as many. */

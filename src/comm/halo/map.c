@@ -1,24 +1,16 @@
 #include "comm/halo/map.h"
 
+#include "base/array.h"
 #include "base/integer.h"
 #include "base/interrupt.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Room doubles at each power of two. */
-static bool make_room(void **array, size_t count, size_t size) {
-    if (count & (count - 1))
-        return true;
-    void *grown = realloc(*array, (count ? 2 * count : 1) * size);
-    *array = grown ? grown : *array;
-    return grown != NULL;
-}
-
 void xb_halo_add(xb_halo_list *list, unsigned rank, uint64_t offset) {
     const bool is_new = list->message_count == 0 || list->messages[list->message_count - 1].rank != rank;
-    list->failed = list->failed || !make_room((void **)&list->offsets, list->count, sizeof *list->offsets) ||
-                   (is_new && !make_room((void **)&list->messages, list->message_count, sizeof *list->messages));
+    list->failed = list->failed || !XB_HAS_ROOM(list->offsets, list->count, list->room) ||
+                   !XB_HAS_ROOM(list->messages, list->message_count, list->message_room);
     if (list->failed)
         return;
     if (is_new)

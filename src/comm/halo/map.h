@@ -8,7 +8,7 @@
 typedef struct {
     uint64_t *offsets;
     xb_message *messages;
-    size_t count, message_count;
+    size_t count, room, message_count, message_room;
     bool failed;
 } xb_halo_list;
 

@@ -4,7 +4,6 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "comm/halo/move.h"
-#include "comm/reduce/host_sum.h"
 
 #include <sched.h>
 #include <string.h>
@@ -27,21 +26,20 @@ static xb_status create_side(const xb_halo *halo, xb_halo_side *side, const xb_h
     return XB_OK;
 }
 
-/* The messages start out in the packed buffers. Their lists and requests are pinned only so that the device owns them.
- */
-static xb_status create_route(const xb_halo *halo, xb_halo_route *route, const xb_halo_map *map, xb_error *error) {
-    XB_TRY(create_side(halo, &route->out, &map->out, error));
-    XB_TRY(create_side(halo, &route->in, &map->in, error));
-    const size_t size = xb_mpi_requests_size(route->in.messages, route->out.messages, item_bytes(halo));
-    XB_TRY(xb_allocate_pinned(halo->device, size, (void **)&route->requests, error));
-    memset(route->requests, 0, size);
+/* The messages are the packed buffers themselves. Their lists and requests are pinned so that the device frees them. */
+static xb_status create_direct(xb_halo *halo, const xb_halo_map *map, xb_error *error) {
+    XB_TRY(create_side(halo, &halo->out, &map->out, error));
+    XB_TRY(create_side(halo, &halo->in, &map->in, error));
+    const size_t size = xb_mpi_requests_size(halo->in.messages, halo->out.messages, item_bytes(halo));
+    XB_TRY(xb_allocate_pinned(halo->device, size, (void **)&halo->requests, error));
+    memset(halo->requests, 0, size);
     return XB_OK;
 }
 
-static xb_status post(const xb_halo *halo, const xb_halo_route *route, xb_error *error) {
+static xb_status post(const xb_halo *halo, xb_error *error) {
     halo->device->exchanges++;
-    halo->device->traffic.sent_bytes += (double)(route->out.words * halo->word_size);
-    return xb_post_messages(route->requests, route->in.messages, route->out.messages, item_bytes(halo), error);
+    halo->device->traffic.sent_bytes += (double)(halo->out.words * halo->word_size);
+    return xb_post_messages(halo->requests, halo->in.messages, halo->out.messages, item_bytes(halo), error);
 }
 
 /* Polls until the messages are done, or with NULL the device's copies. Notes when the device ran out of work. */
@@ -58,17 +56,16 @@ static xb_status await(xb_device *device, xb_mpi_requests *messages, double *idl
 }
 
 /* Direct: MPI reads and writes the device's own buffers, so the messages leave before the interior is computed. */
-static xb_status start_direct(const xb_halo *halo, const xb_halo_route *route, const xb_buffer *from, xb_error *error) {
-    XB_TRY(xb_move_halo(halo, &route->out, from, HALO_PACK, error));
-    return post(halo, route, error);
+static xb_status start_direct(const xb_halo *halo, const xb_buffer *from, xb_error *error) {
+    XB_TRY(xb_move_halo(halo, &halo->out, from, HALO_PACK, error));
+    return post(halo, error);
 }
 
-static xb_status finish_direct(const xb_halo *halo, const xb_halo_route *route, const xb_buffer *to, uint32_t how,
-                               xb_error *error) {
+static xb_status finish_direct(const xb_halo *halo, const xb_buffer *to, uint32_t how, xb_error *error) {
     double idle_since = xb_now();
-    XB_TRY(await(halo->device, route->requests, &idle_since, error));
+    XB_TRY(await(halo->device, halo->requests, &idle_since, error));
     halo->device->traffic.exposed_seconds += xb_now() - idle_since;
-    return xb_move_halo(halo, &route->in, to, how, error);
+    return xb_move_halo(halo, &halo->in, to, how, error);
 }
 
 /* Staged: the packed words are copied through pinned host memory, and travel while the interior is computed. */
@@ -80,10 +77,10 @@ static xb_status pin_side(xb_device *device, xb_halo_side *side, xb_error *error
     return XB_OK;
 }
 
-static xb_status create_staged(const xb_halo *halo, xb_halo_route *route, const xb_halo_map *map, xb_error *error) {
-    XB_TRY(create_route(halo, route, map, error));
-    XB_TRY(pin_side(halo->device, &route->out, error));
-    return pin_side(halo->device, &route->in, error);
+static xb_status create_staged(xb_halo *halo, const xb_halo_map *map, xb_error *error) {
+    XB_TRY(create_direct(halo, map, error));
+    XB_TRY(pin_side(halo->device, &halo->out, error));
+    return pin_side(halo->device, &halo->in, error);
 }
 
 static xb_status start_copy(const xb_halo *halo, const xb_halo_side *side, xb_direction direction, xb_error *error) {
@@ -91,27 +88,26 @@ static xb_status start_copy(const xb_halo *halo, const xb_halo_side *side, xb_di
                          error);
 }
 
-static xb_status start_staged(const xb_halo *halo, const xb_halo_route *route, const xb_buffer *from, xb_error *error) {
-    XB_TRY(xb_move_halo(halo, &route->out, from, HALO_PACK, error));
-    return start_copy(halo, &route->out, XB_TO_HOST, error); /* even an empty copy waits for the last unpacking */
+static xb_status start_staged(const xb_halo *halo, const xb_buffer *from, xb_error *error) {
+    XB_TRY(xb_move_halo(halo, &halo->out, from, HALO_PACK, error));
+    return start_copy(halo, &halo->out, XB_TO_HOST, error); /* even an empty copy waits for the last unpacking */
 }
 
-static xb_status finish_staged(const xb_halo *halo, const xb_halo_route *route, const xb_buffer *to, uint32_t how,
-                               xb_error *error) {
+static xb_status finish_staged(const xb_halo *halo, const xb_buffer *to, uint32_t how, xb_error *error) {
     double idle_since = 0;
     XB_TRY(await(halo->device, NULL, &idle_since, error));
-    XB_TRY(post(halo, route, error));
-    XB_TRY(await(halo->device, route->requests, &idle_since, error));
-    if (route->in.words > 0) {
-        XB_TRY(start_copy(halo, &route->in, XB_TO_DEVICE, error));
+    XB_TRY(post(halo, error));
+    XB_TRY(await(halo->device, halo->requests, &idle_since, error));
+    if (halo->in.words > 0) {
+        XB_TRY(start_copy(halo, &halo->in, XB_TO_DEVICE, error));
         XB_TRY(await(halo->device, NULL, &idle_since, error));
     }
     halo->device->traffic.exposed_seconds += idle_since > 0 ? xb_now() - idle_since : 0;
-    return xb_move_halo(halo, &route->in, to, how, error);
+    return xb_move_halo(halo, &halo->in, to, how, error);
 }
 
-static const xb_transport direct = {"direct", create_route, start_direct, finish_direct, xb_sum_through_host};
-static const xb_transport staged = {"staged", create_staged, start_staged, finish_staged, xb_sum_through_host};
+static const xb_transport direct = {create_direct, start_direct, finish_direct, xb_sum_through_host};
+static const xb_transport staged = {create_staged, start_staged, finish_staged, xb_sum_through_host};
 
 const xb_transport *xb_choose_transport(const xb_device *device) {
     return device->info.driver->has_host_buffers ? &direct : &staged;

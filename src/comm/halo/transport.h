@@ -6,17 +6,19 @@
 #include "comm/halo/exchange.h"
 
 typedef struct xb_transport {
-    const char *name;
-    /* Sets up the route to the neighbours in the map. */
-    xb_status (*create)(const xb_halo *halo, xb_halo_route *route, const xb_halo_map *map, xb_error *error);
-    /* These are xb_start_exchange and xb_finish_exchange for one route, and xb_sum_across_devices. */
-    xb_status (*start)(const xb_halo *halo, const xb_halo_route *route, const xb_buffer *from, xb_error *error);
-    xb_status (*finish)(const xb_halo *halo, const xb_halo_route *route, const xb_buffer *to, uint32_t how,
-                        xb_error *error);
+    /* Sets up both sides of the halo, for the neighbours in the map. */
+    xb_status (*create)(xb_halo *halo, const xb_halo_map *map, xb_error *error);
+    /* These are xb_start_exchange, xb_finish_exchange and xb_sum_across_devices. */
+    xb_status (*start)(const xb_halo *halo, const xb_buffer *from, xb_error *error);
+    xb_status (*finish)(const xb_halo *halo, const xb_buffer *to, uint32_t how, xb_error *error);
     xb_status (*sum)(xb_device *device, const xb_buffer *buffer, size_t real_size, size_t first, size_t count,
                      xb_error *error);
 } xb_transport;
 
 const xb_transport *xb_choose_transport(const xb_device *device);
+
+/* The `sum` of the transports that give MPI host memory. */
+xb_status xb_sum_through_host(xb_device *device, const xb_buffer *buffer, size_t real_size, size_t first, size_t count,
+                              xb_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "comm/reduce/host_sum.h"
+#include "comm/halo/transport.h"
 
 #include "base/clock.h"
 #include "base/real.h"

@@ -16,11 +16,6 @@
 #define COPY_PIECE (256 * XB_KIB)
 
 typedef struct {
-    xb_host_kernel function;
-    const void *variant;
-} cpu_kernel;
-
-typedef struct {
     cpu_set_t cpus;
     bool pinned;
 } cpu_context;
@@ -127,25 +122,20 @@ static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offs
 }
 
 static xb_status build_kernel(void *context, const xb_kernel_spec *spec, void **built, xb_error *error) {
-    (void)context;
-    cpu_kernel *kernel = malloc(sizeof *kernel);
-    if (!kernel)
-        return XB_OUT_OF_MEMORY(error);
-    *kernel = (cpu_kernel){spec->host, spec->host_variant};
-    *built = kernel;
+    (void)context, (void)error;
+    *built = (void *)spec;
     return XB_OK;
 }
 
 static void unload_kernel(void *context, void *kernel) {
-    (void)context;
-    free(kernel);
+    (void)context, (void)kernel;
 }
 
 static xb_status launch_kernel(void *context, void *handle, uint64_t groups, const xb_argument *arguments, size_t count,
                                xb_error *error) {
     (void)context, (void)groups, (void)count, (void)error;
-    const cpu_kernel *kernel = handle;
-    kernel->function(kernel->variant, arguments);
+    const xb_kernel_spec *spec = handle;
+    spec->host(spec->host_variant, arguments);
     return XB_OK;
 }
 

@@ -92,10 +92,6 @@ static void free_state(void *state) {
     free(((cg_state *)state)->set_residuals);
 }
 
-static double reference_residual(const cg_state *s) {
-    return xb_reference_residual(s->answers);
-}
-
 static xb_status observe_preparation(const cg_state *s, xb_validation *validation, xb_error *error) {
     const xb_reference_solve *reference = &s->answers->solve;
     XB_TRY(xb_observe(validation, "initial_residual_norm", reference->initial_norm, error));
@@ -111,12 +107,12 @@ static xb_status qualify(void *state, xb_validation *validation, xb_error *error
     cg_state *s = state;
     XB_TRY(observe_preparation(s, validation, error));
     XB_TRY(xb_hpcg_test_solver(&s->solver, s->answers, validation, error));
-    XB_TRY(xb_hpcg_calibrate(&s->solver, reference_residual(s), &s->calibration, error));
+    XB_TRY(xb_hpcg_calibrate(&s->solver, xb_reference_residual(s->answers), &s->calibration, error));
     s->iterations = (unsigned)xb_max(XB_HPCG_REFERENCE_ITERATIONS, s->calibration.iterations);
     XB_TRY(xb_observe_list(validation, "calibration_seconds", s->calibration.phase_seconds, XB_PHASES, error));
     XB_TRY(xb_observe(validation, "iterations", s->iterations, error));
-    return xb_add_check(validation, "calibrated_over_reference", s->calibration.scaled_residual / reference_residual(s),
-                        error);
+    return xb_add_check(validation, "calibrated_over_reference",
+                        s->calibration.scaled_residual / xb_reference_residual(s->answers), error);
 }
 
 static xb_status keep_residual(cg_state *s, xb_error *error) {
@@ -150,7 +146,8 @@ static xb_status check_solution(const cg_state *s, xb_validation *validation, xb
     const double true_residual = sqrt(xb_mesh_dot(residual, residual)) / s->answers->solve.initial_norm;
     XB_TRY(xb_observe(validation, "true_residual", true_residual, error));
     XB_TRY(xb_add_check(validation, "residual_norm_error", fabs(true_residual - s->latest_residual), error));
-    return xb_add_check(validation, "residual_over_reference", s->latest_residual / reference_residual(s), error);
+    return xb_add_check(validation, "residual_over_reference", s->latest_residual / xb_reference_residual(s->answers),
+                        error);
 }
 
 /* The set must have made every iteration that it is credited with, and each must give the residual of the host's CG.

@@ -1,5 +1,6 @@
 #include "workloads/icon/fused_indices.h"
 
+#include "base/array.h"
 #include "base/integer.h"
 #include "workloads/icon/torus.h"
 #include "workloads/icon/variant.h"
@@ -93,14 +94,11 @@ xb_words xb_write_patches(const uint32_t *c2v, uint32_t cells, uint32_t room) {
     xb_words words = {.width = PATCH_WORDS(room)};
     size_t capacity = 0;
     for (uint32_t cell = 0; cell < cells; words.rows++) {
+        if (words.rows == capacity)
+            words.at = xb_grown(words.at, &capacity, words.width * sizeof *words.at);
         if (words.rows == capacity) {
-            capacity += capacity / 2 + 16;
-            uint32_t *grown = realloc(words.at, capacity * words.width * sizeof *grown);
-            if (!grown) {
-                free(words.at);
-                return (xb_words){0};
-            }
-            words.at = grown;
+            free(words.at);
+            return (xb_words){0};
         }
         cell = fill_patch(c2v, cell, cells, room, words.at + words.rows * words.width);
     }
