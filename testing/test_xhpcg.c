@@ -244,7 +244,10 @@ TEST(no_file_invites_an_upload) {
     cJSON_ReplaceItemInObject(xb_json_get(entry, "parameters"), "time", cJSON_CreateString("1800s"));
     cJSON_ReplaceItemInObject(xb_json_get(entry, "observables"), "timed_seconds", cJSON_CreateNumber(1801));
     xb_text report = {0};
-    xb_print_hpcg_report(record, &report);
+    xb_run_view run;
+    assert_ok(xb_view_run(record, &run, &last_error));
+    xb_print_hpcg_report(&run, &report);
+    xb_free_run_view(&run);
     assert_contains(report.data, "execution time (sec) is=1801.00\n");
     assert_contains(report.data, "Do not submit it");
     assert_lacks(report.data, "upload");

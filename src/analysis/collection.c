@@ -76,7 +76,9 @@ void xb_unload_result(xb_stored_result *result) {
 static xb_status load_for_showing(xb_stored_result *result, xb_error *error) {
     XB_TRY(xb_load_result(result, error));
     cJSON *entry;
+    xb_case_view *c = result->run.cases;
     cJSON_ArrayForEach (entry, xb_json_get(result->record, "cases")) {
+        c++->checks = NULL;
         cJSON_DeleteItemFromObjectCaseSensitive(entry, "checks");
         cJSON_DeleteItemFromObjectCaseSensitive(entry, "launch");
     }

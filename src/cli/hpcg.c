@@ -5,7 +5,6 @@
 #include "cli/run.h"
 #include "cli/xhpcg/arguments.h"
 #include "cli/xhpcg/files.h"
-#include "cli/xhpcg/report.h"
 #include "comm/ranks.h"
 #include "harness/benchmark.h"
 
@@ -72,11 +71,6 @@ static xb_status read_inputs(int count, char **arguments, xb_run_options *option
     return options->dry_run ? XB_OK : xb_check_hpcg_folder(error);
 }
 
-static xb_status show_result(const cJSON *record, xb_error *error) {
-    xb_print_hpcg_rating(cJSON_GetArrayItem(xb_json_get(record, "cases"), 0), stdout);
-    return xb_write_hpcg_files(record, error);
-}
-
 xb_status xb_hpcg_command(int count, char **arguments, xb_error *error) {
     for (int i = 0; i < count; i++) {
         if (strcmp(arguments[i], "--version") == 0)
@@ -86,5 +80,5 @@ xb_status xb_hpcg_command(int count, char **arguments, xb_error *error) {
             return XB_OK;
         }
     }
-    return xb_run_job(count, arguments, read_inputs, show_result, error);
+    return xb_run_job(count, arguments, read_inputs, xb_write_hpcg_files, error);
 }

@@ -83,8 +83,9 @@ static xb_status start_record(run *r, xb_error *error) {
     if (xb_json_check_size(r->size_bound, &excess) == XB_OK)
         return XB_OK;
     return XB_FAIL(error, XB_BAD_INPUT, "the result could reach %s: split the deck, or %s", excess.message,
-                   xb_json_is(r->record, "mode", "each") && ranks > 1 ? "start fewer ranks at a time"
-                                                                      : "lower rounds, samples or HPCG's time");
+                   xb_run_value(r->deck, XB_RUN_MODE)->number == XB_EACH && ranks > 1
+                       ? "start fewer ranks at a time"
+                       : "lower rounds, samples or HPCG's time");
 }
 
 static xb_status update_view(run *r, xb_error *error) {
@@ -197,7 +198,7 @@ static xb_status report(run *r, xb_status status, xb_error *error) {
     XB_TRY(update_view(r, error));
     XB_TRY(xb_print_tables(&r->view, stdout, error));
     XB_TRY(saved == XB_OK ? xb_json_check_memory(error) : XB_OK);
-    const xb_status written = r->extra_output && saved != XB_NO_RESOURCE ? r->extra_output(r->record, error) : XB_OK;
+    const xb_status written = r->extra_output && saved != XB_NO_RESOURCE ? r->extra_output(&r->view, error) : XB_OK;
     if (written != XB_OK) {
         fprintf(stderr, "xbench: %s\n", error->message);
         status = written;

@@ -2,12 +2,12 @@
 #ifndef XB_CLI_RUN_H
 #define XB_CLI_RUN_H
 
-#include "base/json.h"
 #include "cli/options.h"
+#include "result/view.h"
 
-typedef xb_status xb_extra_output(const cJSON *record, xb_error *error);
+typedef xb_status xb_extra_output(const xb_run_view *run, xb_error *error);
 
-/* `extra_output`, unless NULL, gets the finished record between the tables and the verdict. */
+/* `extra_output`, unless NULL, gets the finished run between the tables and the verdict. */
 xb_status xb_run_deck(xb_deck *deck, const xb_run_options *options, xb_extra_output *extra_output, xb_error *error);
 
 typedef xb_status xb_deck_reader(int count, char **arguments, xb_run_options *options, xb_deck *deck, xb_error *error);

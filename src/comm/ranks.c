@@ -118,17 +118,9 @@ void xb_broadcast(void *bytes, size_t count) {
         xb_mpi->broadcast(bytes, count, 0);
 }
 
-static void gather(const void *own, void *all, size_t bytes, bool on_node) {
+void xb_gather(const void *own, void *all, size_t bytes, bool on_node) {
     if (world.size > 1)
         xb_mpi->gather(own, all, bytes, on_node);
     else
         memcpy(all, own, bytes);
-}
-
-void xb_gather(const void *own, void *all, size_t bytes) {
-    gather(own, all, bytes, false);
-}
-
-void xb_gather_on_node(const void *own, void *all, size_t bytes) {
-    gather(own, all, bytes, true);
 }

@@ -74,7 +74,6 @@ unsigned xb_owner_of(uint64_t count, uint64_t item);
 
 /* These block, so they may follow only an agreement in the world. Rank 0 gives or gets; on a node, every rank gets. */
 void xb_broadcast(void *bytes, size_t count);
-void xb_gather(const void *own, void *all, size_t bytes);
-void xb_gather_on_node(const void *own, void *all, size_t bytes);
+void xb_gather(const void *own, void *all, size_t bytes, bool on_node);
 
 #endif

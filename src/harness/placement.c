@@ -36,7 +36,7 @@ static xb_status gather(const xb_placement *own, bool on_node, xb_placement **li
     const xb_status status = xb_agree_in_world(*list ? XB_OK : XB_OUT_OF_MEMORY(error), error);
     if (status != XB_OK || !*list)
         return status == XB_OK ? XB_FAILED : status;
-    (on_node ? xb_gather_on_node : xb_gather)(own, *list, sizeof *own);
+    xb_gather(own, *list, sizeof *own, on_node);
     return XB_OK;
 }
 

@@ -14,7 +14,7 @@ static xb_status gather_entries(const char *text, cJSON **entries, xb_error *err
     uint64_t *lengths = calloc(ranks, sizeof *lengths), longest = 0;
     xb_status status = xb_agree_in_world(lengths ? XB_OK : XB_OUT_OF_MEMORY(error), error);
     if (status == XB_OK && lengths) {
-        xb_gather(&(uint64_t){strlen(text) + 1}, lengths, sizeof *lengths);
+        xb_gather(&(uint64_t){strlen(text) + 1}, lengths, sizeof *lengths, false);
         for (size_t rank = 0; rank < ranks; rank++)
             longest = xb_max(longest, lengths[rank]);
         xb_broadcast(&longest, sizeof longest);
@@ -25,7 +25,7 @@ static xb_status gather_entries(const char *text, cJSON **entries, xb_error *err
     status = xb_agree_in_world(own ? XB_OK : XB_OUT_OF_MEMORY(error), error);
     if (status == XB_OK && own) {
         memcpy(own, text, strlen(text) + 1);
-        xb_gather(own, all, longest);
+        xb_gather(own, all, longest, false);
         *entries = xb_is_root() ? cJSON_CreateArray() : NULL;
         for (size_t rank = 0; *entries && rank < ranks; rank++)
             xb_json_add(*entries, NULL, cJSON_Parse(all + rank * longest));

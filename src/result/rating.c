@@ -92,7 +92,7 @@ static xb_status check_cases(const xb_run_view *run, const xb_device_view *devic
         if (c->figures.status != XB_CASE_VALID)
             return XB_FAIL(reason, XB_BAD_INPUT, "%s is %s on %s", c->benchmark, xb_status_names[c->figures.status],
                            c->backend);
-        if (rated->iterations && c->has_observables && c->iterations != rated->iterations)
+        if (rated->iterations && c->observables && c->iterations != rated->iterations)
             return XB_FAIL(reason, XB_BAD_INPUT, "%s ran %.0f of its %d iterations on %s", c->benchmark,
                            fmax(c->iterations, 0), rated->iterations, c->backend);
         if (!as_in_format_1)

@@ -79,7 +79,8 @@ xb_figures *xb_view_figures(const cJSON *list, size_t *count) {
 
 static void fill_case(const cJSON *entry, void *element) {
     const cJSON *observables = xb_json_get(entry, "observables"), *traffic = xb_json_get(entry, "communication"),
-                *energy = xb_json_get(entry, "energy"), *each = xb_json_get(entry, "each");
+                *energy = xb_json_get(entry, "energy"), *each = xb_json_get(entry, "each"),
+                *range = xb_json_get(traffic, "reduction_range");
     xb_case_view *c = element;
     *c = (xb_case_view){.benchmark = xb_json_text(entry, "benchmark"),
                         .label = xb_json_text(entry, "label"),
@@ -91,7 +92,8 @@ static void fill_case(const cJSON *entry, void *element) {
                         .samples = xb_json_get(xb_json_get(entry, "seconds"), "samples"),
                         .is_ceiling = is_true(entry, "ceiling"),
                         .has_energy = cJSON_IsObject(energy),
-                        .has_observables = observables != NULL,
+                        .observables = observables,
+                        .checks = xb_json_get(entry, "checks"),
                         .ranks = xb_json_number(entry, "ranks"),
                         .device_bytes = xb_json_number(entry, "device_bytes"),
                         .iterations =
@@ -101,6 +103,7 @@ static void fill_case(const cJSON *entry, void *element) {
                         .compute_seconds = xb_json_number(traffic, "compute_seconds"),
                         .exposed_seconds = xb_json_number(traffic, "exposed_seconds"),
                         .reduction_seconds = xb_json_number(traffic, "reduction_seconds"),
+                        .reduction_range = {xb_json_element(range, 0), xb_json_element(range, 1)},
                         .joules_per_run = xb_json_number(energy, "joules_per_run"),
                         .watts = xb_json_number(energy, "watts"),
                         .gbytes_per_joule = xb_json_number(energy, "gbytes_per_joule"),
@@ -190,6 +193,7 @@ xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
         .is_complete = is_true(record, "complete"),
         .is_submission = submission != NULL,
         .is_redacted = is_true(submission, "redacted"),
+        .threads = xb_json_number(system, "threads"),
         .planned_cases = xb_json_number(record, "planned_cases"),
         .slow_margin = margin[0] ? strtod(margin, NULL) / 100 : NAN,
         .rules = xb_known_rules[0]};

@@ -32,9 +32,10 @@ typedef struct {
     const xb_benchmark *definition;          /* NULL if this xbench does not know the benchmark */
     const cJSON *parameters, *input_digests; /* strings, by the names of the benchmark's keys */
     const cJSON *flag_names, *samples;       /* lists as stored, with any flags of a later xbench */
-    bool is_ceiling, has_energy, has_observables;
+    const cJSON *observables, *checks;       /* as stored, under the benchmark's own names */
+    bool is_ceiling, has_energy;
     double ranks, device_bytes, iterations, seconds_per_iteration;
-    double compute_seconds, exposed_seconds, reduction_seconds;
+    double compute_seconds, exposed_seconds, reduction_seconds, reduction_range[2];
     double joules_per_run, watts, gbytes_per_joule;
     const char *why_no_energy;
     xb_figures figures, *each;
@@ -78,7 +79,7 @@ typedef struct {
     bool is_per_rank; /* several ranks each ran the deck alone */
     int ranks, nodes; /* a single process lists no nodes */
     xb_rank_set sharing_gpus, sharing_cores;
-    double planned_cases, slow_margin; /* the margin is a fraction */
+    double threads, planned_cases, slow_margin; /* the margin is a fraction */
     int status_counts[XB_CASE_FAILED + 1];
     const xb_rules *rules; /* those of its ratings, or else those of new runs */
     xb_device_view *devices;

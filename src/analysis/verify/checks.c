@@ -1,12 +1,12 @@
 /* A stored case's checks. */
 #include "analysis/verify/parts.h"
 
-xb_status xb_verify_verdicts(const xb_field *entry, xb_error *error) {
+xb_status xb_verify_verdicts(const xb_field *entry, xb_case_status outcome, xb_error *error) {
     const xb_field checks = xb_member_of(entry, "checks"), status = xb_member_of(entry, "status");
-    const bool is_valid = xb_json_is(entry->value, "status", "valid");
+    const bool is_valid = outcome == XB_CASE_VALID;
     if (is_valid && !checks.value->child)
         return XB_DISAGREE(&status, error, "the case has no checks");
-    if (xb_json_is(entry->value, "status", "skipped") && checks.value->child)
+    if (outcome == XB_CASE_SKIPPED && checks.value->child)
         return XB_DISAGREE(&status, error, "the case has checks, so it ran");
     XB_FOR_ELEMENTS (check, &checks) {
         const xb_field passed = xb_member_of(&check, "passed");

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "comm/process_grid.h"
+#include "deck/ini.h"
 #include "result/parameters.h"
 
 #include <stdlib.h>
@@ -21,56 +22,45 @@ static void add_values(cJSON *list, char *text) {
     }
 }
 
-/* Gives an object with a member for each section, named by its heading, which may repeat. Each key has a list. */
-static cJSON *read_sections(char *text) {
-    cJSON *sections = cJSON_CreateObject(), *section = NULL;
-    while (text) {
-        char *line = strsep(&text, "\n"), *values = line;
-        if (line[0] == '[' && line[strlen(line) - 1] == ']') {
-            line[strlen(line) - 1] = '\0';
-            section = xb_json_add(sections, line + 1, cJSON_CreateObject());
-        } else if (line[0]) {
-            section = section ? section : xb_json_add(sections, "", cJSON_CreateObject());
-            strsep(&values, "=");
-            add_values(xb_json_add(section, xb_trim(line), cJSON_CreateArray()), values);
-        }
-    }
-    return sections;
+/* Fills an object with a member for each section, named by its heading, which may repeat. Each key has a list. */
+static xb_status read_line(void *sections, const xb_ini_line *line, xb_error *error) {
+    const cJSON *first = ((cJSON *)sections)->child;
+    cJSON *section = first && !line->heading
+                         ? first->prev /* the last */
+                         : xb_json_add(sections, line->heading ? line->heading : "", cJSON_CreateObject());
+    if (!line->heading)
+        add_values(xb_json_add(section, line->key ? line->key : line->text, cJSON_CreateArray()), line->value);
+    return xb_json_check_memory(error);
 }
 
 static bool is_only(const cJSON *values, const char *text) {
     return cJSON_GetArraySize(values) == 1 && strcmp(values->child->valuestring, text) == 0;
 }
 
-static xb_status check_run(const xb_field *root, const cJSON *run, xb_error *error) {
-    const xb_field deck = xb_member_of(root, "deck");
-    const cJSON *setting, *device, *backends = xb_json_get(run, "backend"),
-                                   *backend = backends ? backends->child : NULL;
-    cJSON_ArrayForEach (setting, xb_json_get(root->value, "settings")) {
-        if (!is_only(xb_json_get(run, setting->string), setting->valuestring))
-            return XB_DISAGREE(&deck, error, "the settings have %.40s = %.40s", setting->string, setting->valuestring);
+static xb_status check_run(const xb_field *deck, const xb_run_view *run, const cJSON *keys, xb_error *error) {
+    const cJSON *setting, *backend = cJSON_GetArrayItem(xb_json_get(keys, "backend"), 0);
+    cJSON_ArrayForEach (setting, run->settings) {
+        if (!is_only(xb_json_get(keys, setting->string), setting->valuestring))
+            return XB_DISAGREE(deck, error, "the settings have %.40s = %.40s", setting->string, setting->valuestring);
     }
-    cJSON_ArrayForEach (setting, run) {
-        if (xb_json_get(run, setting->string) != setting)
-            return XB_DISAGREE(&deck, error, "its [run] has %.40s twice", setting->string);
+    cJSON_ArrayForEach (setting, keys) {
+        if (xb_json_get(keys, setting->string) != setting)
+            return XB_DISAGREE(deck, error, "its [run] has %.40s twice", setting->string);
         const bool is_setting = strcmp(setting->string, "backend") != 0 && strcmp(setting->string, "device") != 0;
-        if (is_setting && xb_json_get(root->value, "settings") &&
-            !xb_json_get(xb_json_get(root->value, "settings"), setting->string))
-            return XB_DISAGREE(&deck, error, "the settings lack %.40s", setting->string);
+        if (is_setting && run->settings && !xb_json_get(run->settings, setting->string))
+            return XB_DISAGREE(deck, error, "the settings lack %.40s", setting->string);
     }
-    if (xb_json_get(root->value, "mode") && !is_only(xb_json_get(run, "mode"), xb_json_text(root->value, "mode")))
-        return XB_DISAGREE(&deck, error, "the mode is %.40s", xb_json_text(root->value, "mode"));
-    cJSON_ArrayForEach (device, xb_json_get(xb_json_get(root->value, "system"), "devices")) {
-        if (!backend || !xb_json_is(device, "backend", backend->valuestring))
-            return XB_DISAGREE(&deck, error, "the run was on %.40s", xb_json_text(device, "backend"));
-        backend = backend->next;
-    }
-    return backend ? XB_DISAGREE(&deck, error, "the run was not on %.40s", backend->valuestring) : XB_OK;
+    if (run->mode[0] && !is_only(xb_json_get(keys, "mode"), run->mode))
+        return XB_DISAGREE(deck, error, "the mode is %.40s", run->mode);
+    for (size_t d = 0; d < run->device_count; d++, backend = backend->next)
+        if (!backend || strcmp(run->devices[d].backend, backend->valuestring) != 0)
+            return XB_DISAGREE(deck, error, "the run was on %.40s", run->devices[d].backend);
+    return backend ? XB_DISAGREE(deck, error, "the run was not on %.40s", backend->valuestring) : XB_OK;
 }
 
-static bool reads_file(const xb_field *entry) {
+static bool reads_file(const cJSON *parameters) {
     const cJSON *parameter;
-    cJSON_ArrayForEach (parameter, xb_json_get(entry->value, "parameters")) {
+    cJSON_ArrayForEach (parameter, parameters) {
         if (parameter->valuestring[0] == '/')
             return true;
     }
@@ -78,31 +68,30 @@ static bool reads_file(const xb_field *entry) {
 }
 
 /* Bytes and shares of memory follow from the device. A file may set extents and orderings, but no tolerance. */
-static bool depends_on_machine(const xb_field *entry, const xb_key *key, const char *asked) {
-    return strchr(asked, '%') || (strcmp(asked, "auto") == 0 &&
-                                  (key->parse == xb_parse_bytes || (key->parse != xb_parse_real && reads_file(entry))));
+static bool depends_on_machine(const cJSON *parameters, const xb_key *key, const char *asked) {
+    return strchr(asked, '%') ||
+           (strcmp(asked, "auto") == 0 &&
+            (key->parse == xb_parse_bytes || (key->parse != xb_parse_real && reads_file(parameters))));
 }
 
 /* Whether planning can have made the case's value out of the deck's. Where that depends on the device or on a file, it
    is enough that planning replaces it. */
-static bool is_planned_from(const xb_field *entry, const char *name, const char *asked) {
+static bool is_planned_from(const xb_field *entry, const cJSON *parameters, const char *name, const char *asked) {
     const bool is_open = strcmp(asked, "auto") == 0 || strchr(asked, '%');
     xb_stored_job stored;
     xb_job *job = &stored.job;
-    if (xb_read_stored_job(entry, &stored, &(xb_error){""}) != XB_OK || !job->benchmark)
-        return is_open;
-    const xb_key *key = xb_find_key(job->benchmark, name);
+    const bool is_read = xb_read_stored_job(entry, &stored, &(xb_error){""}) == XB_OK;
+    const xb_key *key = is_read ? xb_find_key(job->benchmark, name) : NULL;
     if (!key)
         return is_open;
-    const cJSON *parameters = xb_json_get(entry->value, "parameters");
     if (key->parse == xb_parse_process_grid)
         return strcmp(asked, "auto") == 0 || !xb_parameter_applied(job->benchmark, parameters, name);
     xb_value *value = &job->parameters[key - job->benchmark->keys];
     if (key->names_files || xb_parse_stored_value(*key, asked, value, &(xb_error){""}) != XB_OK)
         return false;
     xb_find_needs(job);
-    return depends_on_machine(entry, key, asked) ? strcmp(value->text, asked) != 0
-                                                 : xb_json_is(parameters, name, value->text);
+    return depends_on_machine(parameters, key, asked) ? strcmp(value->text, asked) != 0
+                                                      : xb_json_is(parameters, name, value->text);
 }
 
 /* One case of a section: a value from each list. */
@@ -146,38 +135,35 @@ static bool has_label(const char *heading, const char *label) {
            (strlen(own) == strlen(label) + 2 && strchr("\"'", own[0]) && strncmp(own + 1, label, strlen(label)) == 0);
 }
 
-typedef struct {
-    xb_field deck, cases;
-    const cJSON *devices;
-    bool is_redacted; /* then the deck and a case may have one label redacted differently */
-} deck_walk;
-
-static xb_status check_entry(const deck_walk *w, const xb_field *entry, const deck_case *c, xb_error *error) {
-    const cJSON *parameters = xb_json_get(entry->value, "parameters");
-    if (!has_name(c->section->string, xb_json_text(entry->value, "benchmark")) ||
-        (!w->is_redacted && !has_label(c->section->string, xb_json_text(entry->value, "label"))) ||
+/* In a redacted result, the deck and a case may have one label redacted differently. */
+static xb_status check_entry(const xb_field *deck, const xb_run_view *run, const xb_field *entry, const deck_case *c,
+                             xb_error *error) {
+    const xb_case_view *stored = &run->cases[entry->index];
+    const cJSON *parameters = stored->parameters;
+    if (!has_name(c->section->string, stored->benchmark) ||
+        (!run->is_redacted && !has_label(c->section->string, stored->label)) ||
         (int)c->count != cJSON_GetArraySize(parameters))
-        return XB_DISAGREE(&w->deck, error, "cases[%zu] is no case of its section [%.200s]", entry->index,
+        return XB_DISAGREE(deck, error, "cases[%zu] is no case of its section [%.200s]", entry->index,
                            c->section->string);
     for (size_t key = 0; key < c->count; key++) {
         const char *asked = c->values[key]->valuestring;
         if (!xb_json_get(parameters, c->keys[key]) ||
-            !(xb_json_is(parameters, c->keys[key], asked) || is_planned_from(entry, c->keys[key], asked)))
-            return XB_DISAGREE(&w->deck, error, "cases[%zu] has %.40s = %.200s, and not %.200s", entry->index,
-                               c->keys[key], xb_json_text(parameters, c->keys[key]), asked);
+            !(xb_json_is(parameters, c->keys[key], asked) || is_planned_from(entry, parameters, c->keys[key], asked)))
+            return XB_DISAGREE(deck, error, "cases[%zu] has %.40s = %.200s, and not %.200s", entry->index, c->keys[key],
+                               xb_json_text(parameters, c->keys[key]), asked);
     }
     return XB_OK;
 }
 
 /* Steps over the case's entries, one for each backend. A run that was stopped lacks some. */
-static xb_status check_entries(const deck_walk *w, xb_field *entry, const deck_case *c, bool is_ceiling,
-                               xb_error *error) {
-    for (const cJSON *device = w->devices->child; device && entry->value; device = device->next) {
-        if (!xb_json_is(entry->value, "backend", xb_json_text(device, "backend")))
+static xb_status check_entries(const xb_field *deck, const xb_run_view *run, xb_field *entry, const deck_case *c,
+                               bool is_ceiling, xb_error *error) {
+    for (size_t d = 0; d < run->device_count && entry->value; d++) {
+        if (strcmp(run->cases[entry->index].backend, run->devices[d].backend) != 0)
             continue;
-        if (cJSON_IsTrue(xb_json_get(entry->value, "ceiling")) != is_ceiling)
-            return XB_DISAGREE(&w->deck, error, "cases[%zu] is %sthe ceiling", entry->index, is_ceiling ? "not " : "");
-        XB_TRY(check_entry(w, entry, c, error));
+        if (run->cases[entry->index].is_ceiling != is_ceiling)
+            return XB_DISAGREE(deck, error, "cases[%zu] is %sthe ceiling", entry->index, is_ceiling ? "not " : "");
+        XB_TRY(check_entry(deck, run, entry, c, error));
         entry->value = entry->value->next, entry->index++;
     }
     return XB_OK;
@@ -212,40 +198,42 @@ static xb_status find_ceiling(cJSON *sections, deck_case *ceiling, xb_error *err
     return XB_OK;
 }
 
-static xb_status check_sections(const xb_field *root, cJSON *sections, xb_error *error) {
-    const deck_walk w = {xb_member_of(root, "deck"), xb_member_of(root, "cases"),
-                         xb_json_get(xb_json_get(root->value, "system"), "devices"),
-                         cJSON_IsTrue(xb_json_get(xb_json_get(root->value, "submission"), "redacted"))};
-    const cJSON *run = sections->child;
-    if (!run || strcmp(run->string, "run") != 0)
-        return XB_DISAGREE(&w.deck, error, "a result's deck begins with [run]");
-    XB_TRY(check_run(root, run, error));
-    xb_field entry = xb_first_in(&w.cases);
+static xb_status check_sections(const xb_field *root, const xb_run_view *run, char *text, cJSON *sections,
+                                xb_error *error) {
+    const xb_field deck = xb_member_of(root, "deck"), cases = xb_member_of(root, "cases");
+    xb_error cause;
+    const xb_status status = xb_read_ini("the deck", text, read_line, sections, &cause);
+    if (status != XB_OK)
+        return status == XB_BAD_INPUT ? XB_DISAGREE(&deck, error, "%.500s", cause.message) : XB_OUT_OF_MEMORY(error);
+    const cJSON *first = sections->child;
+    if (!first || strcmp(first->string, "run") != 0)
+        return XB_DISAGREE(&deck, error, "a result's deck begins with [run]");
+    XB_TRY(check_run(&deck, run, first, error));
+    xb_field entry = xb_first_in(&cases);
     deck_case c, ceiling = {0};
-    if (is_only(xb_json_get(run, "ceiling"), "on")) {
+    if (is_only(xb_json_get(first, "ceiling"), "on")) {
         XB_TRY(find_ceiling(sections, &ceiling, error));
-        XB_TRY(check_entries(&w, &entry, &ceiling, true, error));
+        XB_TRY(check_entries(&deck, run, &entry, &ceiling, true, error));
     }
     double count = 0;
-    for (const cJSON *section = run->next; section; section = section->next) {
+    for (const cJSON *section = first->next; section; section = section->next) {
         if (!start_section(&c, section))
-            return XB_DISAGREE(&w.deck, error, "xbench does not write a section like its [%.200s]", section->string);
+            return XB_DISAGREE(&deck, error, "xbench does not write a section like its [%.200s]", section->string);
         do {
             if (c.section != ceiling.section || memcmp(c.values, ceiling.values, sizeof c.values) != 0)
-                XB_TRY(check_entries(&w, &entry, &c, false, error));
+                XB_TRY(check_entries(&deck, run, &entry, &c, false, error));
         } while (++count <= XB_MAX_CASES + 1 && next_case(&c));
     }
     if (entry.value)
-        return XB_DISAGREE(&w.deck, error, "it does not ask for cases[%zu]", entry.index);
-    return xb_expect(root, "planned_cases", count * cJSON_GetArraySize(w.devices), "the deck gives", error);
+        return XB_DISAGREE(&deck, error, "it does not ask for cases[%zu]", entry.index);
+    return xb_expect(root, "planned_cases", count * (double)run->device_count, "the deck gives", error);
 }
 
-xb_status xb_verify_deck(const xb_field *record, xb_error *error) {
-    char *text = strdup(xb_json_text(record->value, "deck"));
-    cJSON *sections = text ? read_sections(text) : NULL;
-    xb_status status = sections ? xb_json_check_memory(error) : XB_OUT_OF_MEMORY(error);
-    if (status == XB_OK)
-        status = check_sections(record, sections, error);
+xb_status xb_verify_deck(const xb_field *record, const xb_run_view *run, xb_error *error) {
+    char *text = strdup(run->deck);
+    cJSON *sections = cJSON_CreateObject();
+    const xb_status status =
+        text && sections ? check_sections(record, run, text, sections, error) : XB_OUT_OF_MEMORY(error);
     cJSON_Delete(sections);
     free(text);
     return status;

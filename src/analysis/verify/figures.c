@@ -81,27 +81,24 @@ static xb_status check_energy(const xb_field *figures, double bytes, xb_error *e
     return xb_expect(&energy, "gbytes_per_joule", bytes * runs / joules / 1e9, basis, error);
 }
 
-xb_status xb_verify_rates(const xb_field *figures, const cJSON *ceiling, xb_error *error) {
-    const bool is_valid = xb_json_is(figures->value, "status", "valid");
+xb_status xb_verify_rates(const xb_field *field, const xb_figures *figures, const xb_figures *ceiling,
+                          xb_error *error) {
+    const bool is_valid = figures->status == XB_CASE_VALID;
     const char *basis = is_valid ? "the work and the median give" : "a case that is not valid has";
-    const cJSON *work = xb_json_get(figures->value, "work");
     if (!is_valid)
-        XB_TRY(xb_expect(figures, "seconds", NAN, basis, error));
-    const double median = xb_json_number(xb_json_get(figures->value, "seconds"), "median"),
-                 bytes = xb_json_number(work, "bytes");
-    if (work || !is_valid) {
-        XB_TRY(xb_expect(figures, "gflops", xb_json_number(work, "flops") / median / 1e9, basis, error));
-        XB_TRY(xb_expect(figures, "gbytes_per_second", bytes / median / 1e9, basis, error));
+        XB_TRY(xb_expect(field, "seconds", NAN, basis, error));
+    const double median = figures->seconds.median, gbytes = figures->gbytes_per_second;
+    if (!isnan(figures->flops) || !is_valid) {
+        XB_TRY(xb_expect(field, "gflops", figures->flops / median / 1e9, basis, error));
+        XB_TRY(xb_expect(field, "gbytes_per_second", figures->bytes / median / 1e9, basis, error));
     }
-    if (!xb_json_get(figures->value, "rank"))
-        XB_TRY(xb_expect(figures, "conventional_gbytes_per_second",
-                         xb_json_number(work, "conventional_bytes") / median / 1e9, basis, error));
-    const double gbytes = xb_json_number(figures->value, "gbytes_per_second");
-    const bool has_share = gbytes > 0 && !xb_json_lists(xb_json_get(ceiling, "flags"), "cache-resident");
-    XB_TRY(xb_expect(figures, "fraction_of_triad",
-                     has_share ? gbytes / xb_json_number(ceiling, "gbytes_per_second") : NAN, "the ceiling gives",
-                     error));
-    XB_TRY(xb_verify_flag(figures, "throttled", cJSON_GetArraySize(xb_json_get(figures->value, "throttle_reasons")) > 0,
+    if (isnan(figures->rank))
+        XB_TRY(xb_expect(field, "conventional_gbytes_per_second", figures->conventional_bytes / median / 1e9, basis,
+                         error));
+    const bool has_share = gbytes > 0 && ceiling && !(ceiling->flags & XB_CACHE_RESIDENT);
+    XB_TRY(xb_expect(field, "fraction_of_triad", has_share ? gbytes / ceiling->gbytes_per_second : NAN,
+                     "the ceiling gives", error));
+    XB_TRY(xb_verify_flag(field, "throttled", cJSON_GetArraySize(xb_json_get(field->value, "throttle_reasons")) > 0,
                           "throttle_reasons", error));
-    return check_energy(figures, is_valid ? bytes : NAN, error);
+    return check_energy(field, is_valid ? figures->bytes : NAN, error);
 }

@@ -15,10 +15,8 @@ xb_status xb_read_stored_job(const xb_field *entry, xb_stored_job *stored, xb_er
     xb_job *job = &stored->job;
     *stored = (xb_stored_job){.device.info = *xb_stand_in_for("gpu"), .job.device = &stored->device};
     job->ranks = (unsigned)xb_json_number(entry->value, "ranks");
-    if (xb_find_benchmark(xb_json_text(entry->value, "benchmark"), &job->benchmark, error) != XB_OK) {
-        job->benchmark = NULL;
+    if (xb_find_benchmark(xb_json_text(entry->value, "benchmark"), &job->benchmark, error) != XB_OK)
         return XB_OK;
-    }
     int known = 0;
     bool needs_file = false;
     for (size_t i = 0; job->benchmark->keys[i].name; i++) {

@@ -21,10 +21,10 @@ xb_status xb_read_stored_job(const xb_field *entry, xb_stored_job *stored, xb_er
 xb_status xb_parse_stored_value(xb_key key, const char *text, xb_value *value, xb_error *error);
 
 /* That each check's verdict follows from its value and limit, and the case's status from the verdicts. */
-xb_status xb_verify_verdicts(const xb_field *entry, xb_error *error);
+xb_status xb_verify_verdicts(const xb_field *entry, xb_case_status outcome, xb_error *error);
 
 /* That the deck asks for these cases, in this order, with these settings and on these backends. */
-xb_status xb_verify_deck(const xb_field *record, xb_error *error);
+xb_status xb_verify_deck(const xb_field *record, const xb_run_view *run, xb_error *error);
 
 /* For a valid case: that it has the checks and limits that its format requires, that its statistics follow from its
    samples, and that its work follows from its parameters. */
@@ -33,9 +33,10 @@ xb_status xb_verify_statistics(const xb_field *entry, const cJSON *settings, xb_
 xb_status xb_verify_work(const xb_field *entry, xb_job *job, xb_run_seconds seconds, xb_error *error);
 
 /* That the rates of a case or a rank follow from its work and times. `ceiling` is its triad's figures, or NULL. */
-xb_status xb_verify_rates(const xb_field *figures, const cJSON *ceiling, xb_error *error);
+xb_status xb_verify_rates(const xb_field *field, const xb_figures *figures, const xb_figures *ceiling, xb_error *error);
 
 /* With mode = each: the figures of all ranks, and the rates of the entry, which are one rank's. */
-xb_status xb_verify_per_rank(const xb_field *entry, const cJSON *ceiling, const xb_run_view *run, xb_error *error);
+xb_status xb_verify_per_rank(const xb_field *entry, const xb_case_view *ceiling, const xb_run_view *run,
+                             xb_error *error);
 
 #endif

@@ -2,11 +2,11 @@
 
 #include "result/slow_ranks.h"
 
-xb_status xb_verify_per_rank(const xb_field *entry, const cJSON *ceiling, const xb_run_view *run, xb_error *error) {
+xb_status xb_verify_per_rank(const xb_field *entry, const xb_case_view *ceiling, const xb_run_view *run,
+                             xb_error *error) {
     const xb_field each = xb_member_of(entry, "each");
     const xb_case_view *c = &run->cases[entry->index];
     const double margin = run->slow_margin;
-    const cJSON *own_ceiling = cJSON_GetArrayItem(xb_json_get(ceiling, "each"), 0);
     xb_rank_test test;
     XB_TRY(xb_make_rank_test(c->each, c->each_count, margin, &test, error));
     if (run->format_version == 1) /* which did not look at the quartiles */
@@ -16,9 +16,10 @@ xb_status xb_verify_per_rank(const xb_field *entry, const cJSON *ceiling, const 
     xb_error about_entry = *error;
     XB_FOR_ELEMENTS (rank, &each) {
         const xb_figures *own = &c->each[rank.index];
+        const xb_figures *own_ceiling = ceiling && rank.index < ceiling->each_count ? &ceiling->each[rank.index] : NULL;
         const double speed = xb_speed_of_rank(own);
         XB_TRY(xb_expect(&rank, "rank", (double)rank.index, "its place in the list gives", error));
-        XB_TRY(xb_verify_rates(&rank, own_ceiling, error));
+        XB_TRY(xb_verify_rates(&rank, own, own_ceiling, error));
         XB_TRY(xb_expect(&rank, "fraction_of_median", speed / test.pace.median, "the ranks' rates give", error));
         const xb_field slow = xb_member_of(&rank, "slow");
         if (!isnan(margin) && own->is_slow != xb_is_slow_rank(own, &test))
@@ -26,8 +27,7 @@ xb_status xb_verify_per_rank(const xb_field *entry, const cJSON *ceiling, const 
         const bool may_be_shown = c->figures.status != XB_CASE_VALID ||
                                   (speed == test.pace.median && own->seconds.median == c->figures.seconds.median);
         if (may_be_shown && shown != XB_OK)
-            shown = xb_verify_rates(entry, own_ceiling, &about_entry);
-        own_ceiling = own_ceiling ? own_ceiling->next : NULL;
+            shown = xb_verify_rates(entry, &c->figures, own_ceiling, &about_entry);
     }
     *error = about_entry;
     if (shown != XB_OK || run->format_version == 1)

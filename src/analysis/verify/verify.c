@@ -7,7 +7,7 @@
 
 typedef struct {
     const xb_run_view *run;
-    const cJSON *ceilings[XB_MAX_RESULT_DEVICES];
+    const xb_case_view *ceilings[XB_MAX_RESULT_DEVICES];
     size_t trusted_cases;
 } verification;
 
@@ -30,10 +30,10 @@ static xb_status check_ranks(const xb_run_view *run, const xb_field *entry, xb_e
     return xb_expect(entry, "ranks", run->is_per_rank ? 1 : run->ranks, "system.ranks and the mode give", error);
 }
 
-static xb_status check_input_digests(const xb_field *entry, xb_error *error) {
+static xb_status check_input_digests(const xb_field *entry, const xb_case_view *c, xb_error *error) {
     const xb_field digests = xb_member_of(entry, "input_sha256");
     const cJSON *parameter;
-    cJSON_ArrayForEach (parameter, xb_json_get(entry->value, "parameters")) {
+    cJSON_ArrayForEach (parameter, c->parameters) {
         const xb_field digest = xb_member_of(&digests, parameter->string);
         if (parameter->valuestring[0] == '/' && !digest.value)
             return XB_DISAGREE(&digest, error, "the case reads a file");
@@ -64,16 +64,16 @@ static xb_status check_case(verification *v, const xb_field *entry, xb_error *er
     const xb_case_view *c = &v->run->cases[entry->index];
     const xb_device_view *device = xb_find_device(v->run, c->backend);
     XB_TRY(check_device(entry, c, device, error));
-    XB_TRY(xb_verify_verdicts(entry, error));
+    XB_TRY(xb_verify_verdicts(entry, c->figures.status, error));
     XB_TRY(check_ranks(v->run, entry, error));
     if (v->run->format_version >= 2)
-        XB_TRY(check_input_digests(entry, error));
-    const cJSON **ceiling = &v->ceilings[device - v->run->devices];
-    *ceiling = !*ceiling && c->is_ceiling ? entry->value : *ceiling;
+        XB_TRY(check_input_digests(entry, c, error));
+    const xb_case_view **ceiling = &v->ceilings[device - v->run->devices];
+    *ceiling = !*ceiling && c->is_ceiling ? c : *ceiling;
     if (c->figures.status == XB_CASE_VALID)
         XB_TRY(check_valid_case(v, entry, error));
     return c->each_count > 0 ? xb_verify_per_rank(entry, *ceiling, v->run, error)
-                             : xb_verify_rates(entry, *ceiling, error);
+                             : xb_verify_rates(entry, &c->figures, *ceiling ? &(*ceiling)->figures : NULL, error);
 }
 
 static xb_status check_devices(const xb_field *root, xb_error *error) {
@@ -86,16 +86,14 @@ static xb_status check_devices(const xb_field *root, xb_error *error) {
     return XB_OK;
 }
 
-static xb_status check_completeness(const xb_field *root, const xb_field *cases, xb_error *error) {
+static xb_status check_completeness(const xb_field *root, const xb_run_view *run, xb_error *error) {
     const xb_field complete = xb_member_of(root, "complete");
-    if (!cJSON_IsTrue(complete.value))
+    if (!run->is_complete)
         return XB_OK;
-    XB_FOR_ELEMENTS (entry, cases) {
-        if (xb_json_is(entry.value, "status", "failed"))
-            return XB_DISAGREE(&complete, error, "cases[%zu] could not run", entry.index);
-    }
-    return xb_expect(root, "planned_cases", cJSON_GetArraySize(cases->value), "the cases of this complete run number",
-                     error);
+    for (size_t i = 0; i < run->case_count; i++)
+        if (run->cases[i].figures.status == XB_CASE_FAILED)
+            return XB_DISAGREE(&complete, error, "cases[%zu] could not run", i);
+    return xb_expect(root, "planned_cases", (double)run->case_count, "the cases of this complete run number", error);
 }
 
 /* Deletes the expected list. */
@@ -138,11 +136,11 @@ xb_status xb_verify_result(const cJSON *record, xb_run_view *run, size_t *truste
         XB_TRY(check_case(&v, &entry, error));
     }
     *trusted_cases = v.trusted_cases;
-    XB_TRY(check_completeness(&root, &cases, error));
+    XB_TRY(check_completeness(&root, run, error));
     XB_TRY(check_list(&root, "slow_ranks", xb_list_slow_ranks(run), "the cases give", error));
     XB_TRY(check_ratings(&root, run, error));
     run->is_rated = run->is_rated && xb_check_ratable(run, &(xb_error){""}) == XB_OK;
-    XB_TRY(xb_verify_deck(&root, error));
+    XB_TRY(xb_verify_deck(&root, run, error));
     xb_digest digest;
     XB_TRY(xb_json_digest(record, &digest, error));
     return xb_json_is(record, "sha256", digest.hex)

@@ -40,9 +40,9 @@ static xb_status write_new_file(bool is_log, time_t when, const char *text, xb_s
     return XB_FAILED;
 }
 
-static xb_status write_view(const cJSON *record, bool is_log, time_t when, xb_string *name, xb_error *error) {
+static xb_status write_view(const xb_run_view *run, bool is_log, time_t when, xb_string *name, xb_error *error) {
     xb_text view = {0};
-    (is_log ? xb_print_hpcg_log : xb_print_hpcg_report)(record, &view);
+    (is_log ? xb_print_hpcg_log : xb_print_hpcg_report)(run, &view);
     char *text;
     XB_TRY(xb_text_finish(&view, &text, error));
     const xb_status status = write_new_file(is_log, when, text, name, error);
@@ -50,15 +50,16 @@ static xb_status write_view(const cJSON *record, bool is_log, time_t when, xb_st
     return status;
 }
 
-xb_status xb_write_hpcg_files(const cJSON *record, xb_error *error) {
-    const char *status = xb_json_text(cJSON_GetArrayItem(xb_json_get(record, "cases"), 0), "status");
-    if (strcmp(status, "valid") != 0 && strcmp(status, "invalid") != 0)
+xb_status xb_write_hpcg_files(const xb_run_view *run, xb_error *error) {
+    const xb_case_status status = run->case_count ? run->cases->figures.status : XB_CASE_PENDING;
+    if (status != XB_CASE_VALID && status != XB_CASE_INVALID)
         return XB_OK;
+    xb_print_hpcg_rating(&run->cases->figures, stdout);
     struct tm utc = {0};
-    const bool has_start = strptime(xb_json_text(record, "started"), "%Y-%m-%dT%H:%M:%SZ", &utc) != NULL;
+    const bool has_start = strptime(run->started, "%Y-%m-%dT%H:%M:%SZ", &utc) != NULL;
     xb_string report, log;
-    XB_TRY(write_view(record, false, time(NULL), &report, error));
-    XB_TRY(write_view(record, true, has_start ? timegm(&utc) : time(NULL), &log, error));
+    XB_TRY(write_view(run, false, time(NULL), &report, error));
+    XB_TRY(write_view(run, true, has_start ? timegm(&utc) : time(NULL), &log, error));
     printf("HPCG's files are %s and %s; this is not an official HPCG result\n", report.text, log.text);
     return XB_OK;
 }

@@ -2,11 +2,11 @@
 #ifndef XB_CLI_XHPCG_FILES_H
 #define XB_CLI_XHPCG_FILES_H
 
-#include "base/json.h"
+#include "result/view.h"
 
 xb_status xb_check_hpcg_folder(xb_error *error);
 
-/* Writes them, if the case ran to a verdict, and names them on stdout. */
-xb_status xb_write_hpcg_files(const cJSON *record, xb_error *error);
+/* If the case ran to a verdict: writes the files, and prints its rating and their names on stdout. */
+xb_status xb_write_hpcg_files(const xb_run_view *run, xb_error *error);
 
 #endif

@@ -13,7 +13,7 @@ enum { OFFICIAL_SECONDS = 1800 };
 typedef struct {
     xb_text *text;
     char path[160]; /* of the current section, with its "::" */
-    const cJSON *entry, *observables;
+    const xb_case_view *c;
     xb_box box;
     uint64_t sets, iterations;
     double seconds;
@@ -21,17 +21,17 @@ typedef struct {
 
 /* What an invalid run did not get to measure is 0. */
 static double observed(const report *r, const char *name) {
-    const double value = xb_json_number(r->observables, name);
+    const double value = xb_json_number(r->c->observables, name);
     return isnan(value) ? 0 : value;
 }
 
 static double listed(const report *r, const char *name, int index) {
-    return xb_json_element(xb_json_get(r->observables, name), index);
+    return xb_json_element(xb_json_get(r->c->observables, name), index);
 }
 
 static double check_value(const report *r, const char *name) {
     const cJSON *check;
-    cJSON_ArrayForEach (check, xb_json_get(r->entry, "checks")) {
+    cJSON_ArrayForEach (check, r->c->checks) {
         if (strncmp(xb_json_text(check, "name"), name, strlen(name)) == 0)
             return xb_json_number(check, "value");
     }
@@ -67,7 +67,7 @@ static void put_giga_rate(const report *r, const char *key, double per_set, doub
 static void put_result(const report *r, const char *word) {
     int found = 0, passed = 0;
     const cJSON *check;
-    cJSON_ArrayForEach (check, xb_json_get(r->entry, "checks")) {
+    cJSON_ArrayForEach (check, r->c->checks) {
         const bool matches = strstr(xb_json_text(check, "name"), word) != NULL;
         found += matches;
         passed += matches && cJSON_IsTrue(xb_json_get(check, "passed"));
@@ -87,11 +87,11 @@ static report subsection(const report *r, const char *name) {
     return inner;
 }
 
-static void print_geometry(report *r, const cJSON *record) {
+static void print_geometry(report *r, const xb_run_view *run) {
     const xb_box whole = xb_whole_box(r->box);
     section(r, "Machine Summary");
     put_count(r, "Distributed Processes", xb_box_points(whole) / xb_box_points(r->box));
-    put_real(r, "Threads per processes", xb_json_number(xb_json_get(record, "system"), "threads"));
+    put_real(r, "Threads per processes", run->threads);
     section(r, "Global Problem Dimensions");
     put_count(r, "Global nx", (uint64_t)whole.nx);
     put_count(r, "Global ny", (uint64_t)whole.ny);
@@ -209,7 +209,7 @@ static void print_performance(report *r) {
         put_giga_rate(r, raw_names[phase], (double)set.flops[phase], observed(r, xb_hpcg_phase_observables[phase]));
     put_giga_rate(r, "Raw Total", flops, r->seconds);
     put_giga_rate(r, converged, flops, charged_seconds(r, 0));
-    put_real(r, charged, observed(r, "rating_gflops"));
+    put_real(r, charged, fmax(r->c->figures.merit, 0));
     section(r, "User Optimization Overheads");
     put_real(r, "Optimization phase time (sec)", optimize);
     put_real(r, "Optimization phase time vs reference SpMV+MG time",
@@ -217,27 +217,25 @@ static void print_performance(report *r) {
 }
 
 static void print_reductions(report *r) {
-    const cJSON *communication = xb_json_get(r->entry, "communication");
-    const cJSON *range = xb_json_get(communication, "reduction_range");
-    if (!communication)
+    if (isnan(r->c->reduction_seconds))
         return;
     section(r, "DDOT Timing Variations");
-    put_real(r, "Min DDOT MPI_Allreduce time", (double)r->sets * xb_json_element(range, 0));
-    put_real(r, "Max DDOT MPI_Allreduce time", (double)r->sets * xb_json_element(range, 1));
-    put_real(r, "Avg DDOT MPI_Allreduce time", (double)r->sets * xb_json_number(communication, "reduction_seconds"));
+    put_real(r, "Min DDOT MPI_Allreduce time", (double)r->sets * r->c->reduction_range[0]);
+    put_real(r, "Max DDOT MPI_Allreduce time", (double)r->sets * r->c->reduction_range[1]);
+    put_real(r, "Avg DDOT MPI_Allreduce time", (double)r->sets * r->c->reduction_seconds);
 }
 
 /* HPCG writes the four lines on kernels only for those left unoptimised, but Ramble needs them always. */
 static void print_rating(const report *r) {
     static const char *const kernels[] = {"ComputeDotProduct", "ComputeSPMV", "ComputeMG", "ComputeWAXPBY"};
     const double flops = (double)xb_hpcg_count_set(r->box, r->iterations).total_flops * (double)r->sets;
-    put_decimal(r, RATING_KEY, observed(r, "rating_gflops"));
+    put_decimal(r, RATING_KEY, r->c->figures.merit);
     put_decimal(r, "HPCG 2.4 rating for historical reasons is",
                 flops / charged_seconds(r, observed(r, "optimize_seconds")) / 1e9);
     for (size_t i = 0; i < XB_COUNT(kernels); i++)
         xb_text_printf(r->text, "%sReference version of %s used=No, xbench's own kernel ran\n", r->path, kernels[i]);
     put_decimal(r, "Results are valid but execution time (sec) is", r->seconds);
-    if (xb_json_is(xb_json_get(r->entry, "parameters"), "time", "0s"))
+    if (xb_json_is(r->c->parameters, "time", "0s"))
         put_text(r, "You have selected the QuickPath option", "One set was timed");
     else if (r->seconds < OFFICIAL_SECONDS)
         put_count(r, "Official results execution time (sec) must be at least", OFFICIAL_SECONDS);
@@ -245,39 +243,38 @@ static void print_rating(const report *r) {
 
 static void print_summary(report *r) {
     section(r, "Final Summary");
-    if (xb_json_is(r->entry, "status", "valid")) {
+    if (r->c->figures.status == XB_CASE_VALID) {
         print_rating(r);
     } else {
         put_text(r, "HPCG result is", "INVALID.");
         put_text(r, "Please review the YAML file contents", "You may NOT submit these results for consideration.");
-        put_text(r, "Reason", xb_json_text(r->entry, "reason"));
+        put_text(r, "Reason", r->c->reason);
     }
     xb_text_printf(r->text,
                    "%sImplementation=xbench %s on %s (%s); independent, and not an official HPCG result. "
                    "Do not submit it: the set-up and the smoother are outside HPCG's rules\n",
-                   r->path, XB_VERSION, xb_json_text(r->entry, "backend"), xb_json_text(r->entry, "device"));
+                   r->path, XB_VERSION, r->c->backend, r->c->figures.device);
 }
 
-static report start_report(const cJSON *record, xb_text *text) {
+static report start_report(const xb_run_view *run, xb_text *text) {
     static const xb_key size_key = XB_HPCG_SIZE_KEY, grid_key = XB_HPCG_GRID_KEY;
-    report r = {.text = text, .entry = cJSON_GetArrayItem(xb_json_get(record, "cases"), 0)};
-    r.observables = xb_json_get(r.entry, "observables");
+    report r = {.text = text, .c = run->cases};
     xb_value size = {0}, grid = {0};
-    text->failed |= xb_parse_hpcg_size(&size_key, xb_json_text(xb_json_get(r.entry, "parameters"), "size"), &size,
-                                       &(xb_error){""}) != XB_OK;
-    text->failed |= xb_parse_process_grid(&grid_key, xb_json_text(xb_json_get(r.entry, "parameters"), "process_grid"),
-                                          &grid, &(xb_error){""}) != XB_OK;
+    text->failed |=
+        xb_parse_hpcg_size(&size_key, xb_json_text(r.c->parameters, "size"), &size, &(xb_error){""}) != XB_OK;
+    text->failed |= xb_parse_process_grid(&grid_key, xb_json_text(r.c->parameters, "process_grid"), &grid,
+                                          &(xb_error){""}) != XB_OK;
     r.box = xb_box_at(&size, xb_place_of(&grid, 0));
-    r.sets = (uint64_t)cJSON_GetArraySize(xb_json_get(r.observables, "set_residuals"));
+    r.sets = (uint64_t)cJSON_GetArraySize(xb_json_get(r.c->observables, "set_residuals"));
     r.iterations = (uint64_t)observed(&r, "iterations");
     r.seconds = observed(&r, "timed_seconds");
     return r;
 }
 
-void xb_print_hpcg_report(const cJSON *record, xb_text *text) {
-    report r = start_report(record, text);
+void xb_print_hpcg_report(const xb_run_view *run, xb_text *text) {
+    report r = start_report(run, text);
     xb_text_printf(text, "HPCG-Benchmark\nversion=3.1\nRelease date=March 28, 2019\n");
-    print_geometry(&r, record);
+    print_geometry(&r, run);
     print_problem(&r);
     print_memory(&r);
     print_tests(&r);
@@ -286,14 +283,13 @@ void xb_print_hpcg_report(const cJSON *record, xb_text *text) {
     print_summary(&r);
 }
 
-void xb_print_hpcg_rating(const cJSON *entry, FILE *stream) {
-    const double rating = xb_json_number(xb_json_get(entry, "observables"), "rating_gflops");
-    if (xb_json_is(entry, "status", "valid"))
-        fprintf(stream, RATING_KEY " %.*f\n", decimals_of(rating), rating);
+void xb_print_hpcg_rating(const xb_figures *figures, FILE *stream) {
+    if (figures->status == XB_CASE_VALID)
+        fprintf(stream, RATING_KEY " %.*f\n", decimals_of(figures->merit), figures->merit);
 }
 
-void xb_print_hpcg_log(const cJSON *record, xb_text *text) {
-    const report r = start_report(record, text);
+void xb_print_hpcg_log(const xb_run_view *run, xb_text *text) {
+    const report r = start_report(run, text);
     for (int call = 0; call < 4; call++)
         xb_text_printf(text, "%sCall [%d] Number of Iterations [%g] Scaled Residual [%g]\n",
                        call < 2 ? "WARNING: PERFORMING UNPRECONDITIONED ITERATIONS\n" : "", call % 2,
@@ -306,7 +302,7 @@ void xb_print_hpcg_log(const cJSON *record, xb_text *text) {
         xb_text_printf(text, "SpMV call [%d] Residual [%g]\n", call, listed(&r, "row_sum_errors", call));
     int set = 0;
     const cJSON *residual;
-    cJSON_ArrayForEach (residual, xb_json_get(r.observables, "set_residuals")) {
+    cJSON_ArrayForEach (residual, xb_json_get(r.c->observables, "set_residuals")) {
         xb_text_printf(text, "Call [%d] Scaled Residual [%g]\n", set++, cJSON_GetNumberValue(residual));
     }
 }

@@ -1,16 +1,15 @@
-/* The texts of HPCG's result file and log, drawn from a record whose only case is a valid or invalid hpcg.cg. */
+/* The texts of HPCG's result file and log, drawn from a run whose only case is a valid or invalid hpcg.cg. */
 #ifndef XB_CLI_XHPCG_REPORT_H
 #define XB_CLI_XHPCG_REPORT_H
 
-#include "base/json.h"
-#include "base/text.h"
+#include "result/view.h"
 
 #include <stdio.h>
 
-void xb_print_hpcg_report(const cJSON *record, xb_text *text);
-void xb_print_hpcg_log(const cJSON *record, xb_text *text);
+void xb_print_hpcg_report(const xb_run_view *run, xb_text *text);
+void xb_print_hpcg_log(const xb_run_view *run, xb_text *text);
 
 /* The rating line of the result file as Intel's build prints it, with a space for '='. An invalid case has none. */
-void xb_print_hpcg_rating(const cJSON *entry, FILE *stream);
+void xb_print_hpcg_rating(const xb_figures *figures, FILE *stream);
 
 #endif
