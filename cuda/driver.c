@@ -60,14 +60,3 @@ static void deactivate(module_context *context) {
     if (context->vendor_context)
         api.release_context(context->device);
 }
-
-static gpu_result allocate_bytes(void **address, size_t bytes) {
-    CUdeviceptr pointer = 0;
-    const CUresult result = api.allocate(&pointer, bytes);
-    *address = (void *)(uintptr_t)pointer;
-    return result;
-}
-
-static gpu_result free_address(void *address) {
-    return api.free((uintptr_t)address);
-}

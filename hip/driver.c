@@ -85,11 +85,3 @@ static gpu_result activate(module_context *context) {
 static void deactivate(module_context *context) {
     (void)context;
 }
-
-static gpu_result allocate_bytes(void **address, size_t bytes) {
-    return api.allocate(address, bytes);
-}
-
-static gpu_result free_address(void *address) {
-    return api.free(address);
-}

@@ -52,8 +52,8 @@ extern xb_opencl_api xb_opencl;
 /* Loads xb_opencl and lists the devices of all platforms. */
 xb_status xb_opencl_list(xb_device_list *list, xb_error *error);
 
-/* The device that was listed with this ordinal. */
-cl_device_id xb_opencl_device(int ordinal);
+/* The devices that have been listed, by ordinal. */
+extern cl_device_id xb_opencl_devices[XB_MAX_DEVICES];
 
 /* XB_OK for CL_SUCCESS; otherwise an error that names the call. */
 xb_status xb_opencl_checked(cl_int result, const char *call, xb_error *error);

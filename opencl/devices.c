@@ -20,11 +20,7 @@ enum {
 #define BIND_OPENCL(function) {#function, &xb_opencl.function},
 
 xb_opencl_api xb_opencl;
-static cl_device_id listed[XB_MAX_DEVICES];
-
-cl_device_id xb_opencl_device(int ordinal) {
-    return listed[ordinal];
-}
+cl_device_id xb_opencl_devices[XB_MAX_DEVICES];
 
 xb_status xb_opencl_checked(cl_int result, const char *call, xb_error *error) {
     static const char *const meanings[] = {
@@ -138,7 +134,7 @@ xb_status xb_opencl_list(xb_device_list *list, xb_error *error) {
             xb_device_info *info = xb_device_list_add(list, &xb_opencl_driver, ordinal);
             if (!info)
                 return XB_OK;
-            listed[ordinal++] = devices[d];
+            xb_opencl_devices[ordinal++] = devices[d];
             describe_device(platforms[p], devices[d], info);
         }
     }

@@ -29,7 +29,7 @@ static xb_status open_device(const xb_device_info *info, void **opened, uint64_t
     xb_opencl_context *context = calloc(1, sizeof *context);
     if (!context)
         return XB_OUT_OF_MEMORY(error);
-    context->device = xb_opencl_device(info->ordinal);
+    context->device = xb_opencl_devices[info->ordinal];
     if (strncmp(info->architecture, "sm_", 3) == 0)
         context->nvidia_architecture = 10 * (unsigned)strtoul(info->architecture + 3, NULL, 10);
     cl_int result;

@@ -12,12 +12,16 @@ static inline double xb_now(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static inline xb_string xb_utc_now(void) {
-    xb_string stamp = {""};
-    struct tm utc;
-    if (gmtime_r(&(time_t){time(NULL)}, &utc))
-        strftime(stamp.text, sizeof stamp.text, "%Y-%m-%dT%H:%M:%SZ", &utc);
-    return stamp;
+/* `split` is localtime_r or gmtime_r, and the format is strftime's. */
+static inline xb_string xb_show_time(time_t when, struct tm *(*split)(const time_t *, struct tm *),
+                                     const char *format) {
+    xb_string shown = {""};
+    struct tm parts;
+    if (split(&when, &parts))
+        strftime(shown.text, sizeof shown.text, format, &parts);
+    return shown;
 }
+
+#define XB_UTC_FORMAT "%Y-%m-%dT%H:%M:%SZ"
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/text.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 void xb_error_set(xb_error *error, const char *format, ...) {
     va_list arguments;

@@ -29,11 +29,19 @@ void xb_error_prefix(xb_error *error, const char *format, ...) XB_PRINTF(2);
 #define XB_WRAP(error, status, ...) (xb_error_prefix(error, __VA_ARGS__), (xb_status)(status))
 #define XB_OUT_OF_MEMORY(error) XB_FAIL(error, XB_NO_RESOURCE, "the host is out of memory")
 
+/* Return from the caller if the call fails. The second form first puts a context before the message. */
 #define XB_TRY(call)                                                                                                   \
     do {                                                                                                               \
         const xb_status tried_ = (call);                                                                               \
         if (tried_ != XB_OK)                                                                                           \
             return tried_;                                                                                             \
+    } while (0)
+
+#define XB_TRY_IN(call, error, ...)                                                                                    \
+    do {                                                                                                               \
+        const xb_status tried_ = (call);                                                                               \
+        if (tried_ != XB_OK)                                                                                           \
+            return XB_WRAP(error, tried_, __VA_ARGS__);                                                                \
     } while (0)
 
 #endif

@@ -48,11 +48,9 @@ xb_status xb_compare_command(int count, char **arguments, xb_error *error) {
     const char *values[OPERAND];
     xb_value margin = {0}, chosen = {0};
     XB_TRY(xb_read_options(line, values, error));
-    if (xb_parse_percentage(NULL, values[MARGIN] ? values[MARGIN] : "3%", &margin, error) != XB_OK)
-        return XB_WRAP(error, XB_BAD_INPUT, "--margin");
-    if (xb_parse_choice(&(xb_key){.choices = formats}, values[FORMAT] ? values[FORMAT] : "text", &chosen, error) !=
-        XB_OK)
-        return XB_WRAP(error, XB_BAD_INPUT, "--format");
+    XB_TRY_IN(xb_parse_percentage(NULL, values[MARGIN] ? values[MARGIN] : "3%", &margin, error), error, "--margin");
+    XB_TRY_IN(xb_parse_choice(&(xb_key){.choices = formats}, values[FORMAT] ? values[FORMAT] : "text", &chosen, error),
+              error, "--format");
     xb_question question = {.margin = (double)margin.number / XB_WHOLE};
     char backends[128], *second = backends;
     if (values[BACKENDS]) {

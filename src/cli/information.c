@@ -2,7 +2,6 @@
 #include "cli/commands.h"
 
 #include "base/embedded.h"
-#include "base/integer.h"
 #include "base/table.h"
 #include "base/version.h"
 #include "comm/mpi_calls.h"
@@ -10,7 +9,6 @@
 #include "device/select.h"
 #include "harness/benchmark.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 static xb_status limit_arguments(int max, int count, char **arguments, xb_error *error) {
@@ -78,12 +76,15 @@ xb_status xb_version_command(int count, char **arguments, xb_error *error) {
     return XB_OK;
 }
 
-static xb_status print_devices(const xb_inventory *inventory, xb_error *error) {
+xb_status xb_devices_command(int count, char **arguments, xb_error *error) {
+    XB_TRY(limit_arguments(0, count, arguments, error));
+    xb_inventory inventory;
+    xb_take_inventory(&inventory, false);
     xb_table table = {0};
     XB_TABLE_CELLS(&table, XB_LEFT, "index", "backend", "type", "name", "memory", "cache", "units", "driver");
     xb_table_end_row(&table);
-    for (size_t i = 0; i < inventory->list.count; i++) {
-        const xb_device_info *info = &inventory->list.devices[i];
+    for (size_t i = 0; i < inventory.list.count; i++) {
+        const xb_device_info *info = &inventory.list.devices[i];
         xb_table_cell(&table, XB_LEFT, "%zu", i);
         XB_TABLE_CELLS(&table, XB_LEFT, info->driver->name, info->is_gpu ? "gpu" : "cpu", info->name,
                        xb_show_bytes(info->memory_bytes).text,
@@ -94,16 +95,9 @@ static xb_status print_devices(const xb_inventory *inventory, xb_error *error) {
     }
     XB_TRY(xb_table_print(&table, "", stdout, error));
     for (size_t i = 0; xb_drivers[i]; i++)
-        if (inventory->absence[i].message[0])
-            printf("%s has no device: %s\n", xb_drivers[i]->name, inventory->absence[i].message);
+        if (inventory.absence[i].message[0])
+            printf("%s has no device: %s\n", xb_drivers[i]->name, inventory.absence[i].message);
     return XB_OK;
-}
-
-xb_status xb_devices_command(int count, char **arguments, xb_error *error) {
-    XB_TRY(limit_arguments(0, count, arguments, error));
-    xb_inventory inventory;
-    xb_take_inventory(&inventory, false);
-    return print_devices(&inventory, error);
 }
 
 static xb_status print_keys(const char *section, const char *summary, const xb_key *keys, xb_error *error) {

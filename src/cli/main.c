@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "comm/ranks.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -37,16 +38,12 @@ static xb_status dispatch(int count, char **arguments, xb_error *error) {
     return xb_run_command(count, arguments, error);
 }
 
-/* Also xhpcg_cuda and the like, as vendors name their builds. */
-static bool is_named_xhpcg(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return strncmp(slash ? slash + 1 : path, "xhpcg", 5) == 0;
-}
-
 int main(int count, char **arguments) {
     xb_error error = {""};
     xb_json_watch_allocations();
-    xb_command *const command = count > 0 && is_named_xhpcg(arguments[0]) ? xb_hpcg_command : dispatch;
+    /* The name may also be xhpcg_cuda or the like, as vendors name their builds. */
+    xb_command *const command =
+        count > 0 && strncmp(program_invocation_short_name, "xhpcg", 5) == 0 ? xb_hpcg_command : dispatch;
     xb_status status = xb_mask_standard_streams(&error);
     if (status == XB_OK)
         status = command(count - 1, arguments + 1, &error);

@@ -1,6 +1,5 @@
 #include "cli/options.h"
 
-#include "base/integer.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "comm/ranks.h"
@@ -51,11 +50,8 @@ static xb_status override_run_key(xb_deck *deck, option_kind kind, const char *v
 static xb_status apply_overrides(int count, char **arguments, xb_deck *deck, xb_text *patterns, xb_error *error) {
     const xb_command_line line = {count, arguments, run_options};
     const char *value;
-    for (int at = 0; (value = xb_next_value(line, SET, &at));) {
-        const xb_status status = xb_deck_override(deck, value, error);
-        if (status != XB_OK)
-            return XB_WRAP(error, status, "--set %.100s", value);
-    }
+    for (int at = 0; (value = xb_next_value(line, SET, &at));)
+        XB_TRY_IN(xb_deck_override(deck, value, error), error, "--set %.100s", value);
     for (int at = 0; (value = xb_next_value(line, ONLY, &at));)
         xb_text_printf(patterns, "%s%s", patterns->data ? "," : "", value);
     if (patterns->failed)
@@ -68,9 +64,9 @@ xb_status xb_read_run_options(int count, char **arguments, xb_run_options *optio
     const char *values[DECK + 1] = {0};
     XB_TRY(read_single_options(count, arguments, values, error));
     xb_value injection = {.number = XB_INJECT_NOTHING};
-    if (values[INJECT] &&
-        xb_parse_choice(&(xb_key){.choices = xb_injection_choices}, values[INJECT], &injection, error) != XB_OK)
-        return XB_WRAP(error, XB_BAD_INPUT, "--inject");
+    if (values[INJECT])
+        XB_TRY_IN(xb_parse_choice(&(xb_key){.choices = xb_injection_choices}, values[INJECT], &injection, error), error,
+                  "--inject");
     xb_value ranks = {0};
     if (values[RANKS] && xb_parse_count(&(xb_key){.min = 1, .max = 1 << 20}, values[RANKS], &ranks, error) != XB_OK)
         return XB_WRAP(error, XB_BAD_INPUT, "--ranks");

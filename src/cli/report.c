@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 
 #include "analysis/report/report.h"
-#include "base/integer.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "deck/key.h"
@@ -31,9 +30,8 @@ static xb_status choose_format(const char *const values[OPERAND], size_t *format
     const char *extension = values[OUT] ? extension_of(values[OUT]) : NULL;
     const char *name = values[FORMAT] ? values[FORMAT] : extension ? extension + 1 : values[OUT] ? "html" : "text";
     xb_value chosen = {0};
-    if (xb_parse_choice(&(xb_key){.choices = formats}, name, &chosen, error) != XB_OK)
-        return XB_WRAP(error, XB_BAD_INPUT,
-                       values[FORMAT] ? "--format" : "without --format, the ending of --out gives it");
+    XB_TRY_IN(xb_parse_choice(&(xb_key){.choices = formats}, name, &chosen, error), error,
+              values[FORMAT] ? "--format" : "without --format, the ending of --out gives it");
     *format = chosen.number;
     return XB_OK;
 }

@@ -7,7 +7,6 @@
 #include "cli/arguments.h"
 #include "deck/deck.h"
 #include "deck/encoding.h"
-#include "result/digest.h"
 #include "result/file.h"
 #include "result/rating.h"
 #include "result/tables.h"
@@ -35,7 +34,7 @@ static xb_status join_site(xb_stored_result *file, const char *site_path, bool r
         status = xb_parse_site(site_path, text, &site, error);
         free(text);
     }
-    xb_json_add_text(submission, "submitted", xb_utc_now().text);
+    xb_json_add_text(submission, "submitted", xb_show_time(time(NULL), gmtime_r, XB_UTC_FORMAT).text);
     xb_json_add(submission, "redacted", cJSON_CreateBool(redacts || file->run.is_redacted));
     xb_json_add_text(submission, "result_sha256", file->run.identity);
     xb_json_add(submission, "site", site);

@@ -27,11 +27,8 @@ xb_status xb_read_ini(const char *name, char *text, xb_ini_reader *read, void *c
         xb_ini_line line = {.number = number, .text = xb_trim(strsep(&text, "\n"))};
         if (!line.text[0] || xb_starts_comment(line.text[0]))
             continue;
-        xb_status status = split_line(&line, error);
-        if (status == XB_OK)
-            status = read(context, &line, error);
-        if (status != XB_OK)
-            return XB_WRAP(error, status, "%s:%u", name, number);
+        XB_TRY_IN(split_line(&line, error), error, "%s:%u", name, number);
+        XB_TRY_IN(read(context, &line, error), error, "%s:%u", name, number);
     }
     return XB_OK;
 }

@@ -1,6 +1,5 @@
 #include "deck/key.h"
 
-#include "base/integer.h"
 #include "base/text.h"
 #include "deck/separators.h"
 

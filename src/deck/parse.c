@@ -142,13 +142,11 @@ xb_status xb_deck_parse(xb_deck *deck, xb_benchmark_lister *benchmarks, const ch
     if (length > XB_LARGEST_DECK)
         return XB_FAIL(error, XB_BAD_INPUT, "%s: a deck may be at most 1 MiB long", name);
     char *text;
-    xb_status status = xb_decode_text(bytes, length, &text, error);
-    if (status != XB_OK)
-        return XB_WRAP(error, status, "%s", name);
+    XB_TRY_IN(xb_decode_text(bytes, length, &text, error), error, "%s", name);
     parser p = {.deck = deck};
     const char *slash = strrchr(name, '/');
     xb_print(p.folder, sizeof p.folder, "%.*s", slash ? (int)(slash + 1 - name) : 0, name);
-    status = xb_read_ini(name, text, parse_line, &p, error);
+    const xb_status status = xb_read_ini(name, text, parse_line, &p, error);
     free(text);
     XB_TRY(status);
     if (deck->section_count == 0)

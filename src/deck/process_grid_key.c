@@ -1,7 +1,6 @@
 #include "deck/process_grid_key.h"
 
 #include "base/integer.h"
-#include "base/text.h"
 
 enum { FEWEST_DIRECTIONS = 2, LONGEST_SIDE = 1 << 20 };
 

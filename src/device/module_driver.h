@@ -34,13 +34,12 @@ static const char *result_name(gpu_result result);
 static gpu_result describe_architecture(gpu_device device, xb_device_info *info);
 static gpu_result activate(module_context *context);
 static void deactivate(module_context *context);
-static gpu_result allocate_bytes(void **address, size_t bytes);
-static gpu_result free_address(void *address);
 
 static xb_status checked(gpu_result result, const char *call, xb_error *error) {
     return result == 0 ? XB_OK : XB_FAIL(error, XB_FAILED, "%s %s failed: %s", DRIVER_NAME, call, result_name(result));
 }
 
+/* A buffer's handle holds the bits of its device address, which for CUDA is an integer. */
 static gpu_pointer address_in(const xb_buffer *buffer, uint64_t offset) {
     const uintptr_t address = (uintptr_t)buffer->handle + offset;
     return (gpu_pointer)address;
@@ -140,12 +139,12 @@ static xb_status enter(void *context, xb_error *error) {
 
 static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *error) {
     XB_TRY(enter(context, error));
-    return checked(allocate_bytes(&buffer->handle, buffer->bytes), "allocation", error);
+    return checked(api.allocate((void *)&buffer->handle, buffer->bytes), "allocation", error);
 }
 
 static void release_buffer(void *context, const xb_buffer *buffer) {
     if (activate(context) == 0)
-        free_address(buffer->handle);
+        api.free(VENDOR((uintptr_t)buffer->handle, buffer->handle));
 }
 
 static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,

@@ -1,7 +1,6 @@
 #include "device/select.h"
 
 #include "base/integer.h"
-#include "base/text.h"
 #include "device/vendors.h"
 
 #include <stdlib.h>

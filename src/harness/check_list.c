@@ -1,7 +1,5 @@
 #include "harness/check_list.h"
 
-#include "base/text.h"
-
 void xb_require(xb_check_list *list, const char *name, double limit, unsigned when) {
     if (list->count < XB_MAX_CHECKS) /* a check that is left out fails the case when it is made */
         list->checks[list->count++] = (xb_required_check){name, limit, when};

@@ -1,8 +1,8 @@
 #include "harness/plan.h"
 
 #include "base/text.h"
-#include "comm/process_grid.h"
 #include "comm/ranks.h"
+#include "deck/process_grid_key.h"
 #include "harness/devices.h"
 
 #include <stdlib.h>
@@ -143,10 +143,9 @@ static xb_status check_cases(xb_plan *plan, xb_error *error) {
             xb_plan_job(plan, c, d, &job);
             skip_reason = job.needs.skip_reason ? job.needs.skip_reason : skip_reason;
             any_runs |= !job.needs.skip_reason && plan->cases[c].section != &plan->added_ceiling;
-            if (!job.needs.skip_reason && !plan->is_for_elsewhere &&
-                xb_check_memory(plan, &(const xb_job *){&job}, 1, error) != XB_OK)
-                return XB_WRAP(error, XB_NO_RESOURCE, "%s on %s (%s)", xb_title_of(&job).text,
-                               job.device->info.driver->name, job.device->info.name);
+            if (!job.needs.skip_reason && !plan->is_for_elsewhere)
+                XB_TRY_IN(xb_check_memory(plan, &(const xb_job *){&job}, 1, error), error, "%s on %s (%s)",
+                          xb_title_of(&job).text, job.device->info.driver->name, job.device->info.name);
         }
     return any_runs ? XB_OK : XB_FAIL(error, XB_NO_RESOURCE, "no case of the deck can run: %s", skip_reason);
 }
@@ -170,10 +169,8 @@ static xb_status check_all_inputs(xb_plan *plan, const xb_deck *deck, xb_error *
         const xb_section *section = plan->cases[first].section;
         while (end < plan->case_count && plan->cases[end].section == section)
             end++;
-        const xb_status status =
-            section->benchmark->check_inputs ? check_section_inputs(plan, first, end, error) : XB_OK;
-        if (status != XB_OK)
-            return XB_WRAP(error, status, "%s:%u", deck->name, section->line);
+        if (section->benchmark->check_inputs)
+            XB_TRY_IN(check_section_inputs(plan, first, end, error), error, "%s:%u", deck->name, section->line);
     }
     return XB_OK;
 }

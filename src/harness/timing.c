@@ -6,8 +6,6 @@
 #include "base/interrupt.h"
 #include "comm/ranks.h"
 
-#include <stdlib.h>
-
 /* Runs tend to get faster as the device warms, and a sample should still fill its time. */
 #define SAMPLE_MARGIN 1.1
 

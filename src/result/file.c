@@ -83,12 +83,9 @@ static void propose_name(char path[PATH_MAX], xb_target target, int attempt) {
         xb_print(path, PATH_MAX, "%s", target.path);
         return;
     }
-    struct tm local;
-    char stamp[32] = "";
-    if (localtime_r(&(time_t){time(NULL)}, &local))
-        strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", &local);
+    const xb_string stamp = xb_show_time(time(NULL), localtime_r, "%Y%m%d-%H%M%S");
     xb_print(path, PATH_MAX, "%s%s%s-%s%s%s", target.path, target.path[strlen(target.path) - 1] == '/' ? "" : "/",
-             target.stem, stamp, xb_format(attempt > 1 ? "-%d" : "", attempt).text, target.extension);
+             target.stem, stamp.text, xb_format(attempt > 1 ? "-%d" : "", attempt).text, target.extension);
 }
 
 /* Creating the file exclusively settles which of several runs gets a name. */

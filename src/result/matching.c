@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "base/integer.h"
 #include "base/text.h"
-#include "comm/process_grid.h"
+#include "deck/process_grid_key.h"
 #include "result/parameters.h"
 
 #include <stdlib.h>
@@ -15,8 +15,7 @@ static void add_setting(xb_case_name *name, const char *key, const char *value, 
     xb_list_add(name->text, sizeof name->text, " ", xb_format("%s%s%s", key, key[0] ? "=" : "", shown).text);
 }
 
-/* A file goes by its member of `digests` if it has one, and else by the last part of its path. */
-static xb_case_name name_with_digests(const xb_case_view *c, const char *left_out, const cJSON *digests) {
+xb_case_name xb_name_case(const xb_case_view *c, const char *left_out, const cJSON *digests) {
     const cJSON *parameters = c->parameters, *parameter;
     const xb_key *keys = c->definition ? c->definition->keys : NULL;
     xb_case_name name;
@@ -37,10 +36,6 @@ static xb_case_name name_with_digests(const xb_case_view *c, const char *left_ou
     return name;
 }
 
-xb_case_name xb_name_case(const xb_case_view *c, const char *left_out) {
-    return name_with_digests(c, left_out, NULL);
-}
-
 static bool lacks_digest(const xb_case_view *c) {
     const cJSON *parameter;
     cJSON_ArrayForEach (parameter, c->parameters) {
@@ -54,8 +49,8 @@ static bool lacks_digest(const xb_case_view *c) {
 static xb_status name_listed_case(xb_listed_case *c, xb_error *error) {
     xb_case_name name = {XB_CEILING ", the ceiling"}, key = name;
     if (!c->view->is_ceiling) {
-        name = xb_name_case(c->view, NULL);
-        key = name_with_digests(c->view, NULL, c->view->input_digests);
+        name = xb_name_case(c->view, NULL, NULL);
+        key = xb_name_case(c->view, NULL, c->view->input_digests);
         c->lacks_digest = lacks_digest(c->view);
     }
     if (c->lacks_digest)

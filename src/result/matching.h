@@ -10,8 +10,8 @@ typedef struct {
 
 /* The benchmark, its size and precision, and the other keys that are not at their defaults, but for `left_out`, which
    may be NULL. What leaves a rank's problem the same is left out too: label, process grid, time, a key that another
-   overrode, and a file's folder. */
-xb_case_name xb_name_case(const xb_case_view *c, const char *left_out);
+   overrode, and a file's folder. A file that is among `digests`, which may be NULL, is named by its digest. */
+xb_case_name xb_name_case(const xb_case_view *c, const char *left_out, const cJSON *digests);
 
 typedef struct {
     const xb_case_view *view;

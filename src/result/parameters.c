@@ -1,7 +1,7 @@
 #include "result/parameters.h"
 
 #include "base/text.h"
-#include "comm/process_grid.h"
+#include "deck/process_grid_key.h"
 
 #include <string.h>
 

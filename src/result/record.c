@@ -15,7 +15,7 @@ xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_sel
     xb_json_add_text(root, "format", XB_FORMAT);
     xb_json_add_number(root, "format_version", XB_FORMAT_VERSION);
     xb_json_add(root, "complete", cJSON_CreateFalse());
-    xb_json_add_text(root, "started", xb_utc_now().text);
+    xb_json_add_text(root, "started", xb_show_time(time(NULL), gmtime_r, XB_UTC_FORMAT).text);
     xb_json_add(root, "xbench", xb_describe_program());
     xb_json_add(root, "system", xb_describe_system(selection, placements));
     xb_json_add_text(root, "mode", xb_run_value(deck, XB_RUN_MODE)->text);

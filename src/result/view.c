@@ -1,7 +1,5 @@
 #include "result/view.h"
 
-#include "base/integer.h"
-
 #include <stdlib.h>
 #include <strings.h>
 

@@ -2,7 +2,6 @@
 #include "analysis/compare/comparison.h"
 
 #include "analysis/compare/interval.h"
-#include "base/integer.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -93,10 +92,6 @@ static bool has_status(const xb_run_view *run, const char *backend, xb_case_stat
     return false;
 }
 
-static bool is_invalid(const xb_run_view *run, const char *backend) {
-    return has_status(run, backend, XB_CASE_INVALID);
-}
-
 /* A run that reached its end is complete for a backend on which no case failed. */
 static bool is_incomplete(const xb_run_view *run, const char *backend) {
     const bool has_ended = !run->stopped[0] && (double)run->case_count == run->planned_cases;
@@ -105,19 +100,16 @@ static bool is_incomplete(const xb_run_view *run, const char *backend) {
 }
 
 static void add_faults(cJSON *faults, xb_side side, const char *letter) {
-    static const struct {
-        const char *name;
-        bool (*holds)(const xb_run_view *run, const char *backend);
-    } kinds[] = {{"incomplete", is_incomplete}, {"invalid", is_invalid}};
-    for (size_t kind = 0; kind < XB_COUNT(kinds); kind++) {
+    for (int is_invalid = 0; is_invalid < 2; is_invalid++) {
         cJSON *files = NULL;
         for (size_t i = 0; i < side.results->count; i++) {
-            if (!kinds[kind].holds(&side.results->results[i].run, side.backend))
+            const xb_run_view *run = &side.results->results[i].run;
+            if (is_invalid ? !has_status(run, side.backend, XB_CASE_INVALID) : !is_incomplete(run, side.backend))
                 continue;
             if (!files) {
                 cJSON *fault = xb_json_add(faults, NULL, cJSON_CreateObject());
                 xb_json_add_text(fault, "side", letter);
-                xb_json_add_text(fault, "fault", kinds[kind].name);
+                xb_json_add_text(fault, "fault", is_invalid ? "invalid" : "incomplete");
                 files = xb_json_add(fault, "files", cJSON_CreateArray());
             }
             xb_json_add_text(files, NULL, side.results->results[i].path);

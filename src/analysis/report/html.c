@@ -123,7 +123,7 @@ static void write_case_row(const xb_page *page, const xb_listed_case *c, bool ha
     xb_write_badge(page, c->source);
     xb_html(page->stream,
             "<td class='t'>%s <small>%s</small><td class='n'>%s<td class='n'>%s<td class='n'>%s<td class='n'>%s",
-            xb_name_case(view, NULL).text, view->label, xb_show_seconds(view->figures.seconds.median).text,
+            xb_name_case(view, NULL, NULL).text, view->label, xb_show_seconds(view->figures.seconds.median).text,
             xb_show_rate(view->figures.gflops).text, xb_show_rate(view->figures.gbytes_per_second).text,
             xb_show_percentage(view->figures.fraction_of_triad, 0).text);
     if (has_energy)

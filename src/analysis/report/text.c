@@ -1,7 +1,6 @@
 /* The verdicts, each result as its run showed it, and last, where a terminal leaves them in view, the rankings. */
 #include "analysis/report/report.h"
 
-#include "base/integer.h"
 #include "base/table.h"
 
 static xb_status print_ranking(const xb_ranking_row *first, const xb_ranking_row *end, FILE *stream, xb_error *error) {

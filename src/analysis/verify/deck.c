@@ -2,9 +2,8 @@
    it, since it may name files that are elsewhere, and benchmarks or keys of a later release. */
 #include "analysis/verify/parts.h"
 
-#include "base/text.h"
-#include "comm/process_grid.h"
 #include "deck/ini.h"
+#include "deck/process_grid_key.h"
 #include "result/parameters.h"
 
 #include <stdlib.h>

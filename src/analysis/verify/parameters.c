@@ -2,7 +2,7 @@
 #include "analysis/verify/parts.h"
 
 #include "base/text.h"
-#include "comm/process_grid.h"
+#include "deck/process_grid_key.h"
 
 /* A file is never opened: the key's default stands in for it. */
 xb_status xb_parse_stored_value(xb_key key, const char *text, xb_value *value, xb_error *error) {

@@ -2,7 +2,6 @@
 #include "analysis/verify/parts.h"
 
 #include "base/embedded.h"
-#include "base/text.h"
 
 static bool is_of_type(const cJSON *value, const char *type) {
     const char *own = cJSON_IsObject(value)   ? "object"

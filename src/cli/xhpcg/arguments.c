@@ -17,7 +17,7 @@ typedef struct {
     char **at, **end, **own;
     xb_hpcg_inputs flags, positionals;
     xb_hpcg_input next_positional;
-    const char *deck, *flag_with_number; /* an unknown one, whose number may have been a positional */
+    const char *flag_with_number; /* an unknown one, whose number may have been a positional */
 } scanner;
 
 static bool exists(const char *path) {
@@ -91,9 +91,9 @@ static xb_status read_positional(scanner *s, const char *argument, xb_error *err
             return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is an eleventh number, and HPCG takes ten", argument);
         return xb_set_hpcg_input(&s->positionals, s->next_positional++, argument, error);
     }
-    if (s->deck)
-        return XB_FAIL(error, XB_BAD_INPUT, "there are two decks, '%s' and '%s'", s->deck, argument);
-    s->deck = argument;
+    if (s->flags.deck)
+        return XB_FAIL(error, XB_BAD_INPUT, "there are two decks, '%s' and '%s'", s->flags.deck, argument);
+    s->flags.deck = argument;
     return XB_OK;
 }
 
@@ -143,13 +143,7 @@ xb_status xb_read_hpcg_arguments(int count, char **arguments, xb_hpcg_inputs *in
                        "flag out, or join its value with '='",
                        s.flag_with_number);
     *own_count = (int)(s.own - own);
-    for (xb_hpcg_input input = 0; input < XB_INPUTS; input++) {
-        const xb_hpcg_inputs *source = s.flags.given[input] ? &s.flags : &s.positionals;
-        inputs->values[input] = source->values[input];
-        inputs->given[input] = source->given[input];
-    }
-    inputs->deck = s.deck;
-    inputs->intel_size = s.flags.intel_size;
-    inputs->intel_time = s.flags.intel_time;
+    *inputs = s.flags;
+    xb_fill_hpcg_inputs(inputs, &s.positionals, 0, XB_INPUTS);
     return XB_OK;
 }

@@ -6,7 +6,6 @@
 #include "deck/encoding.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,30 +71,22 @@ static xb_status read_numbers(reader *r, xb_hpcg_input first, unsigned count, xb
     return XB_OK;
 }
 
-static void take(xb_hpcg_inputs *inputs, const reader *r, xb_hpcg_input first, unsigned count) {
-    for (xb_hpcg_input input = first; input < first + count; input++)
-        if (!inputs->given[input]) {
-            inputs->values[input] = r->found.values[input];
-            inputs->given[input] = true;
-        }
-}
-
 static xb_status read_lines(reader *r, xb_hpcg_inputs *inputs, xb_error *error) {
     for (int title = 0; title < TITLE_LINES; title++)
         next_line(r);
     XB_TRY(read_numbers(r, XB_INPUT_NX, 3, error));
-    take(inputs, r, XB_INPUT_NX, 3);
+    xb_fill_hpcg_inputs(inputs, &r->found, XB_INPUT_NX, 3);
     XB_TRY(xb_check_hpcg_aspect(inputs, error));
     if (find_word(r) || !(inputs->given[XB_INPUT_RT] || inputs->intel_time)) {
         XB_TRY(read_numbers(r, XB_INPUT_RT, 1, error));
-        take(inputs, r, XB_INPUT_RT, 1);
+        xb_fill_hpcg_inputs(inputs, &r->found, XB_INPUT_RT, 1);
     }
     if (find_word(r))
         skip_stray_number(r);
     if (find_word(r) && isdigit((unsigned char)*r->at)) {
         XB_TRY(read_numbers(r, XB_INPUT_NPX, 3, error));
         if (!xb_any_of_three_given(inputs, XB_INPUT_NPX)) {
-            take(inputs, r, XB_INPUT_NPX, 3);
+            xb_fill_hpcg_inputs(inputs, &r->found, XB_INPUT_NPX, 3);
             XB_TRY(xb_settle_process_grid(inputs, (uint32_t[3]){0}, error));
         }
     }

@@ -1,12 +1,12 @@
 #include "cli/xhpcg/files.h"
 
+#include "base/clock.h"
 #include "cli/xhpcg/report.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 xb_status xb_check_hpcg_folder(xb_error *error) {
@@ -15,20 +15,12 @@ xb_status xb_check_hpcg_folder(xb_error *error) {
     return XB_OK;
 }
 
-static xb_string name_at(bool is_log, time_t when) {
-    xb_string name = {""};
-    struct tm local;
-    if (localtime_r(&when, &local))
-        strftime(name.text, sizeof name.text,
-                 is_log ? "hpcg%Y%m%dT%H%M%S.txt" : "HPCG-Benchmark_3.1_%Y-%m-%d_%H-%M-%S.txt", &local);
-    return name;
-}
-
 /* A name that is taken gives way to that of the next second, so that it keeps the form which scripts look for. */
 static xb_status write_new_file(bool is_log, time_t when, const char *text, xb_string *name, xb_error *error) {
+    const char *format = is_log ? "hpcg%Y%m%dT%H%M%S.txt" : "HPCG-Benchmark_3.1_%Y-%m-%d_%H-%M-%S.txt";
     FILE *stream;
     do {
-        *name = name_at(is_log, when++);
+        *name = xb_show_time(when++, localtime_r, format);
         stream = fopen(name->text, "wx");
     } while (!stream && errno == EEXIST);
     const bool written = stream && fputs(text, stream) >= 0;
@@ -56,7 +48,7 @@ xb_status xb_write_hpcg_files(const xb_run_view *run, xb_error *error) {
         return XB_OK;
     xb_print_hpcg_rating(&run->cases->figures, stdout);
     struct tm utc = {0};
-    const bool has_start = strptime(run->started, "%Y-%m-%dT%H:%M:%SZ", &utc) != NULL;
+    const bool has_start = strptime(run->started, XB_UTC_FORMAT, &utc) != NULL;
     xb_string report, log;
     XB_TRY(write_view(run, false, time(NULL), &report, error));
     XB_TRY(write_view(run, true, has_start ? timegm(&utc) : time(NULL), &log, error));

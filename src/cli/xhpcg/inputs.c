@@ -22,11 +22,18 @@ static xb_status parse_input(xb_hpcg_input input, const char *text, xb_value *va
 
 xb_status xb_set_hpcg_input(xb_hpcg_inputs *inputs, xb_hpcg_input input, const char *text, xb_error *error) {
     xb_value value;
-    if (parse_input(input, text, &value, error) != XB_OK)
-        return XB_WRAP(error, XB_BAD_INPUT, "%s", xb_hpcg_input_names[input]);
+    XB_TRY_IN(parse_input(input, text, &value, error), error, "%s", xb_hpcg_input_names[input]);
     inputs->values[input] = value.number;
     inputs->given[input] = true;
     return XB_OK;
+}
+
+void xb_fill_hpcg_inputs(xb_hpcg_inputs *inputs, const xb_hpcg_inputs *from, xb_hpcg_input first, unsigned count) {
+    for (xb_hpcg_input input = first; input < first + count; input++)
+        if (!inputs->given[input]) {
+            inputs->values[input] = from->values[input];
+            inputs->given[input] = from->given[input];
+        }
 }
 
 static xb_status check_ratio(const char *what, const uint64_t *size, xb_error *error) {

@@ -41,6 +41,9 @@ static inline bool xb_any_of_three_given(const xb_hpcg_inputs *inputs, xb_hpcg_i
 /* Checks one number on its own. The message names the input. */
 xb_status xb_set_hpcg_input(xb_hpcg_inputs *inputs, xb_hpcg_input input, const char *text, xb_error *error);
 
+/* Copies those of `count` inputs that have not been given yet. */
+void xb_fill_hpcg_inputs(xb_hpcg_inputs *inputs, const xb_hpcg_inputs *from, xb_hpcg_input first, unsigned count);
+
 /* HPCG refuses a box that is too flat. */
 xb_status xb_check_hpcg_aspect(const xb_hpcg_inputs *inputs, xb_error *error);
 

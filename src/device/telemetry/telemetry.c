@@ -17,9 +17,9 @@ const xb_throttle_reason xb_throttle_reasons[] = {
     {0},
 };
 
-static xb_monitor find_sensor(const xb_device_info *info) {
-    static const xb_monitor_source *const for_gpus[] = {&xb_nvml, &xb_rocm_smi, NULL}, *const for_cpus[] = {&xb_rapl,
-                                                                                                            NULL};
+static xb_monitor find_monitor(const xb_device_info *info) {
+    static const xb_monitor_source *const for_gpus[] = {&xb_nvml, &xb_rocm_smi, NULL};
+    static const xb_monitor_source *const for_cpus[] = {&xb_rapl, NULL};
     xb_monitor monitor = {0};
     for (const xb_monitor_source *const *source = info->is_gpu ? for_gpus : for_cpus; *source; source++) {
         xb_error error;
@@ -34,7 +34,7 @@ static xb_monitor find_sensor(const xb_device_info *info) {
 }
 
 xb_telemetry xb_start_telemetry(const xb_device_info *info) {
-    xb_telemetry telemetry = {.monitor = find_sensor(info)};
+    xb_telemetry telemetry = {.monitor = find_monitor(info)};
     for (int sensor = 0; sensor < XB_SENSORS; sensor++)
         telemetry.min[sensor] = telemetry.max[sensor] = NAN;
     return telemetry;

@@ -1,11 +1,9 @@
 #include "workloads/hpcg/size.h"
 
-#include "base/text.h"
 #include "workloads/hpcg/process_grid.h"
 #include "workloads/hpcg/system.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 xb_status xb_check_hpcg_extent(uint64_t extent, xb_error *error) {
     const uint64_t below = extent - extent % XB_HPCG_EXTENT_STEP;

@@ -102,14 +102,10 @@ static void write_block(const void *context, uint64_t block, void *values) {
             ((uint32_t *)values)[i] = is_padding(t, e) ? MISSING : table[(size_t)e.position * t->array.slots + e.slot];
 }
 
-static xb_span span_of(const transfer *t, const xb_buffer *buffer) {
-    return (xb_span){buffer, 0, buffer->bytes, block_values(t) * t->array.value_size};
-}
-
 xb_status xb_upload_array(xb_device *device, const xb_buffer *buffer, const xb_icon_case *c, unsigned array,
                           const xb_numbering *numbering, const xb_icon_inputs *inputs, xb_error *error) {
     const transfer t = {c, xb_array_of(c, array), numbering, .inputs = inputs};
-    return xb_generate(device, span_of(&t, buffer), write_block, &t, error);
+    return xb_generate(device, xb_whole(buffer, block_values(&t) * t.array.value_size), write_block, &t, error);
 }
 
 static void read_block(const void *context, uint64_t block, const void *values, xb_error_statistics *stats) {
@@ -129,7 +125,7 @@ xb_status xb_inspect_output(xb_device *device, const xb_buffer *buffer, const xb
                             const xb_numbering *numbering, xb_output_reader *read, const void *context,
                             xb_error_statistics *stats, xb_error *error) {
     const transfer t = {c, xb_array_of(c, XB_OUTPUTS + c->stages.last), numbering, .read = read, .context = context};
-    return xb_inspect(device, span_of(&t, buffer), read_block, &t, stats, error);
+    return xb_inspect(device, xb_whole(buffer, block_values(&t) * t.array.value_size), read_block, &t, stats, error);
 }
 
 uint64_t xb_last_output(const xb_icon_case *c, const xb_numbering *numbering) {

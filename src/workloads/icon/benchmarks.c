@@ -45,7 +45,7 @@ static xb_status create_problem(xb_stages stages, const xb_value *parameters, ui
     const xb_icon_case c = xb_icon_case_of(stages, parameters, NULL);
     p->stages = stages;
     p->inputs = c.formula ? xb_formula_inputs() : xb_random_inputs(seed);
-    XB_TRY(xb_load_own_grid(&p->grid, &c, xb_grid_parameter(parameters), error));
+    XB_TRY(xb_load_own_grid(&p->grid, &c, &parameters[XB_ICON_GRID_KEY], error));
     return xb_compute_icon_reference(&p->reference, &p->grid, &p->inputs, c.stages, c.levels, error);
 }
 

@@ -1,14 +1,13 @@
 #include "workloads/icon/case.h"
 
 #include "base/integer.h"
-#include "base/text.h"
 #include "comm/ranks.h"
 #include "device/cpu/kernel.h"
 
 #include <string.h>
 
 enum {
-    KEY_GRID,
+    KEY_GRID = XB_ICON_GRID_KEY,
     KEY_PRECISION,
     KEY_ADDRESSING,
     KEY_BOUNDARY,
@@ -78,10 +77,6 @@ const xb_key xb_chain_keys[] = {
     CHOICE("vertical", "off", "start with nabla4_vertical", xb_switch_choices),
     {0},
 };
-
-const xb_value *xb_grid_parameter(const xb_value *parameters) {
-    return &parameters[KEY_GRID];
-}
 
 static xb_grid_outline outline_for_ranks(const xb_value *parameters) {
     xb_grid_outline grid = xb_outline_of(&parameters[KEY_GRID]);

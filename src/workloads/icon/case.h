@@ -39,6 +39,7 @@ typedef struct {
 
 /* The chains take two more keys than the single stages. */
 extern const xb_key xb_stage_keys[], xb_chain_keys[];
+enum { XB_ICON_GRID_KEY }; /* the place of `grid` in both */
 
 /* The parameters are those of one of the tables above. */
 void xb_icon_replace_auto(xb_value *parameters);
@@ -51,8 +52,6 @@ xb_icon_case xb_whole_case(const xb_icon_case *c);
 
 /* With the grid that has been loaded. */
 xb_icon_case xb_case_on(const xb_icon_case *c, const xb_icon_grid *grid);
-
-const xb_value *xb_grid_parameter(const xb_value *parameters);
 
 /* Why the keys do not go together, or NULL. */
 const char *xb_icon_skip_reason(const xb_icon_case *c);

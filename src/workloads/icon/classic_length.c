@@ -1,4 +1,5 @@
-#include "workloads/icon/classic_length.h"
+/* netCDF-C reads zeros past the end of a classic file, and in a grid a zero would pass for a missing neighbour. */
+#include "workloads/icon/grid_file.h"
 
 #include "base/integer.h"
 #include "base/text.h"

@@ -4,8 +4,6 @@
 
 #include "base/integer.h"
 #include "device/library.h"
-#include "workloads/icon/classic_length.h"
-#include "workloads/icon/topology.h"
 #include "workloads/icon/torus.h"
 
 #include <errno.h>

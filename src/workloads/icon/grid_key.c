@@ -56,21 +56,16 @@ static xb_status parse_icosahedron(const char *text, xb_value *value, xb_error *
     return set_counts(value, 10 * pow((double)root, 2) * pow(4, (double)bisections), 2, error);
 }
 
-static xb_status read_file(xb_icon_grid *grid, const char *path, xb_error *error) {
-    const xb_status status = xb_read_grid_file(grid, path, error);
-    return status == XB_OK ? XB_OK : XB_WRAP(error, status, "%s", path);
-}
-
 static xb_status parse_file(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
-    if (xb_parse_path(key, text, value, error) != XB_OK)
-        return XB_WRAP(error, XB_BAD_INPUT, "'%.60s' is not torus:XxY, simple, icosahedron:RnBk or a file", text);
+    XB_TRY_IN(xb_parse_path(key, text, value, error), error,
+              "'%.60s' is not torus:XxY, simple, icosahedron:RnBk or a file", text);
     xb_icon_grid grid = {0};
-    const xb_status status = read_file(&grid, value->text, error);
+    const xb_status status = xb_read_grid_file(&grid, value->text, error);
     value->number = grid.direction || grid.torus.x ? FILE_WITH_CURVE : FILE_WITHOUT_CURVE;
     memcpy(value->extents, grid.count, sizeof grid.count);
     value->extents[KINDS] = grid.torus.x;
     xb_icon_grid_free(&grid);
-    return status;
+    return status == XB_OK ? XB_OK : XB_WRAP(error, status, "%s", value->text);
 }
 
 /* What follows "NAME:", or NULL. */
@@ -110,7 +105,7 @@ xb_status xb_load_grid(xb_icon_grid *grid, const xb_value *value, xb_error *erro
         return xb_generate_simple_grid(grid, error);
     if (value->number == ICOSAHEDRON)
         return xb_generate_icosahedron(grid, (uint32_t)lround(sqrt(outline.count[CELLS] / 20.0)), error);
-    XB_TRY(read_file(grid, value->text, error));
+    XB_TRY_IN(xb_read_grid_file(grid, value->text, error), error, "%s", value->text);
     if (memcmp(grid->count, outline.count, sizeof grid->count) != 0 || grid->torus.x != outline.x ||
         (outline.has_curve && !outline.x && !grid->direction))
         return XB_FAIL(error, XB_BAD_INPUT, "%s has changed since the deck was read", value->text);

@@ -1,6 +1,5 @@
 #include "workloads/icon/numbering.h"
 
-#include "base/integer.h"
 #include "base/random.h"
 #include "workloads/icon/curve.h"
 #include "workloads/icon/inputs.h"

@@ -1,4 +1,5 @@
-#include "workloads/icon/topology.h"
+/* Whether a grid file's tables agree with each other. Messages use the file's names, and count from 1 as it does. */
+#include "workloads/icon/grid_file.h"
 
 #include "base/integer.h"
 

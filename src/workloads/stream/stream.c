@@ -1,7 +1,6 @@
 /* stream.copy, stream.triad and stream.dot. */
 #include "base/random.h"
 #include "base/text.h"
-#include "comm/halo/exchange.h"
 #include "comm/ranks.h"
 #include "comm/reduce/sum.h"
 #include "harness/benchmark.h"
