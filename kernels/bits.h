@@ -34,7 +34,7 @@ XB_FUNCTION real lesser(real a, real b) {
     return a < b ? a : b;
 }
 
-/* To the last bit or so, for 0 or a normal x. NVIDIA's own has a call for other x, which costs registers. */
+/* sqrt(x) to the last bit or so, for 0 or a normal x. NVIDIA's own has a call for other x, which costs registers. */
 XB_FUNCTION real square_root(real x) {
 #if defined(XB_NVIDIA_ARCH) && REAL_SIZE == 8
     real y;

@@ -29,7 +29,7 @@ XB_FUNCTION bool is_in_grid(const xb_hpcg_level *level, point p) {
 
 /* The halo is sorted by the rank that owns a point, and then by its global index. */
 XB_FUNCTION unsigned halo_column(const xb_hpcg_level *level, point p) {
-    unsigned region = 0, before = 0, within = 0;       /* of 27; the points of earlier ones; and in this one */
+    unsigned region = 0, before = 0, within = 0;       /* p's region of 27, the points before it, p's place in it */
     unsigned regions = 1, all = 1, own = 1, owned = 1; /* strides, over the axes so far */
     XB_UNROLL
     for (int axis = 0; axis < 3; axis++) {

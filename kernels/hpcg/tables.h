@@ -17,8 +17,8 @@
 
 typedef struct {
     unsigned extent[3], cells[3];
-    unsigned parities;               /* of the colours, three bits each from the lowest */
-    unsigned first_row, colour_rows; /* whole slices */
+    unsigned parities;               /* each colour's parity class, in three bits, from the lowest */
+    unsigned first_row, colour_rows; /* both are multiples of SLICE_ROWS */
     unsigned open_faces;             /* bit 2 axis + side is set where another rank's points lie beyond */
     unsigned first_halo;
     unsigned packed_slots; /* how many of a row's slots are next to each other in memory */
@@ -65,9 +65,9 @@ typedef struct {
 typedef struct {
     xb_hpcg_step step;
     unsigned first_ticket, end_ticket, earlier_groups;
-} xb_hpcg_link;
+} xb_hpcg_ticketed_step;
 
-#define COUNTER_STRIDE 32U /* a cache line for each of a chain's counters */
+#define COUNTER_STRIDE 32U /* a cache line for each of the persistent kernel's counters */
 
 /* CG's scalars are at these places in a buffer. */
 #define SCALAR_RHO 0U /* and the next, in turn */

@@ -31,14 +31,14 @@ XB_KERNEL hpcg_update_residual(XB_OUT(real) r, XB_OUT(real) partials, XB_IN(real
     store_partial_sum(partials + xb_group(), scratch, square);
 }
 
-/* The previous iteration's x += alpha p, which waits until p is read anyway; then, if `goes_on`, p = z + beta p. */
+/* The previous iteration's x += alpha p, which waits until p is read anyway; then, if `updates_p`, p = z + beta p. */
 XB_KERNEL hpcg_update_direction(XB_OUT(real) p, XB_OUT(real) x, XB_IN(real) z, XB_IN(real) scalars, unsigned rows,
-                                unsigned iteration, unsigned goes_on) {
+                                unsigned iteration, unsigned updates_p) {
     const unsigned row = own_row();
     if (row >= rows)
         return;
     real direction[2] = {0, 0};
-    if (goes_on)
+    if (updates_p)
         load_reals(direction, z + row, 2);
     if (iteration > 1) {
         real previous[2], solution[2];
@@ -51,6 +51,6 @@ XB_KERNEL hpcg_update_direction(XB_OUT(real) p, XB_OUT(real) x, XB_IN(real) z, X
         direction[0] += beta * previous[0], direction[1] += beta * previous[1];
         store_reals(x + row, solution, 2);
     }
-    if (goes_on)
+    if (updates_p)
         store_reals(p + row, direction, 2);
 }

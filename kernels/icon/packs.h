@@ -1,5 +1,4 @@
-/* Loads and stores of a pack of levels where a `value` is one number: on GPUs, and in the cpu backend's scalar kernel.
- */
+/* Loads and stores of a pack of levels where a `value` is one number: on GPUs, and in the scalar cpu kernel. */
 #ifndef XB_ICON_PACKS_H
 #define XB_ICON_PACKS_H
 

@@ -17,10 +17,10 @@ enum { EDGES, VERTICES, CELLS, KINDS };
 /* Marks an entry that adds nothing. On a device its other bits are still the index of something that can be read. */
 #define MISSING 0x80000000U
 
-/* A fused chain has a recipe for each vertex. Its words are:
+/* A fused chain has an index table with a row for each vertex. A row's words are:
      ring      the vertices whose u and w its pu and pv depend on
      diamonds  for each slot of its v2e, a byte for each slot of that edge's e2c2v: the vertex's place in the ring
-   Structured kernels have one recipe, that of the vertex (MODEL_CENTRE, MODEL_CENTRE) of a model torus. */
+   Structured kernels have one row, that of the vertex (MODEL_CENTRE, MODEL_CENTRE) of a model torus. */
 #define FUSED_ROW_WORDS(ring) ((ring) + 6U)
 #define LARGEST_RING 19U
 #define NO_DIAMOND 0xFFFFFFFFU

@@ -1,4 +1,4 @@
-/* Before and after the particles react. A work item has a cell. */
+/* The kernels that run before and after the particles react. A work item has a cell. */
 #include "bits.h"
 #include "memory.h"
 #include "particles/reactions.h"

@@ -11,7 +11,7 @@ typedef struct {
     size_t trusted_cases; /* see xb_verify_result */
 } xb_stored_result;
 
-/* Reads and verifies the file at its path, and fills in the rest. That is freed even if this fails. */
+/* Reads and verifies the file at its path, and fills in the rest. The caller unloads it even if this fails. */
 xb_status xb_load_result(xb_stored_result *result, xb_error *error);
 void xb_unload_result(xb_stored_result *result);
 

@@ -99,7 +99,7 @@ cpu_set_t xb_host_widen_affinity(void) {
 }
 
 uint64_t xb_host_cache_bytes(const char *root, const cpu_set_t *cpus) {
-    cpu_set_t counted; /* by the first CPU that shares each cache */
+    cpu_set_t counted; /* the caches so far, each by the first CPU that shares it */
     CPU_ZERO(&counted);
     uint64_t total = 0;
     for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) {

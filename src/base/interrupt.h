@@ -1,4 +1,4 @@
-/* SIGINT, SIGTERM and SIGHUP ask the run to stop at the next safe point, and another rank's failure the step. */
+/* SIGINT, SIGTERM and SIGHUP stop the run at the next safe point. Another rank's failure stops the current step. */
 #ifndef XB_BASE_INTERRUPT_H
 #define XB_BASE_INTERRUPT_H
 

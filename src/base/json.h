@@ -16,20 +16,20 @@ xb_status xb_json_check_memory(xb_error *error);
 /* Adds to an object, or with a NULL key to an array. An absent parent frees the item. Returns the item or NULL. */
 cJSON *xb_json_add(cJSON *parent, const char *key, cJSON *item);
 
-/* In the old member's place, or else at the end. */
+/* Puts the item in the place of the member with this key, or else at the end. */
 void xb_json_replace(cJSON *object, const char *key, cJSON *item);
 
 /* NULL, and numbers that are not finite, become null. Bytes that are not UTF-8 become '?'. */
 void xb_json_add_text(cJSON *parent, const char *key, const char *text);
 void xb_json_add_number(cJSON *parent, const char *key, double number);
 
-/* "" or NaN if the member is absent or of another type. */
+/* A member's value; "" or NaN if it is absent or of another type. */
 const char *xb_json_text(const cJSON *object, const char *key);
 double xb_json_number(const cJSON *object, const char *key);
 
 bool xb_json_is(const cJSON *object, const char *key, const char *text);
 
-/* Whether a list holds this string; and its number at an index, or NaN. */
+/* Whether a list holds this string; and the number at an index of a list, or NaN. */
 bool xb_json_lists(const cJSON *list, const char *text);
 double xb_json_element(const cJSON *list, int index);
 

@@ -17,7 +17,7 @@ static inline uint64_t xb_random_key(uint64_t seed, uint64_t stream) {
     return xb_random_bits(xb_random_bits(seed, 0), stream);
 }
 
-/* Uniform on [-1, 1). */
+/* A draw that is uniform on [-1, 1). */
 static inline double xb_random_signed(uint64_t key, uint64_t index) {
     return (double)(int64_t)(xb_random_bits(key, index) >> 11) * 0x1p-52 - 1.0;
 }

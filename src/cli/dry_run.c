@@ -37,9 +37,9 @@ static void add_row(xb_table *table, const xb_job *job) {
     xb_table_end_row(table);
 }
 
-xb_status xb_print_plan(xb_plan *plan, const xb_run_view *foreseen, xb_error *error) {
+xb_status xb_print_plan(xb_plan *plan, const xb_run_view *planned, xb_error *error) {
     for (size_t d = 0; d < plan->device_count; d++)
-        if (plan->is_for_elsewhere)
+        if (plan->is_for_other_machine)
             printf("%s: %s; memory is not checked\n", plan->devices[d].info.driver->name, plan->devices[d].info.name);
         else
             printf("%s: %s, %s free\n", plan->devices[d].info.driver->name, plan->devices[d].info.name,
@@ -69,10 +69,10 @@ xb_status xb_print_plan(xb_plan *plan, const xb_run_view *foreseen, xb_error *er
     putchar('\n');
     XB_TRY(xb_table_print(&table, "  ", stdout, error));
     xb_error rating;
-    xb_error_set(&rating, "; it will be rated under rules %s", foreseen->rules->id);
-    if (!xb_is_nearly_rated(foreseen))
+    xb_error_set(&rating, "; it will be rated under rules %s", planned->rules->id);
+    if (!xb_is_nearly_rated(planned))
         rating.message[0] = '\0';
-    else if (xb_check_ratable(foreseen, &rating) != XB_OK)
+    else if (xb_check_ratable(planned, &rating) != XB_OK)
         xb_error_prefix(&rating, "; not rated");
     const size_t cases = plan->case_count * plan->device_count;
     printf("\nDRY RUN: %zu case%s; per rank at most %s on a device and %s more on the host; about %.0f %s%s\n", cases,

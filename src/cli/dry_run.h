@@ -8,7 +8,7 @@
 xb_status xb_select_for_planning(const xb_inventory *inventory, const xb_request *request, xb_selection *selection,
                                  xb_error *error);
 
-/* The cases, their memory, a time estimate and whether the foreseen run is rated, on stdout. */
-xb_status xb_print_plan(xb_plan *plan, const xb_run_view *foreseen, xb_error *error);
+/* The cases, their memory, a time estimate and whether the planned run is rated, on stdout. */
+xb_status xb_print_plan(xb_plan *plan, const xb_run_view *planned, xb_error *error);
 
 #endif

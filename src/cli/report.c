@@ -18,7 +18,7 @@ static const xb_choice formats[] = {{"html", HTML, "htm"}, {"text", TEXT, "txt"}
 static const char *const extensions[] = {".html", ".txt", ".csv"};
 static xb_report_writer *const writers[] = {xb_write_html_report, xb_write_text_report, xb_write_csv_report};
 
-/* NULL if the path stands for a folder. */
+/* The path's extension, or NULL if the path stands for a folder. */
 static const char *extension_of(const char *path) {
     struct stat found;
     const char *dot = strrchr(path, '.');

@@ -29,14 +29,14 @@ typedef struct {
     double ceilings[XB_MAX_BACKENDS]; /* in GB/s, or NaN */
     xb_progress progress;
     cJSON *record;
-    xb_run_view view; /* of the record, as it was at the last update_view */
+    xb_run_view view; /* shows the record as it was at the last update_view */
     xb_json_size size_bound;
     xb_result_file file;
     xb_checkpoint checkpoint;
     xb_status worst_case; /* the exit code that the cases so far ask for */
 } run;
 
-/* So that the result's deck reruns on the backends that `auto`, `gpu` or `all` stood for. */
+/* Replaces `auto`, `gpu` or `all` in the deck, so that the result's deck reruns on the same backends. */
 static xb_status name_backends(xb_deck *deck, const xb_selection *selection, xb_error *error) {
     char names[64] = "";
     for (size_t i = 0; i < selection->count; i++)
@@ -103,7 +103,7 @@ static xb_status start_result(run *r, xb_error *error) {
 
 static xb_status show_plan(run *r, xb_error *error) {
     XB_TRY(start_record(r, error));
-    xb_record_foresee(r->record, &r->plan);
+    xb_record_planned_cases(r->record, &r->plan);
     XB_TRY(xb_json_check_memory(error));
     XB_TRY(update_view(r, error));
     return xb_print_plan(&r->plan, &r->view, error);
@@ -129,7 +129,7 @@ static void report_trouble(run *r, const xb_trial *trial) {
 static xb_status record_trial(run *r, size_t device, xb_error *error) {
     const xb_trial *trial = &r->trials[device];
     const bool is_pending = trial->status == XB_CASE_PENDING;
-    if (xb_runs_per_rank() ? !xb_all_ranks_find(!is_pending) : is_pending)
+    if (xb_runs_per_rank() ? !xb_holds_on_all_ranks(!is_pending) : is_pending)
         return XB_OK;
     report_trouble(r, trial);
     cJSON *entry = NULL;
@@ -158,8 +158,8 @@ static void note_progress(void *context, const char *phase, double share) {
 
 /* With mode = each, a rank that skips a case waits for all of it. */
 static void set_timeout(run *r, size_t case_index) {
-    enum { LEAST_SECONDS = 5, MARGIN = 4, SAVED_BYTES_PER_SECOND = 10 << 20 };
-    xb_set_timeout(LEAST_SECONDS + MARGIN * xb_estimate_wait_seconds(&r->plan, case_index) +
+    enum { MIN_SECONDS = 5, MARGIN = 4, SAVED_BYTES_PER_SECOND = 10 << 20 };
+    xb_set_timeout(MIN_SECONDS + MARGIN * xb_estimate_wait_seconds(&r->plan, case_index) +
                        (xb_runs_per_rank() ? xb_estimate_seconds(&r->plan, case_index) : 0),
                    r->size_bound.bytes / SAVED_BYTES_PER_SECOND);
 }

@@ -9,7 +9,7 @@
 
 static const char *const rank_variables[] = {"PMIX_RANK", "PMI_RANK", "PMI_ID", "PALS_RANKID", "ALPS_APP_PE"};
 
-/* 0 if it is not set. */
+/* The variable's value, or 0 if it is not set. */
 static long number_in(const char *variable) {
     const char *value = getenv(variable);
     return value ? strtol(value, NULL, 10) : 0;
@@ -19,7 +19,7 @@ static xb_launch_facts from_size(const char *variable) {
     return (xb_launch_facts){variable, number_in(variable) > 1, number_in(variable) > 1};
 }
 
-/* The first variable that holds a rank of at least `least`, or NULL. */
+/* The first variable that holds a rank of at least `min`, or NULL. */
 static const char *find_rank(long min) {
     for (size_t i = 0; i < XB_COUNT(rank_variables); i++)
         if (getenv(rank_variables[i]) && number_in(rank_variables[i]) >= min)
@@ -27,7 +27,7 @@ static const char *find_rank(long min) {
     return NULL;
 }
 
-/* Those that state a size, as Slurm never would. If two of them disagree, MPI knows which is the inner one. */
+/* Reads the launchers that state a size, as Slurm never would. If two disagree, MPI knows the inner one. */
 static xb_launch_facts read_mpirun(void) {
     const bool is_hydra = getenv("MPI_LOCALNRANKS"); /* MPICH's and Intel's mpiexec */
     const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", is_hydra ? "PMI_SIZE" : NULL, "MV2_COMM_WORLD_SIZE",

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    const char *variable; /* which says so */
+    const char *variable; /* the environment variable that gave these facts */
     bool may_be_several, is_one_of_several;
 } xb_launch_facts;
 

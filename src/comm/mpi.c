@@ -107,7 +107,7 @@ static void pass_alarm_on(void) {
                   &mpi.alarms[mpi.alarm_count++]);
 }
 
-/* After a poll that found nothing. Ranks may share cores, so one that keeps waiting gives way. */
+/* Called after a poll that found nothing. Ranks may share cores, so one that keeps waiting gives way. */
 static void idle(void) {
     if (++mpi.idle_polls < EAGER_POLLS)
         return;
@@ -140,8 +140,8 @@ static bool is_done(int count, MPI_Request *requests) {
     return done;
 }
 
-/* For waits that may be long, and whose end need not be seen at once. */
-static void await_gently(int count, MPI_Request *requests) {
+/* Waits for requests that may take long, and whose end need not be seen at once. */
+static void wait_with_sleeps(int count, MPI_Request *requests) {
     mpi.idle_polls = 0;
     for (const double start = xb_now(); !is_done(count, requests);)
         if (xb_now() - start > 2e-3)
@@ -151,7 +151,7 @@ static void await_gently(int count, MPI_Request *requests) {
 static void finish(void) {
     MPI_Request barrier; /* a launcher may kill rank 0, which is still printing, when another exits */
     MPI_Ibarrier(mpi.control, &barrier);
-    await_gently(1, &barrier);
+    wait_with_sleeps(1, &barrier);
     for (int rank, tag; take_ping(&rank, &tag);) {
     }
     MPI_Comm_free(&mpi.pings);
@@ -224,7 +224,7 @@ static void discard_a_message(void) {
     void *bytes = allocate_or_abort((size_t)count + 1);
     MPI_Request request;
     MPI_Irecv(bytes, count, MPI_BYTE, status.MPI_SOURCE, mpi.tag, mpi.work, &request);
-    await_gently(1, &request);
+    wait_with_sleeps(1, &request);
     free(bytes);
     mpi.unreceived--;
 }
@@ -263,17 +263,17 @@ static void drain_messages(void) {
 static void recover(int64_t reductions, int64_t latest_form) {
     pass_alarm_on();
     if (mpi.reductions < reductions) {
-        await_gently(1, &mpi.reduction);
+        wait_with_sleeps(1, &mpi.reduction);
         begin_reduction(latest_form);
     }
-    await_gently(1, &mpi.reduction);
+    wait_with_sleeps(1, &mpi.reduction);
     drain_messages();
     for (int i = 0; i < mpi.alarm_count; i++) {
         MPI_Request alarm;
         MPI_Irecv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, mpi.tag, mpi.control, &alarm);
-        await_gently(1, &alarm);
+        wait_with_sleeps(1, &alarm);
     }
-    await_gently(mpi.alarm_count, mpi.alarms);
+    wait_with_sleeps(mpi.alarm_count, mpi.alarms);
     mpi.alarm_count = 0;
     mpi.tag = (mpi.tag + 1) % TAGS;
     xb_set_halted(false);
@@ -288,7 +288,7 @@ static xb_consensus agree(bool has_failed, bool others_may_wait) {
                             mpi.reductions * FORMS + mpi.latest_form};
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, facts, FACTS, MPI_INT64_T, MPI_MAX, mpi.control, &request);
-    await_gently(1, &request);
+    wait_with_sleeps(1, &request);
     if (facts[FAILED] && others_may_wait)
         recover(facts[REDUCTION] / FORMS, facts[REDUCTION] % FORMS);
     return (xb_consensus){facts[FAILED] ? mpi.size - (int)facts[FAILED] : -1, !facts[SOUND], (int)facts[SIGNAL]};
@@ -297,7 +297,7 @@ static xb_consensus agree(bool has_failed, bool others_may_wait) {
 static void broadcast(void *bytes, size_t count, int root) {
     MPI_Request request;
     MPI_Ibcast(bytes, (int)count, MPI_BYTE, root, mpi.control, &request);
-    await_gently(1, &request);
+    wait_with_sleeps(1, &request);
 }
 
 static void gather(const void *own, void *all, size_t bytes, bool on_node) {
@@ -306,7 +306,7 @@ static void gather(const void *own, void *all, size_t bytes, bool on_node) {
         MPI_Iallgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, mpi.node, &request);
     else
         MPI_Igather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, 0, mpi.control, &request);
-    await_gently(1, &request);
+    wait_with_sleeps(1, &request);
 }
 
 const xb_mpi_calls *const xb_mpi =

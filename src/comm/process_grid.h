@@ -11,14 +11,14 @@ typedef double xb_grid_cost(const uint32_t extents[XB_MAX_EXTENTS], const void *
    whether the grid can serve. */
 bool xb_choose_process_grid(xb_value *grid, unsigned directions, xb_grid_cost *cost, const void *context);
 
-/* The ranks before and after one, along each direction. Zeros stand for a rank that is alone. */
+/* The number of ranks before and after a rank, along each direction. Zeros stand for a rank that is alone. */
 typedef struct {
     uint32_t before[XB_MAX_EXTENTS], after[XB_MAX_EXTENTS];
 } xb_place;
 
 xb_place xb_place_of(const xb_value *grid, uint64_t rank);
 
-/* One with as many neighbours as any has. */
+/* The place of a rank that has the most neighbours. */
 xb_place xb_innermost_place(const xb_value *grid);
 
 static inline uint32_t xb_ranks_along(const xb_place *place, int direction) {

@@ -27,7 +27,7 @@ static inline bool xb_is_root(void) {
 xb_status xb_start_ranks(xb_error *error);
 void xb_finish_ranks(void);
 
-/* Whether the ranks share each problem, or every one has its own. The next two speak of those that share one. */
+/* Whether the ranks share each problem, or every one has its own. xb_ranks and xb_rank count those that share one. */
 void xb_couple_ranks(bool coupled);
 unsigned xb_ranks(void);
 unsigned xb_rank(void);
@@ -43,14 +43,14 @@ xb_status xb_agree(xb_status status, xb_error *error);
 xb_status xb_agree_in_world(xb_status status, xb_error *error);
 
 /* An agreement in the world, on whether something holds everywhere. */
-static inline bool xb_all_ranks_find(bool holds) {
+static inline bool xb_holds_on_all_ranks(bool holds) {
     return xb_agree_in_world(holds ? XB_OK : XB_FAILED, &(xb_error){""}) == XB_OK;
 }
 
 /* Whether a signal has arrived. Unlike xb_interrupted, it is the same on all ranks that share a problem. */
 bool xb_stopping(void);
 
-/* In place, among those that share a problem. All get the same bits, and NaN is the largest of all. */
+/* Reduce in place over the ranks that share a problem. All get the same bits, and NaN is the largest of all. */
 void xb_sum_over_ranks(double *values, size_t count);
 void xb_largest_over_ranks(double *values, size_t count);
 
@@ -72,7 +72,7 @@ typedef struct {
 xb_share xb_own_share(uint64_t count);
 unsigned xb_owner_of(uint64_t count, uint64_t item);
 
-/* These block, so they may follow only an agreement in the world. Rank 0 gives or gets; on a node, every rank gets. */
+/* These block, so they may follow only an agreement in the world. Rank 0 is the root, but `on_node` all gather. */
 void xb_broadcast(void *bytes, size_t count);
 void xb_gather(const void *own, void *all, size_t bytes, bool on_node);
 

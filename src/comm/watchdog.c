@@ -8,10 +8,10 @@
 #include <stdio.h>
 
 #define START_UP_SECONDS 60.0    /* the timeout while drivers start and inputs are read */
-#define SHORT_WAIT_SECONDS 0.25  /* in which the watchdog only reads the clock */
-#define ANSWER_SECONDS 2.0       /* after the pings, or after the latest answer */
-#define ROOT_GRACE_SECONDS 2.0   /* after a signal */
-#define OTHERS_GRACE_SECONDS 6.0 /* longer, so that rank 0 can save first */
+#define SHORT_WAIT_SECONDS 0.25  /* in so short a wait the watchdog only reads the clock */
+#define ANSWER_SECONDS 2.0       /* the time allowed after the pings, or after the latest answer */
+#define ROOT_GRACE_SECONDS 2.0   /* rank 0's wait after a signal */
+#define OTHERS_GRACE_SECONDS 6.0 /* the others wait longer, so that rank 0 can save first */
 
 /* A ping's tag is PING plus the signal that its sender has received. */
 enum { ANSWER, PING, MAX_NAMED = 8 };
@@ -20,7 +20,7 @@ static double timeout = START_UP_SECONDS, saving_allowance;
 static xb_stall_handler *stall_handler;
 static void *stall_context;
 
-/* Its times count from its beginning, and leave out those for which this process was itself suspended. */
+/* The current wait. Its times count from its beginning, and leave out any for which this process was suspended. */
 static struct wait {
     double polled_at, seconds, ping_at, answers_due;
     bool has_pinged, knows_signal, has_stalled;
@@ -86,7 +86,7 @@ static void ping_all(const xb_watched_job *job) {
     current.answers_due = current.seconds + ANSWER_SECONDS;
 }
 
-/* Empty if all have answered. */
+/* Lists the ranks that have not answered, if there are any. */
 static xb_error name_missing_ranks(const xb_watched_job *job) {
     xb_error names = {""};
     int missing = 0;

@@ -261,7 +261,7 @@ xb_status xb_parse_path(const xb_key *key, const char *text, xb_value *value, xb
     char typed[PATH_MAX], absolute[PATH_MAX];
     const bool in_folder = key->folder && text[0] != '/';
     xb_print(typed, sizeof typed, "%s%s", in_folder ? key->folder : "", text);
-    if (key->shuns_files)
+    if (key->opens_no_files)
         return XB_FAIL(error, XB_BAD_INPUT, "%.300s is not read", typed);
     if (!realpath(typed, absolute))
         return XB_FAIL(error, XB_BAD_INPUT, "%.300s: %s", typed, strerror(errno));

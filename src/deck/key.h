@@ -39,12 +39,12 @@ struct xb_key {
     uint64_t min, max;
     double min_real, max_real;
     const xb_choice *choices;
-    xb_override *overrides; /* or NULL */
+    xb_override *overrides; /* NULL if the key overrides no other */
     bool single;            /* takes no list */
     bool names_files; /* the parser of such a key is given a copy of the key that has the deck's folder, or NULL */
     const char *folder;
     bool file_sets_size; /* the work of a case cannot be known without the file */
-    bool shuns_files;    /* set on a copy that parses a stored result: it opens no file */
+    bool opens_no_files; /* set on the copy of a key that parses a stored result */
 };
 
 /* A percentage is from 0.01% to 100%, and its number is in hundredths of a percent. */

@@ -13,7 +13,7 @@ typedef struct {
 /* Where values were written. Zero for a default or an override. */
 typedef struct {
     unsigned line;
-    const char *folder; /* of the deck, with its last slash */
+    const char *folder; /* the deck's folder, with its last slash */
 } xb_origin;
 
 typedef struct xb_section xb_section;
@@ -24,7 +24,7 @@ typedef xb_section xb_benchmark_lister(size_t index);
 struct xb_section {
     const char *name;
     const struct xb_benchmark *benchmark; /* NULL for [run] */
-    xb_benchmark_lister *benchmarks;      /* of [run], for hints */
+    xb_benchmark_lister *benchmarks;      /* only [run] has these, for hints */
     const xb_key *keys;
     char label[128];
     unsigned line;

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     xb_device_info info;
     void *context;
-    uint64_t free_bytes; /* when the device was opened */
+    uint64_t free_bytes; /* as found when the device was opened */
     unsigned users;      /* the ranks that work on it, with this one */
     uint64_t held_bytes; /* since the device was last cleared, as is compile_seconds */
     double compile_seconds;
@@ -36,8 +36,7 @@ void xb_device_clear(xb_device *device);
 void xb_device_close(xb_device *device);
 
 xb_status xb_allocate(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error);
-/* Leaves the pages of a cpu buffer for a kernel's threads to touch first, which places them in those threads' NUMA
- * nodes. */
+/* Leaves a cpu buffer's pages for a kernel's threads to touch first, which places them in their NUMA nodes. */
 xb_status xb_allocate_unplaced(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error);
 xb_status xb_write(xb_device *device, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
                    xb_error *error);

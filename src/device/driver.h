@@ -16,9 +16,9 @@ typedef struct xb_driver xb_driver;
 /* Facts that a driver cannot learn are zero or empty. */
 typedef struct {
     const xb_driver *driver;
-    int ordinal; /* among this driver's devices */
+    int ordinal; /* its place among this driver's devices */
     bool is_gpu, has_fp64;
-    bool has_atomics;   /* of 64 bits, for kernels/atomic.h */
+    bool has_atomics;   /* it has the 64-bit atomics that kernels/atomic.h needs */
     bool has_grid_sync; /* kernels/grid_sync.h is known to work, and to pay */
     char name[128], architecture[64], driver_version[192], compiler[64];
     char uuid[40], pci_address[16]; /* as in 0000:3b:00.0 */

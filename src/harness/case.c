@@ -19,7 +19,7 @@ static bool is_running(const xb_trial *trial) {
 }
 
 /* Ends a step of a trial on all ranks, and returns whether it succeeded. If not, the trial has its reason. */
-static bool settle(xb_trial *trial, xb_status status) {
+static bool end_step(xb_trial *trial, xb_status status) {
     status = xb_agree(status, &trial->reason);
     if (status != XB_OK) {
         trial->status = xb_stopping() ? XB_CASE_PENDING : XB_CASE_FAILED;
@@ -28,13 +28,12 @@ static bool settle(xb_trial *trial, xb_status status) {
     return status == XB_OK;
 }
 
-/* With mode = each a barrier stands before and after timing, so that all devices are timed at once and beside nothing
- * else. */
+/* With mode = each, barriers enclose the timing, so that all devices are timed at once and beside nothing else. */
 enum { BARRIERS = 2 };
 
 static void barrier(xb_trial *trial) {
     if (xb_runs_per_rank())
-        xb_all_ranks_find(true);
+        xb_holds_on_all_ranks(true);
     trial->barriers++;
 }
 
@@ -61,7 +60,7 @@ static xb_status prepare(xb_trial *trial, const xb_method *method, const void *p
     return xb_check_before_timing(trial, method->injection, error);
 }
 
-static xb_status take_turn(xb_trial *trial, const xb_method *method, size_t round, xb_error *error) {
+static xb_status time_round(xb_trial *trial, const xb_method *method, size_t round, xb_error *error) {
     if (round == 0)
         XB_TRY(xb_calibrate(trial, method, error));
     return xb_time_round(trial, method, round, error);
@@ -85,7 +84,8 @@ static xb_status conclude(xb_trial *trial, const xb_method *method, xb_error *er
 }
 
 static void finish(xb_trial *trial, const xb_method *method) {
-    if (is_running(trial) && settle(trial, conclude(trial, method, &trial->reason)) && trial->status == XB_CASE_PENDING)
+    if (is_running(trial) && end_step(trial, conclude(trial, method, &trial->reason)) &&
+        trial->status == XB_CASE_PENDING)
         trial->status = XB_CASE_VALID;
     xb_device_clear(trial->job.device);
     if (trial->state && trial->job.benchmark->free_state)
@@ -102,7 +102,7 @@ static void time_batch(const batch *b, const xb_method *method, const xb_listene
         for (size_t i = 0; i < b->count; i++) {
             xb_trial *trial = b->trials[i];
             if (is_running(trial) && (round == 0 || round < trial->rounds))
-                settle(trial, take_turn(trial, method, round, &trial->reason));
+                end_step(trial, time_round(trial, method, round, &trial->reason));
             rounds = xb_max(rounds, trial->rounds);
         }
     }
@@ -112,7 +112,7 @@ static void run_batch(const batch *b, const xb_method *method, const void *probl
     listener->report(listener->context, "setting up", 0.1);
     for (size_t i = 0; i < b->count; i++)
         if (is_running(b->trials[i]))
-            settle(b->trials[i], prepare(b->trials[i], method, problem, &b->trials[i]->reason));
+            end_step(b->trials[i], prepare(b->trials[i], method, problem, &b->trials[i]->reason));
     barrier(b->trials[0]);
     time_batch(b, method, listener);
     barrier(b->trials[0]);
@@ -129,7 +129,7 @@ static batch next_batch(const xb_plan *plan, xb_trial *trials, size_t *next, siz
         if (!is_running(&trials[*next]))
             continue;
         jobs[b.count] = &trials[*next].job;
-        if (b.count > 0 && !xb_all_ranks_find(xb_check_memory(plan, jobs, b.count + 1, &(xb_error){""}) == XB_OK))
+        if (b.count > 0 && !xb_holds_on_all_ranks(xb_check_memory(plan, jobs, b.count + 1, &(xb_error){""}) == XB_OK))
             break;
         b.trials[b.count++] = &trials[*next];
     }
@@ -168,7 +168,7 @@ static void measure_problem(xb_plan *plan, xb_trial *trials, size_t count, const
         if (is_running(&trials[d])) {
             trials[d].setup_seconds = xb_now() - start;
             trials[d].reason = error;
-            settle(&trials[d], status);
+            end_step(&trials[d], status);
         }
     for (size_t next = 0; next < count;) {
         const batch b = next_batch(plan, trials, &next, count);

@@ -11,7 +11,7 @@ typedef struct {
 } xb_listener;
 
 /* Fills one trial for each device. A failure ends only its own trial, on all ranks that share it; an interrupt leaves
- * trials pending. */
+   trials pending. */
 void xb_measure_case(xb_plan *plan, size_t case_index, xb_trial *trials, const xb_listener *listener);
 
 void xb_trial_free(xb_trial *trial);

@@ -6,7 +6,7 @@
 #include "harness/staging.h"
 
 /* Ranks that share a problem must plan it alike, so each takes its device for the weakest of them. */
-static void level_with_other_ranks(xb_device_info *info) {
+static void take_weakest_of_ranks(xb_device_info *info) {
     double facts[] = {-(double)info->memory_bytes,
                       -(double)info->largest_buffer_bytes,
                       -(double)info->largest_group,
@@ -32,7 +32,7 @@ xb_status xb_open_devices(xb_plan *plan, const xb_selection *selection, xb_error
         plan->devices[d].users += selection->other_users[d];
         plan->devices[d].free_bytes /= plan->devices[d].users;
         if (xb_ranks() > 1)
-            level_with_other_ranks(&plan->devices[d].info);
+            take_weakest_of_ranks(&plan->devices[d].info);
     }
     plan->host_free_bytes = xb_host_free_memory("") / (uint64_t)xb_the_world()->node_size;
     return XB_OK;

@@ -18,8 +18,7 @@ static xb_status keep_running(xb_trial *trial, double min_seconds, uint64_t *run
     return XB_OK;
 }
 
-/* Whether all ranks can read their energy counters. Otherwise the case keeps its times, and its energy says why it has
- * none. */
+/* Whether all ranks can read their energy counters. If not, the case keeps its times, and its energy says why. */
 static bool is_usable(xb_energy *energy, xb_status status, const xb_error *trouble) {
     const bool fails_anywhere = xb_largest_of_ranks(status != XB_OK) > 0;
     if (fails_anywhere)

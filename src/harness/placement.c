@@ -40,13 +40,13 @@ static xb_status gather(const xb_placement *own, bool on_node, xb_placement **li
     return XB_OK;
 }
 
-/* A rank, and those of its node that may use any of its CPUs. */
+/* Totals over a rank and those of its node that may use any of its CPUs. */
 typedef struct {
     int ranks, threads, cpus;
-} crowd;
+} cpu_sharers;
 
-static crowd crowd_of(const xb_placement *own, const xb_placement *node) {
-    crowd found = {0};
+static cpu_sharers find_cpu_sharers(const xb_placement *own, const xb_placement *node) {
+    cpu_sharers found = {0};
     cpu_set_t all = own->cpus, common;
     for (int i = 0; i < xb_the_world()->node_size; i++) {
         CPU_AND(&common, &own->cpus, &node[i].cpus);
@@ -66,7 +66,7 @@ xb_status xb_share_out_threads(xb_error *error) {
     const xb_placement own = own_placement(&(xb_selection){0});
     xb_placement *node;
     const xb_status status = gather(&own, true, &node, error);
-    const int sharers = status == XB_OK ? crowd_of(&own, node).ranks : 1;
+    const int sharers = status == XB_OK ? find_cpu_sharers(&own, node).ranks : 1;
     if (sharers > 1 && !getenv("OMP_NUM_THREADS"))
         omp_set_num_threads(own.threads > sharers ? own.threads / sharers : 1);
     free(node);
@@ -83,7 +83,7 @@ static bool has_same_memory(const xb_device_tag *a, const xb_device_tag *b) {
 }
 
 static void find_sharing(xb_placement *own, const xb_placement *node, xb_selection *selection) {
-    const crowd around = crowd_of(own, node);
+    const cpu_sharers around = find_cpu_sharers(own, node);
     own->shares_cores = xb_the_world()->size > 1 && around.threads > around.cpus;
     for (size_t d = 0; d < own->device_count; d++) {
         for (int i = 0; i < xb_the_world()->node_size; i++)

@@ -143,7 +143,7 @@ static xb_status check_cases(xb_plan *plan, xb_error *error) {
             xb_plan_job(plan, c, d, &job);
             skip_reason = job.needs.skip_reason ? job.needs.skip_reason : skip_reason;
             any_runs |= !job.needs.skip_reason && plan->cases[c].section != &plan->added_ceiling;
-            if (!job.needs.skip_reason && !plan->is_for_elsewhere)
+            if (!job.needs.skip_reason && !plan->is_for_other_machine)
                 XB_TRY_IN(xb_check_memory(plan, &(const xb_job *){&job}, 1, error), error, "%s on %s (%s)",
                           xb_title_of(&job).text, job.device->info.driver->name, job.device->info.name);
         }
@@ -177,9 +177,9 @@ static xb_status check_all_inputs(xb_plan *plan, const xb_deck *deck, xb_error *
 
 xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *selection, xb_error *error) {
     plan->method = method_of(deck);
-    plan->is_for_elsewhere = selection->planned_ranks > 0;
+    plan->is_for_other_machine = selection->planned_ranks > 0;
     plan->ranks = xb_run_value(deck, XB_RUN_MODE)->number == XB_EACH ? 1
-                  : plan->is_for_elsewhere                           ? selection->planned_ranks
+                  : plan->is_for_other_machine                       ? selection->planned_ranks
                                                                      : xb_ranks();
     plan->process_grid = *xb_run_value(deck, XB_RUN_PROCESS_GRID);
     XB_TRY(check_grids(plan, deck, error));

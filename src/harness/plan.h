@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct {
     const xb_section *section;
-    uint64_t index; /* among the section's cases */
+    uint64_t index; /* the case's place among those of its section */
 } xb_case;
 
 /* A plan starts zeroed, and is freed whether or not planning succeeded. The deck must outlive it. */
@@ -46,9 +46,9 @@ typedef struct {
     xb_method method;
     xb_device devices[XB_MAX_BACKENDS];
     size_t device_count;
-    unsigned ranks;        /* that share each problem */
-    bool is_for_elsewhere; /* a dry run for another machine, where this one's memory does not count */
-    xb_value process_grid; /* of [run] */
+    unsigned ranks;            /* how many share each problem */
+    bool is_for_other_machine; /* a dry run for another machine, where this one's memory does not count */
+    xb_value process_grid;     /* the one that [run] gives */
     uint64_t host_free_bytes;
     xb_case *cases;
     size_t case_count;

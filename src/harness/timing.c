@@ -74,9 +74,9 @@ xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error
 static void revise_sets(xb_trial *trial, size_t finished) {
     trial->timed_seconds += trial->samples[finished - 1];
     const double missing = trial->job.needs.timed_seconds * (1 + 1e-9) - trial->timed_seconds;
-    const bool is_in_vain = xb_largest_of_ranks((double)(trial->idle_samples + trial->short_samples)) > 0;
+    const bool is_invalid = xb_largest_of_ranks((double)(trial->idle_samples + trial->short_samples)) > 0;
     trial->rounds =
-        finished + (missing > 0 && !is_in_vain ? (size_t)ceil(missing / trial->timed_seconds * (double)finished) : 0);
+        finished + (missing > 0 && !is_invalid ? (size_t)ceil(missing / trial->timed_seconds * (double)finished) : 0);
 }
 
 xb_status xb_time_round(xb_trial *trial, const xb_method *method, size_t round, xb_error *error) {

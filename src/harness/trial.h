@@ -12,7 +12,7 @@ typedef enum { XB_CASE_PENDING, XB_CASE_VALID, XB_CASE_INVALID, XB_CASE_SKIPPED,
 typedef struct {
     xb_config_name name;
     size_t number;
-    double seconds; /* of a run; NaN if the configuration was not timed */
+    double seconds; /* the time of a run; NaN if the configuration was not timed */
 } xb_config_timing;
 
 /* The energy of all ranks, over a window of runs. */
@@ -37,19 +37,19 @@ typedef struct {
     size_t config_count, chosen_config;
     bool is_tuning; /* while set, the benchmark's tuning_run takes the place of its run */
 
-    double quickest_run; /* in seconds, of all so far; 0 before the first */
+    double quickest_run; /* the least time of a run so far, in seconds; 0 before the first */
     uint64_t runs_per_sample;
     size_t rounds, samples_per_round, warmup;
     double *samples; /* seconds a run, round after round */
     size_t sample_room;
-    double timed_seconds;                 /* of the sets so far */
+    double timed_seconds;                 /* the total time of HPCG's sets so far */
     uint64_t checked_groups;              /* the work-groups that the checked run launched */
     uint64_t checked_exchanges;           /* the checked run's halo exchanges and sums over ranks */
     uint64_t idle_samples, short_samples; /* samples that left the output unwritten, or launched too little */
     xb_telemetry telemetry;
     xb_energy energy;
 
-    xb_traffic traffic; /* of the timed samples; in the end of one run, as the mean over the ranks */
+    xb_traffic traffic; /* summed over the timed samples; xb_combine_ranks makes it the mean of one run */
     double min_reduction_seconds, max_reduction_seconds;
     unsigned barriers;
 

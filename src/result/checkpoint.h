@@ -14,7 +14,7 @@ typedef struct {
     xb_plan *plan;
     double case_started_at;
     bool has_unsaved;
-    double short_estimates[XB_MAX_BENCHMARKS]; /* by benchmark, the longest estimate for a case that proved short */
+    double short_estimates[XB_MAX_BENCHMARKS]; /* each benchmark's longest estimate that proved short */
 } xb_checkpoint;
 
 /* Saves, unless that can wait and the next case is like one that proved short. */

@@ -195,7 +195,7 @@ xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **descr
     return entry ? XB_OK : XB_OUT_OF_MEMORY(error);
 }
 
-cJSON *xb_foresee_case(const xb_job *job) {
+cJSON *xb_describe_planned_case(const xb_job *job) {
     cJSON *entry = cJSON_CreateObject();
     add_identity(entry, job);
     xb_json_add_text(entry, "status", xb_status_names[job->needs.skip_reason ? XB_CASE_SKIPPED : XB_CASE_VALID]);

@@ -107,7 +107,7 @@ static xb_status check_room(const char *path, uint64_t expected_bytes, xb_error 
     struct statvfs disk;
     if (statvfs(path, &disk) != 0 || disk.f_blocks == 0)
         return XB_OK;                           /* this file system does not say */
-    const uint64_t needed = 2 * expected_bytes; /* for the old and the new copy */
+    const uint64_t needed = 2 * expected_bytes; /* the old and the new copy exist together */
     const uint64_t available = (uint64_t)disk.f_bavail * disk.f_frsize;
     if (needed > available)
         return XB_FAIL(error, XB_FAILED, "%s needs about %s of disk, and %s is free", path, xb_show_bytes(needed).text,

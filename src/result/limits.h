@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-/* What a result may hold: bytes, and values. */
+/* The most bytes, and the most values, that a result may hold. */
 enum { XB_LARGEST_RESULT = 256 << 20, XB_MAX_RESULT_VALUES = 12000000 };
 
 /* The size of a file. Values are counted as the reader does, by the commas and opening brackets outside strings. */

@@ -63,7 +63,7 @@ static cJSON *describe_rank(const cJSON *entry, const cJSON *placement, const xb
     return described;
 }
 
-/* The first rank with the highest priority stands for the case. */
+/* The case takes its figures from the first rank with the highest priority. */
 static int priority_of(const xb_figures *rank, double median) {
     return rank->status == XB_CASE_INVALID ? 3 : rank->status == XB_CASE_FAILED ? 2 : xb_speed_of_rank(rank) == median;
 }
@@ -87,7 +87,7 @@ static cJSON *merge(const cJSON *entries, xb_figures *ranks, size_t count, const
     if (chosen > 0) /* only rank 0 hashes files */
         copy_member(whole, "input_sha256", entries->child, "input_sha256");
     each = xb_json_add(whole, "each", each);
-    if (xb_find_doubtful_rank(ranks, count, slow_margin))
+    if (xb_find_possibly_slow_rank(ranks, count, slow_margin))
         xb_json_add_text(xb_json_get(whole, "flags"), NULL, "scattered");
     if (!isnan(median) && ranks[chosen].status != XB_CASE_VALID) { /* it works on other ranks, so name this one */
         xb_error reason;

@@ -54,7 +54,7 @@ static cJSON *describe_device(const xb_device_info *info) {
     return device;
 }
 
-/* As in 0-7,16-23. */
+/* Lists the CPUs as ranges, as in 0-7,16-23. */
 static void add_affinity(cJSON *object, cpu_set_t cpus) {
     char list[4 * CPU_SETSIZE] = "";
     for (size_t first = 0; first < CPU_SETSIZE; first++) {

@@ -55,7 +55,7 @@ bool xb_is_nearly_rated(const xb_run_view *run) {
     return false;
 }
 
-/* Faster than the memory can be. The rate is tested as well as the flag, which an edit could drop. */
+/* Whether a rate exceeds the memory's peak. It is tested as well as the flag, which an edit could drop. */
 static bool is_impossible(const xb_figures *figures, double ranks, const xb_device_view *device) {
     const bool exceeds_peak = strcmp(figures->device, device->name) == 0 &&
                               figures->gbytes_per_second / ranks > device->peak_gbytes_per_second;
@@ -167,7 +167,7 @@ xb_string xb_show_ranks(const xb_run_view *run) {
 }
 
 xb_string xb_terms_of(const xb_run_view *run, const xb_rating *rating) {
-    const bool mixes_ranks = run->is_per_rank && !rating->is_of_one_rank; /* as format 1 did */
+    const bool mixes_ranks = run->is_per_rank && !rating->is_of_one_rank; /* only in format 1 */
     return xb_format("rules %s, %s%s", rating->rules ? rating->rules->id : "", xb_show_ranks(run).text,
                      mixes_ranks ? ", from the median rank of each case" : "");
 }

@@ -5,8 +5,7 @@
 #include "base/text.h"
 #include "result/view.h"
 
-/* Fails, with the reason, unless the run gets a rating. A dry run, which has no figures, is judged by its deck alone.
- */
+/* Fails, with the reason, unless the run gets a rating. A dry run is judged by its deck alone. */
 xb_status xb_check_ratable(const xb_run_view *run, xb_error *reason);
 
 /* Whether a backend has half of the rated cases. Only such a run is told why it is not rated. */
@@ -33,7 +32,7 @@ xb_rating xb_rate(const xb_rated_cases *cases, size_t rank);
 /* "1 rank", "2 ranks" or "each of 4 ranks". */
 xb_string xb_show_ranks(const xb_run_view *run);
 
-/* As in "rules 1, 2 ranks". Only ratings on the same terms are ranked together. */
+/* The terms of a rating, as in "rules 1, 2 ranks". Only ratings on the same terms are ranked together. */
 xb_string xb_terms_of(const xb_run_view *run, const xb_rating *rating);
 
 #endif

@@ -31,12 +31,12 @@ xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_sel
     return root ? XB_OK : XB_OUT_OF_MEMORY(error);
 }
 
-void xb_record_foresee(cJSON *record, xb_plan *plan) {
+void xb_record_planned_cases(cJSON *record, xb_plan *plan) {
     for (size_t c = 0; c < plan->case_count; c++)
         for (size_t d = 0; d < plan->device_count; d++) {
             xb_job job;
             xb_plan_job(plan, c, d, &job);
-            xb_json_add(xb_json_get(record, "cases"), NULL, xb_foresee_case(&job));
+            xb_json_add(xb_json_get(record, "cases"), NULL, xb_describe_planned_case(&job));
         }
     xb_json_replace(record, "complete", cJSON_CreateTrue());
 }

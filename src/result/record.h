@@ -13,12 +13,12 @@ xb_status xb_record_start(const xb_deck *deck, const xb_plan *plan, const xb_sel
                           const xb_placement *placements, cJSON **record, xb_error *error);
 
 /* For a dry run: completes the record as if all went well, but without figures. */
-void xb_record_foresee(cJSON *record, xb_plan *plan);
+void xb_record_planned_cases(cJSON *record, xb_plan *plan);
 
 /* `stopped` is why the run ended early, or NULL. A record with a failed case stays incomplete. */
 void xb_record_finish(cJSON *record, const char *stopped);
 
-/* Two of the lists that it adds, which verify works out again. */
+/* Two lists that xb_record_finish adds, and that verify works out again. */
 cJSON *xb_list_ratings(const xb_run_view *run);
 cJSON *xb_list_slow_ranks(const xb_run_view *run);
 
@@ -27,7 +27,7 @@ cJSON *xb_list_slow_ranks(const xb_run_view *run);
 xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **described, xb_error *error);
 
 /* The entry as it would be if all went well, but without figures. */
-cJSON *xb_foresee_case(const xb_job *job);
+cJSON *xb_describe_planned_case(const xb_job *job);
 
 /* For mode = each: all ranks call this with their own entry, which it takes. Rank 0, which has the record, gets the
    entry of the median rank, or of the first that is not valid, with the figures of all in `each`. Others get NULL. */

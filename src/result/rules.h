@@ -7,7 +7,7 @@
 enum { XB_MAX_FAMILIES = 8, XB_MAX_RATED_CASES = 32 };
 
 typedef struct {
-    const char *name, *title; /* in results and text tables, and in the HTML report */
+    const char *name, *title; /* the name is for results and text tables, the title for the HTML report */
 } xb_family;
 
 typedef struct {
@@ -17,11 +17,11 @@ typedef struct {
     double bytes;           /* credited for one run on one rank, whatever a kernel really moves */
     double bytes_per_flop;  /* if not 0, the case scores its figure of merit times this instead */
     double min_seconds;     /* the least value of its key `time`, or 0 */
-    int iterations;         /* that a solver must run, or 0 */
+    int iterations;         /* the number that a solver must run, or 0 */
 } xb_rated_case;
 
 typedef struct {
-    size_t key; /* of [run] */
+    size_t key; /* a key of [run], and its least value */
     const char *min;
 } xb_timing_rule;
 

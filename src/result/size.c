@@ -58,7 +58,7 @@ static void add_measurements(xb_json_size *sum, const xb_method *method, const x
 static xb_status add_case(xb_json_size *sum, const xb_method *method, const xb_job *job, xb_json_size each_rank,
                           xb_error *error) {
     xb_json_size identity;
-    cJSON *entry = xb_foresee_case(job);
+    cJSON *entry = xb_describe_planned_case(job);
     const xb_status status = measure(entry, &identity, error);
     cJSON_Delete(entry);
     XB_TRY(status);

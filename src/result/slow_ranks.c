@@ -27,19 +27,19 @@ xb_status xb_make_rank_test(const xb_figures *ranks, size_t count, double margin
 }
 
 /* A case that moves no data times a bare launch, which varies too much to blame a device for. */
-static bool is_judged(const xb_figures *rank) {
+static bool can_be_slow(const xb_figures *rank) {
     return rank->gbytes_per_second > 0;
 }
 
 bool xb_is_slow_rank(const xb_figures *rank, const xb_rank_test *test) {
-    return is_judged(rank) && xb_speed_of_rank(rank) <= test->pace.slow &&
+    return can_be_slow(rank) && xb_speed_of_rank(rank) <= test->pace.slow &&
            speed_at(rank, rank->seconds.q1) < test->lower_quartile;
 }
 
-const xb_figures *xb_find_doubtful_rank(const xb_figures *ranks, size_t count, double margin) {
+const xb_figures *xb_find_possibly_slow_rank(const xb_figures *ranks, size_t count, double margin) {
     const xb_figures *slowest = NULL;
     for (const xb_figures *rank = ranks; rank < ranks + count; rank++)
-        if (is_judged(rank) && !rank->is_slow &&
+        if (can_be_slow(rank) && !rank->is_slow &&
             rank->fraction_of_median < (slowest ? slowest->fraction_of_median : 1 - margin))
             slowest = rank;
     return slowest;

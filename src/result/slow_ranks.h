@@ -9,7 +9,7 @@ double xb_speed_of_rank(const xb_figures *rank);
 
 typedef struct {
     xb_pace pace;
-    double lower_quartile; /* of the median rank's speed over its samples */
+    double lower_quartile; /* the speed that three quarters of the median rank's samples reach */
 } xb_rank_test;
 
 /* `margin` is a fraction. */
@@ -19,6 +19,6 @@ xb_status xb_make_rank_test(const xb_figures *ranks, size_t count, double margin
 bool xb_is_slow_rank(const xb_figures *rank, const xb_rank_test *test);
 
 /* The slowest rank that is below the median by the margin but is not slow, as the case scatters too much; or NULL. */
-const xb_figures *xb_find_doubtful_rank(const xb_figures *ranks, size_t count, double margin);
+const xb_figures *xb_find_possibly_slow_rank(const xb_figures *ranks, size_t count, double margin);
 
 #endif

@@ -45,10 +45,10 @@ static void name_faulty_ranks(const xb_run_view *run, FILE *stream) {
         for (size_t i = 0; i < c->each_count; i++)
             works_elsewhere |= c->each[i].status == XB_CASE_VALID;
         for (const xb_figures *rank = c->each; works_elsewhere && rank < c->each + c->each_count; rank++) {
-            bool is_news = rank->status != XB_CASE_VALID;
+            bool must_be_named = rank->status != XB_CASE_VALID;
             for (int i = 0; i < named.count; i++)
-                is_news &= named.first[i] != rank->rank;
-            if (!is_news)
+                must_be_named &= named.first[i] != rank->rank;
+            if (!must_be_named)
                 continue;
             if (named.count == XB_MAX_NAMED_RANKS) {
                 fputs("; the result names more", stream);
@@ -79,12 +79,12 @@ static void name_slowest_ranks(const xb_run_view *run, FILE *stream) {
         fprintf(stream, "; %zu more %s slow", count - named, count == named + 1 ? "is" : "are");
 }
 
-static void name_doubtful_rank(const xb_run_view *run, FILE *stream) {
+static void name_possibly_slow_rank(const xb_run_view *run, FILE *stream) {
     const xb_figures *slowest = NULL;
     const char *its_benchmark = "";
     int cases = 0;
     for (const xb_case_view *c = run->cases; c < run->cases + run->case_count; c++) {
-        const xb_figures *doubtful = xb_find_doubtful_rank(c->each, c->each_count, run->slow_margin);
+        const xb_figures *doubtful = xb_find_possibly_slow_rank(c->each, c->each_count, run->slow_margin);
         cases += doubtful != NULL;
         if (doubtful && (!slowest || doubtful->fraction_of_median < slowest->fraction_of_median))
             slowest = doubtful, its_benchmark = c->benchmark;
@@ -130,7 +130,7 @@ static void print_reasons(const xb_run_view *run, bool tells_rating, FILE *strea
         fprintf(stream, "; %d skipped", skipped);
     name_faulty_ranks(run, stream);
     name_slowest_ranks(run, stream);
-    name_doubtful_rank(run, stream);
+    name_possibly_slow_rank(run, stream);
     xb_print_sharing(run, "; ", "", stream);
     print_masked("; ", run->stopped, stream);
     if (tells_rating)

@@ -8,7 +8,7 @@
 #include "harness/trial.h"
 #include "result/rules.h"
 
-enum { XB_MAX_RESULT_DEVICES = 16, XB_MAX_NAMED_RANKS = 8 }; /* the first is the schema's limit */
+enum { XB_MAX_RESULT_DEVICES = 16, XB_MAX_NAMED_RANKS = 8 }; /* the schema limits the devices */
 enum { XB_CACHE_RESIDENT = 1, XB_ABOVE_PEAK = 2, XB_UNSTABLE = 4 };
 
 extern const char *const xb_status_names[XB_CASE_FAILED + 1];
@@ -22,7 +22,7 @@ typedef struct {
     xb_statistics seconds;
     double gflops, gbytes_per_second, fraction_of_triad;
     double merit;                          /* the benchmark's figure of merit, if it declares one */
-    const char *host, *uuid, *pci_address; /* only a rank has these and the rest */
+    const char *host, *uuid, *pci_address; /* only a rank has these and the following members */
     double rank, fraction_of_median;
     bool is_slow;
 } xb_figures;
@@ -57,7 +57,7 @@ typedef struct {
     xb_rating rating;
 } xb_device_view;
 
-/* A rank that is slow in so many cases, with the worst of them. */
+/* A slow rank: its figures in its worst case, that case, and the number of cases in which it is slow. */
 typedef struct {
     xb_figures figures;
     const char *benchmark, *backend;
@@ -70,11 +70,11 @@ typedef struct {
 } xb_rank_set;
 
 typedef struct {
-    const cJSON *record, *settings; /* the first only for generic dumps; the second has strings, by the keys of [run] */
+    const cJSON *record, *settings; /* the record is for generic dumps; the settings are [run]'s keys, as strings */
     int format_version;
     const char *started, *stopped, *version, *commit, *host, *mpi, *mode, *deck, *inject, *sha256;
     const char *identity;                /* the digest that a result shares with its submissions */
-    const char *site, *system, *changes; /* of a submission; changes that are "none" are "" */
+    const char *site, *system, *changes; /* a submission's site file; changes that are "none" are "" */
     bool is_complete, is_rated, is_submission, is_redacted;
     bool is_per_rank; /* several ranks each ran the deck alone */
     int ranks, nodes; /* a single process lists no nodes */
@@ -88,11 +88,11 @@ typedef struct {
     size_t device_count, case_count, slow_rank_count;
 } xb_run_view;
 
-/* Takes time in proportion to the record, which must outlive the view. The view is freed even if this fails. */
+/* Takes time in proportion to the record, which must outlive the view. The caller frees the view even if this fails. */
 xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error);
 void xb_free_run_view(xb_run_view *run);
 
-/* Of each member of a list of cases or ranks. Freed with cJSON_free; xb_json_check_memory reports a failure. */
+/* The figures of each member of a list of cases or ranks, or NULL without memory. Free them with cJSON_free. */
 xb_figures *xb_view_figures(const cJSON *list, size_t *count);
 
 /* The run's device of this backend, and the same in a list of the record. NULL if there is none. */

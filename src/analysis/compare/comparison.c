@@ -126,7 +126,7 @@ bool xb_shares_backend(const cJSON *comparison) {
     return false;
 }
 
-/* The verdict is the gravest among the cases that count, in the order of xb_verdict. A side with a fault gets none. */
+/* The verdict is the worst among the cases that count, in the order of xb_verdict. A side with a fault gets none. */
 static void add_verdict(cJSON *comparison) {
     double counts[XB_VERDICTS] = {0};
     const cJSON *pair, *row;
@@ -142,13 +142,13 @@ static void add_verdict(cJSON *comparison) {
         }
     }
     cJSON *totals = xb_json_add(comparison, "tally", cJSON_CreateObject());
-    int gravest = has_slow_rank ? XB_SLOWER : has_gap ? XB_NOT_COMPARABLE : XB_EQUIVALENT;
+    int worst = has_slow_rank ? XB_SLOWER : has_gap ? XB_NOT_COMPARABLE : XB_EQUIVALENT;
     for (int verdict = 0; verdict < XB_VERDICTS; verdict++) {
         xb_json_add_number(totals, xb_verdict_names[verdict], counts[verdict]);
-        gravest = counts[verdict] > 0 && verdict > gravest ? verdict : gravest;
+        worst = counts[verdict] > 0 && verdict > worst ? verdict : worst;
     }
     const bool has_fault = cJSON_GetArraySize(xb_json_get(comparison, "faults")) > 0;
-    xb_json_add_text(comparison, "verdict", xb_verdict_names[has_fault ? XB_NOT_COMPARABLE : gravest]);
+    xb_json_add_text(comparison, "verdict", xb_verdict_names[has_fault ? XB_NOT_COMPARABLE : worst]);
 }
 
 xb_status xb_compare(const xb_question *question, cJSON **comparison, xb_error *error) {

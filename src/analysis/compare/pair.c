@@ -47,7 +47,7 @@ static const char *seed_of(const xb_listed_case *c, const xb_series pair[2]) {
     return xb_json_text(pair[side].side.results->results[c->source - side * in_a].run.settings, "seed");
 }
 
-/* The gravest comes last. */
+/* These are in rising order of severity. */
 typedef enum { SAME_WORK, OTHER_ITERATIONS, OTHER_WORK } work_difference;
 
 /* A process grid changes the work a little, through the shape of the whole problem. Rounding changes the iterations
@@ -61,13 +61,13 @@ static work_difference compare_work(const xb_listed_case *a, const xb_listed_cas
     return xb_json_is(b->view->parameters, "process_grid", grid) ? OTHER_WORK : SAME_WORK;
 }
 
-static work_difference gravest_difference(xb_match match, const xb_series pair[2]) {
-    work_difference gravest = SAME_WORK;
+static work_difference worst_difference(xb_match match, const xb_series pair[2]) {
+    work_difference worst = SAME_WORK;
     for (const xb_listed_case *c = match.first + 1; c < match.end; c++) {
         const work_difference found = compare_work(match.first, c, pair);
-        gravest = found > gravest ? found : gravest;
+        worst = found > worst ? found : worst;
     }
-    return gravest;
+    return worst;
 }
 
 static void add_launch(case_series *f, const xb_case_view *c, const xb_series *s) {
@@ -168,7 +168,7 @@ static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pa
     xb_string why_not = find_why_incomparable(pair, sides);
     if (match.first->has_other_inputs && !(sides[0].first && sides[1].first))
         xb_list_add(why_not.text, sizeof why_not.text, ": ", "the inputs differ");
-    const work_difference work = why_not.text[0] ? SAME_WORK : gravest_difference(match, pair);
+    const work_difference work = why_not.text[0] ? SAME_WORK : worst_difference(match, pair);
     if (work == OTHER_WORK)
         why_not = xb_format("the work differs");
     const char *scope = NULL, *reason = why_not.text;

@@ -19,11 +19,9 @@ static xb_status write_parameters(xb_csv *csv, const cJSON *parameters, xb_error
     for (size_t i = 0; members && members[i].key; i++)
         xb_text_printf(&text, "%s%s=%s", i ? " " : "", members[i].key, members[i].value->valuestring);
     free(members);
-    char *list;
-    XB_TRY(xb_text_finish(&text, &list, error));
-    xb_csv_text(csv, list);
-    free(list);
-    return XB_OK;
+    xb_csv_text(csv, text.data ? text.data : "");
+    free(text.data);
+    return text.failed ? XB_OUT_OF_MEMORY(error) : XB_OK;
 }
 
 static xb_status write_case(xb_csv *csv, const char *path, const xb_run_view *run, const xb_case_view *c,

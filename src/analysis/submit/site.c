@@ -54,7 +54,7 @@ static xb_status read_value(char **value, xb_error *error) {
     return XB_OK;
 }
 
-/* By key. A line of 0 marks one that has not been seen. */
+/* The line and value of each key. A line of 0 marks a key that has not been seen. */
 typedef struct {
     unsigned lines[XB_COUNT(keys)];
     const char *values[XB_COUNT(keys)];

@@ -6,7 +6,7 @@
 
 /* A file is never opened: the key's default stands in for it. */
 xb_status xb_parse_stored_value(xb_key key, const char *text, xb_value *value, xb_error *error) {
-    key.shuns_files = true;
+    key.opens_no_files = true;
     return key.parse(&key, key.names_files && text[0] == '/' ? key.default_text : text, value, error);
 }
 
@@ -23,7 +23,7 @@ xb_status xb_read_stored_job(const xb_field *entry, xb_stored_job *stored, xb_er
         const xb_key *key = &job->benchmark->keys[i];
         const xb_field field = xb_member_of(&parameters, key->name);
         const char *text =
-            field.value ? field.value->valuestring : key->default_text; /* of a key newer than the result */
+            field.value ? field.value->valuestring : key->default_text; /* the key may be newer than the result */
         xb_error cause;
         if (xb_parse_stored_value(*key, text, &job->parameters[i], &cause) != XB_OK)
             return XB_DISAGREE(&field, error, "%.500s", cause.message);

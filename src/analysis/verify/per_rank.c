@@ -9,7 +9,7 @@ xb_status xb_verify_per_rank(const xb_field *entry, const xb_case_view *ceiling,
     const double margin = run->slow_margin;
     xb_rank_test test;
     XB_TRY(xb_make_rank_test(c->each, c->each_count, margin, &test, error));
-    if (run->format_version == 1) /* which did not look at the quartiles */
+    if (run->format_version == 1) /* format 1 did not look at the quartiles */
         test.lower_quartile = INFINITY;
 
     xb_status shown = XB_DISAGREE(&each, error, "the case's figures are not those of its median rank");
@@ -32,6 +32,6 @@ xb_status xb_verify_per_rank(const xb_field *entry, const xb_case_view *ceiling,
     *error = about_entry;
     if (shown != XB_OK || run->format_version == 1)
         return shown;
-    const bool scatters = xb_find_doubtful_rank(c->each, c->each_count, margin);
+    const bool scatters = xb_find_possibly_slow_rank(c->each, c->each_count, margin);
     return xb_verify_flag(entry, "scattered", scatters, "the ranks' rates", error);
 }

@@ -96,7 +96,7 @@ static xb_status check_completeness(const xb_field *root, const xb_run_view *run
     return xb_expect(root, "planned_cases", (double)run->case_count, "the cases of this complete run number", error);
 }
 
-/* Deletes the expected list. */
+/* Compares a stored list with the expected one, which it deletes. */
 static xb_status check_list(const xb_field *root, const char *key, cJSON *expected, const char *basis,
                             xb_error *error) {
     const xb_field list = xb_member_of(root, key);

@@ -17,7 +17,7 @@ typedef struct {
     char **at, **end, **own;
     xb_hpcg_inputs flags, positionals;
     xb_hpcg_input next_positional;
-    const char *flag_with_number; /* an unknown one, whose number may have been a positional */
+    const char *flag_with_number; /* an unknown flag whose number may have been a positional */
 } scanner;
 
 static bool exists(const char *path) {

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* In the order of the positional arguments. */
+/* The inputs, in the order of the positional arguments. */
 typedef enum {
     XB_INPUT_NX,
     XB_INPUT_NY,
@@ -31,7 +31,7 @@ typedef struct {
     bool given[XB_INPUTS];
     const char *deck;                    /* the file that the arguments name, or NULL */
     const char *intel_size, *intel_time; /* the values of Intel's -n and -t, or NULL */
-    uint32_t ranks;                      /* of the job, or of the one being planned */
+    uint32_t ranks;                      /* the size of the job, real or planned */
 } xb_hpcg_inputs;
 
 static inline bool xb_any_of_three_given(const xb_hpcg_inputs *inputs, xb_hpcg_input first) {

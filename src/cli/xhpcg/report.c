@@ -12,7 +12,7 @@ enum { OFFICIAL_SECONDS = 1800 };
 
 typedef struct {
     xb_text *text;
-    char path[160]; /* of the current section, with its "::" */
+    char path[160]; /* the current section's name, with its "::" */
     const xb_case_view *c;
     xb_box box;
     uint64_t sets, iterations;
@@ -50,7 +50,7 @@ static void put_count(const report *r, const char *key, uint64_t value) {
     xb_text_printf(r->text, "%s%s=%" PRIu64 "\n", r->path, key, value);
 }
 
-/* Six digits, always as digits.digits, which is all that some parsers read. */
+/* The decimals that give six digits, always as digits.digits, which is all that some parsers read. */
 static int decimals_of(double value) {
     return (int)fmin(fmax(5 - floor(log10(value)), 1), 20);
 }

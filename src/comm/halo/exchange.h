@@ -8,7 +8,7 @@
 #include "device/device.h"
 #include "halo/tables.h"
 
-/* The words that leave, or those that arrive. */
+/* One side of a halo: the words that leave, or those that arrive. */
 typedef struct {
     const xb_buffer *offsets, *packed;
     xb_messages messages;

@@ -20,7 +20,7 @@ typedef struct {
     bool pinned;
 } cpu_context;
 
-/* Only when the threads fill the CPUs, so that no choice is made that another process might also make. */
+/* Threads are pinned only when they fill the CPUs, so that two processes never choose the same ones. */
 static bool should_pin(const cpu_set_t *cpus) {
     return !getenv("OMP_PROC_BIND") && omp_get_proc_bind() == omp_proc_bind_false &&
            omp_get_max_threads() == CPU_COUNT(cpus);
@@ -85,7 +85,7 @@ static xb_status fill_buffer(void *context, const xb_buffer *buffer, uint8_t byt
 }
 
 static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *error) {
-    /* Not when the device is opened: threads that other drivers start then would inherit one CPU. */
+    /* Pinning waits until here: threads that other drivers start while opening would inherit one CPU. */
     set_pinned(context, true);
     const bool large = buffer->bytes >= HUGE_PAGE;
     if (posix_memalign(&buffer->handle, large ? HUGE_PAGE : 64, buffer->bytes) != 0)

@@ -19,7 +19,7 @@ static struct {
     int (*get_energy)(void *device, unsigned long long *millijoules);
 } nvml;
 
-/* NULL if all is well. */
+/* Loads and starts the library once. Returns why that failed, or NULL. */
 static const char *start(void) {
     static const xb_symbol symbols[] = {
         {"nvmlInit_v2", &nvml.init},

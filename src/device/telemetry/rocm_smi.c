@@ -30,7 +30,7 @@ static struct {
     int (*get_energy)(uint32_t device, uint64_t *count, float *microjoules_each, uint64_t *timestamp);
 } smi;
 
-/* NULL if all is well. */
+/* Loads and starts the library once. Returns why that failed, or NULL. */
 static const char *start(void) {
     static const xb_symbol symbols[] = {
         {"rsmi_init", &smi.init},

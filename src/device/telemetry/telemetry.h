@@ -46,7 +46,7 @@ extern const xb_monitor_source xb_nvml, xb_rocm_smi, xb_rapl;
 
 struct xb_monitor {
     const xb_monitor_source *source; /* NULL if none knows the device */
-    char absence[256];               /* and then why */
+    char absence[256];               /* why there is no source */
     void *handle;
     uint32_t index;
 };

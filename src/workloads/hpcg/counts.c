@@ -8,7 +8,7 @@ static uint64_t points_of(xb_box box) {
     return xb_box_points(xb_whole_box(box));
 }
 
-/* With three entries a point along each axis, but for those that the ends lack. */
+/* Counts matrix entries: three a point along each axis, less those that the ends lack. */
 static uint64_t entries_of(xb_box box, int64_t lacking) {
     const xb_box whole = xb_whole_box(box);
     return (uint64_t)((3 * whole.nx - lacking) * (3 * whole.ny - lacking) * (3 * whole.nz - lacking));

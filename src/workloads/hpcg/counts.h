@@ -9,7 +9,7 @@
 uint64_t xb_hpcg_nonzeros(xb_box box);
 
 typedef struct {
-    uint64_t flops, bytes, halo_bytes; /* the last are what this box's rank sends */
+    uint64_t flops, bytes, halo_bytes; /* halo bytes are what this box's rank sends */
 } xb_hpcg_work;
 
 /* The bytes are compulsory: each operator moves the entries and the vectors that it needs, once. */
@@ -18,7 +18,7 @@ xb_hpcg_work xb_hpcg_symgs_work(xb_box box);
 xb_hpcg_work xb_hpcg_mg_work(xb_box box);
 xb_hpcg_work xb_hpcg_set_work(xb_box box, uint64_t iterations);
 
-/* Of one set, as HPCG counts them. Its bytes are a model for its own file, and no real traffic. */
+/* The flops and bytes of one set, as HPCG counts them. The bytes are a model for its own file, and no real traffic. */
 typedef struct {
     uint64_t flops[XB_PHASES], total_flops;
     uint64_t bytes_read, bytes_written;

@@ -23,7 +23,7 @@ typedef struct {
     uint64_t next_column;
 } mapper;
 
-/* The own points that face a neighbour, in natural order. It sends as many back, which lie a step beyond them. */
+/* Lists the points that face a neighbour, in natural order. It sends as many back, which lie a step beyond them. */
 static void map_region(mapper *m, const int steps[XB_MAX_EXTENTS], unsigned rank) {
     int first[3], end[3], at[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -47,7 +47,7 @@ static bool is_at_face(const xb_hpcg_level *level, int axis, int coordinate) {
            (coordinate == (int)level->extent[axis] - 1 && level->open_faces >> (2 * axis + 1) & 1);
 }
 
-/* Colour by colour, so that they ascend. */
+/* Lists the rows on the border, colour by colour so that they ascend. */
 static void list_border(const xb_hpcg_level *level, xb_halo_list *rows) {
     const int nx = (int)level->extent[0];
     int at[3];

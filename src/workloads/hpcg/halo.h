@@ -6,12 +6,12 @@
 #include "workloads/hpcg/layout.h"
 
 typedef struct {
-    xb_halo all, coarse; /* the latter has only the points that the next level has too */
+    xb_halo all, coarse; /* `coarse` has only the points that the next level has too */
     const xb_buffer *rows;
     unsigned row_count;
 } xb_hpcg_halo;
 
-/* At most, for all levels. */
+/* An upper bound on the device memory of all levels' halos. */
 uint64_t xb_hpcg_halo_bytes(const xb_hpcg_layout *layout);
 
 xb_status xb_hpcg_halo_create(xb_hpcg_halo *halo, xb_device *device, const xb_hpcg_layout *layout, unsigned level,

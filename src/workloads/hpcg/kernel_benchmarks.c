@@ -111,7 +111,7 @@ static xb_status set_up_spmv(void *state, const xb_value *parameters, uint64_t s
     return upload_input(s, s->start, 1 / XB_HPCG_TEST_SCALE, error);
 }
 
-/* The schedule has been filled. */
+/* The caller has filled the smoother's schedule. */
 static xb_status set_up_smoother(operator_state *s, xb_output *output, xb_error *error) {
     XB_TRY(xb_hpcg_smoother_create(&s->smoother, &s->system, error));
     XB_TRY(xb_hpcg_smoother_build(&s->smoother, error));

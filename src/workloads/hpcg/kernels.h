@@ -36,7 +36,7 @@ typedef struct {
 } xb_hpcg_residual_arguments;
 
 typedef struct {
-    xb_argument p, x, z, scalars, rows, iteration, goes_on;
+    xb_argument p, x, z, scalars, rows, iteration, updates_p;
 } xb_hpcg_direction_arguments;
 
 typedef void xb_cpu_hpcg_kernel(const void *variant, const xb_argument *arguments);

@@ -12,7 +12,7 @@ typedef struct {
     xb_box box;
     unsigned level_count;
     xb_hpcg_level levels[XB_HPCG_LEVELS];
-    uint64_t rows, columns, partners; /* of all levels */
+    uint64_t rows, columns, partners; /* totals over all levels */
 } xb_hpcg_layout;
 
 /* The extents are multiples of 8, so the finest level has no unused row. */
@@ -41,7 +41,7 @@ uint64_t xb_hpcg_halo_points(xb_box box);
 /* The pairs of slots that a row of one colour has for columns of another. */
 unsigned xb_hpcg_pairs_between(const xb_hpcg_level *level, unsigned colour, unsigned other);
 
-/* Those for all earlier colours. */
+/* The pairs of slots that a row has for columns of all earlier colours. */
 unsigned xb_hpcg_lower_pairs(const xb_hpcg_level *level, unsigned colour);
 
 #endif

@@ -44,7 +44,7 @@ void xb_mesh_fill(const xb_mesh *mesh, double value) {
     }
 }
 
-/* With its border. */
+/* Lists the points of a plane, with its border. */
 static void list_plane(xb_halo_list *list, unsigned rank, const xb_mesh *mesh, int axis, int64_t coordinate) {
     int64_t first[3] = {-1, -1, -1}, last[3] = {mesh->box.nx, mesh->box.ny, mesh->box.nz};
     first[axis] = last[axis] = coordinate;

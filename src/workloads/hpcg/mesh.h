@@ -11,7 +11,7 @@
 
 typedef struct {
     int64_t nx, ny, nz;
-    xb_place place; /* among the equal boxes of other ranks */
+    xb_place place; /* its place among the equal boxes of other ranks */
 } xb_box;
 
 typedef struct {
@@ -27,7 +27,7 @@ static inline xb_box xb_coarsen(xb_box box, unsigned times) {
     return (xb_box){box.nx >> times, box.ny >> times, box.nz >> times, box.place};
 }
 
-/* That of all ranks together. */
+/* The box of all ranks together. */
 static inline xb_box xb_whole_box(xb_box box) {
     return (xb_box){.nx = box.nx * xb_ranks_along(&box.place, 0),
                     .ny = box.ny * xb_ranks_along(&box.place, 1),
@@ -63,13 +63,13 @@ void xb_mesh_fill(const xb_mesh *mesh, double value);
 /* Gives the border the values of the neighbouring ranks. */
 xb_status xb_mesh_exchange(const xb_mesh *mesh, xb_error *error);
 
-/* Uniform on [low, low + width), by the key and the point's global index. */
+/* Draws each value from [low, low + width), by the key and the point's global index. */
 void xb_mesh_randomise(const xb_mesh *mesh, uint64_t key, double low, double width);
 
 /* out = x + factor y */
 void xb_mesh_add(const xb_mesh *out, const xb_mesh *x, double factor, const xb_mesh *y);
 
-/* Over all ranks, in an order that does not depend on the number of threads. */
+/* x . y over all ranks, summed in an order that does not depend on the number of threads. */
 double xb_mesh_dot(const xb_mesh *x, const xb_mesh *y);
 
 /* The largest |x - y| on this rank, or NaN if there is one. */

@@ -7,7 +7,7 @@
 
 #include <float.h>
 
-/* Under this, rounding decides how CG's residuals go on. */
+/* Under this residual, rounding decides how CG's residuals go on. */
 #define COMPARABLE_RESIDUAL 1e-10
 
 /* As in HPCG, entries are between 1 and 2. */
@@ -89,7 +89,7 @@ static xb_status test_operator(const test_context *e, xb_hpcg_phase which, xb_er
                         fabs(xb_mesh_dot(x, e->found) - one_way) / scale, error);
 }
 
-/* Both are sums of small whole numbers, and so exact. */
+/* Tests A's row sums and b. Both are sums of small whole numbers, and so exact. */
 static xb_status test_right_side(const test_context *e, xb_error *error) {
     double row_sum_errors[2];
     for (int call = 0; call < 2; call++) {

@@ -19,12 +19,12 @@ typedef struct {
 
 xb_status xb_hpcg_find_answers(xb_hpcg_answers *answers, xb_box box, uint64_t seed, xb_error *error);
 
-/* What HPCG's 50 iterations reach. */
+/* The residual that HPCG's 50 iterations reach. */
 static inline double xb_reference_residual(const xb_hpcg_answers *answers) {
     return answers->solve.history.residuals[XB_HPCG_REFERENCE_ITERATIONS - 1];
 }
 
-/* Those that xb_hpcg_test_solver makes. */
+/* Lists the checks that xb_hpcg_test_solver makes. */
 void xb_hpcg_list_solver_tests(xb_check_list *list);
 
 /* The spectral test, the symmetry test, and the comparisons of b, SpMV and the V-cycle with the host's. */

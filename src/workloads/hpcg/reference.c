@@ -137,7 +137,7 @@ xb_status xb_reference_mg(xb_sweep_order order, unsigned level, const xb_mesh *z
 
 enum { R, Z, P, Q, CG_MESHES };
 
-/* From x = 0. Only the residuals are wanted, and they do not depend on x. */
+/* Runs CG from x = 0. Only the residuals are wanted, and they do not depend on x. */
 static xb_status iterate(xb_sweep_order order, const xb_mesh *meshes, xb_reference_stop stop, xb_reference_solve *solve,
                          xb_error *error) {
     const xb_mesh *r = &meshes[R], *z = &meshes[Z], *p = &meshes[P], *q = &meshes[Q];

@@ -31,7 +31,7 @@ typedef struct {
     double goal, floor;
 } xb_reference_stop;
 
-/* It takes the memory of five meshes. */
+/* The solve takes the memory of five meshes. */
 xb_status xb_reference_cg(xb_sweep_order order, xb_box box, xb_reference_stop stop, xb_reference_solve *solve,
                           xb_error *error);
 

@@ -30,13 +30,13 @@ static xb_hpcg_step *add_step(planner p, unsigned stage, unsigned colour, unsign
     return &p.schedule->steps[number];
 }
 
-/* For the latest step. */
+/* Attaches a halo exchange to the latest step. */
 static void add_exchange(planner p, unsigned char exchange) {
     p.schedule->exchanges[p.schedule->count - 1] |= xb_hpcg_has_halo(p.layout) ? exchange : 0;
 }
 
 /* The last colour's z is final after the forward sweep: the backward one would compute it again. */
-static void turn_and_go_back(planner p, unsigned stage, unsigned epilogue) {
+static void sweep_backward(planner p, unsigned stage, unsigned epilogue) {
     add_step(p, FORWARD_FROM_ZERO, LAST_COLOUR, epilogue);
     for (unsigned colour = LAST_COLOUR; colour-- > 0;)
         add_step(p, stage, colour, epilogue);
@@ -45,7 +45,7 @@ static void turn_and_go_back(planner p, unsigned stage, unsigned epilogue) {
 static void smooth_from_zero(planner p, unsigned epilogue) {
     for (unsigned colour = 0; colour < LAST_COLOUR; colour++)
         add_step(p, FORWARD_FROM_ZERO, colour, EPILOGUE_NOTHING);
-    turn_and_go_back(p, BACKWARD_FROM_ZERO, epilogue);
+    sweep_backward(p, BACKWARD_FROM_ZERO, epilogue);
 }
 
 static void smooth_again(planner p, bool was_corrected, unsigned epilogue) {
@@ -56,7 +56,7 @@ static void smooth_again(planner p, bool was_corrected, unsigned epilogue) {
         if (was_corrected && colour == 0)
             add_exchange(p, XB_CORRECT_BEFORE);
     }
-    turn_and_go_back(p, BACKWARD, epilogue);
+    sweep_backward(p, BACKWARD, epilogue);
 }
 
 void xb_schedule_v_cycle(xb_hpcg_schedule *schedule, const xb_hpcg_layout *layout, unsigned epilogue) {

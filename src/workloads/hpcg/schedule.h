@@ -15,7 +15,7 @@ typedef struct {
     size_t count;
 } xb_hpcg_schedule;
 
-/* `then` is what to do with the finest level's z. */
+/* The epilogue is what to do with the finest level's z. */
 void xb_schedule_v_cycle(xb_hpcg_schedule *schedule, const xb_hpcg_layout *layout, unsigned epilogue);
 
 /* One symmetric sweep on the finest level, whose SAVE_UPPER steps read the starting vector. */

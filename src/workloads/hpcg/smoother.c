@@ -52,12 +52,12 @@ static xb_status plan_launch(xb_hpcg_smoother *smoother, xb_smoother_launch *lau
     *launch = (xb_smoother_launch){.first_step = first, .step_count = small_steps ? small_steps : 1};
     XB_TRY(xb_hpcg_build(smoother->system, small_steps ? &persistent : &sweep, 1, &launch->kernel, error));
 
-    xb_hpcg_link table[XB_HPCG_MAX_STEPS];
+    xb_hpcg_ticketed_step table[XB_HPCG_MAX_STEPS];
     for (unsigned i = 0, earlier_groups = 0; i < launch->step_count; i++) {
         const unsigned groups = xb_groups_for(&launch->kernel, steps[i].rows);
         steps[i].first_partial = smoother->partial_count;
         smoother->partial_count += steps[i].epilogue == EPILOGUE_DOT ? groups : 0;
-        table[i] = (xb_hpcg_link){steps[i], launch->groups, launch->groups + groups, earlier_groups};
+        table[i] = (xb_hpcg_ticketed_step){steps[i], launch->groups, launch->groups + groups, earlier_groups};
         launch->groups += groups;
         earlier_groups = groups;
     }

@@ -98,7 +98,7 @@ static xb_status update_residual(solve *s, unsigned iteration, xb_error *error) 
     return finish_dot(s, iteration == 0 ? SCALAR_INITIAL_SQUARE : SCALAR_SQUARE, groups, error);
 }
 
-static xb_status update_direction(solve *s, unsigned iteration, unsigned goes_on, xb_error *error) {
+static xb_status update_direction(solve *s, unsigned iteration, unsigned updates_p, xb_error *error) {
     const xb_hpcg_solver *solver = s->solver;
     const xb_hpcg_direction_arguments arguments = {.p.buffer = solver->p,
                                                    .x.buffer = solver->x,
@@ -107,7 +107,7 @@ static xb_status update_direction(solve *s, unsigned iteration, unsigned goes_on
                                                    .scalars.buffer = solver->scalars,
                                                    .rows = XB_BY_VALUE(s->rows),
                                                    .iteration = XB_BY_VALUE(iteration),
-                                                   .goes_on = XB_BY_VALUE(goes_on)};
+                                                   .updates_p = XB_BY_VALUE(updates_p)};
     XB_TRY(XB_LAUNCH(solver->update_direction.kernel, xb_groups_for(&solver->update_direction, s->rows), arguments,
                      error));
     return end_phase(s, XB_PHASE_WAXPBY, error);
@@ -144,8 +144,8 @@ xb_status xb_hpcg_solve(const xb_hpcg_solver *solver, xb_cg_request request, xb_
     XB_TRY(xb_hpcg_clear(&solver->system, solver->x, 0, error));
     XB_TRY(multiply(&s, solver->x, error));
     XB_TRY(update_residual(&s, 0, error));
-    const unsigned unmade = solver->system.device->faults.halves_iterations ? (request.max_iterations + 1) / 2 : 0;
-    while (outcome->iterations < request.max_iterations - unmade && outcome->scaled_residual > request.tolerance) {
+    const unsigned skipped = solver->system.device->faults.halves_iterations ? (request.max_iterations + 1) / 2 : 0;
+    while (outcome->iterations < request.max_iterations - skipped && outcome->scaled_residual > request.tolerance) {
         XB_TRY(xb_check_interrupt(error));
         XB_TRY(iterate(&s, ++outcome->iterations, error));
         if (request.tolerance > 0 || request.history)
@@ -154,6 +154,6 @@ xb_status xb_hpcg_solve(const xb_hpcg_solver *solver, xb_cg_request request, xb_
             xb_add_residual(request.history, outcome->scaled_residual);
     }
     XB_TRY(update_direction(&s, outcome->iterations + 1, false, error));
-    outcome->iterations += unmade;
+    outcome->iterations += skipped;
     return read_residual(&s, error);
 }

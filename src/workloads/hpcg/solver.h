@@ -7,7 +7,7 @@
 
 enum { XB_SOLVER_VECTORS = XB_SMOOTHER_VECTORS + 3 };
 
-/* It must not move once it has been created. */
+/* Its members point to its system, so a solver must not be copied or moved once it has been created. */
 typedef struct {
     xb_hpcg_system system;
     xb_hpcg_spmv spmv;
@@ -22,7 +22,7 @@ typedef struct {
     unsigned max_iterations;
     double tolerance; /* with 0 and one rank, the host waits for the device only at the end */
     bool preconditioned;
-    bool times_phases;            /* by waiting for the device after each */
+    bool times_phases;            /* time each phase, by waiting for the device after it */
     xb_residual_history *history; /* is given the residual after each iteration, unless it is NULL */
 } xb_cg_request;
 

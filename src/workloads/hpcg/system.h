@@ -21,7 +21,7 @@ typedef struct {
     xb_hpcg_halo halos[XB_HPCG_LEVELS]; /* empty on one rank */
 } xb_hpcg_system;
 
-/* What a system and this many more vectors take. */
+/* The device memory of a system and this many more vectors. */
 uint64_t xb_hpcg_device_bytes(const xb_hpcg_layout *layout, unsigned vectors);
 
 /* Allocates the system and enqueues its generation. */
@@ -35,7 +35,7 @@ xb_status xb_hpcg_system_create(xb_hpcg_system *system, xb_device *device, const
 /* Generates b again, and the matrices times `scale`. */
 xb_status xb_hpcg_generate(const xb_hpcg_system *system, double scale, xb_error *error);
 
-/* With zeros on every level. */
+/* Creates a vector with zeros on every level; and zeroes one level of a vector. */
 xb_status xb_hpcg_vector_create(const xb_hpcg_system *system, const xb_buffer **vector, xb_error *error);
 xb_status xb_hpcg_clear(const xb_hpcg_system *system, const xb_buffer *vector, unsigned level, xb_error *error);
 

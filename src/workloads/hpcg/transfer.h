@@ -7,11 +7,11 @@
 
 xb_status xb_hpcg_upload(const xb_hpcg_system *system, const xb_buffer *to, const xb_mesh *from, xb_error *error);
 
-/* Counts in the tally the elements that are poison or not finite. */
+/* Also counts in `stats` the elements that are poison or not finite. */
 xb_status xb_hpcg_download(const xb_hpcg_system *system, const xb_mesh *to, const xb_buffer *from,
                            xb_error_statistics *stats, xb_error *error);
 
-/* For a vector whose elements are near 1. */
+/* Describes as the benchmark's output a vector whose elements are near 1. */
 static inline xb_output xb_hpcg_output(const xb_hpcg_system *system, const xb_buffer *vector) {
     return (xb_output){vector, sizeof(double), .element = xb_level_rows(system, 0) - 1, .magnitude = 1};
 }

@@ -6,7 +6,7 @@
 #include "workloads/icon/inputs.h"
 #include "workloads/icon/numbering.h"
 
-/* Where there is one for each stage, its number is added. */
+/* The arrays' numbers. Weights, tables and outputs have one for each stage, whose number is added. */
 enum {
     XB_EDGE_INPUT,
     XB_VERTEX_INPUT,
@@ -17,20 +17,20 @@ enum {
     XB_ARRAYS = XB_OUTPUTS + KINDS
 };
 
-/* It has a value for each part, slot, element of the kind and perhaps level. */
+/* An array has a value for each part, slot, element of the kind and perhaps level. */
 typedef struct {
     unsigned kind, parts, slots; /* no parts if the case does without it */
     bool has_levels;
     size_t value_size;
-    unsigned first_input; /* that of part 0; 0 for tables and outputs */
+    unsigned first_input; /* the input that fills part 0; 0 for tables and outputs */
 } xb_icon_array;
 
 xb_icon_array xb_array_of(const xb_icon_case *c, unsigned array);
 
-/* The elements with their padding. */
+/* The number of elements of the kind, with their padding. */
 uint32_t xb_rows_of(const xb_icon_case *c, unsigned kind);
 
-/* With padding. */
+/* The size of an array, with its padding. */
 uint64_t xb_array_bytes(const xb_icon_case *c, unsigned array);
 
 /* Fills an input or a table. */

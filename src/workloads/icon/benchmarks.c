@@ -49,7 +49,7 @@ static xb_status create_problem(xb_stages stages, const xb_value *parameters, ui
     return xb_compute_icon_reference(&p->reference, &p->grid, &p->inputs, c.stages, c.levels, error);
 }
 
-/* Errors are measured against this. */
+/* The magnitude that errors are measured against. */
 static double scale_of(const icon_problem *problem) {
     return fmax(problem->reference.largest, 1);
 }

@@ -31,7 +31,7 @@ static const xb_choice boundaries[] = {{"periodic", false, NULL}, {"halo", true,
 static const xb_choice schedules[] = {{"kloop", false, "k-loop k_loop"}, {"naive", true, NULL}, {0}};
 static const xb_choice fills[] = {{"random", false, NULL}, {"formula", true, NULL}, {0}};
 static const xb_choice fusions[] = {{"fused", true, NULL}, {"separate", false, NULL}, {0}};
-/* These two are in the order of their numbers. */
+/* Layouts and orderings are in the order of their numbers. */
 static const xb_choice layouts[] = {
     {"auto", AUTO_LAYOUT, NULL}, {"horizontal", HORIZONTAL, NULL}, {"vertical", VERTICAL, NULL}, {0}};
 static const xb_choice orderings[] = {{"auto", XB_AUTO_ORDER, NULL},
@@ -86,7 +86,7 @@ static xb_grid_outline outline_for_ranks(const xb_value *parameters) {
 }
 
 /* The whole torus should be nearly square. */
-static double girth_of(const uint32_t blocks[XB_MAX_EXTENTS], const void *outline) {
+static double half_perimeter(const uint32_t blocks[XB_MAX_EXTENTS], const void *outline) {
     const xb_grid_outline *block = outline;
     return (double)block->x * blocks[0] + (double)block->y * blocks[1];
 }
@@ -95,7 +95,7 @@ void xb_icon_replace_auto(xb_value *parameters) {
     const xb_grid_outline grid = outline_for_ranks(parameters);
     xb_value *ranks = &parameters[KEY_PROCESS_GRID];
     if (grid.is_per_rank)
-        xb_choose_process_grid(ranks, 2, girth_of, &grid);
+        xb_choose_process_grid(ranks, 2, half_perimeter, &grid);
     else
         xb_set_extents(ranks, (const uint32_t[]){(uint32_t)xb_max(ranks->number, 1), 1}, 2);
     if (parameters[KEY_LAYOUT].number == AUTO_LAYOUT)

@@ -34,7 +34,7 @@ typedef struct {
     unsigned ranks;
     xb_place place;
     const xb_icon_part *part; /* once `grid` is the outline of a rank's own grid */
-    bool is_in_host_memory;   /* as on a CPU */
+    bool is_in_host_memory;   /* the device's memory is the host's */
 } xb_icon_case;
 
 /* The chains take two more keys than the single stages. */
@@ -47,10 +47,10 @@ void xb_icon_replace_auto(xb_value *parameters);
 /* Without a device, the padding of the columns is that of a GPU. */
 xb_icon_case xb_icon_case_of(xb_stages stages, const xb_value *parameters, const xb_device_info *device);
 
-/* With the grid of all ranks. Of a torus, only x and y are filled in. */
+/* The case with the grid of all ranks. Of a torus, only x and y are filled in. */
 xb_icon_case xb_whole_case(const xb_icon_case *c);
 
-/* With the grid that has been loaded. */
+/* The case with the grid that has been loaded. */
 xb_icon_case xb_case_on(const xb_icon_case *c, const xb_icon_grid *grid);
 
 /* Why the keys do not go together, or NULL. */
@@ -66,7 +66,7 @@ static inline bool xb_has_stage(xb_stages stages, unsigned stage) {
     return stage >= stages.first && stage <= stages.last;
 }
 
-/* Whether a fused kernel works from recipes (kernels/icon/tables.h). */
+/* Whether a fused kernel works from fused index tables (kernels/icon/tables.h). */
 static inline bool xb_uses_fused_indices(const xb_icon_case *c) {
     return c->fused && !c->naive && !c->stages.by_level;
 }

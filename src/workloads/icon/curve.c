@@ -21,7 +21,7 @@ static uint64_t hilbert(uint32_t x, uint32_t y) {
     return distance;
 }
 
-/* From [-1, 1]. */
+/* Maps a coordinate in [-1, 1] to a side of the curve's square. */
 static uint32_t on_side(double coordinate) {
     return (uint32_t)fmin(fmax((coordinate + 1) / 2 * SIDE, 0), SIDE - 1);
 }

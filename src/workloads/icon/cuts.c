@@ -86,14 +86,15 @@ xb_status xb_cut_block(xb_icon_grid *grid, const xb_icon_case *c, xb_error *erro
     return XB_OK;
 }
 
-/* For every element of the whole grid. */
+/* Each element of the whole grid: its place on the curve, and its number and roles on this rank. */
 typedef struct {
     uint32_t *on_curve[KINDS], *own_number[KINDS];
     uint8_t *role[KINDS];
-} survey;
+} whole_grid_map;
 
 /* A file with no coordinates is cut in its own order. */
-static xb_status follow_curve(survey *s, const xb_icon_grid *whole, unsigned kind, bool is_last, xb_error *error) {
+static xb_status follow_curve(whole_grid_map *s, const xb_icon_grid *whole, unsigned kind, bool is_last,
+                              xb_error *error) {
     const uint32_t count = whole->count[kind];
     uint64_t *keys = malloc(count * sizeof *keys);
     s->on_curve[kind] = malloc(count * sizeof(uint32_t));
@@ -113,7 +114,7 @@ static xb_status follow_curve(survey *s, const xb_icon_grid *whole, unsigned kin
     return has_room ? XB_OK : XB_OUT_OF_MEMORY(error);
 }
 
-static void copy_element(xb_icon_grid *grid, const xb_icon_grid *whole, const survey *s, unsigned kind,
+static void copy_element(xb_icon_grid *grid, const xb_icon_grid *whole, const whole_grid_map *s, unsigned kind,
                          uint32_t element) {
     const uint32_t own = s->own_number[kind][element];
     grid->part->number[kind][own] = element;
@@ -126,7 +127,8 @@ static void copy_element(xb_icon_grid *grid, const xb_icon_grid *whole, const su
     }
 }
 
-static xb_status extract(xb_icon_grid *grid, const xb_icon_grid *whole, xb_stages stages, survey *s, xb_error *error) {
+static xb_status extract(xb_icon_grid *grid, const xb_icon_grid *whole, xb_stages stages, whole_grid_map *s,
+                         xb_error *error) {
     for (unsigned kind = 0; kind < KINDS; kind++)
         XB_TRY(follow_curve(s, whole, kind, kind == stages.last, error));
     trace_roles(whole, stages, s->role);
@@ -148,7 +150,7 @@ static xb_status extract(xb_icon_grid *grid, const xb_icon_grid *whole, xb_stage
 
 xb_status xb_cut_along_curve(xb_icon_grid *grid, const xb_value *value, xb_stages stages, xb_error *error) {
     xb_icon_grid whole = {0};
-    survey s = {0};
+    whole_grid_map s = {0};
     xb_status status = xb_load_grid(&whole, value, error);
     if (status == XB_OK)
         status = extract(grid, &whole, stages, &s, error);

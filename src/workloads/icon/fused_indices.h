@@ -10,10 +10,10 @@ typedef struct {
     size_t rows, width;
 } xb_words;
 
-/* All have the largest ring of any; a smaller one is padded with terms whose weights are 0. */
+/* Every row has room for the largest ring; a smaller one is padded with terms whose weights are 0. */
 xb_words xb_write_fused_indices(const xb_icon_case *c, const xb_numbering *numbering);
 
-/* For the first `cells` rows of a numbering's c2v, with room for so many vertices in each. */
+/* The patches of the first `cells` rows of a numbering's c2v, with `room` for so many vertices in each. */
 xb_words xb_write_patches(const uint32_t *c2v, uint32_t cells, uint32_t room);
 
 #endif

@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
     uint32_t count[KINDS];
     uint32_t *table[KINDS]; /* e2c2v, v2e and c2v, row after row */
-    float (*direction)[3];  /* of each vertex from the centre of the sphere, or NULL */
+    float (*direction)[3];  /* each vertex as seen from the centre of the sphere, or NULL */
 
     xb_torus torus; /* zero unless the grid is one */
     /* Where the numbering is not the torus's own: each element's number on the torus, and for each slot on the torus

@@ -45,7 +45,7 @@ static const table_format formats[TABLES] = {
     [V2E] = {"edges_of_vertex", VERTICES, 6, EDGES, true},
 };
 
-/* Loaded only when a file is read, since netCDF brings dozens of libraries with it. */
+/* netCDF is loaded only when a file is read, since it brings dozens of libraries with it. */
 static xb_status load_netcdf(xb_error *error) {
     static const char *const files[] = {"libnetcdf.so",    "libnetcdf.so.22", "libnetcdf.so.19",
                                         "libnetcdf.so.18", "libnetcdf.so.15", NULL};
@@ -117,7 +117,7 @@ static xb_status read_table(int file, int variable, const table_format *format, 
     return XB_OK;
 }
 
-/* They serve only the space-filling curve, so a file may lack them, or have them in other units than radians. */
+/* Directions serve only the space-filling curve, so a file may lack them or not have them in radians. */
 static xb_status read_directions(int file, xb_icon_grid *grid, xb_error *error) {
     static const char *const names[] = {"vlon", "vlat"};
     const size_t vertices = grid->count[VERTICES];

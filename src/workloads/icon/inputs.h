@@ -13,7 +13,7 @@ typedef struct xb_icon_inputs {
     uint64_t keys[XB_INPUT_END];
 } xb_icon_inputs;
 
-/* Uniform on [-1, 1). */
+/* Inputs that are uniform on [-1, 1). */
 xb_icon_inputs xb_random_inputs(uint64_t seed);
 
 /* sin(0.37 element + 0.11 s + input), where s is a field's level or a coefficient's slot. */

@@ -3,15 +3,15 @@
 #include "base/integer.h"
 #include "base/text.h"
 
-enum { CHOICES = 4, WHOLE_COLUMN = 64, SHARED_BYTES = 48 << 10, LEAST_GROUP = 96, REGISTERS_ON_UNIT = 1 << 16 };
+enum { CHOICES = 4, WHOLE_COLUMN = 64, SHARED_BYTES = 48 << 10, MIN_GROUP_SIZE = 96, REGISTERS_ON_UNIT = 1 << 16 };
 
 /* The team and the batch are the most that a column may take. A team has `repeat` of the tile's elements. */
 typedef struct {
     unsigned tile_i, tile_j, repeat, team, batch, registers;
 } choice;
 
-/* By the kind of kernel, in order of preference. Those of the single stages have the same length, since a separate
-   chain takes the same number from each. */
+/* The choices by kind of kernel, in order of preference. Those of the single stages have the same length, since a
+   separate chain takes the same number from each. */
 enum { CHAIN2 = KINDS, CHAIN3, FAMILIES };
 
 static const choice vertical_choices[FAMILIES][CHOICES] = {
@@ -30,7 +30,7 @@ static const choice horizontal_choices[FAMILIES][CHOICES] = {
     [CHAIN3] = {{8, 4, 1, 8, 5, 128}, {16, 4, 1, 4, 5, 128}, {16, 4, 1, 8, 5, 64}},
 };
 
-/* By layout, vertical first, and by the last stage. */
+/* The choices for kernels/icon/direct.cl: by layout, vertical first, and by the last stage. */
 static const choice direct_choices[2][KINDS][CHOICES] = {
     {{{4, 1, 1, 16, 1, 0}, {2, 1, 1, 16, 1, 0}, {2, 1, 1, 32, 1, 0}},
      {{4, 4, 1, 16, 1, 0}, {4, 2, 1, 16, 1, 0}, {4, 2, 1, 32, 1, 0}},
@@ -47,23 +47,23 @@ static const choice *choices_for(const xb_icon_variant *v) {
     return v->horizontal ? horizontal_choices[family] : vertical_choices[family];
 }
 
-/* The largest share, up to `most`, when `count` is cut into as few equal shares as can be. */
+/* The largest share, up to `max`, when `count` is cut into as few equal shares as can be. */
 static uint32_t even_share(uint64_t count, uint64_t max) {
     return (uint32_t)xb_ceil_div(count, xb_ceil_div(count, max));
 }
 
-/* No less than kernels/icon/weighted.cl or patches.cl declares. */
+/* An upper bound on the shared memory that kernels/icon/weighted.cl or patches.cl declares. */
 static uint64_t shared_bytes(const xb_icon_variant *v, size_t real_size) {
     const uint64_t ring = xb_max(v->ring, 1), star = xb_max(v->star, 1), owners = (uint64_t)v->tile_i * v->tile_j;
     const uint64_t outputs = v->first <= VERTICES && v->last >= VERTICES ? 2 : 1;
     const uint64_t terms = xb_round_up((2 * ring + star) * outputs * real_size + (ring + star + 1) * 4, 16) | 16;
-    if (!xb_goes_by_patches(v))
+    if (!xb_uses_patches(v))
         return xb_is_direct(v) ? 0 : owners * OWNED_OF(v->last) * terms;
     return owners * (terms + 2 * real_size * v->team * v->pack) + PATCH_ROOM(owners) * 8 * real_size;
 }
 
 static unsigned group_size(const xb_icon_variant *v, const choice *c) {
-    return v->tile_i * v->tile_j * (xb_goes_by_patches(v) ? 1 : OWNED_OF(v->last)) / c->repeat * v->team;
+    return v->tile_i * v->tile_j * (xb_uses_patches(v) ? 1 : OWNED_OF(v->last)) / c->repeat * v->team;
 }
 
 static void fit_to_column(xb_icon_variant *v, const choice *c, size_t real_size) {
@@ -73,12 +73,12 @@ static void fit_to_column(xb_icon_variant *v, const choice *c, size_t real_size)
     v->batch = even_share(xb_ceil_div(packs, v->team), c->batch);
     v->tile_i = c->tile_i;
     v->tile_j = c->tile_j;
-    while (!xb_goes_by_patches(v) && group_size(v, c) < LEAST_GROUP && shared_bytes(v, real_size) <= SHARED_BYTES / 4)
+    while (!xb_uses_patches(v) && group_size(v, c) < MIN_GROUP_SIZE && shared_bytes(v, real_size) <= SHARED_BYTES / 4)
         v->tile_j *= 2;
 }
 
 static void count_tiles(xb_icon_variant *v) {
-    const uint32_t overlap = xb_goes_by_patches(v);
+    const uint32_t overlap = xb_uses_patches(v);
     if (v->structured)
         v->tiles = (uint32_t)(xb_ceil_div(v->box_x, v->tile_i - overlap) * xb_ceil_div(v->box_y, v->tile_j - overlap));
     else
@@ -87,10 +87,10 @@ static void count_tiles(xb_icon_variant *v) {
 
 static bool config_for_host(xb_icon_variant *v, size_t number, xb_icon_launch_config *config) {
     static const unsigned widths[] = {256, 64};
-    if (number >= (xb_goes_by_patches(v) ? 1 : XB_COUNT(widths)))
+    if (number >= (xb_uses_patches(v) ? 1 : XB_COUNT(widths)))
         return false;
-    v->tile_i = xb_goes_by_patches(v) ? 8 : widths[number];
-    v->tile_j = xb_goes_by_patches(v) ? XB_LARGE_PATCH / 8 : 256 / v->tile_i;
+    v->tile_i = xb_uses_patches(v) ? 8 : widths[number];
+    v->tile_j = xb_uses_patches(v) ? XB_LARGE_PATCH / 8 : 256 / v->tile_i;
     count_tiles(v);
     *config = (xb_icon_launch_config){.groups_for_tile = 1, .fits = true};
     xb_print(config->name, sizeof config->name, "tile=%ux%u", v->tile_i, v->tile_j);

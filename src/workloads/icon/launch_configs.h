@@ -11,7 +11,7 @@ typedef struct {
     char name[64];
 } xb_icon_launch_config;
 
-/* Fills in the variant's tile and team for a shape from 0 up, in order of preference. False after the last.
+/* Fills in the variant's tile and team for a configuration from 0 up, the preferred first. False after the last.
    The number of unstructured patches is left to the caller. */
 bool xb_configure_variant(xb_icon_variant *variant, size_t real_size, bool on_host, size_t number,
                           xb_icon_launch_config *config);

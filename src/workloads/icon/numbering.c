@@ -16,7 +16,7 @@ bool xb_is_computed(const xb_icon_grid *grid, const xb_icon_case *c, unsigned ki
     return xb_box_holds(xb_box_of(c, kind), owner % grid->torus.x, owner / grid->torus.x);
 }
 
-/* Below 2^ORDER_BITS. */
+/* The key by which an element is sorted, below 2^ORDER_BITS. */
 static uint64_t key_of(const xb_icon_grid *grid, xb_ordering ordering, unsigned kind, uint32_t element, uint64_t seed) {
     if (ordering == XB_NATIVE_ORDER)
         return element;

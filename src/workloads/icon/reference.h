@@ -11,7 +11,7 @@ typedef struct {
     double *values;
     uint64_t levels;
     unsigned outputs; /* 2 for pu and pv */
-    double largest;   /* in magnitude */
+    double largest;   /* the largest magnitude among the values */
 } xb_icon_reference;
 
 /* The output of the last stage. */

@@ -25,7 +25,7 @@ static xb_status create_arrays(xb_stencils *stencils, const xb_icon_inputs *inpu
     return XB_OK;
 }
 
-/* Frees the words. */
+/* Uploads the words into a new buffer, and frees them. */
 static xb_status upload_words(xb_device *device, xb_words words, const xb_buffer **buffer, xb_error *error) {
     const size_t bytes = words.rows * words.width * sizeof *words.at;
     xb_status status = words.at ? xb_allocate(device, bytes, buffer, error) : XB_OUT_OF_MEMORY(error);
@@ -115,7 +115,7 @@ void xb_stencils_free(xb_stencils *stencils) {
 
 static xb_kernel_spec kernel_spec(const xb_icon_variant *variant, const xb_icon_launch_config *config,
                                   size_t real_size) {
-    const bool direct = xb_is_direct(variant), patches = xb_goes_by_patches(variant);
+    const bool direct = xb_is_direct(variant), patches = xb_uses_patches(variant);
     const bool in_vectors = !variant->naive && !variant->horizontal;
     return (xb_kernel_spec){
         .file = direct    ? "icon/direct.cl"

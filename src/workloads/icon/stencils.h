@@ -19,19 +19,19 @@ typedef struct {
     uint32_t count, inner;
 } xb_patch_table;
 
-/* Starts zeroed, must not move, and is freed whether or not creating it succeeded. */
+/* Starts zeroed, and is freed even if creating it failed. Its kernels point into it, so it must not be moved. */
 typedef struct {
     xb_device *device;
     xb_icon_case c;
     xb_numbering numbering;
     const xb_buffer *arrays[XB_ARRAYS], *fused_indices; /* a stand-in where the case does without */
     xb_patch_table patches[2];                          /* small and large */
-    xb_halo halos[2];                                   /* of the two input fields */
+    xb_halo halos[2];                                   /* one for each input field */
     xb_icon_launch launches[KINDS];
     size_t launch_count;
 } xb_stencils;
 
-/* The grid must outlive it. */
+/* The grid must outlive the stencils. */
 xb_status xb_stencils_create(xb_stencils *stencils, xb_device *device, const xb_icon_case *c, const xb_icon_grid *grid,
                              const xb_icon_inputs *inputs, uint64_t seed, xb_error *error);
 void xb_stencils_free(xb_stencils *stencils);

@@ -106,7 +106,7 @@ static xb_status allocate_match(xb_icon_grid *grid, xb_error *error) {
     return XB_OK;
 }
 
-/* Given the vertices' numbers on the torus. */
+/* Sets the grid's torus if all elements fit it. The caller has numbered the vertices on the torus. */
 static xb_status match(xb_icon_grid *grid, xb_torus torus, xb_error *error) {
     bool *taken = malloc(grid->count[EDGES]), fits = true;
     if (!taken)
@@ -122,7 +122,7 @@ static xb_status match(xb_icon_grid *grid, xb_torus torus, xb_error *error) {
     return XB_OK;
 }
 
-/* Mirrored in j, it has ICON's diagonal. */
+/* Mirrored in j, the simple grid has ICON's diagonal. */
 xb_status xb_generate_simple_grid(xb_icon_grid *grid, xb_error *error) {
     const xb_torus plain = {3, 3, 0};
     XB_TRY(generate(grid, plain, &simple_pattern, error));

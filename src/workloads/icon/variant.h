@@ -52,7 +52,7 @@ static inline bool xb_is_direct(const xb_icon_variant *variant) {
     return variant->naive || variant->by_level;
 }
 
-static inline bool xb_goes_by_patches(const xb_icon_variant *variant) {
+static inline bool xb_uses_patches(const xb_icon_variant *variant) {
     return variant->first == EDGES && variant->last == CELLS && !xb_is_direct(variant);
 }
 

@@ -3,7 +3,7 @@
 #include "comm/halo/exchange.h"
 #include "workloads/icon/arrays.h"
 
-/* Of an array, for the elements that go with a stage. */
+/* The bytes of an array, for the elements that go with a stage. */
 static uint64_t bytes_of(const xb_icon_case *c, unsigned array, unsigned stage) {
     const xb_icon_array a = xb_array_of(c, array);
     return xb_elements_of(c, stage, a.kind) * a.parts * a.slots * (a.has_levels ? c->levels : 1) * a.value_size;
@@ -24,7 +24,7 @@ static void add_stage(const xb_icon_case *c, unsigned stage, xb_needs *needs) {
         needs->bytes += bytes_of(c, XB_OUTPUTS + stage - 1, box);
 }
 
-/* Recipes and patches, roughly. A patch of shuffled cells holds few. */
+/* The bytes of the fused index table and the patches, roughly. A patch of shuffled cells holds few. */
 static uint64_t fused_row_bytes(const xb_icon_case *c) {
     if (!xb_uses_fused_indices(c) || c->structured)
         return 0;
@@ -46,18 +46,18 @@ static uint64_t host_bytes(const xb_icon_case *c, uint64_t device_bytes) {
 }
 
 /* The vertices around a rank's own. A run of the curve is not as compact as a block. */
-static uint64_t rim_of(const xb_icon_case *c) {
+static uint64_t halo_vertices(const xb_icon_case *c) {
     return c->grid.x ? 2 * ((uint64_t)c->grid.x + c->grid.y + 1)
                      : (uint64_t)(5 * sqrt((double)c->grid.count[VERTICES] / c->ranks));
 }
 
-/* With the size of a rank's own grid; for a run of the curve, roughly. */
+/* The case with the size of a rank's own grid; for a run of the curve, roughly. */
 static xb_icon_case planned_part(const xb_icon_case *c) {
     xb_icon_case own = *c;
     const uint32_t padded = (c->grid.x + 2 * XB_BLOCK_PADDING) * (c->grid.y + 2 * XB_BLOCK_PADDING);
     for (unsigned kind = 0; kind < KINDS && c->ranks > 1; kind++)
-        own.grid.count[kind] =
-            c->grid.x ? OWNED_OF(kind) * padded : c->grid.count[kind] / c->ranks + OWNED_OF(kind) * (uint32_t)rim_of(c);
+        own.grid.count[kind] = c->grid.x ? OWNED_OF(kind) * padded
+                                         : c->grid.count[kind] / c->ranks + OWNED_OF(kind) * (uint32_t)halo_vertices(c);
     return own;
 }
 
@@ -68,7 +68,7 @@ static void add_halos(const xb_icon_case *c, xb_needs *needs) {
         [EDGES] = {{0, 2}, {2, 2}, {5, 3}}, [VERTICES][VERTICES] = {2, 0}, [CELLS][CELLS] = {0, 1}};
     for (unsigned array = XB_EDGE_INPUT; array <= XB_VERTEX_INPUT; array++) {
         const xb_icon_array a = xb_array_of(c, array);
-        const uint64_t columns = depths[c->stages.first][c->stages.last][array] * rim_of(c) / 2 * a.parts;
+        const uint64_t columns = depths[c->stages.first][c->stages.last][array] * halo_vertices(c) / 2 * a.parts;
         needs->halo_bytes += columns * c->levels * a.value_size;
         needs->device_bytes += xb_halo_bytes(columns, c->levels, a.value_size);
     }

@@ -6,10 +6,10 @@
 
 #include <float.h>
 
-/* The sums of a tally. A balance is what went in less what came out, and its bulk the sum of the terms' sizes. */
+/* Indices of the sums. A balance is what went in less what came out, and its bulk the sum of the terms' sizes. */
 enum { BALANCES = 0, BULKS = SUMS, USED_UP = 2 * SUMS, NEGATIVE, PARTICLE_SUMS };
-enum { FINGERPRINT = SOURCE_REALS }; /* the cells' tally has the sources before it */
-_Static_assert((int)PARTICLE_SUMS <= (int)XB_STATS_SUMS, "a tally holds them");
+enum { FINGERPRINT = SOURCE_REALS }; /* for cells, the sums before it are the sources */
+_Static_assert((int)PARTICLE_SUMS <= (int)XB_STATS_SUMS, "the statistics hold all sums");
 
 void xb_list_particle_checks(xb_check_list *list) {
     static const char *const sums[] = {"source_error", "weight_imbalance", "momentum_imbalance", "energy_imbalance"};

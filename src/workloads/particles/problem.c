@@ -83,7 +83,7 @@ xb_reaction xb_react(const xb_particle_case *c, const xb_particle *particle, con
     return reaction;
 }
 
-/* In two levels, to keep the rounding of a full cell small. */
+/* Sums a cell's sources in two levels, to keep the rounding of a full cell small. */
 static void answer_cell(const xb_particle_problem *p, uint32_t cell, xb_cell_answer *answer) {
     enum { BATCH = 4096 };
     const xb_plasma plasma = xb_plasma_in(p, cell);

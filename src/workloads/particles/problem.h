@@ -31,17 +31,17 @@ typedef struct {
 
 typedef struct {
     double sources[SOURCE_REALS];
-    double reacted_weight; /* the scale of their errors */
+    double reacted_weight; /* errors in the sources are measured against this */
 } xb_cell_answer;
 
 typedef struct {
     xb_particle_case c;
     uint64_t particle_key, plasma_key, order_key;
-    uint64_t *first_particle; /* of each cell, and then their count */
+    uint64_t *first_particle; /* each cell's first particle, and last the number of particles */
     xb_cell_answer *answers;
 } xb_particle_problem;
 
-/* It starts zeroed, and is freed whether or not this succeeds. */
+/* The problem starts zeroed, and is freed whether or not this succeeds. */
 xb_status xb_particle_problem_create(xb_particle_problem *problem, xb_particle_case c, uint64_t seed, xb_error *error);
 void xb_particle_problem_free(xb_particle_problem *problem);
 
@@ -49,7 +49,7 @@ void xb_particle_problem_free(xb_particle_problem *problem);
 xb_particle xb_particle_at(const xb_particle_problem *problem, uint64_t place);
 xb_plasma xb_plasma_in(const xb_particle_problem *problem, uint32_t cell);
 
-/* The reference. */
+/* The reference for one particle's reactions. */
 xb_reaction xb_react(const xb_particle_case *c, const xb_particle *particle, const xb_plasma *plasma);
 
 #endif

@@ -23,8 +23,7 @@ typedef enum {
 typedef struct {
     xb_particle_case c;
     uint64_t padded_particles;
-    unsigned
-        copies; /* of the sums of shuffled particles. Several are one for each cpu thread, which need no atomics. */
+    unsigned copies; /* copies of shuffled particles' sums: 1, or one for each cpu thread, which spares atomics */
     uint64_t bytes[XB_PARTICLE_BUFFERS];
 } xb_particle_layout;
 
@@ -55,7 +54,7 @@ typedef struct {
     xb_argument sources, spans, partials, cells;
 } xb_collect_arguments;
 
-/* Their variant is the layout, and their tile has PARTICLE_PADDING particles. */
+/* The cpu kernels' variant is the layout, and their tile has PARTICLE_PADDING particles. */
 XB_DECLARE_HOST_KERNEL(xb_cpu_particles_prepare);
 XB_DECLARE_HOST_KERNEL(xb_cpu_particles_react);
 XB_DECLARE_HOST_KERNEL(xb_cpu_particles_collect);

@@ -18,7 +18,7 @@ typedef struct {
     unsigned group_size, steps;
 } config;
 
-/* Both lists end with zeros. The first of the dot product's covers the fewest bytes in a group. */
+/* Both lists end with zeros. The dot product's first configuration covers the fewest bytes in a group. */
 static const config writing_configs[] = {{256, 1}, {128, 1}, {1024, 1}, {256, 2}, {256, 4}, {0, 0}};
 static const config dot_configs[] = {{256, 8}, {512, 8}, {256, 16}, {0, 0}};
 

@@ -45,7 +45,7 @@ void xb_cpu_hpcg_update_residual(const void *variant, const xb_argument *argumen
 
 static void update_direction(const xb_argument *arguments, unsigned row) {
     const xb_hpcg_direction_arguments *a = XB_NAMED(xb_hpcg_direction_arguments, arguments);
-    const unsigned iteration = XB_VALUE(unsigned, a->iteration), goes_on = XB_VALUE(unsigned, a->goes_on);
+    const unsigned iteration = XB_VALUE(unsigned, a->iteration), updates_p = XB_VALUE(unsigned, a->updates_p);
     real *p = slice_at(a->p, row), *x = slice_at(a->x, row);
     const real *z = slice_at(a->z, row);
     if (iteration == 1) {
@@ -57,7 +57,7 @@ static void update_direction(const xb_argument *arguments, unsigned row) {
     const scalar beta = scalars[SCALAR_RHO + iteration % 2] / previous_rho;
     for (int i = 0; i < SLICE_VECTORS; i++) {
         x[i] += alpha * p[i];
-        if (goes_on)
+        if (updates_p)
             p[i] = z[i] + beta * p[i];
     }
 }

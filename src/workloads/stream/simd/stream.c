@@ -42,15 +42,15 @@ void XB_PER_PRECISION(xb_cpu_triad)(const void *variant, const xb_argument *argu
 }
 
 XB_FUNCTION scalar dot_of_part(const scalar *a, const scalar *b, uint64_t count) {
-    enum { CHAINS = 4, STEP = CHAINS * LANES };
-    real chains[CHAINS] = {{0}};
+    enum { ACCUMULATORS = 4, STEP = ACCUMULATORS * LANES };
+    real sums[ACCUMULATORS] = {{0}};
     uint64_t i = 0;
     for (; i + STEP <= count; i += STEP) {
         XB_UNROLL
-        for (int k = 0; k < CHAINS; k++)
-            chains[k] += ((const real *)(a + i))[k] * ((const real *)(b + i))[k];
+        for (int k = 0; k < ACCUMULATORS; k++)
+            sums[k] += ((const real *)(a + i))[k] * ((const real *)(b + i))[k];
     }
-    scalar sum = sum_of_lanes((chains[0] + chains[1]) + (chains[2] + chains[3]));
+    scalar sum = sum_of_lanes((sums[0] + sums[1]) + (sums[2] + sums[3]));
     for (; i < count; i++)
         sum += a[i] * b[i];
     return sum;
