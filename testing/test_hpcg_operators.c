@@ -169,7 +169,7 @@ static void a_persistent_kernel_gives_the_same_v_cycle(void **state) {
         xb_hpcg_solver solver;
         assert_ok(xb_hpcg_solver_create(&solver, &device, &layout, &last_error));
         if (device.info.has_grid_sync)
-            assert_int_equal(solver.multigrid.persistents[i == 0 ? 16 : 0].step_count, i == 0 ? 77 : 108);
+            assert_int_equal(solver.multigrid.launches[i == 0 ? 16 : 0].step_count, i == 0 ? 77 : 108);
         for (uint64_t turn = 0; turn < 3; turn++) {
             xb_mesh_randomise(&meshes[0], turn, -1, 2);
             assert_ok(xb_hpcg_upload(&solver.system, solver.multigrid.r, &meshes[0], &last_error));
