@@ -85,7 +85,7 @@ static void propose_name(char path[PATH_MAX], xb_target target, int attempt) {
     }
     const xb_string stamp = xb_show_time(time(NULL), localtime_r, "%Y%m%d-%H%M%S");
     xb_print(path, PATH_MAX, "%s%s%s-%s%s%s", target.path, target.path[strlen(target.path) - 1] == '/' ? "" : "/",
-             target.stem, stamp.text, xb_format(attempt > 1 ? "-%d" : "", attempt).text, target.extension);
+             target.stem, stamp.text, attempt > 1 ? xb_format("-%d", attempt).text : "", target.extension);
 }
 
 /* Creating the file exclusively settles which of several runs gets a name. */

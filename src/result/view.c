@@ -200,10 +200,12 @@ xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
     run->cases = view_list(xb_json_get(record, "cases"), sizeof *run->cases, fill_case, &run->case_count);
     run->slow_ranks =
         view_list(xb_json_get(record, "slow_ranks"), sizeof *run->slow_ranks, fill_slow_rank, &run->slow_rank_count);
-    bool is_whole = run->devices && run->cases && run->slow_ranks;
+    if (!run->devices || !run->cases || !run->slow_ranks)
+        return XB_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < run->case_count; i++) {
         run->status_counts[run->cases[i].figures.status]++;
-        is_whole &= run->cases[i].each != NULL;
+        if (!run->cases[i].each)
+            return XB_OUT_OF_MEMORY(error);
     }
     for (size_t i = 0; i < run->device_count; i++) {
         xb_device_view *device = &run->devices[i];
@@ -211,7 +213,7 @@ xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
         run->is_rated |= device->rating.rules != NULL;
         run->rules = device->rating.rules ? device->rating.rules : run->rules;
     }
-    return is_whole ? XB_OK : XB_OUT_OF_MEMORY(error);
+    return XB_OK;
 }
 
 void xb_free_run_view(xb_run_view *run) {

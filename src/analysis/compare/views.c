@@ -22,7 +22,7 @@ static phrase list_changes(const cJSON *side) {
 }
 
 static xb_string and_more(const cJSON *files) {
-    return xb_format(files->child->next ? " and %d more" : "", cJSON_GetArraySize(files) - 1);
+    return files->child->next ? xb_format(" and %d more", cJSON_GetArraySize(files) - 1) : (xb_string){""};
 }
 
 static void print_side(const cJSON *side, char letter, FILE *stream) {
