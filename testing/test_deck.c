@@ -5,7 +5,6 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "deck/deck.h"
-#include "deck/warnings.h"
 #include "harness/benchmark.h"
 
 static xb_deck deck;

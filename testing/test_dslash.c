@@ -5,8 +5,8 @@
 
 #include "base/random.h"
 #include "workloads/qcd/actions/dslash.h"
-#include "workloads/qcd/benchmarks/comparison.h"
 #include "workloads/qcd/benchmarks/keys.h"
+#include "workloads/qcd/benchmarks/problem.h"
 #include "workloads/qcd/lattice/transfer.h"
 #include "workloads/qcd/lattice/transformation.h"
 

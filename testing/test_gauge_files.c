@@ -3,7 +3,7 @@
 #include "support/ranks.h"
 
 #include "base/text.h"
-#include "workloads/qcd/io/verification.h"
+#include "workloads/qcd/io/reader.h"
 
 #include <limits.h>
 #include <omp.h>

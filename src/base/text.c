@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { REPLACEMENT_CHARACTER = 0xFFFD, LONGEST_WORD = 63 };
+enum { LONGEST_WORD = 63 };
 
 void xb_vprint(char *buffer, size_t size, const char *format, va_list arguments) {
     const int wanted = vsnprintf(buffer, size, format, arguments);
@@ -100,30 +100,6 @@ char *xb_trim(char *string) {
     while (length > 0 && isspace((unsigned char)string[length - 1]))
         string[--length] = '\0';
     return string;
-}
-
-uint32_t xb_utf8_code(const char *bytes, size_t available, size_t *length) {
-    const unsigned char *at = (const unsigned char *)bytes;
-    const size_t expected = at[0] >= 0xF0 ? 4 : at[0] >= 0xE0 ? 3 : 2;
-    *length = 1;
-    if (at[0] < 0xC2 || at[0] > 0xF4 || expected > available)
-        return at[0] < 0x80 ? at[0] : REPLACEMENT_CHARACTER;
-    uint32_t code = at[0] & (0x7FU >> expected);
-    for (size_t i = 1; i < expected; i++) {
-        if ((at[i] & 0xC0) != 0x80)
-            return REPLACEMENT_CHARACTER;
-        code = code << 6 | (at[i] & 0x3FU);
-    }
-    const bool overlong = (expected == 3 && code < 0x800) || (expected == 4 && code < 0x10000);
-    if (overlong || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000))
-        return REPLACEMENT_CHARACTER;
-    *length = expected;
-    return code;
-}
-
-size_t xb_utf8_length(const char *bytes, size_t available) {
-    size_t length;
-    return xb_utf8_code(bytes, available, &length) == REPLACEMENT_CHARACTER && length == 1 ? 0 : length;
 }
 
 /* Insertions, deletions, changes and swaps of neighbours, ignoring case. */

@@ -68,4 +68,10 @@ xb_string xb_show_seconds(double seconds);
 xb_string xb_show_rate(double rate);
 xb_string xb_show_percentage(double fraction, int decimals);
 
+/* Refuses bytes that are not UTF-8, or that hold NUL, with their line and the command that converts the file. */
+xb_status xb_check_utf8(const char *bytes, size_t length, xb_error *error);
+
+/* The line that `at` is on, from 1. A line ends with LF, CRLF or CR. */
+unsigned xb_line_of(const char *start, const char *at);
+
 #endif

@@ -1,9 +1,35 @@
-#include "base/utf8.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <iconv.h>
 #include <stdint.h>
 #include <string.h>
+
+enum { REPLACEMENT_CHARACTER = 0xFFFD };
+
+uint32_t xb_utf8_code(const char *bytes, size_t available, size_t *length) {
+    const unsigned char *at = (const unsigned char *)bytes;
+    const size_t expected = at[0] >= 0xF0 ? 4 : at[0] >= 0xE0 ? 3 : 2;
+    *length = 1;
+    if (at[0] < 0xC2 || at[0] > 0xF4 || expected > available)
+        return at[0] < 0x80 ? at[0] : REPLACEMENT_CHARACTER;
+    uint32_t code = at[0] & (0x7FU >> expected);
+    for (size_t i = 1; i < expected; i++) {
+        if ((at[i] & 0xC0) != 0x80)
+            return REPLACEMENT_CHARACTER;
+        code = code << 6 | (at[i] & 0x3FU);
+    }
+    const bool overlong = (expected == 3 && code < 0x800) || (expected == 4 && code < 0x10000);
+    if (overlong || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000))
+        return REPLACEMENT_CHARACTER;
+    *length = expected;
+    return code;
+}
+
+size_t xb_utf8_length(const char *bytes, size_t available) {
+    size_t length;
+    return xb_utf8_code(bytes, available, &length) == REPLACEMENT_CHARACTER && length == 1 ? 0 : length;
+}
 
 unsigned xb_line_of(const char *start, const char *at) {
     unsigned line = 1;

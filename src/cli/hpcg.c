@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "cli/run.h"
-#include "cli/xhpcg/arguments.h"
-#include "cli/xhpcg/files.h"
+#include "cli/xhpcg/inputs.h"
+#include "cli/xhpcg/report.h"
 #include "comm/ranks.h"
 #include "harness/benchmark.h"
 

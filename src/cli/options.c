@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "comm/ranks.h"
-#include "deck/warnings.h"
+#include "deck/deck.h"
 #include "harness/benchmark.h"
 
 #include <stdlib.h>

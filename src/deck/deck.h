@@ -5,6 +5,8 @@
 #include "deck/section.h"
 #include "deck/settings.h"
 
+#include <stdio.h>
+
 enum { XB_LARGEST_DECK = 1 << 20, XB_MAX_CASES = 100000 };
 
 /* A deck starts zeroed, and is freed whether or not reading succeeded. */
@@ -35,5 +37,8 @@ xb_status xb_deck_print(const xb_deck *deck, char **text, xb_error *error);
 static inline const xb_value *xb_run_value(const xb_deck *deck, size_t key) {
     return deck->run.settings[key].values;
 }
+
+/* Names each key that is not at its default and that another key overrides, with that other key. */
+void xb_warn_of_overridden_keys(const xb_deck *deck, FILE *stream);
 
 #endif

@@ -2,7 +2,6 @@
 #include "deck/deck.h"
 
 #include "base/text.h"
-#include "base/utf8.h"
 #include "deck/encoding.h"
 
 #include <fnmatch.h>

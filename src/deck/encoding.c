@@ -1,7 +1,6 @@
 #include "deck/encoding.h"
 
 #include "base/text.h"
-#include "base/utf8.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "deck/warnings.h"
+#include "deck/deck.h"
 
 #include "base/integer.h"
 #include "deck/process_grid_key.h"

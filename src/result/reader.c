@@ -1,7 +1,6 @@
 #include "result/reader.h"
 
 #include "base/text.h"
-#include "base/utf8.h"
 #include "result/limits.h"
 #include "result/record.h"
 

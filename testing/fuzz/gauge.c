@@ -1,7 +1,7 @@
 #include "fuzz.h"
 
 #include "../support/gauge_writer.h"
-#include "workloads/qcd/io/verification.h"
+#include "workloads/qcd/io/reader.h"
 
 int LLVMFuzzerInitialize(const int *count, char ***arguments);
 

@@ -1,4 +1,4 @@
-#include "cli/xhpcg/arguments.h"
+#include "cli/xhpcg/inputs.h"
 
 #include "base/integer.h"
 #include "base/text.h"

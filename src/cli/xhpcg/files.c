@@ -1,4 +1,3 @@
-#include "cli/xhpcg/files.h"
 
 #include "base/clock.h"
 #include "cli/xhpcg/report.h"

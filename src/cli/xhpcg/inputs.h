@@ -50,4 +50,11 @@ xb_status xb_check_hpcg_aspect(const xb_hpcg_inputs *inputs, xb_error *error);
 /* Fills in the grid for the job's ranks where it has zeros. HPCG refuses one that is too flat, too. */
 xb_status xb_settle_process_grid(const xb_hpcg_inputs *inputs, uint32_t grid[3], xb_error *error);
 
+/* Warns of unknown flags on stderr. xbench's own options go to `own`, which has room for `count`. */
+xb_status xb_read_hpcg_arguments(int count, char **arguments, xb_hpcg_inputs *inputs, char **own, int *own_count,
+                                 xb_error *error);
+
+/* Settles the size and the time, reading HPCG's deck if they call for it. The ranks must be known. */
+xb_status xb_complete_hpcg_inputs(xb_hpcg_inputs *inputs, xb_error *error);
+
 #endif

@@ -12,4 +12,10 @@ void xb_print_hpcg_log(const xb_run_view *run, xb_text *text);
 /* The rating line of the result file as Intel's build prints it, with a space for '='. An invalid case has none. */
 void xb_print_hpcg_rating(const xb_figures *figures, FILE *stream);
 
+/* Fails unless HPCG's two files can be written in the working directory. */
+xb_status xb_check_hpcg_folder(xb_error *error);
+
+/* If the case ran to a verdict: writes the files, and prints its rating and their names on stdout. */
+xb_status xb_write_hpcg_files(const xb_run_view *run, xb_error *error);
+
 #endif

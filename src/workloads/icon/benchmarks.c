@@ -1,9 +1,9 @@
 /* The ICON benchmarks, which differ only in their stages. */
 #include "comm/ranks.h"
+#include "workloads/icon/case.h"
 #include "workloads/icon/part.h"
 #include "workloads/icon/reference.h"
 #include "workloads/icon/stencils.h"
-#include "workloads/icon/work.h"
 
 #include <stdlib.h>
 

@@ -4,6 +4,7 @@
 
 #include "comm/process_grid.h"
 #include "device/driver.h"
+#include "harness/benchmark.h"
 #include "workloads/icon/grid_key.h"
 
 typedef enum {
@@ -70,5 +71,8 @@ static inline bool xb_has_stage(xb_stages stages, unsigned stage) {
 static inline bool xb_uses_fused_indices(const xb_icon_case *c) {
     return c->fused && !c->naive && !c->stages.by_level;
 }
+
+/* The flops and compulsory bytes of a case, and the memory that it takes. */
+xb_needs xb_icon_needs(const xb_icon_case *c);
 
 #endif

@@ -1,4 +1,4 @@
-#include "workloads/icon/work.h"
+#include "workloads/icon/case.h"
 
 #include "comm/halo/exchange.h"
 #include "workloads/icon/arrays.h"

@@ -43,7 +43,7 @@ typedef struct xb_action {
     struct {
         uint64_t dslash_flops, dslashes, other_flops;
         uint64_t vector_passes;   /* reads and writes of vectors in the storage precision */
-        uint64_t scratch_vectors; /* that `create` allocates */
+        uint64_t scratch_vectors; /* 2 if M p has an even part to be stored, else 1 */
         uint64_t host_dslashes;   /* that the checks of a case apply to each vector */
     } work;
 } xb_action;

@@ -11,10 +11,10 @@ struct xb_operator {
     xb_dslash base; /* the device, action and layout */
     xb_couplings couplings;
     const xb_buffer *partials;
-    /* The action's `create` sets the rest. The first Dslash leads to the odd sites, and the last to the even ones. */
+    const xb_buffer *odd, *product; /* scratch for H_oe p, and for M p; with one scratch vector they are the same */
+    /* The action's `create` adds these. The first leads to the odd sites, and the last to the even ones. */
     xb_dslash dslashes[XB_MAX_OPERATOR_KERNELS];
     size_t dslash_count;
-    const xb_buffer *odd, *product; /* scratch for H_oe p, and for M p */
 };
 
 uint64_t xb_operator_bytes(const xb_action *action, const xb_qcd_layout *layout);
@@ -27,13 +27,12 @@ static inline xb_status xb_operator_apply(const xb_operator *op, xb_application 
     return op->base.action->apply(op, application, error);
 }
 
-/* For actions: adds the next Dslash, and the epilogue's operands for one that takes `own` on the diagonal. */
-static inline void xb_add_dslash(xb_operator *op, xb_dslash dslash, unsigned epilogue) {
-    dslash.epilogue = epilogue;
-    op->dslashes[op->dslash_count++] = dslash;
-}
+/* For actions: adds the next Dslash. One to the same parity as the last shares its links and halo. */
+xb_status xb_add_dslash(xb_operator *op, unsigned parity, unsigned epilogue, const xb_gauge_field *gauge,
+                        xb_error *error);
+
+/* The operands of an epilogue that has `own` on the diagonal. Where it reads no scalars, any buffer stands in. */
 static inline xb_epilogue xb_epilogue_of(const xb_operator *op, const xb_buffer *own, const xb_buffer *scalars) {
-    /* EPILOGUE_MEASURE reads no scalars, so any buffer stands in for them. */
     return (xb_epilogue){own, op->partials, scalars ? scalars : own, op->couplings.diagonal, op->couplings.hopping};
 }
 

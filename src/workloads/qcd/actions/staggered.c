@@ -1,6 +1,6 @@
-/* One-link staggered fermions. S = m^2 - D_eo D_oe / 4 is positive: it is M^+ M for M p = (m p, D_oe p / 2). */
+/* One-link staggered fermions. S = m^2 - D_eo D_oe / 4 is positive: it is M^+ M for M p = (m p, D_oe p / 2), of
+   which only the odd part is stored. */
 #include "workloads/qcd/actions/operator.h"
-#include "workloads/qcd/lattice/transfer.h"
 
 enum { TO_ODD, TO_EVEN };
 
@@ -16,14 +16,8 @@ static xb_couplings read_keys(const xb_value *values) {
 }
 
 static xb_status create(xb_operator *op, const xb_gauge_field *gauge, xb_error *error) {
-    xb_dslash to_odd = op->base, to_even = op->base;
-    XB_TRY(xb_dslash_create(&to_even, XB_EVEN, gauge, error));
-    XB_TRY(xb_dslash_create(&to_odd, XB_ODD, gauge, error));
-    xb_add_dslash(op, to_odd, EPILOGUE_MEASURE);
-    xb_add_dslash(op, to_even, EPILOGUE_SUBTRACT);
-    XB_TRY(xb_create_vectors(op->base.device, &op->base.layout, &op->odd, error));
-    op->product = op->odd; /* the even part of M p is a multiple of p, and is not stored */
-    return XB_OK;
+    XB_TRY(xb_add_dslash(op, XB_ODD, EPILOGUE_MEASURE, gauge, error));
+    return xb_add_dslash(op, XB_EVEN, EPILOGUE_SUBTRACT, gauge, error);
 }
 
 static xb_status apply(const xb_operator *op, xb_application a, xb_error *error) {

@@ -1,7 +1,6 @@
 /* Wilson fermions. S = 1 - kappa^2 H_eo H_oe is not Hermitian, but M = g5 S is, so M and M^+ share their Dslashes. CG
    solves M M x = M g5 b. */
 #include "workloads/qcd/actions/operator.h"
-#include "workloads/qcd/lattice/transfer.h"
 
 enum { TO_ODD, MEASURING, SUBTRACTING };
 
@@ -17,14 +16,9 @@ static xb_couplings read_keys(const xb_value *values) {
 }
 
 static xb_status create(xb_operator *op, const xb_gauge_field *gauge, xb_error *error) {
-    xb_dslash to_odd = op->base, to_even = op->base;
-    XB_TRY(xb_dslash_create(&to_even, XB_EVEN, gauge, error));
-    XB_TRY(xb_dslash_create(&to_odd, XB_ODD, gauge, error));
-    xb_add_dslash(op, to_odd, EPILOGUE_STORE);
-    xb_add_dslash(op, to_even, EPILOGUE_MEASURE);
-    xb_add_dslash(op, to_even, EPILOGUE_SUBTRACT);
-    XB_TRY(xb_create_vectors(op->base.device, &op->base.layout, &op->odd, error));
-    return xb_create_vectors(op->base.device, &op->base.layout, &op->product, error);
+    XB_TRY(xb_add_dslash(op, XB_ODD, EPILOGUE_STORE, gauge, error));
+    XB_TRY(xb_add_dslash(op, XB_EVEN, EPILOGUE_MEASURE, gauge, error));
+    return xb_add_dslash(op, XB_EVEN, EPILOGUE_SUBTRACT, gauge, error);
 }
 
 static xb_status apply(const xb_operator *op, xb_application a, xb_error *error) {

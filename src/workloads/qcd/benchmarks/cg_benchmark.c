@@ -1,7 +1,6 @@
 /* staggered.cg and wilson.cg: one run solves for every column of the source. */
 #include "comm/ranks.h"
 #include "workloads/qcd/benchmarks/cg_case.h"
-#include "workloads/qcd/benchmarks/comparison.h"
 #include "workloads/qcd/benchmarks/problem.h"
 #include "workloads/qcd/lattice/transfer.h"
 #include "workloads/qcd/solvers/residual_check.h"
@@ -245,9 +244,7 @@ static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_val
         .keys = xb_##fermion##_cg_keys,                                                                                \
         .plan = plan_##fermion,                                                                                        \
         .list_checks = xb_list_cg_checks,                                                                              \
-        .check_inputs = xb_check_qcd_inputs,                                                                           \
-        .create_problem = xb_create_qcd_problem,                                                                       \
-        .free_problem = xb_free_qcd_problem,                                                                           \
+        XB_QCD_PROBLEM_FUNCTIONS,                                                                                      \
         .state_size = sizeof(cg_state),                                                                                \
         .set_up = set_up_##fermion,                                                                                    \
         .use_config = use_config,                                                                                      \

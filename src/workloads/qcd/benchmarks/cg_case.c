@@ -1,6 +1,5 @@
 #include "workloads/qcd/benchmarks/cg_case.h"
 
-#include "workloads/qcd/benchmarks/comparison.h"
 #include "workloads/qcd/benchmarks/problem.h"
 #include "workloads/qcd/lattice/faces.h"
 #include "workloads/qcd/solvers/residual_check.h"

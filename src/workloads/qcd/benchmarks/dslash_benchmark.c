@@ -1,7 +1,6 @@
 /* staggered.dslash and wilson.dslash: one application of D_eo or H_eo, from the odd sites to the even ones. */
 #include "comm/ranks.h"
 #include "workloads/qcd/actions/dslash.h"
-#include "workloads/qcd/benchmarks/comparison.h"
 #include "workloads/qcd/benchmarks/problem.h"
 #include "workloads/qcd/lattice/faces.h"
 #include "workloads/qcd/lattice/transfer.h"
@@ -139,9 +138,7 @@ static xb_status check(void *state, xb_validation *validation, xb_error *error) 
         .keys = fermion##_keys,                                                                                        \
         .plan = plan_##fermion,                                                                                        \
         .list_checks = list_checks_##fermion,                                                                          \
-        .check_inputs = xb_check_qcd_inputs,                                                                           \
-        .create_problem = xb_create_qcd_problem,                                                                       \
-        .free_problem = xb_free_qcd_problem,                                                                           \
+        XB_QCD_PROBLEM_FUNCTIONS,                                                                                      \
         .state_size = sizeof(dslash_state),                                                                            \
         .set_up = set_up_##fermion,                                                                                    \
         .use_config = use_config,                                                                                      \

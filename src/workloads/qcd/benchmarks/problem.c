@@ -1,6 +1,6 @@
 #include "workloads/qcd/benchmarks/problem.h"
 
-#include "workloads/qcd/io/verification.h"
+#include "workloads/qcd/io/reader.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,5 @@
 /* staggered.update: the kernel of staggered.cg that has no Dslash, x += alpha p and p = r + beta p. Here it writes
    beside its inputs, so that every run gives the same output. */
-#include "workloads/qcd/benchmarks/comparison.h"
 #include "workloads/qcd/benchmarks/keys.h"
 #include "workloads/qcd/benchmarks/problem.h"
 #include "workloads/qcd/lattice/transfer.h"

@@ -55,7 +55,7 @@ xb_status xb_refuse_field(const char *key, const char *value, xb_error *error) {
                    key, value);
 }
 
-/* The magic number, four extents, a date, the order of the sites, and two checksums. */
+/* A MILC header has the magic number, four extents, a date, the order of the sites, and two checksums. */
 static xb_status read_milc_header(xb_open_file file, xb_byte_order order, xb_gauge_header *header, xb_error *error) {
     unsigned char bytes[MILC_HEADER_BYTES];
     *header = (xb_gauge_header){.format = "MILC", .offset = sizeof bytes, .real_size = 4, .rows = 3, .order = order};
@@ -74,7 +74,7 @@ static xb_status read_milc_header(xb_open_file file, xb_byte_order order, xb_gau
 
 xb_status xb_check_gauge_length(xb_gauge_header *header, xb_error *error) {
     const uint32_t *extent = header->lattice.extent;
-    /* In floating point, since a damaged header may claim anything. */
+    /* The size is computed in floating point, since a damaged header may claim anything. */
     const double reals = (double)extent[0] * extent[1] * extent[2] * extent[3] * 4 * header->rows * 6;
     if (header->real_size == 0)
         header->real_size = (double)header->bytes > reals * sizeof(float) ? sizeof(double) : sizeof(float);

@@ -48,7 +48,7 @@ static inline size_t xb_block_bytes(const xb_gauge_header *header) {
 /* A link's number in the file is 4 block + its place in the block. */
 uint64_t xb_openqcd_link_number(const xb_lattice *lattice, uint64_t site, int mu);
 
-/* For the formats' readers. */
+/* These are the formats' own readers, and what they share. */
 bool xb_starts_as_openqcd(const unsigned char start[16]);
 xb_status xb_read_openqcd_header(xb_open_file file, xb_gauge_header *header, xb_error *error);
 xb_status xb_read_nersc_header(xb_open_file file, xb_gauge_header *header, xb_error *error);

@@ -26,7 +26,7 @@ typedef struct {
 /* What the records so far have said. */
 typedef struct {
     xb_gauge_header *header;
-    /* From the SciDAC record that describes the field: a site has `datacount` items of `typesize` bytes. */
+    /* The SciDAC record that describes the field says that a site has `datacount` items of `typesize` bytes. */
     element_text datatype;
     uint32_t colours, typesize, datacount;
 } description;
@@ -93,7 +93,7 @@ static xb_status read_grid_format(const char *xml, description *d, xb_error *err
     return take_extents(d->header, &found, error);
 }
 
-/* Of such a set, only the first file has a volfmt, and every file lists its sites. */
+/* Of a set of partial files, only the first file has a volfmt, and every file lists its sites. */
 static xb_status refuse_part(const char *xml, description *d, xb_error *error) {
     (void)xml, (void)d;
     return XB_FAIL(error, XB_BAD_INPUT,

@@ -13,7 +13,7 @@
    far apart in the file, so a piece is only the two blocks of one odd site. */
 enum { PIECE_BLOCKS = 64, OPENQCD_PIECE_BLOCKS = 2, PIECES = 16, MAX_BLOCK_BYTES = 4 * sizeof(xb_su3) };
 
-/* Far above rounding, and far below what a wrong sign or byte order gives. */
+/* This limit is far above rounding, and far below what a wrong sign or byte order gives. */
 #define ROUGHLY_SU3 0.01
 
 struct xb_piece_cache {

@@ -1,4 +1,4 @@
-#include "workloads/qcd/io/verification.h"
+#include "workloads/qcd/io/reader.h"
 
 #include "base/integer.h"
 #include "base/interrupt.h"

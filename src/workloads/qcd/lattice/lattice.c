@@ -1,7 +1,5 @@
 #include "workloads/qcd/lattice/lattice.h"
 
-#include "base/text.h"
-
 /* Far beyond any memory, and small enough that no count of bytes overflows. */
 #define MAX_SITES 0x1p48
 
@@ -22,11 +20,8 @@ xb_status xb_parse_lattice(const xb_key *key, const char *text, xb_value *value,
     return sites <= MAX_SITES ? XB_OK : XB_FAIL(error, XB_BAD_INPUT, "%s has more than 2^48 sites", value->text);
 }
 
-xb_lattice_text xb_show_lattice(const xb_lattice *lattice) {
-    const uint32_t *extent = lattice->extent;
-    xb_lattice_text shown;
-    xb_print(shown.text, sizeof shown.text, "%ux%ux%ux%u", extent[0], extent[1], extent[2], extent[3]);
-    return shown;
+xb_string xb_show_lattice(const xb_lattice *lattice) {
+    return xb_format("%ux%ux%ux%u", lattice->extent[0], lattice->extent[1], lattice->extent[2], lattice->extent[3]);
 }
 
 bool xb_tiles(const xb_lattice *tile, const xb_lattice *lattice) {

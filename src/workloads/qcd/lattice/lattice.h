@@ -2,6 +2,7 @@
 #ifndef XB_QCD_LATTICE_LATTICE_H
 #define XB_QCD_LATTICE_LATTICE_H
 
+#include "base/text.h"
 #include "deck/key.h"
 
 enum { XB_T = 3, XB_EVEN = 0, XB_ODD = 1 };
@@ -10,14 +11,10 @@ typedef struct {
     uint32_t extent[4];
 } xb_lattice;
 
-/* `auto` gives zeros. */
+/* The value `auto` has zeros for its extents. */
 xb_parser xb_parse_lattice;
 
-typedef struct {
-    char text[48];
-} xb_lattice_text;
-
-xb_lattice_text xb_show_lattice(const xb_lattice *lattice);
+xb_string xb_show_lattice(const xb_lattice *lattice);
 
 /* Whether copies of the tile fill the lattice, and the lattice's extents are even. */
 bool xb_tiles(const xb_lattice *tile, const xb_lattice *lattice);

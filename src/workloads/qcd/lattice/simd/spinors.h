@@ -44,13 +44,6 @@ XB_FUNCTION void store_spinor(real *field, uint64_t spinor, const colour_vector 
         store_words(field, spinor, f, spins, false, streaming);
 }
 
-XB_FUNCTION scalar sum_lanes(real value) {
-    scalar sum = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        sum += value[lane];
-    return sum;
-}
-
 /* The calling thread's blocks, which are whole groups. */
 typedef struct {
     uint64_t first, end, groups;
@@ -69,7 +62,7 @@ XB_FUNCTION void finish_block(const block_range *range, uint64_t block, real *sh
     if ((block + 1) % XB_CPU_GROUP_BLOCKS != 0 && block + 1 != range->end)
         return;
     for (uint64_t v = 0; v < vectors; v++) {
-        partials[v * range->groups + block / XB_CPU_GROUP_BLOCKS] = sum_lanes(shares[v]);
+        partials[v * range->groups + block / XB_CPU_GROUP_BLOCKS] = sum_of_lanes(shares[v]);
         shares[v] = spread(0);
     }
 }
