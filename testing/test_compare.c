@@ -257,8 +257,9 @@ TEST(grid_files_match_by_content_or_without_a_digest_by_name_and_work) {
     assert_contains(reason_of("small-1.json small.json", 0), "six rounds");
     const cJSON *result = parse_file("small.json");
     slow_down(result, 2);
-    change(result, "cases/0/work/conventional_bytes", "0"),
-        change(result, "cases/0/conventional_gbytes_per_second", "0");
+    change(result, "cases/0/work/conventional_bytes", "1e9");
+    xb_json_add_number(json_at(result, "cases/0"), "conventional_gbytes_per_second",
+                       1 / number_at(result, "cases/0/seconds/median"));
     write_sealed("odd.json", result);
     assert_string_equal(reason_of("small.json odd.json", 0), "the work differs");
 }
