@@ -57,8 +57,12 @@ $(BUILD)/fuzzers/%: testing/fuzz/%.c testing/fuzz/fuzz.h $(filter-out %/main.o,$
 	mkdir -p $(@D)
 	$(LINK) $(XB_CPPFLAGS) -fsanitize=fuzzer -o $@ $(filter %.c %.o,$^) $(XB_LDLIBS)
 
-lint: $(CJSON_PREREQUISITE) $(CMOCKA_PREREQUISITE)
-	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl) $(SETTING_netcdf) $(SETTING_mpi) $(SETTING_backends)) \
-	    testing/lint $(BACKEND_SOURCES)
+$(BUILD)/testing/list_kernels: $(OBJ)/testing/list_kernels.o $(filter-out %/main.o,$(OBJECTS)) $(OBJ)/link.setting
+	mkdir -p $(@D)
+	$(LINK) -o $@ $(filter %.o,$^) $(XB_LDLIBS)
 
--include $(TEST_OBJECTS:.o=.d) $(MOCK_OBJECTS:.o=.d)
+lint: $(BUILD)/testing/list_kernels $(CMOCKA_PREREQUISITE)
+	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl) $(SETTING_netcdf) $(SETTING_mpi) $(SETTING_backends)) \
+	    LIST_KERNELS=$< testing/lint $(BACKEND_SOURCES)
+
+-include $(TEST_OBJECTS:.o=.d) $(MOCK_OBJECTS:.o=.d) $(OBJ)/testing/list_kernels.d

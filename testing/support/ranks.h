@@ -4,8 +4,7 @@
 
 #include "program.h"
 
-/* Shell words that start $XBENCH_MPIRUN, or mpirun, on this machine alone and with a time limit. Skips the test if
-   there is no MPI. */
+/* The shell word for testing/launch-ranks, which starts mpirun. Skips the test if there is no MPI. */
 const char *mpirun_or_skip(void);
 
 /* Runs deck.ini on so many ranks, and returns the result. */
