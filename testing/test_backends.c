@@ -18,7 +18,7 @@ static void streams_are_valid_at_ragged_sizes(void **state) {
                  BRIEF_RUN_ALONE "[stream.copy]\nsize = 8, 100008\n[stream.triad]\nsize = 8, 100008\nprecision = "
                                  "fp32\n[stream.dot]\nsize = 8, 1000008\nprecision = fp32, fp64\n[stream.launch]",
                  "", 0);
-    assert_int_equal(case_count(result), 9);
+    assert_contains(out, "VALID: 9 of 9");
     assert_near(xb_json_number(xb_json_get(case_at(result, 1), "work"), "bytes"), 2 * 100008, 0);
     assert_near(xb_json_number(xb_json_get(case_at(result, 3), "work"), "bytes"), 3 * 100008, 0);
     assert_near(xb_json_number(xb_json_get(case_at(result, 7), "work"), "flops"), 2 * 125001, 0);
@@ -56,15 +56,17 @@ static void the_probe_is_the_same_with_tuning_and_in_temporal_gauge(void **state
         for (int part = 0; part < 2; part++)
             assert_near(element_of(xb_json_get(others[i], "observables"), "probe", part),
                         element_of(xb_json_get(plain, "observables"), "probe", part), 1e-11);
-    assert_int_equal(cJSON_GetArraySize(xb_json_get(xb_json_get(plain, "launch"), "tried")), 0);
+    assert_int_equal(length_of(xb_json_get(plain, "launch"), "tried"), 0);
 
     const cJSON *launch = xb_json_get(others[0], "launch"), *tried, *fastest = NULL;
     cJSON_ArrayForEach (tried, xb_json_get(launch, "tried")) {
         fastest =
             !fastest || 1.005 * xb_json_number(tried, "seconds") < xb_json_number(fastest, "seconds") ? tried : fastest;
     }
-    if (strcmp(*state, "cpu") != 0)
+    if (strcmp(*state, "cpu") != 0) {
+        assert_true(length_of(launch, "tried") > 1);
         assert_string_equal(xb_json_text(launch, "shape"), xb_json_text(fastest, "shape"));
+    }
 }
 
 static void every_injection_fails_every_benchmark(void **state) {
@@ -75,7 +77,7 @@ static void every_injection_fails_every_benchmark(void **state) {
     for (size_t kind = 0; kind < XB_COUNT(kinds); kind++) {
         const cJSON *result = run_deck(*state, BRIEF_RUN_ALONE EVERY_BENCHMARK, kinds[kind][0], 4);
         assert_contains(out, "INVALID: 0 of");
-        assert_int_equal(cJSON_GetArraySize(xb_json_get(result, "ratings")), 0);
+        assert_int_equal(length_of(result, "ratings"), 0);
         for (int i = 0; xb_benchmarks[i]; i++) {
             assert_string_equal(xb_json_text(case_at(result, i), "benchmark"), xb_benchmarks[i]->name);
             assert_string_equal(xb_json_text(case_at(result, i), "status"), "invalid");
@@ -91,6 +93,7 @@ static void a_short_solve_fails_every_solver(void **state) {
                  BRIEF_RUN_ALONE OTHER_QCD "[staggered.cg long]\nlattice = 4^4\nmass = 0.5\nprecision = "
                                            "fp32\niterations = 1, 300\n[hpcg.cg]\nsize = 8^3\ntime = 0\n",
                  "--inject short", 4);
+    assert_int_equal(case_count(result), 7);
     for (int i = 0; i < case_count(result); i++)
         assert_string_equal(xb_json_text(case_at(result, i), "status"),
                             strstr(xb_json_text(case_at(result, i), "benchmark"), ".cg") ? "invalid" : "valid");
@@ -100,9 +103,14 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_EACH_BACKEND(streams_are_valid_at_ragged_sizes, enter_empty_folder, leave_folder),
         ON_EACH_BACKEND(unit_field_probes_match_the_published_values, enter_empty_folder, leave_folder),
-        ON_EACH_BACKEND(the_probe_is_the_same_with_tuning_and_in_temporal_gauge, enter_empty_folder, leave_folder),
-        ON_EACH_BACKEND(every_injection_fails_every_benchmark, enter_empty_folder, leave_folder),
-        ON_EACH_BACKEND(a_short_solve_fails_every_solver, enter_empty_folder, leave_folder),
+        ON_CPU_BACKEND(the_probe_is_the_same_with_tuning_and_in_temporal_gauge, enter_empty_folder, leave_folder),
+        ON_CPU_BACKEND(every_injection_fails_every_benchmark, enter_empty_folder, leave_folder),
+        ON_CPU_BACKEND(a_short_solve_fails_every_solver, enter_empty_folder, leave_folder),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest sweeps[] = {
+        ON_GPU_BACKENDS(the_probe_is_the_same_with_tuning_and_in_temporal_gauge, enter_empty_folder, leave_folder),
+        ON_GPU_BACKENDS(every_injection_fails_every_benchmark, enter_empty_folder, leave_folder),
+        ON_GPU_BACKENDS(a_short_solve_fails_every_solver, enter_empty_folder, leave_folder),
+    };
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

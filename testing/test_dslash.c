@@ -262,10 +262,15 @@ int main(void) {
         cmocka_unit_test(random_links_are_in_su3_and_disordered),
         cmocka_unit_test(temporal_gauge_has_unit_links_and_the_same_plaquette),
         cmocka_unit_test(indices_hold_beyond_32_bits),
-        ON_EACH_BACKEND(agrees_with_the_reference, NULL, close_device),
-        ON_EACH_BACKEND(eight_reals_hold_every_link, NULL, close_device),
+        ON_CPU_BACKEND(agrees_with_the_reference, NULL, close_device),
+        ON_CPU_BACKEND(eight_reals_hold_every_link, NULL, close_device),
         ON_EACH_BACKEND(has_its_hermiticity, NULL, close_device),
-        ON_EACH_BACKEND(is_gauge_covariant, NULL, close_device),
+        ON_CPU_BACKEND(is_gauge_covariant, NULL, close_device),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest sweeps[] = {
+        ON_GPU_BACKENDS(agrees_with_the_reference, NULL, close_device),
+        ON_GPU_BACKENDS(eight_reals_hold_every_link, NULL, close_device),
+        ON_GPU_BACKENDS(is_gauge_covariant, NULL, close_device),
+    };
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

@@ -18,8 +18,10 @@ static void assert_all_ended_rightly(const char *kind, long at_least) {
 
 TEST(every_failure_in_a_run_gives_a_message_its_code_and_no_leak) {
     write_file("deck.ini", ONE_SAMPLE EVERY_BENCHMARK);
-    for (size_t i = 0; xb_benchmarks[i]; i++)
+    for (size_t i = 0; xb_benchmarks[i]; i++) {
         expect_exit(0, SWEEP " deck.ini --backend cuda --set run.tuning=on --only %s", xb_benchmarks[i]->name);
+        assert_lacks(out, "skipped");
+    }
     write_file("hpcg.dat", "a\nb\n16 16 16\n0\n");
     expect_exit(0, SWEEP " hpcg && " SWEEP " quick --dry-run --ranks 4 && " SWEEP " devices && " SWEEP " list run");
     assert_all_ended_rightly("out of memory", 300);
@@ -89,8 +91,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(five_hundred_cases_keep_only_their_record), /* first, since it reads the peak of all children */
         IN_FOLDER(every_failure_in_a_run_gives_a_message_its_code_and_no_leak),
-        IN_FOLDER(so_does_every_failure_after_the_run),
         cmocka_unit_test(the_planned_memory_is_what_a_case_holds_and_all_is_given_back),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest sweeps[] = {
+        IN_FOLDER(so_does_every_failure_after_the_run),
+    };
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

@@ -69,6 +69,7 @@ TEST(the_published_one_rank_runs_are_reproduced) {
         compare_counts(run, box);
         xb_reference_solve solve;
         assert_ok(xb_reference_cg(XB_NATURAL_ORDER, box, (xb_reference_stop){.goal = INFINITY}, &solve, &last_error));
+        assert_true(xb_json_number(run, "last_iteration_agreeing_to_1e_6") > 0);
         for (int k = 0; k < xb_json_number(run, "last_iteration_agreeing_to_1e_6"); k++) {
             const double expected = element_of(run, "scaled_residual_history", k);
             if (expected > 1e-13)
@@ -227,10 +228,8 @@ TEST(a_faulty_device_gets_no_rating) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_EACH_BACKEND(a_run_has_the_numbers_of_the_reference, enter_empty_folder, leave_folder),
-        IN_FOLDER(the_published_one_rank_runs_are_reproduced),
-        IN_FOLDER(the_reference_does_not_depend_on_the_number_of_threads),
-        ON_EACH_BACKEND(operators_are_valid_at_random_sizes, enter_empty_folder, leave_folder),
+        ON_CPU_BACKEND(a_run_has_the_numbers_of_the_reference, enter_empty_folder, leave_folder),
+        ON_CPU_BACKEND(operators_are_valid_at_random_sizes, enter_empty_folder, leave_folder),
         IN_FOLDER(the_rating_follows_from_the_sets_and_charges_set_up_and_iterations),
         IN_FOLDER(sets_go_on_until_the_time_is_reached),
         IN_FOLDER(bad_sizes_and_times_are_refused_with_the_remedy),
@@ -238,5 +237,11 @@ int main(void) {
         IN_FOLDER(a_share_gives_each_device_the_largest_cube_within_it),
         IN_FOLDER(a_faulty_device_gets_no_rating),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest sweeps[] = {
+        ON_GPU_BACKENDS(a_run_has_the_numbers_of_the_reference, enter_empty_folder, leave_folder),
+        IN_FOLDER(the_published_one_rank_runs_are_reproduced),
+        IN_FOLDER(the_reference_does_not_depend_on_the_number_of_threads),
+        ON_GPU_BACKENDS(operators_are_valid_at_random_sizes, enter_empty_folder, leave_folder),
+    };
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

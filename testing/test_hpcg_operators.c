@@ -204,11 +204,15 @@ int main(int count, char **arguments) {
         cmocka_set_test_filter(arguments[1]);
     const struct CMUnitTest tests[] = {
         ON_EACH_BACKEND(kernels_assume_nothing_of_values_and_columns, NULL, clean_up),
-        ON_EACH_BACKEND(the_v_cycle_assumes_nothing_of_values, NULL, clean_up),
-        ON_EACH_BACKEND(a_residual_that_differs_in_the_13th_digit_costs_no_iteration, NULL, clean_up),
+        ON_CPU_BACKEND(the_v_cycle_assumes_nothing_of_values, NULL, clean_up),
+        ON_CPU_BACKEND(a_residual_that_differs_in_the_13th_digit_costs_no_iteration, NULL, clean_up),
+    };
+    const struct CMUnitTest sweeps[] = {
+        ON_GPU_BACKENDS(the_v_cycle_assumes_nothing_of_values, NULL, clean_up),
+        ON_GPU_BACKENDS(a_residual_that_differs_in_the_13th_digit_costs_no_iteration, NULL, clean_up),
         ON_BACKEND(a_persistent_kernel_gives_the_same_v_cycle, "opencl", NULL, clean_up),
         ON_BACKEND(a_persistent_kernel_gives_the_same_v_cycle, "cuda", NULL, clean_up),
         IN_FOLDER(oclgrind_finds_no_race_in_the_solver),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

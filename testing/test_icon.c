@@ -179,13 +179,15 @@ TEST(the_built_in_deck_runs) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_EACH_BACKEND(real_grids_give_the_published_probes, enter_empty_folder, leave_folder),
-        IN_FOLDER(every_variant_gives_the_same_probe),
         IN_FOLDER(bytes_are_the_compulsory_ones),
         IN_FOLDER(keys_that_do_not_go_together_are_skipped_with_the_reason),
         IN_FOLDER(a_bad_grid_is_refused_with_the_cause),
         IN_FOLDER(spellings_and_auto_are_resolved),
         IN_FOLDER(the_built_in_deck_runs),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest sweeps[] = {
+        ON_EACH_BACKEND(real_grids_give_the_published_probes, enter_empty_folder, leave_folder),
+        IN_FOLDER(every_variant_gives_the_same_probe),
+    };
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

@@ -274,11 +274,15 @@ TEST(offsets_are_64_bit) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_EACH_BACKEND(structured_agrees_with_unstructured, NULL, close_device),
-        ON_EACH_BACKEND(fused_agrees_with_separate, NULL, close_device),
+        ON_CPU_BACKEND(structured_agrees_with_unstructured, NULL, close_device),
+        ON_CPU_BACKEND(fused_agrees_with_separate, NULL, close_device),
         ON_EACH_BACKEND(any_tables_give_the_reference, NULL, close_device),
         ON_EACH_BACKEND(the_stored_outputs_are_reproduced, NULL, close_device),
         cmocka_unit_test(offsets_are_64_bit),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest sweeps[] = {
+        ON_GPU_BACKENDS(structured_agrees_with_unstructured, NULL, close_device),
+        ON_GPU_BACKENDS(fused_agrees_with_separate, NULL, close_device),
+    };
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

@@ -166,7 +166,7 @@ TEST(a_run_per_rank_names_the_slow_rank) {
                     (rank == 2 ? 0.1 : 0.01));
     }
     assert_true(xb_json_number(xb_json_get(case_at(result, 0), "seconds"), "median") < 0.1);
-    assert_int_equal(cJSON_GetArraySize(xb_json_get(run_per_rank(0, "MOCK_FAULT=none"), "slow_ranks")), 0);
+    assert_int_equal(length_of(run_per_rank(0, "MOCK_FAULT=none"), "slow_ranks"), 0);
 }
 
 TEST(a_run_per_rank_keeps_the_figures_of_the_ranks_that_work) {
@@ -189,8 +189,9 @@ TEST(slow_is_beyond_both_the_scatter_and_the_margin) {
 }
 
 TEST(hpcgs_process_grids_are_the_references) {
-    const cJSON *expected;
-    cJSON_ArrayForEach (expected, parse_file(data_or_skip("hpcg/process_grids.json"))) {
+    const cJSON *grids = parse_file(data_or_skip("hpcg/process_grids.json")), *expected;
+    assert_true(cJSON_GetArraySize(grids) > 0);
+    cJSON_ArrayForEach (expected, grids) {
         uint32_t grid[3];
         xb_hpcg_process_grid((uint32_t)strtoul(expected->string, NULL, 10), grid);
         for (int axis = 0; axis < 3; axis++)
@@ -225,7 +226,6 @@ int main(void) {
         IN_FOLDER(ranks_that_share_a_gpu_or_cores_are_reported),
         IN_FOLDER(ranks_with_other_backends_are_refused),
         IN_FOLDER(a_set_up_that_fails_on_one_rank_ends_all_with_its_message),
-        IN_FOLDER(a_failure_at_any_point_fails_only_its_case),
         IN_FOLDER(a_config_that_one_rank_refuses_is_dropped_by_all),
         IN_FOLDER(a_signal_to_one_rank_stops_all_and_keeps_the_finished_cases),
         IN_FOLDER(damage_on_the_last_rank_fails_every_benchmark),
@@ -236,5 +236,8 @@ int main(void) {
         IN_FOLDER(hpcgs_process_grids_are_the_references),
         IN_FOLDER(a_job_is_planned_where_there_is_no_gpu),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest sweeps[] = {
+        IN_FOLDER(a_failure_at_any_point_fails_only_its_case),
+    };
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

@@ -116,6 +116,7 @@ TEST(no_case_is_larger_than_its_bound) {
     write_file("deck.ini", ONE_SAMPLE EVERY_BENCHMARK
                "[staggered.cg long]\nlattice = 2x2x2x1024\niterations = 9\nmass = 2\nsource = point\n");
     expect_exit(0, XBENCH " deck.ini --backend cpu --out r.json");
+    assert_lacks(out, "skipped");
     assert_bounded(take_result("r.json"), 1);
 
     write_file("deck.ini", ONE_SAMPLE "mode = each\n[stream.dot]\nsize = 80kB\n");
@@ -240,6 +241,7 @@ TEST(redaction_tells_thousands_of_hosts_apart) {
         assert_string_equal(xb_json_text(rank, "reason"), text);
         assert_string_equal(xb_json_text(rank, "host"), strrchr(text, ' ') + 1);
     }
+    assert_int_equal(number, 20000);
     cJSON_Delete(ranks);
 }
 
@@ -251,9 +253,11 @@ int main(void) {
         IN_FOLDER(no_case_is_larger_than_its_bound),
         IN_FOLDER(finished_cases_outlive_a_kill_in_the_next),
         IN_FOLDER(saving_waits_only_for_cases_like_those_that_were_short),
-        IN_FOLDER(a_stopped_rank_is_named_and_only_a_signal_ends_the_job),
         cmocka_unit_test(redaction_leaves_nothing_of_a_path_with_spaces),
         cmocka_unit_test(redaction_tells_thousands_of_hosts_apart),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest sweeps[] = {
+        IN_FOLDER(a_stopped_rank_is_named_and_only_a_signal_ends_the_job),
+    };
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

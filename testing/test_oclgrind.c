@@ -10,6 +10,7 @@ static void simulate(const char *deck) {
     expect_exit(0, "oclgrind --data-races --check-api --local-mem-size 49152 --log found " XBENCH
                    " deck.ini --backend opencl");
     assert_contains(out, "opencl: Oclgrind");
+    assert_lacks(out, "skipped");
     assert_string_equal(read_file("found"), "");
 }
 
@@ -35,8 +36,12 @@ TEST(oclgrind_finds_none_in_the_particle_kernels) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {IN_FOLDER(oclgrind_finds_no_race_and_no_bad_access),
-                                       IN_FOLDER(oclgrind_finds_none_in_the_qcd_solvers),
-                                       IN_FOLDER(oclgrind_finds_none_in_the_particle_kernels)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(oclgrind_finds_none_in_the_particle_kernels),
+    };
+    const struct CMUnitTest sweeps[] = {
+        IN_FOLDER(oclgrind_finds_no_race_and_no_bad_access),
+        IN_FOLDER(oclgrind_finds_none_in_the_qcd_solvers),
+    };
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

@@ -131,10 +131,13 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_gives_what_the_formulas_do),
         cmocka_unit_test(populations_are_uneven_and_shuffling_keeps_the_particles),
-        ON_EACH_BACKEND(awkward_populations_are_valid, enter_empty_folder, leave_folder),
+        ON_CPU_BACKEND(awkward_populations_are_valid, enter_empty_folder, leave_folder),
         cmocka_unit_test(each_check_can_fail),
         IN_FOLDER(a_device_without_atomics_skips_shuffled),
         IN_FOLDER(ranks_have_their_own_cells_and_check_together),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest sweeps[] = {
+        ON_GPU_BACKENDS(awkward_populations_are_valid, enter_empty_folder, leave_folder),
+    };
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

@@ -170,15 +170,18 @@ static void tuning_does_not_change_the_answer(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_EACH_BACKEND(correlators_and_iterations_are_the_published_ones, enter_empty_folder, leave_folder),
-        ON_EACH_BACKEND(tuning_does_not_change_the_answer, enter_empty_folder, leave_folder),
+        ON_CPU_BACKEND(tuning_does_not_change_the_answer, enter_empty_folder, leave_folder),
         IN_FOLDER(free_correlators_need_no_data),
         IN_FOLDER(a_solve_that_does_not_converge_fails_its_case),
-        IN_FOLDER(fp64_goes_on_until_the_true_residual_is_small),
         IN_FOLDER(a_fixed_count_is_kept_and_sets_the_work),
         IN_FOLDER(a_residual_that_has_not_fallen_fails),
         IN_FOLDER(sixteen_bits_cost_few_iterations),
         IN_FOLDER(answers_do_not_depend_on_threads_or_other_vectors),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest sweeps[] = {
+        ON_EACH_BACKEND(correlators_and_iterations_are_the_published_ones, enter_empty_folder, leave_folder),
+        ON_GPU_BACKENDS(tuning_does_not_change_the_answer, enter_empty_folder, leave_folder),
+        IN_FOLDER(fp64_goes_on_until_the_true_residual_is_small),
+    };
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

@@ -26,36 +26,116 @@ static double number_or_element(const cJSON *item, int index) {
     return cJSON_GetNumberValue(cJSON_IsArray(item) ? cJSON_GetArrayItem(item, index) : item);
 }
 
+static const cJSON *observable_of(const cJSON *entry, const char *name) {
+    const cJSON *item = xb_json_get(xb_json_get(entry, "observables"), name);
+    EXPECT(!isnan(number_or_element(item, 0)), "%s has no observable %s", xb_json_text(entry, "benchmark"), name);
+    return item;
+}
+
 /* The tolerance is relative to the larger of the first two entries. */
 static void assert_same_observable(const cJSON *found, const cJSON *expected, const char *name, double tolerance) {
-    const cJSON *own = xb_json_get(xb_json_get(found, "observables"), name);
-    const cJSON *other = xb_json_get(xb_json_get(expected, "observables"), name);
+    const cJSON *own = observable_of(found, name), *other = observable_of(expected, name);
     assert_int_equal(cJSON_GetArraySize(own), cJSON_GetArraySize(other));
     const double scale = fmax(fabs(number_or_element(other, 0)), fabs(number_or_element(other, 1)));
-    for (int i = 0; other && (i == 0 || i < cJSON_GetArraySize(other)); i++)
+    for (int i = 0; i == 0 || i < cJSON_GetArraySize(other); i++)
         EXPECT(fabs(number_or_element(own, i) - number_or_element(other, i)) <= tolerance * scale,
                "%s of %s: %.17g, not %.17g", name, cJSON_PrintUnformatted(xb_json_get(found, "parameters")),
                number_or_element(own, i), number_or_element(other, i));
 }
 
+/* A deck must ask for them: with a source or a fill by formula, or with a point source for a solver. */
+static void assert_same_observables(const cJSON *found, const cJSON *expected) {
+    const char *benchmark = xb_json_text(expected, "benchmark");
+    const double probe_tolerance = strstr(parameter_of(expected, "precision"), "fp64") ? 1e-11 : 1e-4;
+    if (strcmp(benchmark, "stream.dot") == 0) {
+        assert_same_observable(found, expected, "dot", 1e-12);
+    } else if (strcmp(benchmark, "hpcg.cg") == 0) {
+        assert_same_observable(found, expected, "initial_residual_norm", 1e-12);
+    } else if (strcmp(benchmark, "particles.react") == 0) {
+        assert_same_observable(found, expected, "used_up", 0);
+    } else if (strstr(benchmark, "icon.")) {
+        assert_same_observable(found, expected, "probe", probe_tolerance);
+    } else if (strcmp(benchmark, "wilson.dslash") == 0) { /* which has no probe */
+        assert_same_observable(found, expected, "plaquette", 1e-12);
+    } else if (strcmp(benchmark, "staggered.dslash") == 0) {
+        assert_same_observable(found, expected, "plaquette", 1e-12);
+        assert_same_observable(found, expected, "probe", probe_tolerance);
+    } else {
+        assert_same_observable(found, expected, "plaquette", 1e-12);
+        assert_same_observable(found, expected, "correlator", 1e-9);
+        assert_same_observable(found, expected, "iterations", 0.05);
+    }
+}
+
+/* These are the only cases that are to be skipped: a deck's lists of values also pair a sphere with a torus's keys. */
+static bool lacks_its_torus(const cJSON *entry) {
+    const cJSON *parameters = xb_json_get(entry, "parameters");
+    return strstr(parameter_of(entry, "grid"), "icosahedron") &&
+           (xb_json_is(parameters, "addressing", "structured") || xb_json_is(parameters, "boundary", "halo"));
+}
+
+static void assert_status(const cJSON *entry, const char *status) {
+    EXPECT(xb_json_is(entry, "status", status), "%s is %s, not %s: %s", xb_json_text(entry, "benchmark"),
+           xb_json_text(entry, "status"), status, xb_json_text(entry, "reason"));
+}
+
 static void assert_same_answers(const cJSON *several, const cJSON *one, int ranks) {
+    assert_true(case_count(one) > 0);
     assert_int_equal(case_count(several), case_count(one));
     for (int i = 0; i < case_count(one); i++) {
         const cJSON *found = case_at(several, i), *expected = case_at(one, i);
-        if (strcmp(xb_json_text(found, "status"), "skipped") == 0)
+        const bool is_to_be_skipped = lacks_its_torus(expected);
+        assert_status(expected, is_to_be_skipped ? "skipped" : "valid");
+        assert_status(found, is_to_be_skipped ? "skipped" : "valid");
+        if (is_to_be_skipped)
             continue;
-        assert_string_equal(xb_json_text(found, "status"), "valid");
         assert_near(xb_json_number(found, "ranks"), ranks, 0);
-        const bool is_exact = strstr(parameter_of(found, "precision"), "fp64") != NULL;
-        assert_same_observable(found, expected, "probe", is_exact ? 1e-11 : 1e-4);
-        assert_same_observable(found, expected, "correlator", 1e-9);
-        assert_same_observable(found, expected, "plaquette", 1e-12);
-        assert_same_observable(found, expected, "dot", 1e-12);
-        assert_same_observable(found, expected, "iterations", 0.05);
+        assert_same_observables(found, expected);
         if (!strstr(xb_json_text(found, "benchmark"), ".cg"))
             assert_near(xb_json_number(xb_json_get(found, "work"), "bytes"),
                         xb_json_number(xb_json_get(expected, "work"), "bytes"), 0);
     }
+}
+
+/* One problem of each workload, whole or as the halves of two ranks. In so long a step every particle is used up. */
+static void write_deck_of_every_workload(int ranks) {
+    const int share = 2 / ranks;
+    char lattice[64];
+    xb_print(lattice, sizeof lattice, "lattice = 4x6x2x%d\nprocess_grid = 1x1x1x%d\n", 4 * share, ranks);
+    write_deck(
+        "[stream.dot]\nsize = %d\n"
+        "[particles.react]\nparticles = %d\ncells = %d\ndt = 1000\n"
+        "[staggered.dslash]\n%ssource = formula\nprecision = half\nlinks = 8\nvectors = 2\n"
+        "[wilson.dslash]\n%sprecision = fp32\n"
+        "[staggered.cg]\n%ssource = point\nmass = 2\nvectors = 3\ntemporal_gauge = on\n"
+        "[wilson.cg]\n%ssource = point\nkappa = 0.03\nvectors = 12\nprecision = fp64+half\n"
+        "[hpcg.cg]\nsize = 8x8x%d\nprocess_grid = 1x1x%d\ntime = 0\n"
+        "[icon.chain3]\ngrid = torus:24x%d\nprocess_grid = 1x%d\nfill = formula\nlevels = 9\naddressing = structured\n"
+        "[icon.chain2]\ngrid = icosahedron:R2B1\nfill = formula\nlevels = 9\nfusion = fused, separate\n",
+        8000 * share, 1000 * share, 15 * share, lattice, lattice, lattice, lattice, 8 * share, ranks, 18 * share,
+        ranks);
+}
+
+static void assert_halves_give_the_whole(const char *command) {
+    enum { CASES = 10, CASES_WITHOUT_HALO = 2 };
+    const char *mpirun = mpirun_or_skip();
+    write_deck_of_every_workload(1);
+    const cJSON *one = run_alone("");
+    write_deck_of_every_workload(2);
+    expect_exit(0, "%s -n 2 %s --out r.json", mpirun, command);
+    const cJSON *two = take_result("r.json");
+    assert_int_equal(case_count(two), CASES);
+    assert_same_answers(two, one, 2);
+    for (int i = CASES_WITHOUT_HALO; i < CASES; i++)
+        assert_true(xb_json_number(xb_json_get(case_at(two, i), "communication"), "halo_bytes") > 0);
+}
+
+TEST(two_ranks_of_every_workload_exchange_halos_directly) {
+    assert_halves_give_the_whole(XBENCH " deck.ini --backend cpu");
+}
+
+TEST(two_ranks_of_every_workload_exchange_halos_through_pinned_memory) {
+    assert_halves_give_the_whole("env MOCK_GPUS=2 " MOCK_XBENCH " deck.ini --backend cuda");
 }
 
 #define LATTICE "lattice = %s\nprocess_grid = %s\n"
@@ -156,6 +236,7 @@ TEST(the_smallest_blocks_and_grid_files_are_shared_out) {
 static void compare_with_published(const cJSON *entry, const cJSON *run) {
     const cJSON *found = xb_json_get(entry, "observables");
     assert_near(xb_json_number(found, "initial_residual_norm"), xb_json_number(run, "initial_residual_norm"), 1e-10);
+    assert_true(xb_json_number(run, "last_iteration_agreeing_to_1e_6") > 0);
     for (int k = 0; k < xb_json_number(run, "last_iteration_agreeing_to_1e_6"); k++) {
         const double expected = element_of(run, "scaled_residual_history", k);
         if (expected > 1e-13)
@@ -248,19 +329,25 @@ static void every_workload_is_split_on_a_device(void **state) {
     write_deck("[hpcg.spmv]\nsize = 24x8x8\n[hpcg.mg]\nsize = 24x8x8\n[wilson.dslash]\nlattice = 2x4x2x2\nprecision = "
                "half\nprocess_grid = 2x2x2x1");
     const cJSON *eight = run_on_ranks(0, 8, options);
+    assert_contains(out, "VALID: 3 of 3");
     assert_near(xb_json_number(xb_json_get(case_at(eight, 2), "communication"), "halo_bytes"), (16 + 8 + 16) * 52, 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        IN_FOLDER(two_ranks_of_every_workload_exchange_halos_directly),
+        IN_FOLDER(two_ranks_of_every_workload_exchange_halos_through_pinned_memory),
+        IN_FOLDER(the_smallest_blocks_and_grid_files_are_shared_out),
+        ON_CPU_BACKEND(every_workload_is_split_on_a_device, enter_empty_folder, leave_folder),
+    };
+    const struct CMUnitTest sweeps[] = {
         IN_FOLDER(lattices_split_in_any_direction_give_one_ranks_answers),
         IN_FOLDER(ranks_share_out_a_gauge_file),
         IN_FOLDER(tori_in_blocks_and_spheres_along_the_curve_give_one_ranks_probes),
-        IN_FOLDER(the_smallest_blocks_and_grid_files_are_shared_out),
         IN_FOLDER(hpcgs_several_rank_runs_are_reproduced),
         IN_FOLDER(hpcgs_operators_are_valid_with_neighbours_on_both_sides),
         IN_FOLDER(xhpcg_runs_under_mpirun),
-        ON_EACH_BACKEND(every_workload_is_split_on_a_device, enter_empty_folder, leave_folder),
+        ON_GPU_BACKENDS(every_workload_is_split_on_a_device, enter_empty_folder, leave_folder),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_WITH_SWEEPS(tests, sweeps);
 }

@@ -8,6 +8,7 @@ TEST(the_first_deck_format_runs) {
 
 static void assert_keeps_fields(const cJSON *old, const cJSON *current) {
     const cJSON *field;
+    assert_true(cJSON_GetArraySize(old) > 0);
     cJSON_ArrayForEach (field, old) {
         EXPECT(xb_json_get(current, field->string), "results no longer have '%s'", field->string);
     }

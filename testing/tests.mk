@@ -1,8 +1,8 @@
-# make test, make lint and make fuzz.
+# make test [FULL=1], make lint and make fuzz.
 
 TEST_SOURCES := $(sort $(wildcard testing/test_*.c))
-TESTS = $(filter-out $(EXCEPT),$(TEST_SOURCES:testing/test_%.c=%))
-EXCEPT =
+TESTS = $(TEST_SOURCES:testing/test_%.c=%)
+FULL = 0
 TEST_PROGRAMS = $(TESTS:%=$(BUILD)/testing/test_%)
 SUPPORT_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard testing/support/*.c))
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(OBJ)/%.o) $(SUPPORT_OBJECTS)
@@ -15,7 +15,7 @@ SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
 
 .PHONY: test lint fuzz run-fuzzers
 test: all $(MOCKS) $(TEST_PROGRAMS)
-	XBENCH_DATA=$(call quoted,$(abspath $(XBENCH_DATA))) testing/run-tests $(TEST_PROGRAMS)
+	XBENCH_TEST_FULL=$(FULL) XBENCH_DATA=$(call quoted,$(abspath $(XBENCH_DATA))) testing/run-tests $(TEST_PROGRAMS)
 
 $(TEST_OBJECTS): OWN_FLAGS = $(TEST_FLAGS)
 $(TEST_OBJECTS): $(OBJ)/tests.setting | $(CMOCKA_PREREQUISITE)

@@ -47,4 +47,11 @@ extern xb_error last_error;
 /* Skips the test, saying why. Under XBENCH_TEST_STRICT only a missing GPU or missing public data is an excuse. */
 _Noreturn void skip_without(const char *what, const char *reason);
 
+/* Whether the sweeps run too, as with `make test FULL=1`. Otherwise only the small set does. */
+bool is_full_run(void);
+
+/* The exit code of a program with two lists of tests: its part of the small set, and its sweeps. */
+#define RUN_WITH_SWEEPS(tests, sweeps)                                                                                 \
+    (cmocka_run_group_tests(tests, NULL, NULL) + (is_full_run() ? cmocka_run_group_tests(sweeps, NULL, NULL) : 0))
+
 #endif

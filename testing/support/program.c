@@ -119,7 +119,7 @@ const cJSON *take_result(const char *path) {
 }
 
 int case_count(const cJSON *result) {
-    return cJSON_GetArraySize(xb_json_get(result, "cases"));
+    return length_of(result, "cases");
 }
 
 const cJSON *case_at(const cJSON *result, int index) {
@@ -133,12 +133,12 @@ const char *parameter_of(const cJSON *entry, const char *key) {
 }
 
 bool has_flag(const cJSON *entry, const char *flag) {
-    const cJSON *item;
-    cJSON_ArrayForEach (item, xb_json_get(entry, "flags")) {
-        if (strcmp(item->valuestring, flag) == 0)
-            return true;
-    }
-    return false;
+    return length_of(entry, "flags") > 0 && xb_json_lists(xb_json_get(entry, "flags"), flag);
+}
+
+int length_of(const cJSON *object, const char *key) {
+    EXPECT(cJSON_IsArray(xb_json_get(object, key)), "there is no list %s", key);
+    return cJSON_GetArraySize(xb_json_get(object, key));
 }
 
 double element_of(const cJSON *object, const char *key, int index) {

@@ -45,7 +45,11 @@ int case_count(const cJSON *result);
 const cJSON *case_at(const cJSON *result, int index);
 const char *parameter_of(const cJSON *entry, const char *key);
 bool has_flag(const cJSON *entry, const char *flag);
+
+/* These two fail the test if the list or the number is not there. */
+int length_of(const cJSON *object, const char *key);
 double element_of(const cJSON *object, const char *key, int index);
+
 void assert_no_rates(const cJSON *entry);
 
 #endif
