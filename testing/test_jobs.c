@@ -231,12 +231,12 @@ int main(void) {
         IN_FOLDER(damage_on_the_last_rank_fails_every_benchmark),
         IN_FOLDER(a_process_grid_must_fit_the_ranks),
         IN_FOLDER(a_run_per_rank_names_the_slow_rank),
-        IN_FOLDER(a_run_per_rank_keeps_the_figures_of_the_ranks_that_work),
         cmocka_unit_test(slow_is_beyond_both_the_scatter_and_the_margin),
         IN_FOLDER(hpcgs_process_grids_are_the_references),
         IN_FOLDER(a_job_is_planned_where_there_is_no_gpu),
     };
     const struct CMUnitTest sweeps[] = {
+        IN_FOLDER(a_run_per_rank_keeps_the_figures_of_the_ranks_that_work),
         IN_FOLDER(a_failure_at_any_point_fails_only_its_case),
     };
     return RUN_WITH_SWEEPS(tests, sweeps);

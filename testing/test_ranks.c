@@ -337,10 +337,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(two_ranks_of_every_workload_exchange_halos_directly),
         IN_FOLDER(two_ranks_of_every_workload_exchange_halos_through_pinned_memory),
-        IN_FOLDER(the_smallest_blocks_and_grid_files_are_shared_out),
         ON_CPU_BACKEND(every_workload_is_split_on_a_device, enter_empty_folder, leave_folder),
     };
     const struct CMUnitTest sweeps[] = {
+        IN_FOLDER(the_smallest_blocks_and_grid_files_are_shared_out),
         IN_FOLDER(lattices_split_in_any_direction_give_one_ranks_answers),
         IN_FOLDER(ranks_share_out_a_gauge_file),
         IN_FOLDER(tori_in_blocks_and_spheres_along_the_curve_give_one_ranks_probes),
