@@ -1,10 +1,10 @@
 /* Prints, for testing/lint, each kernel file with the defines that xbench gives it: a line for each kernel that a small
    deck builds on a stand-in for a GPU. Only several ranks build the kernels of halos, and only one rank the persistent
    ones. */
-#include "base/integer.h"
+#include "support/stand_in.h"
+
 #include "comm/ranks.h"
 #include "device/source.h"
-#include "harness/case.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,54 +40,17 @@ static xb_status print_kernel(void *context, const xb_kernel_spec *spec, void **
     return xb_cpu_driver.build(context, spec, kernel, error);
 }
 
-static xb_status launch_nothing(void *context, void *kernel, uint64_t groups, const xb_argument *arguments,
-                                size_t count, xb_error *error) {
-    (void)context, (void)kernel, (void)groups, (void)arguments, (void)count, (void)error;
-    return XB_OK;
-}
-
-static xb_status set_up_job(const xb_job *job, xb_error *error) {
-    const xb_benchmark *benchmark = job->benchmark;
-    void *problem = NULL, *state = calloc(1, benchmark->state_size);
-    if (!state)
-        return XB_OUT_OF_MEMORY(error);
-    xb_status status =
-        benchmark->create_problem ? benchmark->create_problem(job->parameters, 1, &problem, error) : XB_OK;
-    if (status == XB_OK)
-        status = benchmark->set_up(state, job->parameters, 1, problem, job->device, &(xb_output){0}, error);
-    if (status == XB_OK && benchmark->use_config)
-        status = benchmark->use_config(state, 0, &(xb_config_name){0}, error);
-    xb_device_clear(job->device);
-    if (benchmark->free_state)
-        benchmark->free_state(state);
-    if (problem)
-        benchmark->free_problem(problem);
-    free(state);
-    return status;
-}
-
 static xb_status build_all(xb_plan *plan, xb_error *error) {
     for (size_t i = 0; i < plan->case_count; i++) {
         xb_job job;
         xb_plan_job(plan, i, 0, &job);
-        XB_TRY(xb_agree(set_up_job(&job, error), error));
+        XB_TRY(xb_agree(build_kernels(&job, 1, &(size_t){0}, error), error));
     }
     return XB_OK;
 }
 
 int main(void) {
-    xb_driver stand_in = xb_cpu_driver;
-    stand_in.runs_host_kernels = false;
-    stand_in.build = print_kernel;
-    stand_in.launch = launch_nothing;
-    const xb_device_info info = {.driver = &stand_in,
-                                 .has_grid_sync = true,
-                                 .compute_units = 1,
-                                 .is_gpu = true,
-                                 .has_fp64 = true,
-                                 .has_atomics = true,
-                                 .largest_buffer_bytes = XB_GIB,
-                                 .largest_group = 1024};
+    const xb_device_info info = stand_in_gpu(print_kernel, true);
     xb_deck deck = {0};
     xb_plan plan = {0};
     xb_error error;

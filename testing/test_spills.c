@@ -2,15 +2,15 @@
    Each benchmark is set up on a stand-in device that only compiles, so a new one is covered by adding it to the deck.
  */
 #include "support/checks.h"
+#include "support/stand_in.h"
 
 #include "base/text.h"
-#include "harness/case.h"
 #include "workloads/hpcg/system.h"
 #include "workloads/qcd/actions/dslash.h"
 
 #define ICON_VARIANTS "\ngrid = torus:20x12\naddressing = structured, unstructured\nprecision = fp32, fp64\n"
 
-/* Small, since nothing runs. The stand-in has no cache, so the kernels are those of a large problem. */
+/* The cases are small, since nothing runs. */
 static const char variants[] =
     "[run]\nceiling = off\n"
     "[stream.copy]\nsize = 1MiB\nprecision = fp32, fp64\n"
@@ -38,12 +38,13 @@ enum { MAX_TUNED_SPILL_BYTES = 32 };
 static const xb_driver *compiler;
 static const char *architecture;
 static int compiled;
-static long allowed_bytes;
+static size_t config; /* that is being compiled */
 
 /* ptxas reports a line for each kernel. AMD's code object holds MessagePack, in which 0 is the byte 0; it must always
    be that. */
 static bool spills(const xb_binary *binary) {
     static const char *const amd_keys[] = {".private_segment_fixed_size", ".vgpr_spill_count", ".sgpr_spill_count"};
+    const long allowed_bytes = config == 0 ? 0 : MAX_TUNED_SPILL_BYTES;
     int reports = 0;
     bool found = false;
     for (const char *at = binary->log; (at = strstr(at, " bytes stack frame, ")); at++, reports++) {
@@ -72,12 +73,6 @@ static xb_status compile_only(void *context, const xb_kernel_spec *spec, void **
     return status == XB_OK ? xb_cpu_driver.build(context, spec, kernel, error) : status;
 }
 
-static xb_status launch_nothing(void *context, void *kernel, uint64_t groups, const xb_argument *arguments,
-                                size_t count, xb_error *error) {
-    (void)context, (void)kernel, (void)groups, (void)arguments, (void)count, (void)error;
-    return XB_OK;
-}
-
 static void find_compiler(const char *target) {
     architecture = target;
     compiler = NULL;
@@ -96,27 +91,8 @@ static void find_compiler(const char *target) {
 }
 
 static void compile_job(xb_job *job) {
-    const xb_benchmark *benchmark = job->benchmark;
-    void *problem = NULL, *state = calloc(1, benchmark->state_size);
     const int before = compiled;
-    xb_status status =
-        benchmark->create_problem ? benchmark->create_problem(job->parameters, 1, &problem, &last_error) : XB_OK;
-    if (status == XB_OK)
-        status = benchmark->set_up(state, job->parameters, 1, problem, job->device, &(xb_output){0}, &last_error);
-    bool has_more = benchmark->use_config != NULL;
-    for (size_t config = 0; status == XB_OK && has_more; config++) {
-        xb_config_name name = {0};
-        allowed_bytes = config == 0 ? 0 : MAX_TUNED_SPILL_BYTES;
-        status = benchmark->use_config(state, config, &name, &last_error);
-        has_more = name.text[0] != '\0';
-    }
-    allowed_bytes = 0;
-    xb_device_clear(job->device);
-    if (benchmark->free_state)
-        benchmark->free_state(state);
-    if (problem)
-        benchmark->free_problem(problem);
-    free(state);
+    const xb_status status = build_kernels(job, SIZE_MAX, &config, &last_error);
     EXPECT(status == XB_OK && compiled > before, "%s: %s", xb_title_of(job).text, last_error.message);
 }
 
@@ -145,18 +121,7 @@ static void compile_for_ranks(xb_device *device) {
 
 static void no_kernel_spills(void **state) {
     find_compiler(*state);
-    xb_driver stand_in = xb_cpu_driver;
-    stand_in.runs_host_kernels = false;
-    stand_in.build = compile_only;
-    stand_in.launch = launch_nothing;
-    const xb_device_info info = {.driver = &stand_in,
-                                 .has_grid_sync = architecture[0] == 's',
-                                 .compute_units = 1,
-                                 .is_gpu = true,
-                                 .has_fp64 = true,
-                                 .has_atomics = true,
-                                 .largest_buffer_bytes = XB_GIB,
-                                 .largest_group = 1024};
+    const xb_device_info info = stand_in_gpu(compile_only, architecture[0] == 's');
     xb_deck deck;
     xb_plan plan = {0};
     assert_ok(xb_deck_parse(&deck, xb_benchmark_section, "variants", variants, strlen(variants), &last_error));
