@@ -1,4 +1,5 @@
-#include "cli/dry_run.h"
+/* --dry-run: what a deck would do. */
+#include "cli/run.h"
 
 #include "base/integer.h"
 #include "base/table.h"

@@ -5,7 +5,6 @@
 #include "base/host.h"
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "cli/dry_run.h"
 #include "cli/progress.h"
 #include "comm/ranks.h"
 #include "comm/watchdog.h"

@@ -15,4 +15,11 @@ typedef xb_status xb_deck_reader(int count, char **arguments, xb_run_options *op
 /* Starts the ranks, gives them all the deck that rank 0 has read, and runs it. */
 xb_status xb_run_job(int count, char **arguments, xb_deck_reader *read, xb_extra_output *extra_output, xb_error *error);
 
+/* For --ranks: as xb_select_devices, but a stand-in takes the place of a GPU that this machine lacks. */
+xb_status xb_select_for_planning(const xb_inventory *inventory, const xb_request *request, xb_selection *selection,
+                                 xb_error *error);
+
+/* For --dry-run: the cases, their memory, a time estimate and whether the planned run is rated, on stdout. */
+xb_status xb_print_plan(xb_plan *plan, const xb_run_view *planned, xb_error *error);
+
 #endif

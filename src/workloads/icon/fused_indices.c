@@ -43,13 +43,13 @@ static fused_row fused_row_of(uint32_t *const table[KINDS], uint32_t vertex) {
     return r;
 }
 
-static xb_words write_fused_indices(uint32_t *const table[KINDS], uint32_t first, uint32_t count) {
+static xb_index_table write_fused_indices(uint32_t *const table[KINDS], uint32_t first, uint32_t count) {
     uint32_t ring = 1;
 #pragma omp parallel for reduction(max : ring)
     for (uint32_t n = 0; n < count; n++)
         ring = (uint32_t)xb_max(ring, fused_row_of(table, first + n).ring_size);
     const size_t width = FUSED_ROW_WORDS(ring);
-    const xb_words words = {malloc(xb_max(count, 1) * width * sizeof(uint32_t)), count, width};
+    const xb_index_table words = {malloc(xb_max(count, 1) * width * sizeof(uint32_t)), count, width};
 #pragma omp parallel for
     for (uint32_t n = 0; n < (words.at ? count : 0); n++) {
         const fused_row r = fused_row_of(table, first + n);
@@ -60,11 +60,11 @@ static xb_words write_fused_indices(uint32_t *const table[KINDS], uint32_t first
     return words;
 }
 
-xb_words xb_write_fused_indices(const xb_icon_case *c, const xb_numbering *numbering) {
+xb_index_table xb_write_fused_indices(const xb_icon_case *c, const xb_numbering *numbering) {
     if (!c->structured)
         return write_fused_indices(numbering->table, 0, (uint32_t)xb_elements_of(c, VERTICES, VERTICES));
     xb_icon_grid model = {0};
-    xb_words words = {0};
+    xb_index_table words = {0};
     if (xb_generate_torus(&model, MODEL_SIZE, MODEL_SIZE, &(xb_error){""}) == XB_OK)
         words = write_fused_indices(model.table, MODEL_CENTRE + MODEL_SIZE * MODEL_CENTRE, 1);
     xb_icon_grid_free(&model);
@@ -90,15 +90,15 @@ static uint32_t fill_patch(const uint32_t *c2v, uint32_t first, uint32_t cells, 
     return cell;
 }
 
-xb_words xb_write_patches(const uint32_t *c2v, uint32_t cells, uint32_t room) {
-    xb_words words = {.width = PATCH_WORDS(room)};
+xb_index_table xb_write_patches(const uint32_t *c2v, uint32_t cells, uint32_t room) {
+    xb_index_table words = {.width = PATCH_WORDS(room)};
     size_t capacity = 0;
     for (uint32_t cell = 0; cell < cells; words.rows++) {
         if (words.rows == capacity)
             words.at = xb_grown(words.at, &capacity, words.width * sizeof *words.at);
         if (words.rows == capacity) {
             free(words.at);
-            return (xb_words){0};
+            return (xb_index_table){0};
         }
         cell = fill_patch(c2v, cell, cells, room, words.at + words.rows * words.width);
     }

@@ -8,12 +8,12 @@
 typedef struct {
     uint32_t *at;
     size_t rows, width;
-} xb_words;
+} xb_index_table;
 
 /* Every row has room for the largest ring; a smaller one is padded with terms whose weights are 0. */
-xb_words xb_write_fused_indices(const xb_icon_case *c, const xb_numbering *numbering);
+xb_index_table xb_write_fused_indices(const xb_icon_case *c, const xb_numbering *numbering);
 
 /* The patches of the first `cells` rows of a numbering's c2v, with `room` for so many vertices in each. */
-xb_words xb_write_patches(const uint32_t *c2v, uint32_t cells, uint32_t room);
+xb_index_table xb_write_patches(const uint32_t *c2v, uint32_t cells, uint32_t room);
 
 #endif

@@ -26,7 +26,7 @@ static xb_status create_arrays(xb_stencils *stencils, const xb_icon_inputs *inpu
 }
 
 /* Uploads the words into a new buffer, and frees them. */
-static xb_status upload_words(xb_device *device, xb_words words, const xb_buffer **buffer, xb_error *error) {
+static xb_status upload_words(xb_device *device, xb_index_table words, const xb_buffer **buffer, xb_error *error) {
     const size_t bytes = words.rows * words.width * sizeof *words.at;
     xb_status status = words.at ? xb_allocate(device, bytes, buffer, error) : XB_OUT_OF_MEMORY(error);
     if (status == XB_OK)
@@ -36,7 +36,7 @@ static xb_status upload_words(xb_device *device, xb_words words, const xb_buffer
 }
 
 /* A patch starts with its first cell, and ends before that of the next. */
-static uint32_t patches_within(xb_words patches, uint32_t cells) {
+static uint32_t patches_within(xb_index_table patches, uint32_t cells) {
     uint32_t count = 0;
     while (count + 1 < patches.rows && patches.at[(count + 1) * patches.width] <= cells)
         count++;
@@ -45,12 +45,12 @@ static uint32_t patches_within(xb_words patches, uint32_t cells) {
 
 static xb_status upload_fused_indices(xb_stencils *stencils, xb_error *error) {
     xb_icon_variant *variant = &stencils->launches[0].variant;
-    const xb_words fused_indices = xb_write_fused_indices(&stencils->c, &stencils->numbering);
+    const xb_index_table fused_indices = xb_write_fused_indices(&stencils->c, &stencils->numbering);
     variant->star = SLOTS_OF(VERTICES);
     variant->ring = (uint32_t)fused_indices.width - variant->star;
     XB_TRY(upload_words(stencils->device, fused_indices, &stencils->fused_indices, error));
     for (unsigned large = 0; large < 2 && variant->last == CELLS && !variant->structured; large++) {
-        const xb_words patches =
+        const xb_index_table patches =
             xb_write_patches(stencils->numbering.table[CELLS], variant->computed, XB_LARGE_PATCH / (2 - large));
         stencils->patches[large].count = (uint32_t)patches.rows;
         stencils->patches[large].inner = stencils->c.part ? patches_within(patches, stencils->c.part->inner[CELLS]) : 0;

@@ -5,8 +5,8 @@
 #ifndef XB_QCD_ACTIONS_ACTION_H
 #define XB_QCD_ACTIONS_ACTION_H
 
-#include "workloads/qcd/actions/reference.h"
 #include "workloads/qcd/actions/tiling.h"
+#include "workloads/qcd/lattice/fields.h"
 
 /* What the values of an action's keys come to. */
 typedef struct {
@@ -23,6 +23,17 @@ typedef struct {
     const xb_buffer *out, *in;
     const xb_buffer *p, *scalars; /* for the dagger; the scalars hold alpha */
 } xb_application;
+
+typedef struct {
+    const xb_lattice *lattice;
+    const xb_gauge_field *gauge;
+    unsigned vectors;
+    bool is_dagger; /* asked only of actions that use the normal equations */
+} xb_reference;
+
+/* Gives all colour vectors of the Dslash of f at the site. */
+typedef void xb_host_dslash(const xb_reference *reference, const xb_vector_field *f, uint64_t site, xb_colour *result);
+xb_host_dslash xb_staggered_reference, xb_wilson_reference;
 
 typedef struct xb_operator xb_operator;
 

@@ -23,10 +23,6 @@ xb_status xb_operator_create(xb_operator *op, xb_device *device, const xb_action
                              xb_couplings couplings, const xb_gauge_field *gauge, xb_error *error);
 xb_status xb_operator_use_config(xb_operator *op, size_t config, xb_config_name *name, xb_error *error);
 
-static inline xb_status xb_operator_apply(const xb_operator *op, xb_application application, xb_error *error) {
-    return op->base.action->apply(op, application, error);
-}
-
 /* For actions: adds the next Dslash. One to the same parity as the last shares its links and halo. */
 xb_status xb_add_dslash(xb_operator *op, unsigned parity, unsigned epilogue, const xb_gauge_field *gauge,
                         xb_error *error);

@@ -1,4 +1,5 @@
-#include "workloads/qcd/actions/reference.h"
+/* The Dslashes as their formulas read. Nothing here shares indexing or layout with the kernels. */
+#include "workloads/qcd/actions/action.h"
 
 #include <string.h>
 

@@ -72,7 +72,6 @@ const xb_key xb_wilson_cg_keys[KEY_ITERATIONS + 2] = {SOLVER_KEYS(wilson_source_
 
 static xb_solver_layouts layouts_of(const xb_action *action, xb_qcd_layout inner, bool is_mixed,
                                     const xb_device_info *device) {
-    xb_fit_layout(&inner, device);
     inner.exceeds_cache = xb_operator_bytes(action, &inner) + 3 * xb_vector_bytes(&inner) > device->cache_bytes / 2;
     xb_solver_layouts layouts = {action, inner, inner};
     if (is_mixed) {

@@ -9,22 +9,19 @@ static const xb_choice staggered_sources[] = {
     {"random", XB_RANDOM_SOURCE, NULL}, {"formula", XB_FORMULA_SOURCE, NULL}, {0}};
 static const xb_choice wilson_sources[] = {{"random", XB_RANDOM_SOURCE, NULL}, {0}};
 
-#define PRECISION_KEY                                                                                                  \
-    {                                                                                                                  \
-        "precision", "fp64", "of the fields; half is 16-bit fixed point, with fp32 arithmetic", xb_parse_choice,       \
-            .choices = xb_field_precisions                                                                             \
-    }
+#define DSLASH_KEYS                                                                                                    \
+    XB_SHARED_QCD_KEYS, [XB_KEY_PRECISION] = {"precision", "fp64",                                                     \
+                                              "of the fields; half is 16-bit fixed point, with fp32 arithmetic",       \
+                                              xb_parse_choice, .choices = xb_field_precisions}
 
 static const xb_key staggered_keys[XB_KEY_GRID + 2] = {
-    XB_SHARED_QCD_KEYS,
-    [XB_KEY_PRECISION] = PRECISION_KEY,
+    DSLASH_KEYS,
     [XB_KEY_SOURCE] = {"source", "random", "the input vectors; formula adds the observable `probe`", xb_parse_choice,
                        .choices = staggered_sources},
 };
 
 static const xb_key wilson_keys[XB_KEY_GRID + 2] = {
-    XB_SHARED_QCD_KEYS,
-    [XB_KEY_PRECISION] = PRECISION_KEY,
+    DSLASH_KEYS,
     [XB_KEY_SOURCE] = {"source", "random", "the input vectors", xb_parse_choice, .choices = wilson_sources},
 };
 

@@ -87,6 +87,7 @@ typedef struct {
 
 typedef struct {
     const xb_solver *solver;
+    const xb_action *action;
     const xb_linear_system *system;
     const xb_operator *outer;
     const xb_buffer *rhs;
@@ -119,10 +120,10 @@ static xb_status iterate(const solve *s, unsigned iterations, xb_error *error) {
     const uint64_t partials = xb_dslash_partials(&m->dslashes[0]);
     for (unsigned i = 0; i < iterations; i++) {
         /* alpha = r . r / |M p|^2 */
-        XB_TRY(xb_operator_apply(m, (xb_application){.out = mp, .in = p}, error));
+        XB_TRY(s->action->apply(m, (xb_application){.out = mp, .in = p}, error));
         XB_TRY(finish_sum(solver, m->partials, partials, SUM_PAP, error));
         /* r -= alpha M^+ M p, and beta = the new r . r / the old */
-        XB_TRY(xb_operator_apply(m, (xb_application){.is_dagger = true, r, mp, p, solver->scalars}, error));
+        XB_TRY(s->action->apply(m, (xb_application){.is_dagger = true, r, mp, p, solver->scalars}, error));
         XB_TRY(finish_sum(solver, m->partials, partials, SUM_NEXT_RR, error));
         /* x += alpha p, and p = r + beta p */
         XB_TRY(xb_launch_update(&solver->kernels, &s->vectors, &s->vectors, solver->scalars, error));
@@ -182,15 +183,15 @@ static xb_status update_reliably(solve *s, bool is_first, xb_error *error) {
     XB_TRY(xb_launch_gather(&s->solver->kernels, system->solution, system->residual, s->rhs, s->vectors.x, is_first,
                             error));
     const xb_buffer *x = system->solution, *mx = s->outer->product, *one = s->solver->unit_alpha;
-    XB_TRY(xb_operator_apply(s->outer, (xb_application){.out = mx, .in = x}, error));
-    XB_TRY(xb_operator_apply(s->outer, (xb_application){.is_dagger = true, system->residual, mx, x, one}, error));
+    XB_TRY(s->action->apply(s->outer, (xb_application){.out = mx, .in = x}, error));
+    XB_TRY(s->action->apply(s->outer, (xb_application){.is_dagger = true, system->residual, mx, x, one}, error));
     return restart(s, system->residual, false, error);
 }
 
 static xb_status begin(solve *s, xb_solve_request request, xb_error *error) {
     const xb_solver *solver = s->solver;
     if (solver->rhs)
-        XB_TRY(xb_operator_apply(s->outer, (xb_application){.out = solver->rhs, .in = s->system->source}, error));
+        XB_TRY(s->action->apply(s->outer, (xb_application){.out = solver->rhs, .in = s->system->source}, error));
     XB_TRY(xb_fill(solver->kernels.device, solver->scalars, 0, error));
     XB_TRY(restart(s, s->rhs, true, error));
     for (unsigned v = 0; v < s->count; v++) {
@@ -235,6 +236,7 @@ xb_status xb_solve(const xb_solver *solver, const xb_linear_system *system, xb_s
     const bool reliable = xb_updates_often(&solver->layouts) || request.tolerance > 0;
     solve s = {
         .solver = solver,
+        .action = solver->layouts.action,
         .system = system,
         .outer = outer_operator(solver),
         .trace = request.trace,
