@@ -133,6 +133,7 @@ TEST(the_deck_rated_has_just_the_cases_and_bytes_of_the_rules) {
     for (const xb_rules *const *known = xb_known_rules; *known; known++)
         assert_true((*known)->family_count <= XB_MAX_FAMILIES && (*known)->case_count <= XB_MAX_RATED_CASES);
     const xb_rules *rules = xb_known_rules[0];
+    EXPECT(rules, "there are no rules");
     expect_exit(0, MOCK_XBENCH " rated --dry-run --backend hip --ranks 1 --set run.ceiling=off");
     assert_contains(out, "it will be rated under rules");
     char expected[64];
