@@ -289,7 +289,7 @@ TEST(oversized_decks_are_refused) {
     assert_ok(parse(text.data));
     assert_int_equal(xb_deck_check_size(&deck, &last_error), XB_BAD_INPUT);
     assert_contains(last_error.message, "more than 100000 cases");
-    xb_text_printf(&text, "\n%*s", XB_LARGEST_DECK, "");
+    xb_text_printf(&text, "\n%*s", XB_MAX_DECK_BYTES, "");
     assert_int_equal(parse(text.data), XB_BAD_INPUT);
     assert_contains(last_error.message, "at most 1 MiB");
     free(text.data);

@@ -216,7 +216,7 @@ TEST(a_job_is_planned_where_there_is_no_gpu) {
     expect_exit(2, XBENCH " deck.ini --ranks 4096");
     assert_contains(err, "--ranks is for --dry-run");
     expect_exit(2, XBENCH " deck.ini --dry-run --ranks 4096 --only icon");
-    assert_contains(err, "64x8x8 suits no benchmark");
+    assert_contains(err, "64x8x8 suits no benchmark of the deck: ");
 }
 
 int main(void) {

@@ -58,6 +58,8 @@ TEST(a_rating_needs_possible_rates_and_all_the_iterations) {
     result = parse_file(RATED_SAMPLE);
     change(result, "cases/6/observables/iterations", "[1]");
     assert_not_rated(result, "staggered.cg ran 1 of its 100 iterations on cuda");
+    change(result, "cases/6/observables/iterations", "100");
+    assert_not_rated(result, "staggered.cg ran 0 of its 100 iterations on cuda");
 }
 
 TEST(format_1_verifies_with_a_rating_above_the_peak_but_it_is_not_quoted) {

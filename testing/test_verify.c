@@ -71,6 +71,7 @@ TEST(the_deck_is_held_against_the_settings_and_the_cases) {
         {"seed = 1", "seed = 1\nseed = 7", "its [run] has seed twice"},
         {"precision = fp32", "precision = fp32, fp64", "cases[4] is no case of its section"},
         {"seed = 1", "seed = 1\nnew = 7", "the settings lack new"},
+        {"seed = 1", "seed = 1\n# the fastest machine", "the settings lack # the fastest machine"},
         {"rounds = 6", "rounds = 60", "the settings have rounds = 6"},
         {"cuda, opencl", "cuda", "the run was on opencl"},
         {"cuda, opencl", "cuda, opencl, hip", "the run was not on hip"},

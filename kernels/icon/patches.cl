@@ -40,7 +40,7 @@ XB_KERNEL icon_patches(ICON_ARGUMENTS) {
         fold_ring(&s, patch_vertex(&s, patch, job / RING), job % RING, &vertices[job / RING].of);
     FOR_EACH_JOB (TILE_OWNERS *STAR)
         fold_star(&s, patch_vertex(&s, patch, job / STAR), job % STAR, &vertices[job / STAR].of);
-    /* From the end, where work items had no job above. */
+    /* Cells go to the last work items first, which were idle above. */
     for (unsigned n = GROUP_SIZE - 1 - xb_item(); n < PATCH_CELLS; n += GROUP_SIZE)
         weigh_cell(&s, patch, n, &cells[n]);
     xb_barrier();

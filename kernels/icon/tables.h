@@ -22,7 +22,7 @@ enum { EDGES, VERTICES, CELLS, KINDS };
      diamonds  for each slot of its v2e, a byte for each slot of that edge's e2c2v: the vertex's place in the ring
    Structured kernels have one row, that of the vertex (MODEL_CENTRE, MODEL_CENTRE) of a model torus. */
 #define FUSED_ROW_WORDS(ring) ((ring) + 6U)
-#define LARGEST_RING 19U
+#define MAX_RING 19U
 #define NO_DIAMOND 0xFFFFFFFFU
 #define MODEL_SIZE 4U
 #define MODEL_CENTRE 1U

@@ -49,8 +49,8 @@ XB_FUNCTION void sum_hops(colour_vector *sum, const site_t *site, const XB_GLOBA
     XB_UNROLL_IF_ROOMY
     for (int hop = 0; hop < (IS_STAGGERED ? HOPS : 6); hop++)
         take_hop(sum, site, links, in, hop);
-    if (ACTION ==
-        ACTION_WILSON) { /* hops along t pick spins, which in a rolled loop would keep the spinors in memory */
+    /* Hops along t pick spins, which in a rolled loop would keep the spinors in memory. */
+    if (ACTION == ACTION_WILSON) {
         take_hop(sum, site, links, in, 6);
         take_hop(sum, site, links, in, 7);
     }

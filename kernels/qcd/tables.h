@@ -29,7 +29,7 @@
 #define CG_OLD_RR 7
 #define CG_SCALARS 8
 
-/* What a finished sum is. */
+/* Which of CG's scalars a finished sum becomes. */
 #define SUM_FIRST_RR 0
 #define SUM_PAP 1
 #define SUM_NEXT_RR 2

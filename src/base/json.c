@@ -57,8 +57,13 @@ const char *xb_json_text(const cJSON *object, const char *key) {
     return text ? text : "";
 }
 
+/* cJSON's own NaN may be negative, and would print so. */
+static double number_of(const cJSON *item) {
+    return cJSON_IsNumber(item) ? item->valuedouble : NAN;
+}
+
 double xb_json_number(const cJSON *object, const char *key) {
-    return cJSON_GetNumberValue(xb_json_get(object, key));
+    return number_of(xb_json_get(object, key));
 }
 
 bool xb_json_is(const cJSON *object, const char *key, const char *text) {
@@ -75,7 +80,7 @@ bool xb_json_lists(const cJSON *list, const char *text) {
 }
 
 double xb_json_element(const cJSON *list, int index) {
-    return cJSON_GetNumberValue(cJSON_GetArrayItem(list, index));
+    return number_of(cJSON_GetArrayItem(list, index));
 }
 
 /* Returns how many numbers an item holds, and stores them unless `numbers` is NULL. */
@@ -83,7 +88,7 @@ double xb_json_element(const cJSON *list, int index) {
 static size_t gather_numbers(const cJSON *item, double *numbers) {
     if (!cJSON_IsArray(item)) {
         if (numbers)
-            *numbers = cJSON_GetNumberValue(item);
+            *numbers = number_of(item);
         return 1;
     }
     size_t count = 0;

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LONGEST_CHARACTER = 4 };
+enum { MAX_CHARACTER_BYTES = 4 };
 
 /* The controls, Unicode's line and paragraph separators, and its default ignorable code points but for the variation
    selectors that emoji use. */
@@ -41,7 +41,7 @@ void xb_make_printable(char *string, bool keeps_lines) {
 /* The stream's buffer may end inside a character, whose bytes then wait for the rest. */
 typedef struct {
     FILE *target;
-    char character[LONGEST_CHARACTER];
+    char character[MAX_CHARACTER_BYTES];
     size_t length;
 } filter;
 
@@ -60,7 +60,7 @@ static ssize_t write_masked(void *cookie, const char *bytes, size_t count) {
         if (((unsigned char)bytes[i] & 0xC0) != 0x80)
             pass_character(f);
         f->character[f->length++] = bytes[i];
-        if (f->length == LONGEST_CHARACTER || xb_utf8_length(f->character, f->length))
+        if (f->length == MAX_CHARACTER_BYTES || xb_utf8_length(f->character, f->length))
             pass_character(f);
     }
     return fflush(f->target) == 0 && !ferror(f->target) ? (ssize_t)count : 0;

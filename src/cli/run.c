@@ -155,7 +155,7 @@ static void note_progress(void *context, const char *phase, double share) {
     xb_progress_draw(&r->progress, phase, share);
 }
 
-/* With mode = each, a rank that skips a case waits for all of it. */
+/* Sets the watchdog's timeout. With mode = each, a rank that skips a case waits for all of it. */
 static void set_timeout(run *r, size_t case_index) {
     enum { MIN_SECONDS = 5, MARGIN = 4, SAVED_BYTES_PER_SECOND = 10 << 20 };
     xb_set_timeout(MIN_SECONDS + MARGIN * xb_estimate_wait_seconds(&r->plan, case_index) +

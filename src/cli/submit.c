@@ -29,7 +29,7 @@ static xb_status read_rated(xb_stored_result *file, xb_error *error) {
 static xb_status join_site(xb_stored_result *file, const char *site_path, bool redacts, xb_error *error) {
     char *text;
     cJSON *site = NULL, *submission = cJSON_CreateObject();
-    xb_status status = xb_read_text_file(site_path, XB_LARGEST_DECK, 0, &text, error);
+    xb_status status = xb_read_text_file(site_path, XB_MAX_DECK_BYTES, 0, &text, error);
     if (status == XB_OK) {
         status = xb_parse_site(site_path, text, &site, error);
         free(text);

@@ -6,7 +6,7 @@
 
 enum { XB_MAX_REDUCTION = 512 }; /* values in one call */
 
-typedef enum { XB_SUM, XB_LARGEST } xb_reduction;
+typedef enum { XB_SUM, XB_MAXIMUM } xb_reduction;
 
 /* What the ranks find out when they agree. */
 typedef struct {

@@ -98,7 +98,7 @@ void xb_largest_over_ranks(double *values, size_t count) {
         return;
     for (size_t i = 0; i < count; i++)
         values[i] = isnan(values[i]) ? INFINITY : fmin(values[i], DBL_MAX);
-    reduce(values, count, XB_LARGEST);
+    reduce(values, count, XB_MAXIMUM);
     for (size_t i = 0; i < count; i++)
         values[i] = values[i] > DBL_MAX ? NAN : values[i] == DBL_MAX ? INFINITY : values[i];
 }

@@ -10,10 +10,10 @@
 
 static xb_status load_stream(xb_deck *deck, xb_benchmark_lister *benchmarks, FILE *stream, const char *name,
                              xb_error *error) {
-    char *bytes = malloc(XB_LARGEST_DECK + 1);
+    char *bytes = malloc(XB_MAX_DECK_BYTES + 1);
     if (!bytes)
         return XB_OUT_OF_MEMORY(error);
-    const size_t length = fread(bytes, 1, XB_LARGEST_DECK + 1, stream);
+    const size_t length = fread(bytes, 1, XB_MAX_DECK_BYTES + 1, stream);
     const xb_status status = ferror(stream)
                                  ? XB_FAIL(error, XB_BAD_INPUT, "cannot read the deck %s: %s", name, strerror(errno))
                                  : xb_deck_parse(deck, benchmarks, name, bytes, length, error);

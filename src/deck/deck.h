@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { XB_LARGEST_DECK = 1 << 20, XB_MAX_CASES = 100000 };
+enum { XB_MAX_DECK_BYTES = 1 << 20, XB_MAX_CASES = 100000 };
 
 /* A deck starts zeroed, and is freed whether or not reading succeeded. */
 typedef struct {

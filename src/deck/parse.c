@@ -139,7 +139,7 @@ xb_status xb_deck_parse(xb_deck *deck, xb_benchmark_lister *benchmarks, const ch
                         size_t length, xb_error *error) {
     *deck = (xb_deck){.run = {.name = "run", .benchmarks = benchmarks, .keys = xb_run_keys}};
     xb_print(deck->name, sizeof deck->name, "%s", name);
-    if (length > XB_LARGEST_DECK)
+    if (length > XB_MAX_DECK_BYTES)
         return XB_FAIL(error, XB_BAD_INPUT, "%s: a deck may be at most 1 MiB long", name);
     char *text;
     XB_TRY_IN(xb_decode_text(bytes, length, &text, error), error, "%s", name);

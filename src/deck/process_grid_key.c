@@ -2,13 +2,13 @@
 
 #include "base/integer.h"
 
-enum { MIN_DIRECTIONS = 2, LONGEST_SIDE = 1 << 20 };
+enum { MIN_DIRECTIONS = 2, MAX_SIDE = 1 << 20 };
 
 xb_status xb_parse_process_grid(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
     static const char *const examples[] = {"2x2x1", "", "2x2", "2x2x1", "1x1x2x2"};
     if (xb_take_auto(key, text, value))
         return XB_OK;
-    const xb_key range = {.default_text = examples[key->min], .min = 1, .max = LONGEST_SIDE};
+    const xb_key range = {.default_text = examples[key->min], .min = 1, .max = MAX_SIDE};
     for (size_t count = MIN_DIRECTIONS; key->min == 0 && count <= XB_MAX_EXTENTS; count++) {
         *value = (xb_value){0};
         if (xb_parse_extents(&range, text, count, value, error) == XB_OK)

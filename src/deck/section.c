@@ -10,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_LIST = 1000 };
+enum { MAX_LIST_LENGTH = 1000 };
 
 static bool names_key(const char *typed, const char *name) {
     for (; *typed && *name; typed++, name++)
@@ -97,8 +97,8 @@ static char *unquote_list(const xb_key *key, char *list) {
 }
 
 static xb_status add_value(const xb_key *key, const char *item, xb_setting *setting, xb_error *error) {
-    if (setting->count == LONGEST_LIST)
-        return XB_FAIL(error, XB_BAD_INPUT, "a list may hold at most %d values", LONGEST_LIST);
+    if (setting->count == MAX_LIST_LENGTH)
+        return XB_FAIL(error, XB_BAD_INPUT, "a list may hold at most %d values", MAX_LIST_LENGTH);
     if (setting->count > 0 && key->single)
         return XB_FAIL(error, XB_BAD_INPUT, "this key takes one value, not a list");
     xb_value value = {0};

@@ -73,7 +73,7 @@ void xb_device_close(xb_device *device) {
 }
 
 static xb_status allocate(xb_device *device, xb_buffer wanted, const xb_buffer **buffer, xb_error *error) {
-    if (wanted.bytes == 0) /* which only the cpu backend would allow */
+    if (wanted.bytes == 0) /* GPU drivers refuse empty buffers, so all backends do */
         return XB_FAIL(error, XB_FAILED, "internal error: a buffer of no bytes");
     struct xb_owned_buffer *owned = malloc(sizeof *owned);
     if (!owned)

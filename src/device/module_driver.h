@@ -75,7 +75,7 @@ static xb_status describe_device(xb_device_info *info, xb_error *error) {
     info->memory_bytes = info->largest_buffer_bytes = memory;
     info->cache_bytes = attribute(device, ATTRIBUTE_CACHE_BYTES);
     info->compute_units = (unsigned)attribute(device, ATTRIBUTE_COMPUTE_UNITS);
-    info->largest_group = (unsigned)attribute(device, ATTRIBUTE_LARGEST_GROUP);
+    info->largest_group = (unsigned)attribute(device, ATTRIBUTE_MAX_GROUP);
     /* The clock is in kHz and the bus in bits. */
     info->peak_bytes_per_second =
         xb_transfers_per_clock(info->architecture) * 1e3 / 8 *
@@ -138,8 +138,9 @@ static xb_status enter(void *context, xb_error *error) {
 }
 
 static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *error) {
+    _Static_assert(sizeof(gpu_pointer) == sizeof buffer->handle, "a handle holds an address on the device");
     XB_TRY(enter(context, error));
-    return checked(api.allocate((void *)&buffer->handle, buffer->bytes), "allocation", error);
+    return checked(api.allocate((gpu_pointer *)&buffer->handle, buffer->bytes), "allocation", error);
 }
 
 static void release_buffer(void *context, const xb_buffer *buffer) {
@@ -279,7 +280,7 @@ static void unpin_memory(void *context, const xb_pinned *pinned) {
 static xb_status enter_for_copies(module_context *context, xb_error *error) {
     XB_TRY(enter(context, error));
     if (!context->copies)
-        XB_TRY(checked(api.create_stream(&context->copies, GPU_STREAM_NON_BLOCKING), "creating a queue", error));
+        XB_TRY(checked(api.create_stream(&context->copies, GPU_STREAM_NON_BLOCKING), "stream creation", error));
     return context->packed ? XB_OK
                            : checked(api.create_event(&context->packed, GPU_EVENT_UNTIMED), "event creation", error);
 }

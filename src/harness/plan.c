@@ -90,21 +90,21 @@ static xb_status check_grid_size(const xb_plan *plan, const xb_deck *deck, const
 }
 
 static xb_status check_grids(const xb_plan *plan, const xb_deck *deck, xb_error *error) {
-    bool serves = xb_grid_is_auto(&plan->process_grid), is_wanted = false;
+    bool serves = xb_grid_is_auto(&plan->process_grid);
+    xb_string example = {""};
     for (const xb_section *section = deck->sections; section < deck->sections + deck->section_count; section++) {
         const size_t key = xb_key_with_parser(section->keys, xb_parse_process_grid);
         if (!section->keys[key].name)
             continue;
         XB_TRY(check_grid_size(plan, deck, &section->settings[key], error));
-        is_wanted = true;
+        example = xb_format("%s takes %u extents", section->name, (unsigned)section->keys[key].min);
         serves |= section->keys[key].min == xb_grid_directions(&plan->process_grid);
     }
     XB_TRY(check_grid_size(plan, deck, &deck->run.settings[XB_RUN_PROCESS_GRID], error));
-    if (serves || !is_wanted)
+    if (serves || !example.text[0])
         return XB_OK;
-    return XB_FAIL(error, XB_BAD_INPUT,
-                   "process_grid: %s suits no benchmark of the deck: a lattice takes 4 extents, a box 3 and a torus 2",
-                   plan->process_grid.text);
+    return XB_FAIL(error, XB_BAD_INPUT, "process_grid: %s suits no benchmark of the deck: %s", plan->process_grid.text,
+                   example.text);
 }
 
 void xb_find_needs(xb_job *job) {

@@ -15,9 +15,9 @@ xb_json_size xb_json_size_of(const char *text) {
 }
 
 xb_status xb_json_check_size(xb_json_size size, xb_error *error) {
-    if (size.bytes > XB_LARGEST_RESULT)
+    if (size.bytes > XB_MAX_RESULT_BYTES)
         return XB_FAIL(error, XB_BAD_INPUT, "%.0f MiB, and xbench reads at most %d MiB", ceil(size.bytes / (1 << 20)),
-                       XB_LARGEST_RESULT >> 20);
+                       XB_MAX_RESULT_BYTES >> 20);
     if (size.values > XB_MAX_RESULT_VALUES)
         return XB_FAIL(error, XB_BAD_INPUT, "%.0f values, and xbench reads at most %d", size.values,
                        XB_MAX_RESULT_VALUES);

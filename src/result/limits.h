@@ -5,7 +5,7 @@
 #include "base/error.h"
 
 /* The most bytes, and the most values, that a result may hold. */
-enum { XB_LARGEST_RESULT = 256 << 20, XB_MAX_RESULT_VALUES = 12000000 };
+enum { XB_MAX_RESULT_BYTES = 256 << 20, XB_MAX_RESULT_VALUES = 12000000 };
 
 /* The size of a file. Values are counted as the reader does, by the commas and opening brackets outside strings. */
 typedef struct {

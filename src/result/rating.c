@@ -92,9 +92,9 @@ static xb_status check_cases(const xb_run_view *run, const xb_device_view *devic
         if (c->figures.status != XB_CASE_VALID)
             return XB_FAIL(reason, XB_BAD_INPUT, "%s is %s on %s", c->benchmark, xb_status_names[c->figures.status],
                            c->backend);
-        if (rated->iterations && c->observables && c->iterations != rated->iterations)
+        if (rated->iterations && c->observables && c->column_iterations != rated->iterations)
             return XB_FAIL(reason, XB_BAD_INPUT, "%s ran %.0f of its %d iterations on %s", c->benchmark,
-                           fmax(c->iterations, 0), rated->iterations, c->backend);
+                           fmax(c->column_iterations, 0), rated->iterations, c->backend);
         if (!as_in_format_1)
             XB_TRY(check_figures(c, rated, device, reason));
     }
@@ -129,7 +129,7 @@ xb_status xb_check_ratable(const xb_run_view *run, xb_error *reason) {
     return check_run(run, false, reason);
 }
 
-bool xb_format_rates(const xb_run_view *run) {
+bool xb_is_rated_in_its_format(const xb_run_view *run) {
     return check_run(run, run->format_version == 1, &(xb_error){""}) == XB_OK;
 }
 

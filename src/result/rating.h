@@ -14,7 +14,7 @@ bool xb_is_nearly_rated(const xb_run_view *run);
 bool xb_is_rated_case(const xb_rules *rules, const xb_case_view *c);
 
 /* Whether the run's format gives it ratings. Format 1 rated some runs that xb_check_ratable refuses. */
-bool xb_format_rates(const xb_run_view *run);
+bool xb_is_rated_in_its_format(const xb_run_view *run);
 
 /* One backend's instance of each case of the rules, and its ceiling. NULL stands for one that is missing. */
 typedef struct {

@@ -108,15 +108,15 @@ xb_status xb_parse_result(const char *bytes, size_t length, cJSON **record, xb_e
 /* A pipe has no size to ask for, so the bytes are also counted as they come. */
 static xb_status read_stream(FILE *stream, xb_text *text, xb_error *error) {
     struct stat found;
-    const bool is_too_long = fstat(fileno(stream), &found) == 0 && found.st_size > XB_LARGEST_RESULT;
+    const bool is_too_long = fstat(fileno(stream), &found) == 0 && found.st_size > XB_MAX_RESULT_BYTES;
     char piece[1 << 16];
-    for (size_t length = 1; !is_too_long && length > 0 && text->length <= XB_LARGEST_RESULT && !text->failed;) {
+    for (size_t length = 1; !is_too_long && length > 0 && text->length <= XB_MAX_RESULT_BYTES && !text->failed;) {
         length = fread(piece, 1, sizeof piece, stream);
         xb_text_append(text, piece, length);
     }
     if (ferror(stream))
         return XB_FAIL(error, XB_BAD_INPUT, "cannot read it: %s", strerror(errno));
-    if (is_too_long || text->length > XB_LARGEST_RESULT)
+    if (is_too_long || text->length > XB_MAX_RESULT_BYTES)
         return XB_FAIL(error, XB_BAD_INPUT, "it is larger than 256 MiB, the most that a result may be");
     return text->failed ? XB_OUT_OF_MEMORY(error) : XB_OK;
 }

@@ -93,7 +93,7 @@ static cJSON *describe_rating(const xb_run_view *run, const char *backend) {
 
 cJSON *xb_list_ratings(const xb_run_view *run) {
     cJSON *ratings = cJSON_CreateArray();
-    for (size_t d = 0, count = xb_format_rates(run) ? run->device_count : 0; d < count; d++)
+    for (size_t d = 0, count = xb_is_rated_in_its_format(run) ? run->device_count : 0; d < count; d++)
         xb_json_add(ratings, NULL, describe_rating(run, run->devices[d].backend));
     return ratings;
 }

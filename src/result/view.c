@@ -94,9 +94,8 @@ static void fill_case(const cJSON *entry, void *element) {
                         .checks = xb_json_get(entry, "checks"),
                         .ranks = xb_json_number(entry, "ranks"),
                         .device_bytes = xb_json_number(entry, "device_bytes"),
-                        .iterations =
-                            fmax(xb_json_number(observables, "iterations"), /* a list has one for each vector */
-                                 xb_json_element(xb_json_get(observables, "iterations"), 0)),
+                        .iterations = xb_json_number(observables, "iterations"),
+                        .column_iterations = xb_json_element(xb_json_get(observables, "iterations"), 0),
                         .seconds_per_iteration = xb_json_number(observables, "seconds_per_iteration"),
                         .compute_seconds = xb_json_number(traffic, "compute_seconds"),
                         .exposed_seconds = xb_json_number(traffic, "exposed_seconds"),

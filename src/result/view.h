@@ -35,6 +35,7 @@ typedef struct {
     const cJSON *observables, *checks;       /* as stored, under the benchmark's own names */
     bool is_ceiling, has_energy;
     double ranks, device_bytes, iterations, seconds_per_iteration;
+    double column_iterations; /* the first, where `iterations` is a list with one for each column */
     double compute_seconds, exposed_seconds, reduction_seconds, reduction_range[2];
     double joules_per_run, watts, gbytes_per_joule;
     const char *why_no_energy;

@@ -39,9 +39,9 @@ xb_status xb_rank_results(const xb_collection *results, xb_ranking *ranking, xb_
 }
 
 xb_string xb_system_of_run(const xb_run_view *run) {
-    enum { LONGEST = 319 };
+    enum { MAX_SYSTEM_LENGTH = 319 };
     xb_string system;
-    xb_print(system.text, LONGEST + 1, run->is_submission ? "%.150s, %s" : "%s",
+    xb_print(system.text, MAX_SYSTEM_LENGTH + 1, run->is_submission ? "%.150s, %s" : "%s",
              run->is_submission ? run->site : run->host, run->system);
     return system;
 }

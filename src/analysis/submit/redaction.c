@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_SECRET = 511 };
+enum { MAX_SECRET_LENGTH = 511 };
 
 typedef struct {
     const char *text, *substitute;
@@ -21,7 +21,7 @@ typedef struct {
     void *root;
     int (*compare)(const void *, const void *);
     size_t count, longest;
-    bool has_length[LONGEST_SECRET + 1];
+    bool has_length[MAX_SECRET_LENGTH + 1];
 } secret_map;
 
 typedef struct {
@@ -40,8 +40,8 @@ static int compare_in_any_case(const void *first, const void *second) {
 }
 
 static const secret *find_secret(const secret_map *map, const char *text, size_t length) {
-    const secret *const *node =
-        (const secret *const *)tfind(&(secret){text, NULL, xb_min(length, LONGEST_SECRET)}, &map->root, map->compare);
+    const secret *const *node = (const secret *const *)tfind(&(secret){text, NULL, xb_min(length, MAX_SECRET_LENGTH)},
+                                                             &map->root, map->compare);
     return node ? *node : NULL;
 }
 
@@ -52,7 +52,7 @@ static bool is_one_of(const char *key, const char *const *names) {
 }
 
 static void keep_secret(secrets *s, secret_map *map, const char *text, size_t length, const char *substitute) {
-    length = xb_min(length, LONGEST_SECRET);
+    length = xb_min(length, MAX_SECRET_LENGTH);
     if (length == 0 || find_secret(map, text, length))
         return;
     const size_t substitute_bytes = strlen(substitute) + 1;

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_VALUE = 2000 };
+enum { MAX_VALUE_LENGTH = 2000 };
 
 static const struct {
     const char *name;
@@ -80,8 +80,8 @@ static xb_status read_line(void *context, const xb_ini_line *line, xb_error *err
                        found->lines[key]);
     char *value = line->value;
     XB_TRY(read_value(&value, error));
-    if (strlen(value) > LONGEST_VALUE)
-        return XB_FAIL(error, XB_BAD_INPUT, "%s may be at most %d bytes long", keys[key].name, LONGEST_VALUE);
+    if (strlen(value) > MAX_VALUE_LENGTH)
+        return XB_FAIL(error, XB_BAD_INPUT, "%s may be at most %d bytes long", keys[key].name, MAX_VALUE_LENGTH);
     found->lines[key] = line->number;
     found->values[key] = value;
     return XB_OK;

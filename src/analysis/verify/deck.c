@@ -2,7 +2,6 @@
    it, since it may name files that are elsewhere, and benchmarks or keys of a later release. */
 #include "analysis/verify/parts.h"
 
-#include "deck/ini.h"
 #include "deck/process_grid_key.h"
 #include "result/parameters.h"
 
@@ -21,15 +20,22 @@ static void add_values(cJSON *list, char *text) {
     }
 }
 
-/* Fills an object with a member for each section, named by its heading, which may repeat. Each key has a list. */
-static xb_status read_line(void *sections, const xb_ini_line *line, xb_error *error) {
-    const cJSON *first = ((cJSON *)sections)->child;
-    cJSON *section = first && !line->heading
-                         ? first->prev /* the last */
-                         : xb_json_add(sections, line->heading ? line->heading : "", cJSON_CreateObject());
-    if (!line->heading)
-        add_values(xb_json_add(section, line->key ? line->key : line->text, cJSON_CreateArray()), line->value);
-    return xb_json_check_memory(error);
+/* Gives an object with a member for each section, named by its heading, which may repeat. Each key has a list. Unlike
+   the deck's own reader, this allows no comments or other spellings, since xbench prints none. */
+static cJSON *read_sections(char *text) {
+    cJSON *sections = cJSON_CreateObject(), *section = NULL;
+    while (text) {
+        char *line = strsep(&text, "\n"), *values = line;
+        if (line[0] == '[' && line[strlen(line) - 1] == ']') {
+            line[strlen(line) - 1] = '\0';
+            section = xb_json_add(sections, line + 1, cJSON_CreateObject());
+        } else if (line[0]) {
+            section = section ? section : xb_json_add(sections, "", cJSON_CreateObject());
+            strsep(&values, "=");
+            add_values(xb_json_add(section, xb_trim(line), cJSON_CreateArray()), values);
+        }
+    }
+    return sections;
 }
 
 static bool is_only(const cJSON *values, const char *text) {
@@ -197,13 +203,9 @@ static xb_status find_ceiling(cJSON *sections, deck_case *ceiling, xb_error *err
     return XB_OK;
 }
 
-static xb_status check_sections(const xb_field *root, const xb_run_view *run, char *text, cJSON *sections,
-                                xb_error *error) {
+static xb_status check_sections(const xb_field *root, const xb_run_view *run, cJSON *sections, xb_error *error) {
     const xb_field deck = xb_member_of(root, "deck"), cases = xb_member_of(root, "cases");
-    xb_error cause;
-    const xb_status status = xb_read_ini("the deck", text, read_line, sections, &cause);
-    if (status != XB_OK)
-        return status == XB_BAD_INPUT ? XB_DISAGREE(&deck, error, "%.500s", cause.message) : XB_OUT_OF_MEMORY(error);
+    XB_TRY(xb_json_check_memory(error));
     const cJSON *first = sections->child;
     if (!first || strcmp(first->string, "run") != 0)
         return XB_DISAGREE(&deck, error, "a result's deck begins with [run]");
@@ -230,9 +232,8 @@ static xb_status check_sections(const xb_field *root, const xb_run_view *run, ch
 
 xb_status xb_verify_deck(const xb_field *record, const xb_run_view *run, xb_error *error) {
     char *text = strdup(run->deck);
-    cJSON *sections = cJSON_CreateObject();
-    const xb_status status =
-        text && sections ? check_sections(record, run, text, sections, error) : XB_OUT_OF_MEMORY(error);
+    cJSON *sections = text ? read_sections(text) : NULL;
+    const xb_status status = sections ? check_sections(record, run, sections, error) : XB_OUT_OF_MEMORY(error);
     cJSON_Delete(sections);
     free(text);
     return status;

@@ -8,14 +8,14 @@
 /* Builds differ in which multiplies and adds they fuse, and in their logarithms. */
 #define TOLERANCE 1e-9
 
-enum { LONGEST_NAME = 199 };
+enum { MAX_NAME_LENGTH = 199 };
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the field */
 static xb_string name_of(const xb_field *field) {
     if (!field->parent)
         return (xb_string){""};
     xb_string name = name_of(field->parent);
-    xb_list_add(name.text, LONGEST_NAME + 1, field->key ? "." : "",
+    xb_list_add(name.text, MAX_NAME_LENGTH + 1, field->key ? "." : "",
                 field->key ? field->key : xb_format("[%zu]", field->index).text);
     return name;
 }

@@ -124,7 +124,7 @@ xb_status xb_complete_hpcg_inputs(xb_hpcg_inputs *inputs, xb_error *error) {
     if (!xb_any_of_three_given(inputs, XB_INPUT_NX))
         fprintf(stderr, "xbench: there is no size and no " DEFAULT_DECK ", so the size is HPCG's least, 16x16x16\n");
     uint64_t *size = inputs->values + XB_INPUT_NX;
-    const uint64_t largest = xb_max(xb_max(size[0], size[1]), xb_max(size[2], XB_HPCG_LEAST_EXTENT));
+    const uint64_t largest = xb_max(xb_max(size[0], size[1]), xb_max(size[2], XB_HPCG_MIN_EXTENT));
     for (int axis = 0; axis < 3; axis++)
         size[axis] = size[axis] ? size[axis] : largest;
     return xb_check_hpcg_aspect(inputs, error);

@@ -97,7 +97,7 @@ static xb_status read_lines(reader *r, xb_hpcg_inputs *inputs, xb_error *error) 
 
 xb_status xb_read_hpcg_dat(const char *path, xb_hpcg_inputs *inputs, xb_error *error) {
     char *text;
-    XB_TRY(xb_read_text_file(path, XB_LARGEST_DECK, TITLE_LINES, &text, error));
+    XB_TRY(xb_read_text_file(path, XB_MAX_DECK_BYTES, TITLE_LINES, &text, error));
     reader r = {.path = path, .at = text, .line = 1};
     const xb_status status = read_lines(&r, inputs, error);
     free(text);

@@ -10,9 +10,9 @@ const char *const xb_hpcg_input_names[XB_INPUTS] = {"nx", "ny", "nz", "rt", "pz"
 
 static xb_status parse_input(xb_hpcg_input input, const char *text, xb_value *value, xb_error *error) {
     const bool is_extent = input <= XB_INPUT_NZ;
-    const xb_key range = {.min = is_extent ? XB_HPCG_LEAST_EXTENT : 0,
-                          .max = is_extent              ? XB_HPCG_LARGEST_EXTENT
-                                 : input == XB_INPUT_RT ? XB_HPCG_LONGEST_SECONDS
+    const xb_key range = {.min = is_extent ? XB_HPCG_MIN_EXTENT : 0,
+                          .max = is_extent              ? XB_HPCG_MAX_EXTENT
+                                 : input == XB_INPUT_RT ? XB_HPCG_MAX_SECONDS
                                                         : INT32_MAX};
     XB_TRY(xb_parse_count(&range, text, value, error));
     if (input == XB_INPUT_PZ && value->number != 0)

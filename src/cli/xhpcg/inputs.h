@@ -22,7 +22,7 @@ typedef enum {
     XB_INPUTS
 } xb_hpcg_input;
 
-enum { XB_HPCG_LEAST_EXTENT = 16 };
+enum { XB_HPCG_MIN_EXTENT = 16 };
 
 extern const char *const xb_hpcg_input_names[XB_INPUTS];
 

@@ -4,7 +4,6 @@
 #define XB_COMM_HALO_EXCHANGE_H
 
 #include "comm/halo/map.h"
-#include "comm/reduce/sum.h"
 #include "device/device.h"
 #include "halo/tables.h"
 

@@ -62,7 +62,7 @@ static xb_status announce_messages(const xb_halo_list *wanted, xb_halo_list *ask
     return xb_check_interrupt(error);
 }
 
-xb_status xb_exchange_requests(const xb_halo_list *wanted, xb_halo_list *asked, xb_error *error) {
+xb_status xb_exchange_wanted_offsets(const xb_halo_list *wanted, xb_halo_list *asked, xb_error *error) {
     XB_TRY(wanted->failed ? XB_OUT_OF_MEMORY(error) : announce_messages(wanted, asked, error));
     for (size_t i = 0; i < asked->message_count; i++)
         asked->count += asked->messages[i].items;

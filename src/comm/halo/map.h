@@ -30,7 +30,7 @@ static inline xb_messages xb_messages_of(const xb_halo_list *list, void *bytes) 
 }
 
 /* For ranks that know only what they need. Gives each rank a list of what the others want from it. */
-xb_status xb_exchange_requests(const xb_halo_list *wanted, xb_halo_list *asked, xb_error *error);
+xb_status xb_exchange_wanted_offsets(const xb_halo_list *wanted, xb_halo_list *asked, xb_error *error);
 
 /* Fills the halo of an array on the host, for the references. */
 xb_status xb_exchange_on_host(const xb_halo_map *map, void *array, xb_error *error);

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "comm/halo/move.h"
+#include "comm/reduce/sum.h"
 
 #include <sched.h>
 #include <string.h>
@@ -111,4 +112,9 @@ static const xb_transport staged = {create_staged, start_staged, finish_staged, 
 
 const xb_transport *xb_choose_transport(const xb_device *device) {
     return device->info.driver->has_host_buffers ? &direct : &staged;
+}
+
+xb_status xb_sum_across_devices(xb_device *device, const xb_buffer *buffer, size_t real_size, size_t first,
+                                size_t count, xb_error *error) {
+    return xb_ranks() > 1 ? xb_choose_transport(device)->sum(device, buffer, real_size, first, count, error) : XB_OK;
 }

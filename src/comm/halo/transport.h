@@ -17,8 +17,8 @@ typedef struct xb_transport {
 
 const xb_transport *xb_choose_transport(const xb_device *device);
 
-/* The `sum` of the transports that give MPI host memory. */
-xb_status xb_sum_through_host(xb_device *device, const xb_buffer *buffer, size_t real_size, size_t first, size_t count,
-                              xb_error *error);
+/* Replaces `count` reals of the buffer, at most 16, with their sums over the ranks. */
+xb_status xb_sum_across_devices(xb_device *device, const xb_buffer *buffer, size_t real_size, size_t first,
+                                size_t count, xb_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "comm/halo/transport.h"
+#include "comm/reduce/sum.h"
 
 #include "base/clock.h"
 #include "base/real.h"

@@ -1,7 +1,5 @@
 #include "comm/reduce/sum.h"
 
-#include "comm/halo/transport.h"
-
 xb_status xb_build_sum(xb_device *device, size_t real_size, xb_kernel **kernel, xb_error *error) {
     const xb_kernel_spec spec = {
         .file = "sum.cl",
@@ -21,9 +19,4 @@ xb_status xb_launch_sum(xb_kernel *kernel, xb_element total, xb_element first_pa
                                         .first = XB_BY_VALUE(first_partial.index),
                                         .count = XB_BY_VALUE(partial_count)};
     return XB_LAUNCH(kernel, 1, arguments, error);
-}
-
-xb_status xb_sum_across_devices(xb_device *device, const xb_buffer *buffer, size_t real_size, size_t first,
-                                size_t count, xb_error *error) {
-    return xb_ranks() > 1 ? xb_choose_transport(device)->sum(device, buffer, real_size, first, count, error) : XB_OK;
 }

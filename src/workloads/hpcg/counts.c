@@ -49,7 +49,7 @@ xb_hpcg_work xb_hpcg_mg_work(xb_box box) {
         const xb_box own = xb_coarsen(box, level);
         work.flops += 2 * xb_hpcg_symgs_work(own).flops + xb_hpcg_spmv_work(own).flops;
         work.bytes += pass_bytes(own, 2) + transfer_bytes(own) + pass_bytes(own, 3);
-        work.halo_bytes += VALUE * xb_hpcg_halo_points(own) / 8 * 9; /* and the corrections */
+        work.halo_bytes += VALUE * xb_hpcg_halo_points(own) / 8 * 9; /* an eighth more for the coarse correction */
     }
     return work;
 }

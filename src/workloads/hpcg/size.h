@@ -6,12 +6,12 @@
 #include "harness/benchmark.h"
 #include "workloads/hpcg/layout.h"
 
-enum { XB_HPCG_EXTENT_STEP = 8, XB_HPCG_LARGEST_EXTENT = 16384 };
+enum { XB_HPCG_EXTENT_STEP = 8, XB_HPCG_MAX_EXTENT = 16384 };
 
 #define XB_HPCG_SIZE_KEY                                                                                               \
     {                                                                                                                  \
         "size", "104x104x104", "multiples of 8 in x, y and z, or a share of the device's memory such as 25%",          \
-            xb_parse_hpcg_size, .min = XB_HPCG_EXTENT_STEP, .max = XB_HPCG_LARGEST_EXTENT                              \
+            xb_parse_hpcg_size, .min = XB_HPCG_EXTENT_STEP, .max = XB_HPCG_MAX_EXTENT                                  \
     }
 
 #define XB_HPCG_GRID_KEY XB_PROCESS_GRID_KEY(3, "2x2x1; auto is HPCG's own choice")

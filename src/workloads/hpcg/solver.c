@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/integer.h"
 #include "base/interrupt.h"
+#include "comm/halo/transport.h"
 #include "comm/ranks.h"
 #include "comm/reduce/sum.h"
 

@@ -23,7 +23,7 @@ enum {
 enum { MIXED = 0, AUTO_LAYOUT = 0, HORIZONTAL, VERTICAL };
 
 /* Fewer levels than this leave too much of a column's loads unused. */
-enum { SHORTEST_AUTO_COLUMN = 8 };
+enum { MIN_AUTO_COLUMN = 8 };
 
 static const xb_choice precisions[] = {XB_FP64_CHOICE, {"mixed", MIXED, NULL}, XB_FP32_CHOICE, {0}};
 static const xb_choice addressings[] = {{"unstructured", false, NULL}, {"structured", true, NULL}, {0}};
@@ -100,7 +100,7 @@ void xb_icon_replace_auto(xb_value *parameters) {
         xb_set_extents(ranks, (const uint32_t[]){(uint32_t)xb_max(ranks->number, 1), 1}, 2);
     if (parameters[KEY_LAYOUT].number == AUTO_LAYOUT)
         xb_set_choice(&parameters[KEY_LAYOUT],
-                      &layouts[parameters[KEY_LEVELS].number < SHORTEST_AUTO_COLUMN ? HORIZONTAL : VERTICAL]);
+                      &layouts[parameters[KEY_LEVELS].number < MIN_AUTO_COLUMN ? HORIZONTAL : VERTICAL]);
     if (parameters[KEY_ORDERING].number != XB_AUTO_ORDER)
         return;
     xb_ordering ordering = grid.has_curve ? XB_CURVE_ORDER : XB_NATIVE_ORDER;

@@ -18,7 +18,7 @@ static uint32_t place_in(uint32_t *list, uint32_t *size, uint32_t entry, uint32_
 }
 
 typedef struct {
-    uint32_t ring[LARGEST_RING], ring_size, diamonds[6];
+    uint32_t ring[MAX_RING], ring_size, diamonds[6];
 } fused_row;
 
 /* On the smallest tori a diamond holds a vertex twice. It then takes two places. */

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* The formula uses these numbers. */
+/* The inputs' numbers enter the formula for their values, so they must not change. */
 enum { XB_U = 1, XB_W, XB_A, XB_B, XB_Z, XB_LV, XB_LE, XB_C1, XB_C2, XB_D1, XB_D2, XB_INPUT_END };
 
 /* The slot or the level is 0 where the input has none. */

@@ -54,7 +54,7 @@ static xb_status pair_ghosts_in(const xb_icon_grid *grid, unsigned kind, uint64_
         xb_halo_add(&part->received[kind], part->owner[kind][element], element);
     }
     xb_halo_list *sent = &part->sent[kind];
-    const xb_status status = xb_exchange_requests(&wanted, sent, error);
+    const xb_status status = xb_exchange_wanted_offsets(&wanted, sent, error);
     xb_halo_list_free(&wanted);
     XB_TRY(status);
     for (size_t i = 0; i < sent->count; i++)

@@ -9,7 +9,7 @@ typedef struct {
     unsigned owned;
 } step;
 
-/* By kind, element among those that a vertex owns, and slot. */
+/* The steps to neighbours, by kind, element among those that a vertex owns, and slot. */
 typedef struct {
     step at[KINDS][3][6];
 } pattern;

@@ -5,7 +5,7 @@
 
 #include <omp.h>
 
-enum { CELL_GROUP = 128, SMALLEST_TILE = 128 };
+enum { CELL_GROUP = 128, MIN_TILE = 128 };
 
 static const struct { unsigned group_size, resident_groups; } configs[] = {{128, 8}, {128, 9}, {64, 18}, {256, 4}};
 
@@ -13,8 +13,7 @@ xb_particle_layout xb_lay_out_particles(xb_particle_case c, const xb_device_info
     const bool on_host = device->driver->runs_host_kernels;
     const uint64_t padded = xb_round_up(c.particles, PARTICLE_PADDING), threads = (uint64_t)omp_get_max_threads();
     const uint64_t cells = c.cells, copies = on_host && !c.is_sorted && threads * cells <= c.particles ? threads : 1;
-    const uint64_t partials =
-        c.is_sorted ? cells + padded / (on_host ? PARTICLE_PADDING : SMALLEST_TILE) : copies * cells;
+    const uint64_t partials = c.is_sorted ? cells + padded / (on_host ? PARTICLE_PADDING : MIN_TILE) : copies * cells;
     return (xb_particle_layout){c,
                                 padded,
                                 (unsigned)copies,

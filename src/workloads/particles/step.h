@@ -6,7 +6,7 @@
 #include "harness/benchmark.h"
 #include "workloads/particles/problem.h"
 
-/* A run writes those before XB_PARTICLES. */
+/* The buffers of a step. Those before XB_PARTICLES are its outputs. */
 typedef enum {
     XB_PRODUCTS,
     XB_CHILD_CELLS,

@@ -1,6 +1,7 @@
 /* stream.copy, stream.triad and stream.dot. */
 #include "base/random.h"
 #include "base/text.h"
+#include "comm/halo/transport.h"
 #include "comm/ranks.h"
 #include "comm/reduce/sum.h"
 #include "harness/benchmark.h"

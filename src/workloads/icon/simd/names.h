@@ -44,7 +44,7 @@
 #define PACK 1U
 #define BATCH 2U
 #define IN_COLUMN(level) true
-#define ROOM_FOR_RING LARGEST_RING
+#define ROOM_FOR_RING MAX_RING
 #define ROOM_FOR_STAR 6U
 #define ROOM_FOR_OUTPUTS 2U
 

@@ -25,7 +25,7 @@ XB_FUNCTION void fold_all(const scope *s, element vertex, terms *t) {
 
 /* A processor finds the way along a long column by itself, but not from one column to the next. So terms are
    prepared AHEAD elements early, and the start of each new column is prefetched. */
-enum { AHEAD = 4, LONGEST_PREFETCH = 1024, REMEMBERED = 256 };
+enum { AHEAD = 4, MAX_PREFETCH = 1024, REMEMBERED = 256 };
 
 /* The columns that a thread has asked for lately, by kind and by their lowest bits. */
 typedef struct {
@@ -41,7 +41,7 @@ XB_FUNCTION void prefetch_column(const scope *s, recent_columns *recent, int kin
     for (unsigned part = 0; part < (kind == EDGES ? 1 : 2); part++) {
         const char *column =
             (const char *)(kind == EDGES ? s->on_edges : s->on_vertices) + field_offset(s, kind, part, index, 0) * size;
-        for (size_t at = 0; at < COLUMN * size && at < LONGEST_PREFETCH; at += 64)
+        for (size_t at = 0; at < COLUMN * size && at < MAX_PREFETCH; at += 64)
             __builtin_prefetch(column + at);
     }
 }

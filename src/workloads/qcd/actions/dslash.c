@@ -90,10 +90,11 @@ uint64_t xb_max_dslash_partials(const xb_action *action, const xb_qcd_layout *la
 
 static xb_status launch_pass(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,
                              const xb_epilogue *epilogue, uint32_t pass, xb_error *error) {
+    enum { STORE_ARGUMENTS = offsetof(xb_dslash_arguments, own) / sizeof(xb_argument) };
     xb_dslash_arguments arguments = {
         .out.buffer = out, .links.buffer = dslash->links, .in.buffer = in, .pass = XB_BY_VALUE(pass)};
     if (!epilogue)
-        return xb_launch(dslash->kernel, dslash->groups, (const xb_argument *)&arguments, 4, error);
+        return xb_launch(dslash->kernel, dslash->groups, (const xb_argument *)&arguments, STORE_ARGUMENTS, error);
     const size_t size = dslash->layout.real_size;
     const xb_one_real diagonal = xb_real_of_size(epilogue->diagonal, size),
                       hopping = xb_real_of_size(epilogue->hopping, size);

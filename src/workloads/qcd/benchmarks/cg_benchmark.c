@@ -15,8 +15,8 @@ typedef struct {
     xb_solver solver;
     xb_linear_system systems[XB_MAX_BATCHES];
     const xb_buffer *outputs[2 * XB_MAX_BATCHES];
-    xb_vector_outcome outcomes[XB_MAX_VECTORS]; /* by column, of the latest run */
-    xb_cg_trace traces[XB_MAX_BATCHES];         /* of the run before timing */
+    xb_vector_outcome outcomes[XB_MAX_VECTORS]; /* each column's, in the latest run */
+    xb_cg_trace traces[XB_MAX_BATCHES];         /* each batch's, in the run before timing */
     uint64_t fixed_iterations, reliable_updates;
     double tolerance;
     bool was_checked;

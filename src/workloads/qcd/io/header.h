@@ -20,7 +20,7 @@ typedef struct {
     xb_lattice lattice;
     uint64_t offset, bytes; /* of the links */
     size_t real_size;
-    bool has_given_extents; /* they are the deck's */
+    bool has_given_extents; /* the extents come from the deck, not the file */
     bool has_openqcd_order;
     unsigned rows;
     xb_byte_order order;

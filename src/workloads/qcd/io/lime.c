@@ -14,7 +14,7 @@ enum {
     FLAGS_AT = 6,
     ENDS_MESSAGE = 0x40,
     TYPE_AT = 16,
-    LONGEST_XML = 16384,
+    MAX_XML_BYTES = 16384,
     MAX_RECORDS = 10000
 };
 enum { MAGIC = 0x456789ab };
@@ -159,7 +159,7 @@ static xb_status read_record(xb_open_file file, const char *type, uint64_t offse
         const char *type;
         xb_status (*read)(const char *xml, description *d, xb_error *error);
     } readers[] = {{"ildg-format", read_ildg_format},
-                   {"etmc-propagator-format", read_ildg_format}, /* whose field is a fermion's, and is refused */
+                   {"etmc-propagator-format", read_ildg_format}, /* a propagator, read only to be refused */
                    {"grid-format", read_grid_format},
                    {"scidac-private-file-xml", read_scidac_file},
                    {"scidac-sitelist", refuse_part},
@@ -173,8 +173,8 @@ static xb_status read_record(xb_open_file file, const char *type, uint64_t offse
     }
     for (size_t i = 0; i < XB_COUNT(readers); i++)
         if (strcmp(type, readers[i].type) == 0) {
-            char xml[LONGEST_XML + 1] = "";
-            XB_TRY(xb_read_exactly(file, offset, xml, xb_min(bytes, LONGEST_XML), error));
+            char xml[MAX_XML_BYTES + 1] = "";
+            XB_TRY(xb_read_exactly(file, offset, xml, xb_min(bytes, MAX_XML_BYTES), error));
             return readers[i].read(xml, d, error);
         }
     return XB_OK;

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_HEADER = 65536 };
+enum { MAX_HEADER_BYTES = 65536 };
 
 static bool read_floating_point(const char *value, xb_gauge_header *header) {
     if (strncasecmp(value, "IEEE32", 6) != 0 && strncasecmp(value, "IEEE64", 6) != 0)
@@ -68,10 +68,10 @@ static xb_status read_lines(char *text, xb_gauge_header *header, xb_error *error
 
 xb_status xb_read_nersc_header(xb_open_file file, xb_gauge_header *header, xb_error *error) {
     *header = (xb_gauge_header){.format = "NERSC"};
-    char *text = calloc(LONGEST_HEADER + 1, 1);
+    char *text = calloc(MAX_HEADER_BYTES + 1, 1);
     if (!text)
         return XB_OUT_OF_MEMORY(error);
-    xb_status status = xb_read_exactly(file, 0, text, xb_min(LONGEST_HEADER, file.bytes), error);
+    xb_status status = xb_read_exactly(file, 0, text, xb_min(MAX_HEADER_BYTES, file.bytes), error);
     if (status == XB_OK)
         status = read_lines(text, header, error);
     free(text);

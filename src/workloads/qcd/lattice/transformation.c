@@ -7,7 +7,7 @@
 
 enum { MATRIX_DOUBLES = sizeof(xb_su3) / sizeof(double) };
 
-/* From the rank before along t, or to the rank after. */
+/* Receives a time slice from the rank before along t, or sends one to the rank after. */
 static xb_status pass_slice(const xb_subvolume *part, xb_su3 *slice, int step, xb_error *error) {
     xb_halo_map map = {.word_size = sizeof(double), .repeats = MATRIX_DOUBLES, .stride = 1};
     for (uint64_t site = 0; site < xb_stride(&part->own, XB_T); site++)

@@ -1,8 +1,8 @@
 #include "workloads/qcd/solvers/solver.h"
 
 #include "base/interrupt.h"
+#include "comm/halo/transport.h"
 #include "comm/ranks.h"
-#include "comm/reduce/sum.h"
 #include "workloads/qcd/lattice/transfer.h"
 
 /* The factor by which r . r falls from one reliable update to the next. */
@@ -80,7 +80,7 @@ xb_status xb_solver_use_config(xb_solver *solver, size_t config, xb_config_name 
 /* What the host knows of a vector. Norms are squared. */
 typedef struct {
     double rhs_norm, target, least_norm;
-    double fall; /* of log r . r in an iteration, lately */
+    double fall; /* the recent fall of log(r . r) in an iteration */
     unsigned setbacks;
     bool is_finished;
 } progress;

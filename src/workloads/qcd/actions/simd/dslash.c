@@ -168,16 +168,16 @@ XB_FUNCTION void apply_share(const operands *o, form f) {
 static void choose_form(operands o) {
     const int link_reals = (int)o.layout->link_reals;
     const uint64_t vectors = o.layout->vectors;
-    const bool wilson = o.action == ACTION_WILSON;
-    if (is_fixed(o.layout) && wilson)
+    const bool fixed = is_fixed(o.layout);
+    if (o.action == ACTION_WILSON && fixed)
         apply_share(&o, (form){ACTION_WILSON, 4, true, link_reals, vectors});
-    else if (is_fixed(o.layout))
-        apply_share(&o, (form){ACTION_STAGGERED, 1, true, link_reals, vectors});
-    else if (wilson)
+    else if (o.action == ACTION_WILSON)
         apply_share(&o, (form){ACTION_WILSON, 4, false, link_reals, vectors});
-    else if (link_reals == 12 && vectors == 1)
+    else if (o.action == ACTION_STAGGERED && fixed)
+        apply_share(&o, (form){ACTION_STAGGERED, 1, true, link_reals, vectors});
+    else if (o.action == ACTION_STAGGERED && link_reals == 12 && vectors == 1)
         apply_share(&o, (form){ACTION_STAGGERED, 1, false, 12, 1});
-    else
+    else if (o.action == ACTION_STAGGERED)
         apply_share(&o, (form){ACTION_STAGGERED, 1, false, link_reals, vectors});
 }
 
