@@ -218,6 +218,8 @@ TEST(a_value_after_a_semicolon_is_refused) {
         "[icon.nabla4]\ngrid = simple ; torus:8x8",
         "[run]\nbackend = cuda ; opencl",
         "[run]\nrounds = 6 ; 12",
+        "[wilson.cg]\nlattice = 8^4 ; 15^4",
+        "[staggered.cg]\nmass = 0.1 ; 0,2",
         "[run]\ndevice = 0;1",
     };
     for (size_t i = 0; i < XB_COUNT(decks); i++) {

@@ -233,6 +233,17 @@ TEST(a_submission_is_accepted_like_its_result) {
     assert_string_equal(text_at(take_result("s.json"), "system/host"), "vm");
 }
 
+TEST(declared_changes_do_not_vanish) {
+    write_file("none.ini", SITE);
+    expect_exit(0,
+                "sed 's/none/overclocked/' none.ini >site.ini && " SUBMIT SAMPLE " --site site.ini --out changed.json");
+    expect_exit(2, SUBMIT "changed.json --site none.ini --out plain.json");
+    assert_contains(err, "changed.json declares changes");
+    expect_exit(0, SUBMIT SAMPLE " --site none.ini --out plain.json");
+    expect_exit(0, XBENCH " report plain.json changed.json");
+    assert_contains(out, "overclocked");
+}
+
 TEST(submit_refuses_what_it_cannot_use) {
     static const char *const sites[][2] = {
         {SITE "sytem = x\n", "site.ini:6: unknown key 'sytem'; did you mean 'system'?"},
@@ -309,6 +320,7 @@ int main(void) {
         IN_FOLDER(a_report_overwrites_nothing),
         IN_FOLDER(the_page_works_in_a_browser_wide_and_narrow),
         IN_FOLDER(a_submission_is_accepted_like_its_result),
+        IN_FOLDER(declared_changes_do_not_vanish),
         IN_FOLDER(submit_refuses_what_it_cannot_use),
         IN_FOLDER(redaction_leaves_no_name_and_keeps_the_rating),
     };

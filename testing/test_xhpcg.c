@@ -14,6 +14,8 @@ TEST(decks_are_read_as_people_write_them) {
         TITLES "  32  24\t16  # size\n0 # seconds",
         TITLES "32 24 16 nx ny nz\n\n# the time\n0 seconds\n0 0 0",
         "\n\n32 24 16\n0\n",
+        "a\rtitle\nsite\n32 24 16\n0\n",
+        "title\rsite\r32 24 16\r0\n",
         "title\r\nsite\r\n32 24 16\r\n0\r\n",
         "\xef\xbb\xbftitle\rsite\r32 24 16\r0\r",
         "Universit\xe9 \x1b[1m\x01\n\x93\xff\xfe\r\n32 24 16 # \xc3\xa9\n0\n",
@@ -51,6 +53,8 @@ TEST(a_lone_number_after_the_time_gets_a_warning) {
         assert_contains(out, "hpcg.cg 32x24x16 1s ");
         assert_contains(err, table[i][1]);
     }
+    expect_exit(0, XHPCG " --nx=32 --rt=1 800 --dry-run");
+    assert_contains(err, "ignoring the positional number 800, since --nx is given");
 }
 
 TEST(intels_flags_count_where_nothing_else_gives_the_size_or_time) {

@@ -86,7 +86,7 @@ static xb_status load_for_showing(xb_stored_result *result, xb_error *error) {
     return XB_OK;
 }
 
-/* A copy would pass for a repeat without any scatter. The submission is kept, since it says more. */
+/* A copy would pass for a repeat without any scatter. A submission is kept, above all one with changes. */
 static void drop_copies(xb_collection *collection) {
     size_t kept = 0;
     for (size_t i = 0; i < collection->count; i++) {
@@ -97,7 +97,7 @@ static void drop_copies(xb_collection *collection) {
             collection->results[kept++] = next;
             continue;
         }
-        if (next.run.is_submission && !same->run.is_submission) {
+        if ((next.run.is_submission && !same->run.is_submission) || (next.run.changes[0] && !same->run.changes[0])) {
             const xb_stored_result bare = *same;
             *same = next;
             next = bare;

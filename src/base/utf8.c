@@ -55,7 +55,8 @@ xb_status xb_check_utf8(const char *bytes, size_t length, xb_error *error) {
     if (length == 0 || at == bytes + length)
         return XB_OK;
     const char *example = before_nul < length ? "UTF-16" : "WINDOWS-1252";
-    return XB_FAIL(error, XB_BAD_INPUT,
-                   "line %u is not UTF-8 text; a file in %s is converted by `iconv -f %s -t UTF-8 FILE > NEW_FILE`",
-                   xb_line_of(bytes, at), example, example);
+    return XB_FAIL(
+        error, XB_BAD_INPUT,
+        "line %u is not UTF-8 text; one in %s, for example, is converted by `iconv -f %s -t UTF-8 FILE > NEW_FILE`",
+        xb_line_of(bytes, at), example, example);
 }

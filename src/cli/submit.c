@@ -38,11 +38,18 @@ static xb_status join_site(xb_stored_result *file, const char *site_path, bool r
     xb_json_add(submission, "redacted", cJSON_CreateBool(redacts || file->run.is_redacted));
     xb_json_add_text(submission, "result_sha256", file->run.identity);
     xb_json_add(submission, "site", site);
+    const bool had_changes = file->run.changes[0];
     xb_free_run_view(&file->run); /* it points to strings that are replaced here */
     if (status == XB_OK && redacts)
         status = xb_redact(file->record, error);
     xb_json_replace(file->record, "submission", submission);
-    return status == XB_OK ? xb_view_run(file->record, &file->run, error) : status;
+    XB_TRY(status);
+    XB_TRY(xb_view_run(file->record, &file->run, error));
+    if (had_changes && !file->run.changes[0])
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "%s declares changes, and %s has none: declare them, or submit the original result", file->path,
+                       site_path);
+    return XB_OK;
 }
 
 static xb_status write_submission(const xb_run_view *run, const char *target, xb_error *error) {

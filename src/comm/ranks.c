@@ -24,12 +24,13 @@ xb_status xb_start_ranks(xb_error *error) {
     uname(&names);
     xb_print(world.host, sizeof world.host, "%s", names.nodename);
     const xb_launch_facts launch = xb_read_launcher();
+    const char *value = launch.variable ? getenv(launch.variable) : NULL;
+    const xb_string given = xb_format("%s", value ? value : ""); /* starting MPI may change the variable */
     if (xb_mpi && launch.may_be_several)
         XB_TRY(xb_mpi->start(&world, error));
     if (!launch.is_one_of_several || world.size > 1)
         return XB_OK;
-    return XB_FAIL(error, XB_BAD_INPUT, "started as one of several ranks (%s=%s), but %s", launch.variable,
-                   getenv(launch.variable),
+    return XB_FAIL(error, XB_BAD_INPUT, "started as one of several ranks (%s=%s), but %s", launch.variable, given.text,
                    xb_mpi ? "MPI sees only one: use this MPI's own mpirun, or srun with the right --mpi"
                           : "built without MPI: start one, or build with MPI=1");
 }

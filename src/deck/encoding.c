@@ -39,13 +39,16 @@ xb_status xb_decode_text(const char *bytes, size_t length, char **text, xb_error
     return xb_text_finish(&out, text, error);
 }
 
-/* LF, CR or CRLF ends each line. */
+/* LF ends each line, unless the file has too few: then it is one with CR for its line ends. */
 static void blank_lines(char *bytes, size_t length, size_t count) {
+    size_t feeds = 0;
+    for (size_t at = 0; at < length; at++)
+        feeds += bytes[at] == '\n';
     for (size_t at = 0, line = 0; at < length && line < count; at++)
-        if (bytes[at] != '\n' && bytes[at] != '\r')
-            bytes[at] = ' ';
-        else if (bytes[at] == '\n' || at + 1 == length || bytes[at + 1] != '\n')
+        if (bytes[at] == '\n' || (feeds < count && bytes[at] == '\r' && (at + 1 == length || bytes[at + 1] != '\n')))
             line++;
+        else
+            bytes[at] = ' ';
 }
 
 xb_status xb_read_text_file(const char *path, size_t max_bytes, size_t ignored_lines, char **text, xb_error *error) {

@@ -6,6 +6,7 @@
 #include "deck/encoding.h"
 #include "deck/ini.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,12 +57,16 @@ static xb_status parse_heading(parser *p, char *name, xb_error *error) {
     return XB_OK;
 }
 
-/* Any text could be a device's name, so there only an index counts. */
-static bool starts_with_value(const xb_key *key, const char *comment) {
+/* After a number, a bare number counts even if the key would refuse it. Any text could be a device's name, so there
+ * only an index counts. */
+static bool starts_with_value(const xb_key *key, const char *value, const char *comment) {
     char first[PATH_MAX];
     comment += strspn(comment, "; \t");
     xb_print(first, sizeof first, "%.*s", (int)strcspn(comment, ",;#"), comment);
     const char *text = unquote(xb_trim(first));
+    if (isdigit((unsigned char)value[strspn(value, " \t")]) && isdigit((unsigned char)text[0]) &&
+        !text[strspn(text, "0123456789.^x")])
+        return true;
     if (key->parse == xb_parse_text)
         return text[0] && !text[strspn(text, "0123456789")];
     return text[0] && key->parse(key, text, &(xb_value){0}, &(xb_error){""}) == XB_OK;
@@ -73,7 +78,7 @@ static xb_status cut_comment(const xb_key *key, char *value, xb_error *error) {
     for (; *at && (quote || !xb_starts_comment(*at)); at++)
         if (quote ? *at == quote : *at == '"' || *at == '\'')
             quote = (char)(quote ? 0 : *at);
-    if (*at == ';' && starts_with_value(key, at))
+    if (*at == ';' && starts_with_value(key, value, at))
         return XB_FAIL(error, XB_BAD_INPUT,
                        "%s: '%.60s' could be a value or a comment: %s, and start a comment with '#'", key->name, at,
                        key->single ? "give one value" : "separate values with commas");

@@ -4,8 +4,6 @@
 #include "comm/ranks.h"
 #include "result/provenance.h"
 
-enum { CACHE_RESIDENT_FACTOR = 4, ASSUMED_CACHE_BYTES = 32 << 20 };
-
 static cJSON *number_list(const double *numbers, size_t count) {
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < count; i++)
@@ -74,8 +72,8 @@ static cJSON *describe_seconds(const xb_trial *trial, const xb_statistics *s) {
 }
 
 static bool is_cache_resident(const xb_job *job) {
-    const uint64_t cache = job->device->info.cache_bytes ? job->device->info.cache_bytes : ASSUMED_CACHE_BYTES;
-    return job->needs.bytes > 0 && job->needs.device_bytes < CACHE_RESIDENT_FACTOR * cache;
+    return job->needs.bytes > 0 &&
+           xb_counts_as_cached((double)job->needs.device_bytes, (double)job->device->info.cache_bytes);
 }
 
 /* With a median of NaN, all rates are null. A triad that fits in the cache is no ceiling. */

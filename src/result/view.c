@@ -122,6 +122,7 @@ static void fill_device(const cJSON *device, void *element) {
                          .name = xb_json_text(device, "name"),
                          .is_cpu = xb_json_is(device, "type", "cpu"),
                          .compute_units = xb_json_number(device, "compute_units"),
+                         .cache_bytes = xb_json_number(device, "cache_bytes"),
                          .peak_gbytes_per_second = xb_json_number(device, "peak_gbytes_per_second")};
 }
 

@@ -54,7 +54,7 @@ typedef struct {
 typedef struct {
     const char *backend, *name;
     bool is_cpu;
-    double compute_units, peak_gbytes_per_second;
+    double compute_units, cache_bytes, peak_gbytes_per_second;
     xb_rating rating;
 } xb_device_view;
 
@@ -99,6 +99,11 @@ xb_figures *xb_view_figures(const cJSON *list, size_t *count);
 /* The run's device of this backend, and the same in a list of the record. NULL if there is none. */
 const xb_device_view *xb_find_device(const xb_run_view *run, const char *backend);
 const cJSON *xb_find_backend(const cJSON *list, const char *backend);
+
+/* The rule for the flag cache-resident. A cache of unknown size is taken to have 32 MiB. */
+static inline bool xb_counts_as_cached(double device_bytes, double cache_bytes) {
+    return device_bytes < 4 * (cache_bytes > 0 ? cache_bytes : 32 << 20);
+}
 
 static inline bool xb_went_wrong(xb_case_status status) {
     return status == XB_CASE_INVALID || status == XB_CASE_FAILED;

@@ -33,6 +33,12 @@ static xb_status expect_check(const xb_field *checks, const xb_required_check *r
             return XB_DISAGREE(&limit, error, "that of %s is %g", name.text, required->limit);
         is_there = true;
     }
+    const xb_field observables = xb_member_of(checks->parent, "observables"),
+                   observed = xb_member_of(&observables, required->name);
+    XB_FOR_ELEMENTS (element, &observed) { /* such as the residuals of all columns, of which the check has the worst */
+        if (cJSON_GetNumberValue(element.value) > required->limit)
+            return XB_DISAGREE(&element, error, "the limit of its check is %g", required->limit);
+    }
     return is_there || !is_due ? XB_OK
                                : XB_DISAGREE(checks, error, "it lacks %s, which this case must pass", name.text);
 }

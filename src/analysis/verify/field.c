@@ -24,7 +24,8 @@ static xb_string shown(const cJSON *value) {
     if (cJSON_IsNumber(value))
         return xb_format("%.14g", value->valuedouble);
     if (cJSON_IsString(value))
-        return xb_format("\"%.80s\"", value->valuestring);
+        return xb_format(strchr(value->valuestring, '\n') ? "a text of several lines" : "\"%.80s\"",
+                         value->valuestring);
     if (cJSON_IsArray(value))
         return xb_format("a list of %d", cJSON_GetArraySize(value));
     if (cJSON_IsBool(value))

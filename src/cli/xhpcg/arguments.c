@@ -142,6 +142,10 @@ xb_status xb_read_hpcg_arguments(int count, char **arguments, xb_hpcg_inputs *in
                        "the number after the unknown flag %.60s could be its value or a positional argument; leave the "
                        "flag out, or join its value with '='",
                        s.flag_with_number);
+    for (xb_hpcg_input i = 0; i < s.next_positional; i++)
+        if (s.flags.given[i] && s.flags.values[i] != s.positionals.values[i])
+            fprintf(stderr, "xbench: warning: ignoring the positional number %llu, since --%s is given\n",
+                    (unsigned long long)s.positionals.values[i], xb_hpcg_input_names[i]);
     *own_count = (int)(s.own - own);
     *inputs = s.flags;
     xb_fill_hpcg_inputs(inputs, &s.positionals, 0, XB_INPUTS);

@@ -203,6 +203,11 @@ static void count_work(const xb_value *parameters, const xb_device_info *device,
 
 /* The timed sets never wait between phases, so their time is shared out as the calibration's was. */
 static xb_status rate(const xb_value *parameters, xb_run_seconds sets, xb_validation *validation, xb_error *error) {
+    if (xb_observed(validation, "spectral_iterations", 0) > XB_HPCG_UNPRECONDITIONED_LIMIT ||
+        xb_observed(validation, "spectral_iterations", 1) > XB_HPCG_PRECONDITIONED_LIMIT ||
+        fabs(xb_observed(validation, "true_residual", 0) - xb_observed(validation, "mean_residual", 0)) >
+            2 * xb_rounding_limit(sizeof(double)))
+        return XB_FAIL(error, XB_INVALID, "spectral_iterations or true_residual would have failed its check");
     const double overhead =
         xb_observed(validation, "setup_seconds", 0) + xb_observed(validation, "optimize_seconds", 0);
     const uint64_t flops = xb_hpcg_count_set(box_of(parameters), iterations_of(validation)).total_flops;
