@@ -140,7 +140,7 @@ static xb_status enter(void *context, xb_error *error) {
 static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *error) {
     _Static_assert(sizeof(gpu_pointer) == sizeof buffer->handle, "a handle holds an address on the device");
     XB_TRY(enter(context, error));
-    return checked(api.allocate((gpu_pointer *)&buffer->handle, buffer->bytes), "allocation", error);
+    return checked(api.allocate((void *)&buffer->handle, buffer->bytes), "allocation", error);
 }
 
 static void release_buffer(void *context, const xb_buffer *buffer) {

@@ -23,9 +23,9 @@ static xb_string name_of(const xb_field *field) {
 static xb_string shown(const cJSON *value) {
     if (cJSON_IsNumber(value))
         return xb_format("%.14g", value->valuedouble);
-    if (cJSON_IsString(value))
-        return xb_format(strchr(value->valuestring, '\n') ? "a text of several lines" : "\"%.80s\"",
-                         value->valuestring);
+    const char *text = cJSON_GetStringValue(value);
+    if (text)
+        return xb_format(strchr(text, '\n') ? "a text of several lines" : "\"%.80s\"", text);
     if (cJSON_IsArray(value))
         return xb_format("a list of %d", cJSON_GetArraySize(value));
     if (cJSON_IsBool(value))
