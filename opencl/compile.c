@@ -12,7 +12,10 @@ static xb_status build(const xb_opencl_context *context, cl_program program, xb_
     const xb_string options =
         xb_format(context->nvidia_architecture ? "-cl-std=CL1.2 -w -DXB_NVIDIA_ARCH=%u" : "-cl-std=CL1.2 -w",
                   context->nvidia_architecture);
-    const cl_int result = xb_opencl.clBuildProgram(program, 1, &context->device, options.text, NULL, NULL);
+    /* A build can fail by chance when ranks race for one entry of PoCL's kernel cache. The entry is there next time. */
+    cl_int result = CL_BUILD_PROGRAM_FAILURE;
+    for (int attempt = 0; attempt < 2 && result == CL_BUILD_PROGRAM_FAILURE; attempt++)
+        result = xb_opencl.clBuildProgram(program, 1, &context->device, options.text, NULL, NULL);
     if (result != CL_BUILD_PROGRAM_FAILURE)
         return xb_opencl_checked(result, "clBuildProgram", error);
     size_t size = 0;

@@ -3,7 +3,8 @@
 TEST_SOURCES := $(sort $(wildcard testing/test_*.c))
 TESTS = $(TEST_SOURCES:testing/test_%.c=%)
 FULL = 0
-TEST_PROGRAMS = $(TESTS:%=$(BUILD)/testing/test_%)
+SLOWEST_TESTS = spills failures ranks oclgrind # start first, so that none is left running alone
+TEST_PROGRAMS = $(addprefix $(BUILD)/testing/test_,$(filter $(TESTS),$(SLOWEST_TESTS)) $(filter-out $(SLOWEST_TESTS),$(TESTS)))
 SUPPORT_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard testing/support/*.c))
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(OBJ)/%.o) $(SUPPORT_OBJECTS)
 TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSOURCE_FOLDER='"$(CURDIR)"'
@@ -13,8 +14,12 @@ MOCK_OBJECTS := $(OBJ)/testing/mock/drivers.o $(OBJ)/testing/mock/failures.o $(O
 XBENCH_DATA ?= ../shared/data
 SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
 
-.PHONY: test lint fuzz run-fuzzers
-test: all $(MOCKS) $(TEST_PROGRAMS)
+.PHONY: test test-programs lint fuzz run-fuzzers
+test-programs: all $(MOCKS) $(TEST_PROGRAMS)
+
+# The tests take two cores, so their build does too unless -j says otherwise.
+test: $(filter all run install,$(MAKECMDGOALS))
+	$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j2) test-programs
 	XBENCH_TEST_FULL=$(FULL) XBENCH_DATA=$(call quoted,$(abspath $(XBENCH_DATA))) testing/run-tests $(TEST_PROGRAMS)
 
 $(TEST_OBJECTS): OWN_FLAGS = $(TEST_FLAGS)
