@@ -1,4 +1,6 @@
 /* The CUDA backend: the driver API and NVRTC under the names that device/module_driver.h uses. */
+#include "device/driver.h"
+
 #include <cuda.h>
 #include <nvrtc.h>
 
@@ -12,7 +14,11 @@
 #define OWN_FUNCTIONS(X)                                                                                               \
     X(retain_context, cuDevicePrimaryCtxRetain)                                                                        \
     X(release_context, cuDevicePrimaryCtxRelease)                                                                      \
-    X(set_context, cuCtxSetCurrent)
+    X(set_context, cuCtxSetCurrent)                                                                                    \
+    X(await_value, cuStreamWaitValue32)
+
+static xb_status await_flag(void *context, const xb_buffer *buffer, uint64_t offset, uint32_t value, xb_error *error);
+#define AWAIT_FLAG await_flag
 
 #define VENDOR(cuda, hip) cuda
 #define DRIVER xb_cuda_driver
@@ -59,4 +65,14 @@ static gpu_result activate(module_context *context) {
 static void deactivate(module_context *context) {
     if (context->vendor_context)
         api.release_context(context->device);
+}
+
+static gpu_result allocate_coherent(void *address, size_t bytes) {
+    return api.allocate(address, bytes);
+}
+
+static xb_status await_flag(void *context, const xb_buffer *buffer, uint64_t offset, uint32_t value, xb_error *error) {
+    XB_TRY(enter(context, error));
+    return checked(api.await_value(NULL, address_in(buffer, offset), value, CU_STREAM_WAIT_VALUE_GEQ), "stream wait",
+                   error);
 }

@@ -6,7 +6,15 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 
+/* Only in fine-grained memory does a running kernel on an AMD GPU see what another GPU writes. */
+#ifdef __HIP_PLATFORM_NVIDIA__
+#define FINE_GRAINED_FUNCTIONS(X)
+#else
+#define FINE_GRAINED_FUNCTIONS(X) X(allocate_with_flags, hipExtMallocWithFlags)
+#endif
+
 #define OWN_FUNCTIONS(X)                                                                                               \
+    FINE_GRAINED_FUNCTIONS(X)                                                                                          \
     X(get_properties, hipGetDeviceProperties)                                                                          \
     X(set_device, hipSetDevice)
 
@@ -14,6 +22,7 @@
 #define DRIVER xb_hip_driver
 #define DRIVER_NAME "hip"
 #define COMPILER_NAME "hipRTC"
+#define AWAIT_FLAG NULL /* processes run side by side on an AMD GPU */
 
 #include "device/module_driver.h"
 
@@ -43,6 +52,10 @@ static xb_status load_compiler(xb_error *error) {
     return XB_OK;
 }
 
+static gpu_result allocate_coherent(void *address, size_t bytes) {
+    return api.allocate(address, bytes);
+}
+
 #else
 
 /* The major version must be that of the headers, since structures and enumerations change with it. */
@@ -58,6 +71,10 @@ static xb_status load_compiler(xb_error *error) {
     /* Early releases of ROCm 5 have hipRTC inside the runtime. */
     static const char *const files[] = {VERSIONED("libhiprtc"), VERSIONED("libamdhip64"), NULL};
     return xb_load_library(files, symbols, XB_COUNT(symbols), error);
+}
+
+static gpu_result allocate_coherent(void *address, size_t bytes) {
+    return api.allocate_with_flags(address, bytes, hipDeviceMallocFinegrained);
 }
 
 #endif

@@ -12,10 +12,8 @@
 
 #ifdef __OPENCL_C_VERSION__
 #define xb_global_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define xb_count_up(counter) atomic_inc(counter)
 #else
 #define xb_global_barrier() __syncthreads()
-#define xb_count_up(counter) atomicAdd(counter, 1U)
 #endif
 
 #ifdef XB_NVIDIA_ARCH

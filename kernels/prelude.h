@@ -17,6 +17,7 @@
 #define xb_item() ((unsigned)get_local_id(0))
 #define xb_group() ((unsigned)get_group_id(0))
 #define xb_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define xb_count_up(counter) atomic_inc(counter)
 
 #else
 
@@ -33,6 +34,7 @@
 #define xb_item() ((unsigned)threadIdx.x)
 #define xb_group() ((unsigned)blockIdx.x)
 #define xb_barrier() __syncthreads()
+#define xb_count_up(counter) atomicAdd(counter, 1U)
 #if defined(__CUDA_ARCH__) && !defined(__AMDGCN__)
 #define XB_NVIDIA_ARCH __CUDA_ARCH__
 #endif

@@ -59,22 +59,28 @@ extern cl_device_id xb_opencl_devices[XB_MAX_DEVICES];
 xb_status xb_opencl_checked(cl_int result, const char *call, xb_error *error);
 #define XB_CL(error, function, ...) xb_opencl_checked(xb_opencl.function(__VA_ARGS__), #function, error)
 
+/* A queue of copies, with the events of those under way, oldest first. */
+typedef struct {
+    cl_command_queue queue;
+    cl_event *events;
+    size_t pending, room;
+} xb_opencl_copies;
+
 typedef struct {
     cl_device_id device;
     cl_context context;
     cl_command_queue queue;
     unsigned nvidia_architecture; /* as __CUDA_ARCH__, or 0 */
-    /* For halos: a second queue, and the end of each queue's work, or NULL if that has been seen. */
-    cl_command_queue copies;
-    cl_event copied, computed;
+    /* For halos: copies in each direction, and the end of the kernels, or NULL if that has been seen. */
+    xb_opencl_copies copies[2];
+    cl_event computed;
     bool has_unmarked_work;
 } xb_opencl_context;
 
 /* The driver's functions for halos, and the end of what they have made. */
 xb_status xb_opencl_pin(void *context, xb_pinned *pinned, xb_error *error);
 void xb_opencl_unpin(void *context, const xb_pinned *pinned);
-xb_status xb_opencl_start_copy(void *context, const xb_buffer *buffer, void *pinned, size_t bytes,
-                               xb_direction direction, xb_error *error);
+xb_status xb_opencl_start_copy(void *context, const xb_copy *copy, xb_error *error);
 xb_status xb_opencl_poll(void *context, xb_activity *activity, xb_error *error);
 void xb_opencl_close_copies(xb_opencl_context *context);
 

@@ -1,5 +1,8 @@
-/* Copies of halos, which run on a queue of their own. */
+/* Copies of halos, which run on queues of their own. */
 #include "api.h"
+
+#include "base/array.h"
+#include "base/integer.h"
 
 /* A mapped buffer is the nearest that OpenCL 1.2 has to pinned memory. */
 xb_status xb_opencl_pin(void *context, xb_pinned *pinned, xb_error *error) {
@@ -28,10 +31,14 @@ static void forget(cl_event *event) {
 }
 
 void xb_opencl_close_copies(xb_opencl_context *context) {
-    forget(&context->copied);
     forget(&context->computed);
-    if (context->copies)
-        xb_opencl.clReleaseCommandQueue(context->copies);
+    for (xb_opencl_copies *copies = context->copies; copies < context->copies + XB_COUNT(context->copies); copies++) {
+        while (copies->pending > 0)
+            forget(&copies->events[--copies->pending]);
+        free((void *)copies->events);
+        if (copies->queue)
+            xb_opencl.clReleaseCommandQueue(copies->queue);
+    }
 }
 
 static xb_status mark_kernels(xb_opencl_context *c, xb_error *error) {
@@ -41,26 +48,33 @@ static xb_status mark_kernels(xb_opencl_context *c, xb_error *error) {
     return XB_CL(error, clFlush, c->queue);
 }
 
-xb_status xb_opencl_start_copy(void *context, const xb_buffer *buffer, void *pinned, size_t bytes,
-                               xb_direction direction, xb_error *error) {
+static cl_int enqueue_copy(const xb_opencl_context *c, const xb_copy *copy, cl_event *done) {
+    cl_command_queue queue = c->copies[copy->direction].queue;
+    const cl_uint earlier = copy->direction == XB_TO_HOST && c->computed;
+    const cl_event *kernels = earlier ? &c->computed : NULL;
+    if (copy->bytes == 0)
+        return xb_opencl.clEnqueueMarkerWithWaitList(queue, earlier, kernels, done);
+    if (copy->direction == XB_TO_HOST)
+        return xb_opencl.clEnqueueReadBuffer(queue, copy->buffer->handle, CL_FALSE, copy->offset, copy->bytes,
+                                             copy->pinned, earlier, kernels, done);
+    return xb_opencl.clEnqueueWriteBuffer(queue, copy->buffer->handle, CL_FALSE, copy->offset, copy->bytes,
+                                          copy->pinned, 0, NULL, done);
+}
+
+xb_status xb_opencl_start_copy(void *context, const xb_copy *copy, xb_error *error) {
     xb_opencl_context *c = context;
+    xb_opencl_copies *copies = &c->copies[copy->direction];
     cl_int result = CL_SUCCESS;
-    if (!c->copies)
-        c->copies = xb_opencl.clCreateCommandQueue(c->context, c->device, 0, &result);
+    if (!copies->queue)
+        copies->queue = xb_opencl.clCreateCommandQueue(c->context, c->device, 0, &result);
     XB_TRY(xb_opencl_checked(result, "clCreateCommandQueue", error));
-    if (direction == XB_TO_HOST)
+    if (copy->direction == XB_TO_HOST && c->has_unmarked_work)
         XB_TRY(mark_kernels(c, error));
-    forget(&c->copied);
-    if (direction == XB_TO_DEVICE)
-        result =
-            xb_opencl.clEnqueueWriteBuffer(c->copies, buffer->handle, CL_FALSE, 0, bytes, pinned, 0, NULL, &c->copied);
-    else if (bytes > 0)
-        result = xb_opencl.clEnqueueReadBuffer(c->copies, buffer->handle, CL_FALSE, 0, bytes, pinned, 1, &c->computed,
-                                               &c->copied);
-    else
-        result = xb_opencl.clEnqueueMarkerWithWaitList(c->copies, 1, &c->computed, &c->copied);
-    XB_TRY(xb_opencl_checked(result, "enqueuing a halo's copy", error));
-    return XB_CL(error, clFlush, c->copies);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): an event is a pointer */
+    XB_TRY(XB_MAKE_ROOM(copies->events, copies->pending, copies->room, error));
+    XB_TRY(xb_opencl_checked(enqueue_copy(c, copy, &copies->events[copies->pending]), "enqueuing a copy", error));
+    copies->pending++;
+    return XB_CL(error, clFlush, copies->queue);
 }
 
 static xb_status is_pending(cl_event *event, bool *pending, xb_error *error) {
@@ -76,10 +90,23 @@ static xb_status is_pending(cl_event *event, bool *pending, xb_error *error) {
     return xb_opencl_checked(result, "a kernel or a halo's copy", error);
 }
 
+static xb_status retire_copies(xb_opencl_copies *copies, xb_error *error) {
+    for (bool is_busy = false; copies->pending > 0 && !is_busy;) {
+        XB_TRY(is_pending(copies->events, &is_busy, error));
+        copies->pending -= !is_busy;
+        for (size_t i = 0; i < copies->pending && !is_busy; i++)
+            copies->events[i] = copies->events[i + 1];
+    }
+    return XB_OK;
+}
+
 xb_status xb_opencl_poll(void *context, xb_activity *activity, xb_error *error) {
     xb_opencl_context *c = context;
     if (c->has_unmarked_work)
         XB_TRY(mark_kernels(c, error));
-    XB_TRY(is_pending(&c->copied, &activity->copies, error));
+    for (size_t direction = 0; direction < XB_COUNT(c->copies); direction++) {
+        XB_TRY(retire_copies(&c->copies[direction], error));
+        activity->copies[direction] = (unsigned)c->copies[direction].pending;
+    }
     return is_pending(&c->computed, &activity->computes, error);
 }

@@ -72,6 +72,7 @@ static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offs
 static xb_status fill_buffer(void *context, const xb_buffer *buffer, uint8_t byte, xb_error *error) {
     const cl_uint word = byte * 0x01010101U;
     const size_t pattern_size = buffer->bytes % sizeof word == 0 ? sizeof word : 1;
+    ((xb_opencl_context *)context)->has_unmarked_work = true;
     /* In pieces, since some platforms count a fill's elements in 32 bits. */
     for (uint64_t offset = 0; offset < buffer->bytes; offset += XB_GIB)
         XB_TRY(XB_CL(error, clEnqueueFillBuffer, queue_of(context), buffer->handle, &word, pattern_size, offset,
@@ -113,9 +114,10 @@ static xb_status launch_kernel(void *context, void *handle, uint64_t groups, con
 }
 
 static xb_status wait_for_device(void *context, xb_error *error) {
-    cl_command_queue copies = ((xb_opencl_context *)context)->copies;
-    if (copies)
-        XB_TRY(XB_CL(error, clFinish, copies));
+    const xb_opencl_context *c = context;
+    for (size_t direction = 0; direction < XB_COUNT(c->copies); direction++)
+        if (c->copies[direction].queue)
+            XB_TRY(XB_CL(error, clFinish, c->copies[direction].queue));
     return XB_CL(error, clFinish, queue_of(context));
 }
 

@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 #include "workloads/hpcg/system.h"
-#include "workloads/qcd/actions/dslash.h"
 
 #define ICON_VARIANTS "\ngrid = torus:20x12\naddressing = structured, unstructured\nprecision = fp32, fp64\n"
 
@@ -101,22 +100,6 @@ static void compile_for_ranks(xb_device *device) {
     const xb_place place = {{1, 1, 1, 1}, {1, 1, 1, 1}};
     const xb_hpcg_layout box = xb_hpcg_lay_out((xb_box){8, 8, 8, place}, 1, &device->info);
     assert_ok(xb_hpcg_system_create(&(xb_hpcg_system){0}, device, &box, &last_error));
-    const xb_action *const actions[] = {&xb_staggered_action, &xb_wilson_action};
-    for (size_t i = 0; i < XB_COUNT(actions); i++) {
-        xb_dslash dslash = {device,
-                            actions[i],
-                            {{{12, 8, 6, 10}},
-                             place,
-                             sizeof(double),
-                             false,
-                             actions[i]->spins,
-                             actions[i]->halo_depth,
-                             12,
-                             .vectors = 1},
-                            .epilogue = EPILOGUE_SUBTRACT};
-        xb_fit_layout(&dslash.layout, &device->info);
-        assert_ok(xb_dslash_use_config(&dslash, 0, &(xb_config_name){0}, &last_error));
-    }
 }
 
 static void no_kernel_spills(void **state) {

@@ -10,7 +10,7 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(OBJ)/%.o) $(SUPPORT_OBJECTS)
 TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSOURCE_FOLDER='"$(CURDIR)"'
 MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/xbench-without-mpi $(BUILD)/testing/nvml/libnvidia-ml.so.1 \
          $(if $(wildcard /usr/include/rocm_smi/rocm_smi.h),$(BUILD)/testing/rocm/librocm_smi64.so.1)
-MOCK_OBJECTS := $(OBJ)/testing/mock/drivers.o $(OBJ)/testing/mock/failures.o $(OBJ)/testing/mock/shortcuts.o
+MOCK_OBJECTS := $(patsubst %,$(OBJ)/testing/mock/%.o,drivers failures ipc queue shortcuts)
 XBENCH_DATA ?= ../shared/data
 SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
 

@@ -1,10 +1,24 @@
-/* What halo/move.cl does with each word of a halo. */
+/* What the host tells the kernels that pack and unpack a halo. */
 #ifndef XB_HALO_TABLES_H
 #define XB_HALO_TABLES_H
 
-#define HALO_PACK 0U
+#include "peer/board.h"
+
+/* What unpacking does with each word. */
 #define HALO_STORE 1U
 #define HALO_ADD 2U
 #define HALO_CLEAR 3U
+
+/* Where a message is written, by the parity of the exchange. Places count in bytes from the outbox, modulo 2^64, so
+   they reach a peer's inbox too. `first_byte` is where the message starts when all follow each other. */
+typedef struct {
+    unsigned long first_byte, places[2];
+} xb_destination;
+
+/* The launch of a kernel that packs. Its groups take turns at the work. */
+typedef struct {
+    xb_signals signals;
+    unsigned messages, groups;
+} xb_packing;
 
 #endif

@@ -5,12 +5,13 @@
 
 #if EPILOGUE == EPILOGUE_STORE
 
-XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, unsigned pass) {
+XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, XB_IN(real) inbox, XB_IN(unsigned) border,
+                     xb_pass pass) {
     site_t site;
-    if (!locate_site(&site, xb_group(), PARITY) || !is_in_pass(&site, pass))
+    if (!locate_in_pass(&site, &pass, border))
         return;
     colour_vector sum[BATCH * SPINS];
-    sum_hops(sum, &site, links, in);
+    sum_hops(sum, &site, links, in, inbox + pass.first_ghost);
     XB_UNROLL
     for (int v = 0; v < BATCH; v++)
         if (has_vector(&site, v))
@@ -19,11 +20,10 @@ XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, unsign
 
 #else
 
-#define GROUP_SITES (GROUP_SIZE / TEAM)
 #define STRANDS 8
 
 /* Each vector has GROUP_SITES shares in a row. They are added in a fixed order, so that sums repeat bit for bit. */
-XB_FUNCTION void store_partial_sums(XB_GLOBAL real *partials, XB_SHARED_POINTER real *shares) {
+XB_FUNCTION void store_partial_sums(XB_GLOBAL real *partials, XB_SHARED_POINTER real *shares, const xb_pass *pass) {
     xb_barrier();
     if (xb_item() < VECTORS * STRANDS) {
         XB_SHARED_POINTER real *strand = shares + xb_item() / STRANDS * GROUP_SITES + xb_item() % STRANDS;
@@ -39,7 +39,7 @@ XB_FUNCTION void store_partial_sums(XB_GLOBAL real *partials, XB_SHARED_POINTER 
         XB_UNROLL
         for (int i = 0; i < STRANDS; i++)
             sum += shares[xb_item() * GROUP_SITES + i];
-        partials[(offset_t)xb_item() * GROUPS * PASSES_OF(SPLIT) + xb_group()] = sum;
+        partials[(offset_t)xb_item() * pass->partials + pass->first_partial + xb_group()] = sum;
     }
 }
 
@@ -59,25 +59,26 @@ XB_FUNCTION real finish_vector(XB_GLOBAL real *out, const XB_GLOBAL real *own_fi
     return share;
 }
 
-XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, unsigned pass, XB_IN(real) own_field,
-                     XB_OUT(real) partials, XB_IN(real) scalars, real diagonal, real hopping) {
+XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, XB_IN(real) inbox, XB_IN(unsigned) border,
+                     xb_pass pass, XB_IN(real) own_field, XB_OUT(real) partials, XB_IN(real) scalars, real diagonal,
+                     real hopping) {
     XB_SHARED real shares[TEAM * BATCH * GROUP_SITES];
     site_t site;
-    const int inside = locate_site(&site, xb_group(), PARITY) && is_in_pass(&site, pass);
+    const int inside = locate_in_pass(&site, &pass, border);
     XB_SHARED_POINTER real *share = shares + site.first_vector * GROUP_SITES + site.in_group;
     XB_UNROLL
     for (int v = 0; v < BATCH; v++)
         share[v * GROUP_SITES] = 0;
     if (inside) {
         colour_vector sum[BATCH * SPINS];
-        sum_hops(sum, &site, links, in);
+        sum_hops(sum, &site, links, in, inbox + pass.first_ghost);
         XB_UNROLL
         for (int v = 0; v < BATCH; v++)
             if (has_vector(&site, v))
                 share[v * GROUP_SITES] = finish_vector(out, own_field, site.index, site.first_vector + v,
                                                        sum + v * SPINS, scalars, diagonal, hopping);
     }
-    store_partial_sums(partials + (SPLIT ? pass * GROUPS : 0), shares);
+    store_partial_sums(partials, shares, &pass);
 }
 
 #endif

@@ -68,7 +68,7 @@ XB_KERNEL qcd_persistent(XB_GLOBAL real *x, XB_GLOBAL real *p, XB_GLOBAL real *r
     colour_vector sum[SPINS];
     clear_spinor(sum, SPINS);
     if (inside && step != UPDATING)
-        sum_hops(sum, &site, links, step == 0 ? p : to_odd ? even : odd);
+        sum_hops(sum, &site, links, step == 0 ? p : to_odd ? even : odd, odd); /* it has no ghosts */
     const real earlier_sum = sum_for_all(earlier_scratch, earlier_share);
     const real factor = step == SUBTRACTING ? find_alpha(scalars, earlier_sum)
                         : step == UPDATING  ? find_beta(scalars, earlier_sum)

@@ -3,8 +3,7 @@
 #ifndef XB_QCD_SITES_H
 #define XB_QCD_SITES_H
 
-#include "prelude.h"
-#include "qcd/tables.h"
+#include "qcd/faces.h"
 
 #define ROW_SITES (LX / 2U)
 #define PLANE_SITES (ROW_SITES * LY)
@@ -12,12 +11,23 @@
 #define PADDED_SLICE ((SLICE_SITES + LANES - 1) / LANES * LANES)
 #define T_TILES ((LT + TILE_T - 1) / TILE_T)
 #define GROUPS (PLANE_RUNS * SLAB_TILES * T_TILES * SLABS)
+#define GROUP_SITES (GROUP_SIZE / TEAM)
 
 typedef struct {
     unsigned x, y, z, t;
     unsigned in_slice, index;
     unsigned in_group, first_vector;
 } site_t;
+
+XB_FUNCTION void find_coordinates(site_t *site, unsigned parity) {
+    const unsigned item = xb_item();
+    site->in_group = item / (RUN * TEAM) * RUN + item % RUN;
+    site->first_vector = item / RUN % TEAM * BATCH;
+    site->index = site->t * PADDED_SLICE + site->in_slice;
+    site->z = site->in_slice / PLANE_SITES;
+    site->y = site->in_slice / ROW_SITES % LY;
+    site->x = 2 * (site->in_slice % ROW_SITES) + ((site->y + site->z + site->t + parity) & 1);
+}
 
 /* Finds this work item's site; returns 0 if it lies outside the lattice. */
 XB_FUNCTION int locate_site(site_t *site, unsigned group, unsigned parity) {
@@ -26,13 +36,8 @@ XB_FUNCTION int locate_site(site_t *site, unsigned group, unsigned parity) {
     const unsigned slab = SLABS > 1 ? tile / (SLAB_TILES * T_TILES) : 0;
     const unsigned plane = (slab * SLAB_TILES + tile % SLAB_TILES) * TILE_Z + item / (RUN * TEAM) % TILE_Z;
     site->t = (tile / SLAB_TILES - slab * T_TILES) * TILE_T + item / (RUN * TEAM * TILE_Z);
-    site->in_group = item / (RUN * TEAM) * RUN + item % RUN;
     site->in_slice = (plane * PLANE_RUNS + run) * RUN + item % RUN;
-    site->index = site->t * PADDED_SLICE + site->in_slice;
-    site->first_vector = item / RUN % TEAM * BATCH;
-    site->z = site->in_slice / PLANE_SITES;
-    site->y = site->in_slice / ROW_SITES % LY;
-    site->x = 2 * (site->in_slice % ROW_SITES) + ((site->y + site->z + site->t + parity) & 1);
+    find_coordinates(site, parity);
     return site->in_slice < SLICE_SITES && site->t < LT;
 }
 
@@ -48,30 +53,36 @@ XB_FUNCTION int reaches_ghost(const site_t *site, int hop) {
     return (SPLIT >> hop / 2 & 1) && wraps(site, hop);
 }
 
-XB_FUNCTION int is_in_pass(const site_t *site, unsigned pass) {
-    int is_on_border = 0;
-    XB_UNROLL
-    for (int hop = 0; hop < 8; hop++)
-        is_on_border |= reaches_ghost(site, hop);
-    return !SPLIT || is_on_border == (pass == BORDER_PASS);
+/* As locate_site, for a pass. That over the border has a list of its sites. */
+XB_FUNCTION int locate_in_pass(site_t *site, const xb_pass *pass, const XB_GLOBAL unsigned *border) {
+    const int is_inside = locate_site(site, xb_group(), PARITY);
+    if (!SPLIT || pass->kind == WHOLE_PASS)
+        return is_inside;
+    if (pass->kind == INNER_PASS) {
+        int is_on_border = 0;
+        XB_UNROLL
+        for (int hop = 0; hop < 8; hop++)
+            is_on_border |= reaches_ghost(site, hop);
+        return is_inside && !is_on_border;
+    }
+    const unsigned listed = xb_group() * GROUP_SITES + site->in_group;
+    const unsigned index = border[listed < pass->border_sites ? listed : 0];
+    site->t = index / PADDED_SLICE;
+    site->in_slice = index % PADDED_SLICE;
+    find_coordinates(site, PARITY);
+    return listed < pass->border_sites;
 }
-
-/* src/workloads/qcd/lattice/subvolume.h describes the faces. */
-#define PADDED_FACE(mu, extent)                                                                                        \
-    ((SPLIT >> (mu)&1) * ((SLICE_SITES * LT / (extent)*HALO_DEPTH + LANES - 1) / LANES * LANES))
 
 XB_FUNCTION unsigned ghost(const site_t *site, int hop) {
     const int mu = hop / 2;
-    const unsigned first = PADDED_SLICE * LT + ((hop > 0) + (hop > 1)) * PADDED_FACE(0, LX) +
-                           ((hop > 2) + (hop > 3)) * PADDED_FACE(1, LY) + ((hop > 4) + (hop > 5)) * PADDED_FACE(2, LZ) +
-                           (hop > 6) * PADDED_FACE(3, LT);
+    const unsigned first = first_of_face(hop);
     return first + (mu == 0   ? site->y / 2 + LY / 2 * (site->z + LZ * site->t)
                     : mu == 1 ? site->x / 2 + ROW_SITES * (site->z + LZ * site->t)
                     : mu == 2 ? site->in_slice % PLANE_SITES + PLANE_SITES * site->t
                               : site->in_slice);
 }
 
-/* The neighbour's number among the sites of the other parity. */
+/* The neighbour's number among the sites of the other parity, or among the ghosts. */
 XB_FUNCTION unsigned neighbour(const site_t *site, int hop) {
     const int mu = hop / 2;
     if (reaches_ghost(site, hop))

@@ -6,7 +6,6 @@
 
 #include "qcd/hops.h"
 
-#define CARRIED CARRIED_OF(ACTION)
 #define IS_STAGGERED (ACTION == ACTION_STAGGERED)
 
 XB_FUNCTION real hop_sign(const site_t *site, int hop) {
@@ -22,15 +21,46 @@ XB_FUNCTION int has_vector(const site_t *site, int v) {
     return VECTORS % BATCH == 0 || site->first_vector + v < VECTORS;
 }
 
-XB_FUNCTION void take_hop(colour_vector *sum, const site_t *site, const XB_GLOBAL real *links, const XB_GLOBAL real *in,
-                          int hop) {
+/* What the link carries of a neighbour that may be a ghost. A ghost is laid out as the first packs of a spinor, so both
+   take the same loads, and no branch keeps the next hop's from starting. */
+XB_FUNCTION void load_site_or_ghost(colour_vector *carried, const site_t *site, const XB_GLOBAL real *in,
+                                    const XB_GLOBAL real *ghosts, unsigned vector, int hop) {
+    const int count = SPINOR_WORDS_OF(SPINS, FIXED_POINT), pack = SPINOR_PACK(FIXED_POINT);
+    const int is_ghost = reaches_ghost(site, hop), takes_lower_spins = !IS_STAGGERED && !FIXED_POINT && hop == 6;
     const unsigned from = neighbour(site, hop);
+    const XB_GLOBAL real *block = in + spinor_offset(from, vector, FIXED_POINT);
+    const XB_GLOBAL real *first = is_ghost ? ghosts + ghost_offset(from, vector)
+                                           : block + from % LANES * pack + takes_lower_spins * GHOST_WORDS * LANES;
+    real words[6 * SPINS] = {0};
+    XB_UNROLL
+    for (int i = 0; i < 6 * SPINS; i += 2)
+        if (i % pack == 0 && i + pack <= count && (i < GHOST_WORDS || !(is_ghost || takes_lower_spins)))
+            load_reals(words + i, first + i * LANES, pack);
+    if (count % pack != 0)
+        words[count - 1] = is_ghost ? words[3 * CARRIED] : block[(count - 1) * LANES + from % LANES];
+    colour_vector f[SPINS];
+    spinor_from_words(f, words, SPINS, FIXED_POINT);
+    /* In floating point a ghost's lower spins are zeros, which the projection adds. */
+    project(carried, f, hop, ACTION);
+    XB_UNROLL
+    for (int i = 0; i < CARRIED; i++)
+        if (takes_lower_spins || (FIXED_POINT && is_ghost))
+            carried[i] = f[i];
+}
+
+XB_FUNCTION void take_hop(colour_vector *sum, const site_t *site, const XB_GLOBAL real *links, const XB_GLOBAL real *in,
+                          const XB_GLOBAL real *ghosts, int hop) {
     colour_vector carried[BATCH * CARRIED];
     XB_UNROLL
     for (int v = 0; v < BATCH; v++) {
-        colour_vector f[SPINS];
-        load_spinor(f, in, from, site->first_vector + (has_vector(site, v) ? v : 0), FIXED_POINT);
-        project(carried + v * CARRIED, f, hop, ACTION);
+        const unsigned vector = site->first_vector + (has_vector(site, v) ? v : 0);
+        if (SPLIT) {
+            load_site_or_ghost(carried + v * CARRIED, site, in, ghosts, vector, hop);
+        } else {
+            colour_vector f[SPINS];
+            load_spinor(f, in, neighbour(site, hop), vector, FIXED_POINT);
+            project(carried + v * CARRIED, f, hop, ACTION);
+        }
     }
     if (link_is_stored(site, hop)) {
         const su3 link = load_link(links, site, hop);
@@ -43,16 +73,16 @@ XB_FUNCTION void take_hop(colour_vector *sum, const site_t *site, const XB_GLOBA
         add_hop(sum + v * SPINS, carried + v * CARRIED, hop, hop_sign(site, hop), ACTION);
 }
 
-XB_FUNCTION void sum_hops(colour_vector *sum, const site_t *site, const XB_GLOBAL real *links,
-                          const XB_GLOBAL real *in) {
+XB_FUNCTION void sum_hops(colour_vector *sum, const site_t *site, const XB_GLOBAL real *links, const XB_GLOBAL real *in,
+                          const XB_GLOBAL real *ghosts) {
     clear_spinor(sum, BATCH * SPINS);
     XB_UNROLL_IF_ROOMY
     for (int hop = 0; hop < (IS_STAGGERED ? HOPS : 6); hop++)
-        take_hop(sum, site, links, in, hop);
+        take_hop(sum, site, links, in, ghosts, hop);
     /* Hops along t pick spins, which in a rolled loop would keep the spinors in memory. */
     if (ACTION == ACTION_WILSON) {
-        take_hop(sum, site, links, in, 6);
-        take_hop(sum, site, links, in, 7);
+        take_hop(sum, site, links, in, ghosts, 6);
+        take_hop(sum, site, links, in, ghosts, 7);
     }
 }
 

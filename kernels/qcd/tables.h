@@ -13,10 +13,16 @@
 #define EPILOGUE_MEASURE 1
 #define EPILOGUE_SUBTRACT 2
 
-/* On a lattice that is split, a Dslash first takes the sites that need no ghost, and then the others. */
-#define INNER_PASS 0U
-#define BORDER_PASS 1U
-#define PASSES_OF(split) ((split) ? 2U : 1U)
+/* A Dslash takes all sites in one pass or, while the halo travels, those that need no ghost and then the others. */
+#define WHOLE_PASS 0U
+#define INNER_PASS 1U
+#define BORDER_PASS 2U
+
+typedef struct {
+    unsigned long first_ghost; /* in words of the inbox */
+    unsigned kind, border_sites;
+    unsigned first_partial, partials; /* where this pass's partial sums start among a vector's, and their number */
+} xb_pass;
 
 /* The reals that CG keeps for each vector. The host sets the goal for r . r and the limit of the iterations. */
 #define CG_RR 0
@@ -42,5 +48,8 @@
 /* A word has the size of a real. In fixed point it holds two numbers, and a spinor ends with a word for its scale. */
 #define LINK_WORDS_OF(reals, fixed) ((fixed) ? (reals) / 2 : (reals))
 #define SPINOR_WORDS_OF(spins, fixed) ((fixed) ? 3 * (spins) + 1 : 6 * (spins))
+
+/* A ghost is what a link carries of a neighbour. In fixed point it is padded to whole packs. */
+#define GHOST_WORDS_OF(action, fixed) (((fixed) ? 4 : 6) * CARRIED_OF(action))
 
 #endif

@@ -23,7 +23,7 @@ static struct {
     MPI_Comm control, work, node, pings;
     xb_watched_job watched;
     int rank, size;
-    int tag; /* changes after each failure, so that no stale message is ever matched */
+    int tag; /* reductions take the next; it changes after each failure, so that no stale message is ever matched */
     uint64_t idle_polls;
 
     MPI_Request alarms[MAX_ALARMS];
@@ -31,11 +31,7 @@ static struct {
 
     xb_mpi_requests *in_flight;
     int64_t unreceived; /* this rank's sends less its receives; the sum over the ranks is what is still in flight */
-
-    /* A reduction cannot be cancelled, so it has memory of its own. */
-    MPI_Request reduction;
-    double values[XB_MAX_REDUCTION];
-    int64_t reductions, latest_form;
+    unsigned *node_ranks, *first_ranks;
 } mpi;
 
 static _Noreturn void abort_job(xb_status status) {
@@ -75,6 +71,21 @@ static void prepare_watchdog(const xb_world *world) {
     mpi.watched = (xb_watched_job){mpi.rank, mpi.size, all, ping, take_ping, abort_job};
 }
 
+static void find_nodes(xb_world *world) {
+    const unsigned own = (unsigned)mpi.rank, is_first = world->node_rank == 0;
+    mpi.node_ranks = allocate_or_abort((size_t)world->node_size * sizeof own);
+    mpi.first_ranks = allocate_or_abort((size_t)mpi.size * sizeof own);
+    MPI_Allgather(&own, 1, MPI_UNSIGNED, mpi.node_ranks, 1, MPI_UNSIGNED, mpi.node);
+    MPI_Allgather(&is_first, 1, MPI_UNSIGNED, mpi.first_ranks, 1, MPI_UNSIGNED, mpi.control);
+    world->node = (xb_rank_list){mpi.node_ranks, (unsigned)world->node_size, (unsigned)world->node_rank};
+    world->nodes = (xb_rank_list){mpi.first_ranks, 0, 0};
+    for (unsigned rank = 0; rank < (unsigned)mpi.size; rank++) {
+        world->nodes.own = rank == mpi.node_ranks[0] ? world->nodes.count : world->nodes.own;
+        if (mpi.first_ranks[rank])
+            mpi.first_ranks[world->nodes.count++] = rank;
+    }
+}
+
 static xb_status start(xb_world *world, xb_error *error) {
     int provided, length;
     if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided) != MPI_SUCCESS)
@@ -89,7 +100,7 @@ static xb_status start(xb_world *world, xb_error *error) {
     MPI_Comm_size(mpi.node, &world->node_size);
     world->rank = mpi.rank;
     world->size = mpi.size;
-    mpi.reduction = MPI_REQUEST_NULL;
+    find_nodes(world);
     prepare_watchdog(world);
     char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
     MPI_Get_library_version(version, &length);
@@ -160,24 +171,14 @@ static void finish(void) {
     MPI_Comm_free(&mpi.control);
     MPI_Finalize();
     free(mpi.watched.ranks);
+    free(mpi.node_ranks);
+    free(mpi.first_ranks);
 }
 
-static void begin_reduction(int64_t form) {
-    mpi.reductions++;
-    mpi.latest_form = form;
-    MPI_Iallreduce(MPI_IN_PLACE, mpi.values, (int)(form / 2), MPI_DOUBLE, form % 2 == XB_SUM ? MPI_SUM : MPI_MAX,
-                   mpi.work, &mpi.reduction);
-}
-
-static void reduce(double *values, int count, xb_reduction how) {
-    if (gives_up())
-        return;
-    memcpy(mpi.values, values, (size_t)count * sizeof *values);
-    begin_reduction(2 * (int64_t)count + how);
-    while (!is_done(1, &mpi.reduction))
-        if (gives_up())
-            return;
-    memcpy(values, mpi.values, (size_t)count * sizeof *values);
+static void listen_for_others(bool is_first_poll) {
+    mpi.idle_polls = is_first_poll ? 0 : mpi.idle_polls;
+    idle();
+    gives_up();
 }
 
 static MPI_Request *handles_of(xb_mpi_requests *requests) {
@@ -193,10 +194,11 @@ static void post(xb_mpi_requests *requests, int rank, void *bytes, int count, bo
     MPI_Request *request = &handles_of(requests)[requests->count++];
     requests->receives += receives;
     mpi.unreceived += receives ? -1 : 1;
+    const int tag = mpi.tag + requests->is_reduction;
     if (receives)
-        MPI_Irecv(bytes, count, MPI_BYTE, rank < 0 ? MPI_ANY_SOURCE : rank, mpi.tag, mpi.work, request);
+        MPI_Irecv(bytes, count, MPI_BYTE, rank < 0 ? MPI_ANY_SOURCE : rank, tag, mpi.work, request);
     else
-        MPI_Isend(bytes, count, MPI_BYTE, rank, mpi.tag, mpi.work, request);
+        MPI_Isend(bytes, count, MPI_BYTE, rank, tag, mpi.work, request);
 }
 
 static bool retire_if_done(xb_mpi_requests *requests) {
@@ -219,11 +221,13 @@ static void discard_a_message(void) {
     MPI_Status status;
     MPI_Iprobe(MPI_ANY_SOURCE, mpi.tag, mpi.work, &found, &status);
     if (!found)
+        MPI_Iprobe(MPI_ANY_SOURCE, mpi.tag + 1, mpi.work, &found, &status);
+    if (!found)
         return;
     MPI_Get_count(&status, MPI_BYTE, &count);
     void *bytes = allocate_or_abort((size_t)count + 1);
     MPI_Request request;
-    MPI_Irecv(bytes, count, MPI_BYTE, status.MPI_SOURCE, mpi.tag, mpi.work, &request);
+    MPI_Irecv(bytes, count, MPI_BYTE, status.MPI_SOURCE, status.MPI_TAG, mpi.work, &request);
     wait_with_sleeps(1, &request);
     free(bytes);
     mpi.unreceived--;
@@ -259,14 +263,8 @@ static void drain_messages(void) {
     }
 }
 
-/* No rank is more than one reduction behind, and it joins that one with whatever values it has. */
-static void recover(int64_t reductions, int64_t latest_form) {
+static void recover(void) {
     pass_alarm_on();
-    if (mpi.reductions < reductions) {
-        wait_with_sleeps(1, &mpi.reduction);
-        begin_reduction(latest_form);
-    }
-    wait_with_sleeps(1, &mpi.reduction);
     drain_messages();
     for (int i = 0; i < mpi.alarm_count; i++) {
         MPI_Request alarm;
@@ -275,22 +273,21 @@ static void recover(int64_t reductions, int64_t latest_form) {
     }
     wait_with_sleeps(mpi.alarm_count, mpi.alarms);
     mpi.alarm_count = 0;
-    mpi.tag = (mpi.tag + 1) % TAGS;
+    mpi.tag = (mpi.tag + 2) % TAGS;
     xb_set_halted(false);
 }
 
 static xb_consensus agree(bool has_failed, bool others_may_wait) {
-    enum { FAILED, SOUND, SIGNAL, REDUCTION, FACTS, FORMS = 2 * XB_MAX_REDUCTION + 2 };
+    enum { FAILED, SOUND, SIGNAL, FACTS };
     const bool is_cause = has_failed && !xb_is_halted();
     if (is_cause && others_may_wait)
         pass_alarm_on();
-    int64_t facts[FACTS] = {is_cause ? mpi.size - mpi.rank : 0, !has_failed || xb_is_halted(), xb_received_signal(),
-                            mpi.reductions * FORMS + mpi.latest_form};
+    int64_t facts[FACTS] = {is_cause ? mpi.size - mpi.rank : 0, !has_failed || xb_is_halted(), xb_received_signal()};
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, facts, FACTS, MPI_INT64_T, MPI_MAX, mpi.control, &request);
     wait_with_sleeps(1, &request);
     if (facts[FAILED] && others_may_wait)
-        recover(facts[REDUCTION] / FORMS, facts[REDUCTION] % FORMS);
+        recover();
     return (xb_consensus){facts[FAILED] ? mpi.size - (int)facts[FAILED] : -1, !facts[SOUND], (int)facts[SIGNAL]};
 }
 
@@ -310,7 +307,7 @@ static void gather(const void *own, void *all, size_t bytes, bool on_node) {
 }
 
 const xb_mpi_calls *const xb_mpi =
-    &(const xb_mpi_calls){start, finish, agree, broadcast, gather, reduce, post, are_done};
+    &(const xb_mpi_calls){start, finish, agree, broadcast, gather, post, are_done, listen_for_others};
 
 #else
 

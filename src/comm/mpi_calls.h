@@ -4,10 +4,6 @@
 
 #include "comm/ranks.h"
 
-enum { XB_MAX_REDUCTION = 512 }; /* values in one call */
-
-typedef enum { XB_SUM, XB_MAXIMUM } xb_reduction;
-
 /* What the ranks find out when they agree. */
 typedef struct {
     int first_failed; /* a rank, or -1 if none has failed */
@@ -19,7 +15,8 @@ typedef struct {
 typedef struct xb_mpi_requests {
     struct xb_mpi_requests *next; /* links those in flight, so that recovery from a failure can clear them */
     int count, receives;
-    void *handles[]; /* room for an MPI_Request for each message */
+    bool is_reduction; /* its messages never match those of other requests */
+    void *handles[];   /* room for an MPI_Request for each message */
 } xb_mpi_requests;
 
 typedef struct {
@@ -29,9 +26,10 @@ typedef struct {
     xb_consensus (*agree)(bool has_failed, bool others_may_wait);
     void (*broadcast)(void *bytes, size_t count, int root);
     void (*gather)(const void *own, void *all, size_t bytes, bool on_node);
-    void (*reduce)(double *values, int count, xb_reduction how);
     void (*post)(xb_mpi_requests *requests, int rank, void *bytes, int count, bool receives);
     bool (*are_done)(xb_mpi_requests *requests);
+    /* For each poll of a wait that is not MPI's: it halts this rank if another has failed, and runs the watchdog. */
+    void (*listen)(bool is_first_poll);
 } xb_mpi_calls;
 
 /* NULL in a build without MPI. */

@@ -6,13 +6,12 @@
 #include "comm/launcher.h"
 #include "comm/messages.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 
-static xb_world world = {.size = 1, .node_size = 1};
+static const unsigned rank_zero;
+static xb_world world = {.size = 1, .node_size = 1, .node = {&rank_zero, 1, 0}, .nodes = {&rank_zero, 1, 0}};
 static bool is_coupled = true, signal_is_agreed;
 
 const xb_world *xb_the_world(void) {
@@ -52,6 +51,14 @@ unsigned xb_rank(void) {
     return is_coupled ? (unsigned)world.rank : 0;
 }
 
+xb_rank_list xb_ranks_on_node(void) {
+    return is_coupled ? world.node : (xb_rank_list){&rank_zero, 1, 0};
+}
+
+xb_rank_list xb_first_ranks_of_nodes(void) {
+    return is_coupled ? world.nodes : (xb_rank_list){&rank_zero, 1, 0};
+}
+
 static xb_status agree_alone(xb_status status) {
     xb_release_message_memory();
     return status;
@@ -83,25 +90,10 @@ bool xb_stopping(void) {
     return xb_ranks() > 1 ? signal_is_agreed : xb_interrupted();
 }
 
-static void reduce(double *values, size_t count, xb_reduction how) {
-    for (size_t done = 0; done < count; done += XB_MAX_REDUCTION)
-        xb_mpi->reduce(values + done, (int)xb_min(count - done, XB_MAX_REDUCTION), how);
-}
-
-void xb_sum_over_ranks(double *values, size_t count) {
+xb_status xb_listen_to_ranks(bool is_first_poll, xb_error *error) {
     if (xb_ranks() > 1)
-        reduce(values, count, XB_SUM);
-}
-
-/* MPI's maximum may drop a NaN, so NaN travels as infinity, and infinity as the number below it. */
-void xb_largest_over_ranks(double *values, size_t count) {
-    if (xb_ranks() == 1)
-        return;
-    for (size_t i = 0; i < count; i++)
-        values[i] = isnan(values[i]) ? INFINITY : fmin(values[i], DBL_MAX);
-    reduce(values, count, XB_MAXIMUM);
-    for (size_t i = 0; i < count; i++)
-        values[i] = values[i] > DBL_MAX ? NAN : values[i] == DBL_MAX ? INFINITY : values[i];
+        xb_mpi->listen(is_first_poll);
+    return xb_check_interrupt(error);
 }
 
 xb_share xb_own_share(uint64_t count) {

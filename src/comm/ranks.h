@@ -12,8 +12,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Some ranks in ascending order, and this rank's place among them. */
+typedef struct {
+    const unsigned *ranks;
+    unsigned count, own;
+} xb_rank_list;
+
 typedef struct {
     int rank, size, node_rank, node_size;
+    xb_rank_list node, nodes;    /* the ranks of this node, and the first rank of each node */
     char host[72], library[128]; /* the latter is empty unless MPI has been started */
 } xb_world;
 
@@ -31,6 +38,10 @@ void xb_finish_ranks(void);
 void xb_couple_ranks(bool coupled);
 unsigned xb_ranks(void);
 unsigned xb_rank(void);
+
+/* The world's lists, for the ranks that share a problem. */
+xb_rank_list xb_ranks_on_node(void);
+xb_rank_list xb_first_ranks_of_nodes(void);
 
 static inline bool xb_runs_per_rank(void) {
     return xb_ranks() != (unsigned)xb_the_world()->size;
@@ -50,7 +61,11 @@ static inline bool xb_holds_on_all_ranks(bool holds) {
 /* Whether a signal has arrived. Unlike xb_interrupted, it is the same on all ranks that share a problem. */
 bool xb_stopping(void);
 
-/* Reduce in place over the ranks that share a problem. All get the same bits, and NaN is the largest of all. */
+/* For each poll of a wait for the device, where that may be waiting for other ranks. Fails as xb_check_interrupt. */
+xb_status xb_listen_to_ranks(bool is_first_poll, xb_error *error);
+
+/* Reduce in place over the ranks that share a problem. All get the same bits, in every run and with every MPI, and NaN
+   is the largest of all. */
 void xb_sum_over_ranks(double *values, size_t count);
 void xb_largest_over_ranks(double *values, size_t count);
 
@@ -63,6 +78,9 @@ static inline double xb_largest_of_ranks(double value) {
     xb_largest_over_ranks(&value, 1);
     return value;
 }
+
+/* Gives all ranks that share a problem the bytes of one of them. It is for short notes, outside the clock. */
+void xb_share_bytes(void *bytes, size_t count, unsigned owner);
 
 /* This rank's run of `count` items, which the ranks cut into equal shares. */
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/backends.h"
 #include "deck/process_grid_key.h"
+#include "deck/transport_key.h"
 
 #include <string.h>
 
@@ -40,5 +41,7 @@ const xb_key xb_run_keys[] = {
                              xb_parse_process_grid, .single = true},
     [XB_RUN_SLOW_MARGIN] = {"slow_margin", "5%", "with mode = each, how far below the median a slow rank is at least",
                             xb_parse_percentage, .single = true},
+    [XB_RUN_TRANSPORT] =
+        XB_TRANSPORT_KEY_WITH("how halos and sums travel; auto is peer where it works, else host", true),
     {0},
 };

@@ -18,6 +18,7 @@ enum {
     XB_RUN_MODE,
     XB_RUN_PROCESS_GRID,
     XB_RUN_SLOW_MARGIN,
+    XB_RUN_TRANSPORT,
 };
 
 enum { XB_COUPLED, XB_EACH };

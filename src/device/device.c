@@ -8,9 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* With a watch, the host stays at most twice this far ahead, so that no launch blocks on a full queue. */
+enum { LAUNCHES_BETWEEN_MARKS = 128 };
+
+struct xb_owned_memory {
+    struct xb_owned_memory *next;
+    max_align_t memory[];
+};
+
 struct xb_owned_buffer {
     xb_buffer buffer;
-    bool is_scratch;
+    bool is_scratch, is_mapped;
     struct xb_owned_buffer *next;
 };
 
@@ -28,7 +36,7 @@ struct xb_kernel {
 };
 
 xb_status xb_device_open(xb_device *device, const xb_device_info *info, xb_error *error) {
-    *device = (xb_device){.users = 1};
+    *device = (xb_device){.users = 1, .transport = XB_AUTO_TRANSPORT};
     if (info->driver->open(info, &device->context, &device->free_bytes, error) != XB_OK)
         return XB_WRAP(error, XB_NO_RESOURCE, "cannot open %s on %s", info->name, info->driver->name);
     device->info = *info;
@@ -37,10 +45,26 @@ xb_status xb_device_open(xb_device *device, const xb_device_info *info, xb_error
     return XB_OK;
 }
 
+static xb_status wait_if_watched(xb_device *device, xb_error *error) {
+    return device->watch ? xb_wait(device, error) : XB_OK;
+}
+
+void xb_unmap_all(xb_device *device) {
+    for (struct xb_owned_buffer **link = &device->buffers, *owned; (owned = *link);)
+        if (owned->is_mapped) {
+            device->info.driver->peers->unmap(device->context, &owned->buffer);
+            *link = owned->next;
+            free(owned);
+        } else {
+            link = &owned->next;
+        }
+}
+
 void xb_device_clear(xb_device *device) {
     const xb_driver *driver = device->info.driver;
     xb_error ignored; /* whoever launched the work has reported its failure */
     driver->wait(device->context, &ignored);
+    xb_unmap_all(device);
     while (device->kernels) {
         xb_kernel *kernel = device->kernels;
         device->kernels = kernel->next;
@@ -59,6 +83,15 @@ void xb_device_clear(xb_device *device) {
         driver->unpin(device->context, &owned->pinned);
         free(owned);
     }
+    while (device->host_memory) {
+        struct xb_owned_memory *owned = device->host_memory;
+        device->host_memory = owned->next;
+        free(owned);
+    }
+    device->transport = XB_AUTO_TRANSPORT;
+    device->overlaps = false;
+    device->links = NULL;
+    device->watch = NULL;
     device->held_bytes = 0;
     device->compile_seconds = 0;
     device->faults = (xb_injected_faults){0};
@@ -72,14 +105,17 @@ void xb_device_close(xb_device *device) {
     *device = (xb_device){0};
 }
 
-static xb_status allocate(xb_device *device, xb_buffer wanted, const xb_buffer **buffer, xb_error *error) {
+static xb_status allocate(xb_device *device, xb_buffer wanted, bool is_shared, const xb_buffer **buffer,
+                          xb_error *error) {
+    const xb_driver *driver = device->info.driver;
+    XB_TRY(wait_if_watched(device, error));
     if (wanted.bytes == 0) /* GPU drivers refuse empty buffers, so all backends do */
         return XB_FAIL(error, XB_FAILED, "internal error: a buffer of no bytes");
     struct xb_owned_buffer *owned = malloc(sizeof *owned);
     if (!owned)
         return XB_OUT_OF_MEMORY(error);
     *owned = (struct xb_owned_buffer){.buffer = wanted, .next = device->buffers};
-    if (device->info.driver->allocate(device->context, &owned->buffer, error) != XB_OK) {
+    if ((is_shared ? driver->peers->allocate : driver->allocate)(device->context, &owned->buffer, error) != XB_OK) {
         free(owned);
         return XB_WRAP(error, XB_NO_RESOURCE, "cannot allocate %s, with %s held of %s",
                        xb_show_bytes(wanted.bytes).text, xb_show_bytes(device->held_bytes).text,
@@ -92,27 +128,57 @@ static xb_status allocate(xb_device *device, xb_buffer wanted, const xb_buffer *
 }
 
 xb_status xb_allocate(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error) {
-    return allocate(device, (xb_buffer){.bytes = bytes}, buffer, error);
+    return allocate(device, (xb_buffer){.bytes = bytes}, false, buffer, error);
 }
 
 xb_status xb_allocate_unplaced(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error) {
-    return allocate(device, (xb_buffer){.bytes = bytes, .placed_by_kernel = true}, buffer, error);
+    return allocate(device, (xb_buffer){.bytes = bytes, .placed_by_kernel = true}, false, buffer, error);
 }
 
-static xb_status check_copy(const xb_buffer *buffer, uint64_t offset, size_t bytes, xb_error *error) {
+xb_status xb_allocate_shared(xb_device *device, uint64_t bytes, const xb_buffer **buffer, xb_error *error) {
+    return allocate(device, (xb_buffer){.bytes = bytes}, true, buffer, error);
+}
+
+xb_status xb_map(xb_device *device, const xb_ipc_handle *handle, const xb_buffer **buffer, xb_error *error) {
+    XB_TRY(wait_if_watched(device, error));
+    struct xb_owned_buffer *owned = malloc(sizeof *owned);
+    if (!owned)
+        return XB_OUT_OF_MEMORY(error);
+    *owned = (struct xb_owned_buffer){.is_mapped = true, .next = device->buffers};
+    if (device->info.driver->peers->map(device->context, handle, &owned->buffer, error) != XB_OK) {
+        free(owned);
+        return XB_NO_RESOURCE;
+    }
+    device->buffers = owned;
+    *buffer = &owned->buffer;
+    return XB_OK;
+}
+
+void *xb_keep_on_host(xb_device *device, size_t bytes) {
+    struct xb_owned_memory *owned = calloc(1, sizeof *owned + bytes);
+    if (!owned)
+        return NULL;
+    owned->next = device->host_memory;
+    device->host_memory = owned;
+    return owned->memory;
+}
+
+static xb_status prepare_copy(xb_device *device, const xb_buffer *buffer, uint64_t offset, size_t bytes,
+                              xb_error *error) {
     if (offset > buffer->bytes || bytes > buffer->bytes - offset)
         return XB_FAIL(error, XB_FAILED, "internal error: a copy passes the end of its buffer");
-    return xb_check_interrupt(error);
+    XB_TRY(xb_check_interrupt(error));
+    return wait_if_watched(device, error);
 }
 
 xb_status xb_write(xb_device *device, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
                    xb_error *error) {
-    XB_TRY(check_copy(to, offset, bytes, error));
+    XB_TRY(prepare_copy(device, to, offset, bytes, error));
     return device->info.driver->write(device->context, to, offset, from, bytes, error);
 }
 
 xb_status xb_read(xb_device *device, const xb_buffer *from, uint64_t offset, void *to, size_t bytes, xb_error *error) {
-    XB_TRY(check_copy(from, offset, bytes, error));
+    XB_TRY(prepare_copy(device, from, offset, bytes, error));
     return device->info.driver->read(device->context, from, offset, to, bytes, error);
 }
 
@@ -145,6 +211,7 @@ xb_status xb_zero_scratch(xb_device *device, xb_error *error) {
 }
 
 xb_status xb_allocate_pinned(xb_device *device, size_t bytes, void **address, xb_error *error) {
+    XB_TRY(wait_if_watched(device, error));
     struct xb_owned_pinned *owned = malloc(sizeof *owned);
     if (!owned)
         return XB_OUT_OF_MEMORY(error);
@@ -158,9 +225,9 @@ xb_status xb_allocate_pinned(xb_device *device, size_t bytes, void **address, xb
     return XB_OK;
 }
 
-xb_status xb_start_copy(xb_device *device, const xb_buffer *buffer, void *pinned, size_t bytes, xb_direction direction,
-                        xb_error *error) {
-    return device->info.driver->start_copy(device->context, buffer, pinned, bytes, direction, error);
+xb_status xb_start_copy(xb_device *device, xb_copy copy, xb_error *error) {
+    device->started_copies[copy.direction]++;
+    return device->info.driver->start_copy(device->context, &copy, error);
 }
 
 xb_status xb_poll(xb_device *device, xb_activity *activity, xb_error *error) {
@@ -184,6 +251,7 @@ xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **ke
     if (!device->info.driver->runs_host_kernels && spec->group_size > device->info.largest_group)
         return XB_FAIL(error, XB_NO_RESOURCE, "%s needs groups of %u work items, and the device allows %u", spec->name,
                        spec->group_size, device->info.largest_group);
+    XB_TRY(wait_if_watched(device, error));
     xb_kernel *built = malloc(sizeof *built);
     if (!built)
         return XB_OUT_OF_MEMORY(error);
@@ -199,7 +267,27 @@ xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **ke
     return XB_OK;
 }
 
-xb_status xb_launch(xb_kernel *kernel, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error) {
+/* Polls until a mark, which is an empty copy to the host, is reached. */
+static xb_status await_mark(xb_device *device, uint64_t ticket, xb_error *error) {
+    for (bool is_first = true;; is_first = false) {
+        xb_activity activity;
+        XB_TRY(xb_poll(device, &activity, error));
+        if (xb_is_copied(device, &activity, XB_TO_HOST, ticket))
+            return XB_OK;
+        XB_TRY(device->watch(is_first, error));
+    }
+}
+
+static xb_status keep_pace(xb_device *device, xb_error *error) {
+    if (!device->watch || ++device->watched_launches % LAUNCHES_BETWEEN_MARKS != 0)
+        return XB_OK;
+    XB_TRY(await_mark(device, device->latest_mark, error));
+    device->latest_mark = device->started_copies[XB_TO_HOST] + 1;
+    return xb_start_copy(device, (xb_copy){.direction = XB_TO_HOST}, error);
+}
+
+static xb_status launch_with(xb_launcher *launch, xb_kernel *kernel, uint64_t groups, const xb_argument *arguments,
+                             size_t count, xb_error *error) {
     xb_device *device = kernel->device;
     if (count > XB_MAX_ARGUMENTS)
         return XB_FAIL(error, XB_FAILED, "internal error: %s has too many arguments", kernel->spec.name);
@@ -208,11 +296,27 @@ xb_status xb_launch(xb_kernel *kernel, uint64_t groups, const xb_argument *argum
     device->launched_groups += groups;
     if (device->faults.drops_launches)
         return XB_OK;
-    const xb_status status =
-        device->info.driver->launch(device->context, kernel->handle, groups, arguments, count, error);
+    XB_TRY(keep_pace(device, error));
+    const xb_status status = launch(device->context, kernel->handle, groups, arguments, count, error);
     return status == XB_OK ? XB_OK : XB_WRAP(error, status, "launching %s", kernel->spec.name);
 }
 
+xb_status xb_launch(xb_kernel *kernel, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error) {
+    return launch_with(kernel->device->info.driver->launch, kernel, groups, arguments, count, error);
+}
+
+xb_status xb_launch_beside(xb_kernel *kernel, uint64_t groups, const xb_argument *arguments, size_t count,
+                           xb_error *error) {
+    return launch_with(kernel->device->info.driver->peers->launch_beside, kernel, groups, arguments, count, error);
+}
+
 xb_status xb_wait(xb_device *device, xb_error *error) {
+    for (bool is_first = true; device->watch; is_first = false) {
+        xb_activity activity;
+        XB_TRY(xb_poll(device, &activity, error));
+        if (!activity.computes)
+            break;
+        XB_TRY(device->watch(is_first, error));
+    }
     return device->info.driver->wait(device->context, error);
 }

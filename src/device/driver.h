@@ -80,8 +80,42 @@ typedef struct {
 typedef enum { XB_TO_HOST, XB_TO_DEVICE } xb_direction;
 
 typedef struct {
-    bool computes, copies;
+    bool computes;
+    unsigned copies[2]; /* those not yet done, by direction */
 } xb_activity;
+
+/* A copy between pinned memory and a part of a buffer. */
+typedef struct {
+    const xb_buffer *buffer;
+    uint64_t offset;
+    void *pinned;
+    size_t bytes;
+    xb_direction direction;
+} xb_copy;
+
+typedef xb_status xb_launcher(void *context, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count,
+                              xb_error *error);
+
+/* What another process of the node needs to map a buffer. */
+typedef struct {
+    char bytes[64];
+} xb_ipc_handle;
+
+/* For backends whose kernels can write to other processes' buffers. A buffer's handle is then its address on the
+   device, and kernels can read pinned memory at the host's address. */
+typedef struct {
+    /* The driver's `release` frees this buffer, once the others have unmapped it. */
+    xb_status (*allocate)(void *context, xb_buffer *buffer, xb_error *error);
+    xb_status (*export)(void *context, const xb_buffer *buffer, xb_ipc_handle *handle, xb_error *error);
+    xb_status (*map)(void *context, const xb_ipc_handle *handle, xb_buffer *buffer, xb_error *error);
+    void (*unmap)(void *context, const xb_buffer *buffer);
+    /* This kernel follows the earlier ones, and runs beside those that are launched before the next join. */
+    xb_launcher *launch_beside;
+    xb_status (*join)(void *context, xb_error *error);
+    /* Optional, for GPUs that processes take turns on: holds back later kernels until a 32-bit flag has reached the
+       value, and leaves the GPU to the others meanwhile. */
+    xb_status (*await_flag)(void *context, const xb_buffer *buffer, uint64_t offset, uint32_t value, xb_error *error);
+} xb_peer_driver;
 
 /* Work runs in the order given. Only launch, fill and start_copy may return before it is done. */
 struct xb_driver {
@@ -101,16 +135,15 @@ struct xb_driver {
     /* The spec outlives the kernel. XB_NO_RESOURCE means that the device cannot run groups of this size. */
     xb_status (*build)(void *context, const xb_kernel_spec *spec, void **kernel, xb_error *error);
     void (*unload)(void *context, void *kernel);
-    xb_status (*launch)(void *context, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count,
-                        xb_error *error);
+    xb_launcher *launch;
     xb_status (*wait)(void *context, xb_error *error);
-    /* Pinned memory is for halos. A copy runs beside later kernels. One to the host, even of no bytes, waits for the
-       earlier kernels. */
+    /* Pinned memory is for halos. The copies of each direction run in order, beside later kernels. One to the host,
+       even of no bytes, waits for the earlier kernels. */
     xb_status (*pin)(void *context, xb_pinned *pinned, xb_error *error);
     void (*unpin)(void *context, const xb_pinned *pinned);
-    xb_status (*start_copy)(void *context, const xb_buffer *buffer, void *pinned, size_t bytes, xb_direction direction,
-                            xb_error *error);
+    xb_status (*start_copy)(void *context, const xb_copy *copy, xb_error *error);
     xb_status (*poll)(void *context, xb_activity *activity, xb_error *error);
+    const xb_peer_driver *peers; /* or NULL */
     /* Optional: compiles for an architecture that need not be present. */
     xb_status (*compile)(const char *architecture, const xb_kernel_spec *spec, xb_binary *binary, xb_error *error);
 };

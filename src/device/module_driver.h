@@ -3,7 +3,9 @@
      DRIVER, DRIVER_NAME       the table to define, and the backend's name
      COMPILER_NAME             the run-time compiler, for messages
      VENDOR, OWN_FUNCTIONS     as device/module_names.h wants them
+     AWAIT_FLAG                the peer driver's await_flag, or NULL
    and they supply the functions declared first below. */
+#include "base/array.h"
 #include "base/integer.h"
 #include "base/text.h"
 #include "device/driver.h"
@@ -14,12 +16,22 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+/* A stream of copies. The first `pending` events mark the ends of those under way, and the others are spare. */
+typedef struct {
+    gpu_stream stream;
+    gpu_event *events;
+    size_t pending, count, room;
+} copy_queue;
+
 typedef struct {
     gpu_device device;
     void *vendor_context;
     char architecture[64];
-    gpu_stream copies; /* for halos, as is the event; made when first needed */
-    gpu_event packed;
+    /* For halos, and made when first needed. The event orders one stream after another. */
+    copy_queue copies[2];
+    gpu_stream side;
+    gpu_event order;
+    bool has_unordered_work; /* which the copies to the host do not yet wait for */
 } module_context;
 
 typedef struct {
@@ -34,6 +46,9 @@ static const char *result_name(gpu_result result);
 static gpu_result describe_architecture(gpu_device device, xb_device_info *info);
 static gpu_result activate(module_context *context);
 static void deactivate(module_context *context);
+static gpu_result allocate_coherent(void *address, size_t bytes);
+
+static void close_streams(module_context *context);
 
 static xb_status checked(gpu_result result, const char *call, xb_error *error) {
     return result == 0 ? XB_OK : XB_FAIL(error, XB_FAILED, "%s %s failed: %s", DRIVER_NAME, call, result_name(result));
@@ -104,10 +119,7 @@ static xb_status list_devices(xb_device_list *list, xb_error *error) {
 
 static void close_device(void *handle) {
     module_context *context = handle;
-    if (context->packed && activate(context) == 0)
-        api.destroy_event(context->packed);
-    if (context->copies && activate(context) == 0)
-        api.destroy_stream(context->copies);
+    close_streams(context);
     deactivate(context);
     free(context);
 }
@@ -162,6 +174,7 @@ static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offs
 
 static xb_status fill_buffer(void *context, const xb_buffer *buffer, uint8_t byte, xb_error *error) {
     XB_TRY(enter(context, error));
+    ((module_context *)context)->has_unordered_work = true;
     return checked(api.fill(address_in(buffer, 0), byte, buffer->bytes), "fill", error);
 }
 
@@ -250,16 +263,21 @@ static xb_status build_kernel(void *context, const xb_kernel_spec *spec, void **
     return status;
 }
 
-static xb_status launch_kernel(void *context, void *handle, uint64_t groups, const xb_argument *arguments, size_t count,
-                               xb_error *error) {
-    const module_kernel *kernel = handle;
+static xb_status launch_on(gpu_stream stream, const module_kernel *kernel, uint64_t groups,
+                           const xb_argument *arguments, size_t count, xb_error *error) {
     void *values[XB_MAX_ARGUMENTS];
     for (size_t i = 0; i < count; i++)
         values[i] = arguments[i].buffer ? (void *)&arguments[i].buffer->handle : (void *)arguments[i].value;
-    XB_TRY(enter(context, error));
     return checked(
-        api.launch(kernel->function, (unsigned)groups, 1, 1, kernel->group_size, 1, 1, 0, NULL, values, NULL), "launch",
-        error);
+        api.launch(kernel->function, (unsigned)groups, 1, 1, kernel->group_size, 1, 1, 0, stream, values, NULL),
+        "launch", error);
+}
+
+static xb_status launch_kernel(void *context, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count,
+                               xb_error *error) {
+    XB_TRY(enter(context, error));
+    ((module_context *)context)->has_unordered_work = true;
+    return launch_on(NULL, kernel, groups, arguments, count, error);
 }
 
 static xb_status wait_for_device(void *context, xb_error *error) {
@@ -267,53 +285,7 @@ static xb_status wait_for_device(void *context, xb_error *error) {
     return checked(api.synchronize(), "synchronisation", error);
 }
 
-static xb_status pin_memory(void *context, xb_pinned *pinned, xb_error *error) {
-    XB_TRY(enter(context, error));
-    return checked(api.allocate_pinned(&pinned->address, pinned->bytes, 0), "host allocation", error);
-}
-
-static void unpin_memory(void *context, const xb_pinned *pinned) {
-    if (activate(context) == 0)
-        api.free_pinned(pinned->address);
-}
-
-static xb_status enter_for_copies(module_context *context, xb_error *error) {
-    XB_TRY(enter(context, error));
-    if (!context->copies)
-        XB_TRY(checked(api.create_stream(&context->copies, GPU_STREAM_NON_BLOCKING), "stream creation", error));
-    return context->packed ? XB_OK
-                           : checked(api.create_event(&context->packed, GPU_EVENT_UNTIMED), "event creation", error);
-}
-
-static xb_status start_copy(void *handle, const xb_buffer *buffer, void *pinned, size_t bytes, xb_direction direction,
-                            xb_error *error) {
-    module_context *context = handle;
-    XB_TRY(enter_for_copies(context, error));
-    if (direction == XB_TO_HOST) {
-        XB_TRY(checked(api.record_event(context->packed, NULL), "event record", error));
-        XB_TRY(checked(api.await_event(context->copies, context->packed, 0), "event wait", error));
-    }
-    if (bytes == 0)
-        return XB_OK;
-    return checked(direction == XB_TO_HOST
-                       ? api.start_copy_to_host(pinned, address_in(buffer, 0), bytes, context->copies)
-                       : api.start_copy_to_device(address_in(buffer, 0), pinned, bytes, context->copies),
-                   "halo copy", error);
-}
-
-static xb_status is_busy(gpu_result result, bool *busy, xb_error *error) {
-    *busy |= result == GPU_NOT_READY;
-    return result == GPU_NOT_READY ? XB_OK : checked(result, "query", error);
-}
-
-static xb_status poll_device(void *handle, xb_activity *activity, xb_error *error) {
-    module_context *context = handle;
-    *activity = (xb_activity){0};
-    XB_TRY(enter_for_copies(context, error));
-    XB_TRY(is_busy(api.query_event(context->packed), &activity->copies, error));
-    XB_TRY(is_busy(api.query_stream(context->copies), &activity->copies, error));
-    return is_busy(api.query_stream(NULL), &activity->computes, error);
-}
+#include "device/module_halos.h"
 
 const xb_driver DRIVER = {
     .name = DRIVER_NAME,
@@ -333,5 +305,6 @@ const xb_driver DRIVER = {
     .unpin = unpin_memory,
     .start_copy = start_copy,
     .poll = poll_device,
+    .peers = &peer_driver,
     .compile = compile_kernel,
 };

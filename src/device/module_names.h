@@ -27,7 +27,10 @@
     X(synchronize, VENDOR(cuCtxSynchronize, hipDeviceSynchronize))                                                     \
     X(allocate_pinned, VENDOR(cuMemHostAlloc, hipHostMalloc))                                                          \
     X(free_pinned, VENDOR(cuMemFreeHost, hipHostFree))                                                                 \
-    X(create_stream, VENDOR(cuStreamCreate, hipStreamCreateWithFlags))                                                 \
+    X(export_memory, VENDOR(cuIpcGetMemHandle, hipIpcGetMemHandle))                                                    \
+    X(map_memory, VENDOR(cuIpcOpenMemHandle, hipIpcOpenMemHandle))                                                     \
+    X(unmap_memory, VENDOR(cuIpcCloseMemHandle, hipIpcCloseMemHandle))                                                 \
+    X(create_stream, VENDOR(cuStreamCreateWithPriority, hipStreamCreateWithPriority))                                  \
     X(destroy_stream, VENDOR(cuStreamDestroy, hipStreamDestroy))                                                       \
     X(query_stream, VENDOR(cuStreamQuery, hipStreamQuery))                                                             \
     X(create_event, VENDOR(cuEventCreate, hipEventCreateWithFlags))                                                    \
@@ -62,6 +65,7 @@ typedef VENDOR(CUmodule, hipModule_t) gpu_module;
 typedef VENDOR(CUfunction, hipFunction_t) gpu_function;
 typedef VENDOR(CUstream, hipStream_t) gpu_stream;
 typedef VENDOR(CUevent, hipEvent_t) gpu_event;
+typedef VENDOR(CUipcMemHandle, hipIpcMemHandle_t) gpu_ipc_handle;
 typedef VENDOR(nvrtcProgram, hiprtcProgram) gpu_program;
 
 #define ATTRIBUTE_CACHE_BYTES VENDOR(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, hipDeviceAttributeL2CacheSize)
@@ -71,4 +75,6 @@ typedef VENDOR(nvrtcProgram, hiprtcProgram) gpu_program;
 #define ATTRIBUTE_BUS_WIDTH VENDOR(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, hipDeviceAttributeMemoryBusWidth)
 #define GPU_STREAM_NON_BLOCKING VENDOR(CU_STREAM_NON_BLOCKING, hipStreamNonBlocking)
 #define GPU_EVENT_UNTIMED VENDOR(CU_EVENT_DISABLE_TIMING, hipEventDisableTiming)
+#define GPU_PINNED_FLAGS VENDOR(CU_MEMHOSTALLOC_DEVICEMAP, (hipHostMallocMapped | hipHostMallocCoherent))
+#define GPU_LAZY_PEER_ACCESS VENDOR(CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS, hipIpcMemLazyEnablePeerAccess)
 #define GPU_NOT_READY VENDOR(CUDA_ERROR_NOT_READY, hipErrorNotReady)

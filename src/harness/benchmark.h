@@ -74,6 +74,8 @@ typedef struct xb_benchmark {
     /* Optional: builds the kernels for a launch configuration from 0 up, in order of preference, and names it. Leaves
        the name empty when there are no more. XB_NO_RESOURCE passes over one that the device cannot run. */
     xb_status (*use_config)(void *state, size_t config, xb_config_name *name, xb_error *error);
+    /* Its run heeds the device's `overlaps`, so that tuning can choose. */
+    bool may_overlap;
     /* Optional: a short stand-in for a run, by which the launch configurations are compared. */
     xb_status (*tuning_run)(void *state, xb_error *error);
     /* Optional: tests of the implementation, made once before the checked run. */

@@ -20,7 +20,7 @@ static bool is_running(const xb_trial *trial) {
 
 /* Ends a step of a trial on all ranks, and returns whether it succeeded. If not, the trial has its reason. */
 static bool end_step(xb_trial *trial, xb_status status) {
-    status = xb_agree(status, &trial->reason);
+    status = xb_agree_on_device(trial->job.device, status, &trial->reason);
     if (status != XB_OK) {
         trial->status = xb_stopping() ? XB_CASE_PENDING : XB_CASE_FAILED;
         trial->failure = status;
@@ -42,6 +42,7 @@ static xb_status set_up_state(xb_trial *trial, const xb_method *method, const vo
     trial->state = calloc(1, job->benchmark->state_size);
     if (!trial->state)
         return XB_OUT_OF_MEMORY(error);
+    job->device->transport = job->transport;
     XB_TRY(job->benchmark->set_up(trial->state, job->parameters, method->seed, problem, job->device, &trial->output,
                                   error));
     return xb_wait(job->device, error);
@@ -50,7 +51,7 @@ static xb_status set_up_state(xb_trial *trial, const xb_method *method, const vo
 static xb_status prepare(xb_trial *trial, const xb_method *method, const void *problem, xb_error *error) {
     const xb_job *job = &trial->job;
     const double start = xb_now();
-    XB_TRY(xb_agree(set_up_state(trial, method, problem, error), error));
+    XB_TRY(xb_agree_on_device(job->device, set_up_state(trial, method, problem, error), error));
     const double set_up = xb_now(), compiled_in_set_up = job->device->compile_seconds;
     trial->setup_seconds += set_up - start - compiled_in_set_up;
     XB_TRY(xb_choose_launch_config(trial, method->tuning, error));
@@ -87,6 +88,7 @@ static void finish(xb_trial *trial, const xb_method *method) {
     if (is_running(trial) && end_step(trial, conclude(trial, method, &trial->reason)) &&
         trial->status == XB_CASE_PENDING)
         trial->status = XB_CASE_VALID;
+    xb_close_links(trial->job.device);
     xb_device_clear(trial->job.device);
     if (trial->state && trial->job.benchmark->free_state)
         trial->job.benchmark->free_state(trial->state);

@@ -1,8 +1,10 @@
 #include "harness/plan.h"
 
 #include "base/text.h"
+#include "comm/links.h"
 #include "comm/ranks.h"
 #include "deck/process_grid_key.h"
+#include "deck/transport_key.h"
 #include "harness/devices.h"
 
 #include <stdlib.h>
@@ -24,6 +26,7 @@ static xb_method method_of(const xb_deck *deck) {
         .seed = xb_run_value(deck, XB_RUN_SEED)->number,
         .tuning = xb_run_value(deck, XB_RUN_TUNING)->number != 0,
         .energy = xb_run_value(deck, XB_RUN_ENERGY)->number != 0,
+        .transport = (xb_transport_kind)xb_run_value(deck, XB_RUN_TRANSPORT)->number,
     };
 }
 
@@ -127,11 +130,19 @@ void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *
     job->device = &plan->devices[device_index];
     xb_section_case(chosen->section, chosen->index, job->parameters);
     job->ranks = plan->ranks;
+    const size_t own = xb_key_with_parser(job->benchmark->keys, xb_parse_transport);
+    const bool has_own = job->benchmark->keys[own].name && job->parameters[own].number != XB_AUTO_TRANSPORT;
+    job->transport = has_own ? (xb_transport_kind)job->parameters[own].number : plan->method.transport;
     const size_t key = xb_key_with_parser(job->benchmark->keys, xb_parse_process_grid);
     if (xb_grid_of(job) && xb_grid_is_auto(&job->parameters[key]) &&
         job->benchmark->keys[key].min == xb_grid_directions(&plan->process_grid))
         job->parameters[key] = plan->process_grid;
     xb_find_needs(job);
+}
+
+static xb_status check_job(const xb_plan *plan, const xb_job *job, xb_error *error) {
+    XB_TRY(xb_check_transport(&job->device->info, job->transport, error));
+    return xb_check_memory(plan, &job, 1, error);
 }
 
 static xb_status check_cases(xb_plan *plan, xb_error *error) {
@@ -144,8 +155,8 @@ static xb_status check_cases(xb_plan *plan, xb_error *error) {
             skip_reason = job.needs.skip_reason ? job.needs.skip_reason : skip_reason;
             any_runs |= !job.needs.skip_reason && plan->cases[c].section != &plan->added_ceiling;
             if (!job.needs.skip_reason && !plan->is_for_other_machine)
-                XB_TRY_IN(xb_check_memory(plan, &(const xb_job *){&job}, 1, error), error, "%s on %s (%s)",
-                          xb_title_of(&job).text, job.device->info.driver->name, job.device->info.name);
+                XB_TRY_IN(check_job(plan, &job, error), error, "%s on %s (%s)", xb_title_of(&job).text,
+                          job.device->info.driver->name, job.device->info.name);
         }
     return any_runs ? XB_OK : XB_FAIL(error, XB_NO_RESOURCE, "no case of the deck can run: %s", skip_reason);
 }

@@ -33,6 +33,7 @@ typedef struct {
     double sample_seconds;
     uint64_t seed;
     bool tuning, energy;
+    xb_transport_kind transport;
     xb_injection injection;
 } xb_method;
 
@@ -62,6 +63,7 @@ typedef struct {
     const char *label;
     bool is_ceiling;
     unsigned ranks;
+    xb_transport_kind transport; /* the case's own, or else that of [run] */
     xb_device *device;
     xb_value parameters[XB_MAX_KEYS];
     xb_needs needs;

@@ -85,6 +85,7 @@ xb_status xb_time_round(xb_trial *trial, const xb_method *method, size_t round, 
     double seconds;
     for (size_t i = 0; i < trial->warmup; i++)
         XB_TRY(xb_time_runs(trial, trial->runs_per_sample, &seconds, error));
+    XB_TRY(xb_update_traffic(device, error));
     device->traffic = trial->traffic;
     for (size_t i = 0; i < trial->samples_per_round; i++) {
         const size_t sample = round * trial->samples_per_round + i;
@@ -97,6 +98,7 @@ xb_status xb_time_round(xb_trial *trial, const xb_method *method, size_t round, 
         device->faults.drops_launches = false;
         trial->samples[sample] = seconds / (double)trial->runs_per_sample;
     }
+    XB_TRY(xb_update_traffic(device, error));
     trial->traffic = device->traffic;
     xb_take_reading(&trial->telemetry);
     if (runs_in_sets)
@@ -112,15 +114,27 @@ static void combine_sensors(xb_telemetry *telemetry) {
     }
 }
 
-void xb_combine_ranks(xb_trial *trial) {
+static void combine_traffic(xb_trial *trial) {
     const double runs = (double)(trial->rounds * trial->samples_per_round * trial->runs_per_sample);
-    const xb_traffic own = trial->traffic;
-    double sums[] = {own.exposed_seconds, own.reduction_seconds, own.sent_bytes};
-    xb_sum_over_ranks(sums, XB_COUNT(sums));
     const double all_runs = runs * xb_ranks();
-    trial->traffic = (xb_traffic){sums[0] / all_runs, sums[1] / all_runs, sums[2] / all_runs};
-    trial->min_reduction_seconds = -xb_largest_of_ranks(-own.reduction_seconds) / runs;
-    trial->max_reduction_seconds = xb_largest_of_ranks(own.reduction_seconds) / runs;
+    xb_traffic *traffic = &trial->traffic;
+    trial->min_reduction_seconds = -xb_largest_of_ranks(-traffic->reduction_seconds) / runs;
+    trial->max_reduction_seconds = xb_largest_of_ranks(traffic->reduction_seconds) / runs;
+    traffic->exposed_seconds = xb_sum_of_ranks(traffic->exposed_seconds) / all_runs;
+    traffic->reduction_seconds = xb_sum_of_ranks(traffic->reduction_seconds) / all_runs;
+    for (int transport = 0; transport < XB_TRANSPORTS; transport++) {
+        traffic->messages[transport] = xb_sum_of_ranks(traffic->messages[transport]) / all_runs;
+        traffic->bytes[transport] = xb_sum_of_ranks(traffic->bytes[transport]) / all_runs;
+    }
+    const xb_device *device = trial->job.device;
+    trial->has_halos = xb_has_halos(device);
+    trial->has_sums = device->links && device->links->has_sums;
+    trial->sums_by_peers = trial->has_sums && device->links->are_all_peers;
+    xb_gather_fallbacks(device, trial->fallbacks);
+}
+
+void xb_combine_ranks(xb_trial *trial) {
+    combine_traffic(trial);
     for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)
         if (xb_largest_of_ranks((trial->telemetry.throttle_reasons & reason->bit) != 0) > 0)
             trial->telemetry.throttle_reasons |= reason->bit;

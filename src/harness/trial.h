@@ -2,16 +2,18 @@
 #ifndef XB_HARNESS_TRIAL_H
 #define XB_HARNESS_TRIAL_H
 
+#include "comm/links.h"
 #include "device/telemetry/telemetry.h"
 #include "harness/plan.h"
 
-enum { XB_MAX_CONFIGS = 16 };
+enum { XB_MAX_CONFIGS = 32 };
 
 typedef enum { XB_CASE_PENDING, XB_CASE_VALID, XB_CASE_INVALID, XB_CASE_SKIPPED, XB_CASE_FAILED } xb_case_status;
 
 typedef struct {
     xb_config_name name;
     size_t number;
+    bool overlaps;
     double seconds; /* the time of a run; NaN if the configuration was not timed */
 } xb_config_timing;
 
@@ -51,6 +53,8 @@ typedef struct {
 
     xb_traffic traffic; /* summed over the timed samples; xb_combine_ranks makes it the mean of one run */
     double min_reduction_seconds, max_reduction_seconds;
+    bool has_halos, has_sums, sums_by_peers;
+    xb_fallback fallbacks[XB_CAUSES];
     unsigned barriers;
 
     uint64_t held_bytes;

@@ -1,6 +1,7 @@
 /* The search over launch configurations, which is the same on every backend. */
 #include "harness/trial.h"
 
+#include "base/text.h"
 #include "comm/ranks.h"
 
 enum { PASSES = 3 };
@@ -13,6 +14,7 @@ enum { PASSES = 3 };
 static xb_status use_config(xb_trial *trial, size_t listed, xb_error *error) {
     xb_config_name name;
     trial->chosen_config = listed;
+    trial->job.device->overlaps = trial->configs[listed].overlaps;
     return trial->job.benchmark->use_config(trial->state, trial->configs[listed].number, &name, error);
 }
 
@@ -23,18 +25,33 @@ static bool is_listed(const xb_trial *trial, const xb_config_name *name) {
     return false;
 }
 
+/* With a halo, each of the benchmark's configurations comes twice. The first overlaps, unless all ranks are peers: over
+   so fast a link a second pass costs more than it hides. */
+static xb_status build_candidate(xb_trial *trial, size_t candidate, xb_config_timing *config, xb_error *error) {
+    xb_device *device = trial->job.device;
+    const bool has_choice = trial->job.benchmark->may_overlap && xb_has_halos(device);
+    *config = (xb_config_timing){.number = has_choice ? candidate / 2 : candidate,
+                                 .overlaps = has_choice && device->links->are_all_peers == candidate % 2,
+                                 .seconds = NAN};
+    device->overlaps = config->overlaps;
+    XB_TRY(trial->job.benchmark->use_config(trial->state, config->number, &config->name, error));
+    if (has_choice && config->name.text[0])
+        xb_list_add(config->name.text, sizeof config->name.text, "; ", config->overlaps ? "overlap" : "one pass");
+    return XB_OK;
+}
+
 /* Builds and runs each configuration once, since some devices refuse one only when it is launched. */
 static xb_status list_configs(xb_trial *trial, size_t max, xb_error *error) {
-    for (size_t number = 0; trial->config_count < max; number++) {
-        xb_config_timing config = {.number = number, .seconds = NAN};
+    for (size_t candidate = 0; trial->config_count < max; candidate++) {
+        xb_config_timing config;
         double seconds;
-        xb_status status = xb_agree(trial->job.benchmark->use_config(trial->state, number, &config.name, error), error);
+        xb_status status = xb_agree(build_candidate(trial, candidate, &config, error), error);
         if (status == XB_OK && !config.name.text[0])
             break;
         if (status == XB_OK && is_listed(trial, &config.name))
             continue;
         if (status == XB_OK)
-            status = xb_agree(xb_time_runs(trial, 1, &seconds, error), error);
+            status = xb_agree_on_device(trial->job.device, xb_time_runs(trial, 1, &seconds, error), error);
         if (status == XB_OK)
             trial->configs[trial->config_count++] = config;
         else if (status != XB_NO_RESOURCE)

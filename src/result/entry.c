@@ -2,6 +2,7 @@
 #include "result/record.h"
 
 #include "comm/ranks.h"
+#include "deck/transport_key.h"
 #include "result/provenance.h"
 
 static cJSON *number_list(const double *numbers, size_t count) {
@@ -124,6 +125,40 @@ static void add_preparation(cJSON *entry, const xb_trial *trial) {
     xb_json_add_number(entry, "device_bytes", (double)trial->held_bytes);
 }
 
+static void add_transports(cJSON *communication, const xb_trial *trial) {
+    const xb_traffic *traffic = &trial->traffic;
+    double halo_bytes = 0;
+    cJSON *transports = cJSON_CreateObject();
+    for (int transport = 0; transport < XB_TRANSPORTS; transport++) {
+        if (traffic->messages[transport] == 0)
+            continue;
+        cJSON *sent = xb_json_add(transports, xb_transport_choices[transport].name, cJSON_CreateObject());
+        xb_json_add_number(sent, "messages", traffic->messages[transport]);
+        xb_json_add_number(sent, "bytes", traffic->bytes[transport]);
+        halo_bytes += traffic->bytes[transport];
+    }
+    xb_json_add_number(communication, "halo_bytes", halo_bytes);
+    xb_json_add(communication, "transports", transports);
+    if (trial->has_sums)
+        xb_json_add_text(communication, "sums", xb_transport_choices[trial->sums_by_peers ? XB_PEER : XB_HOST].name);
+    if (trial->has_halos && trial->job.benchmark->may_overlap)
+        xb_json_add(communication, "overlap", cJSON_CreateBool(trial->configs[trial->chosen_config].overlaps));
+}
+
+static cJSON *list_fallbacks(const xb_trial *trial) {
+    cJSON *list = cJSON_CreateArray();
+    for (const xb_fallback *fallback = trial->fallbacks; fallback < trial->fallbacks + XB_CAUSES; fallback++) {
+        if (fallback->ranks == 0)
+            continue;
+        cJSON *described = xb_json_add(list, NULL, cJSON_CreateObject());
+        xb_json_add_number(described, "ranks", fallback->ranks);
+        xb_json_add_number(described, "rank", fallback->rank);
+        xb_json_add_number(described, "neighbour", fallback->neighbour);
+        xb_json_add_text(described, "reason", fallback->verdict.reason);
+    }
+    return list;
+}
+
 static cJSON *describe_communication(const xb_trial *trial, double mean_seconds) {
     const xb_traffic *traffic = &trial->traffic;
     cJSON *described = cJSON_CreateObject();
@@ -133,7 +168,8 @@ static cJSON *describe_communication(const xb_trial *trial, double mean_seconds)
     xb_json_add_number(described, "reduction_seconds", traffic->reduction_seconds);
     xb_json_add(described, "reduction_range",
                 number_list((const double[]){trial->min_reduction_seconds, trial->max_reduction_seconds}, 2));
-    xb_json_add_number(described, "halo_bytes", traffic->sent_bytes);
+    add_transports(described, trial);
+    xb_json_add(described, "fallbacks", list_fallbacks(trial));
     return described;
 }
 
@@ -183,7 +219,7 @@ xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **descr
     add_validation(entry, &trial->validation);
     xb_json_add(entry, "work", describe_work(&trial->job.needs));
     xb_json_add(entry, "seconds", valid ? describe_seconds(trial, &statistics) : cJSON_CreateNull());
-    if (valid && trial->job.ranks > 1)
+    if (valid && (trial->job.ranks > 1 || trial->has_halos))
         xb_json_add(entry, "communication", describe_communication(trial, statistics.mean));
     add_rates(entry, &trial->job, statistics.median, ceiling);
     add_flags(entry, trial, &statistics);

@@ -4,6 +4,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "deck/process_grid_key.h"
+#include "deck/transport_key.h"
 #include "result/parameters.h"
 
 #include <stdlib.h>
@@ -25,7 +26,7 @@ xb_case_name xb_name_case(const xb_case_view *c, const char *left_out, const cJS
         const bool is_bare = key < keys + 2 && key->parse != xb_parse_count;
         if (value[0] && xb_parameter_applied(c->definition, parameters, key->name) &&
             key->parse != xb_parse_process_grid && key->parse != xb_parse_duration &&
-            !(left_out && strcmp(key->name, left_out) == 0) &&
+            key->parse != xb_parse_transport && !(left_out && strcmp(key->name, left_out) == 0) &&
             (key < keys + 2 || strcmp(value, key->default_text) != 0))
             add_setting(&name, is_bare ? "" : key->name, value, xb_json_text(digests, key->name));
     }

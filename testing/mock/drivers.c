@@ -3,6 +3,8 @@
    the other backend. MOCK_GPUS is their number, of which MOCK_VISIBLE hides all but one, and MOCK_DELAY the
    microseconds that stream.copy takes. */
 #include "failures.h"
+#include "ipc.h"
+#include "queue.h"
 #include "shortcuts.h"
 
 #include "base/integer.h"
@@ -103,6 +105,7 @@ static xb_status maybe_fail(xb_status exit_code, xb_error *error) {
 static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
                               xb_error *error) {
     XB_TRY(maybe_fail(XB_FAILED, error));
+    mock_block("write");
     mock_sees_write(to, from, bytes);
     return xb_cpu_driver.write(context, to, offset, from, bytes, error);
 }
@@ -110,18 +113,47 @@ static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offse
 static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offset, void *to, size_t bytes,
                              xb_error *error) {
     XB_TRY(maybe_fail(XB_FAILED, error));
+    mock_block("read");
     drain();
     mock_sees_read(from);
     return xb_cpu_driver.read(context, from, offset, to, bytes, error);
 }
 
+typedef struct {
+    const xb_buffer *buffer;
+    uint8_t byte;
+} queued_fill;
+
+static void run_fill(void *bytes) {
+    const queued_fill *fill = bytes;
+    memset(fill->buffer->handle, fill->byte, fill->buffer->bytes);
+}
+
 static xb_status fill_buffer(void *context, const xb_buffer *buffer, uint8_t byte, xb_error *error) {
     XB_TRY(maybe_fail(XB_FAILED, error));
-    return xb_cpu_driver.fill(context, buffer, byte, error);
+    if (!mock_has_shared_memory())
+        return xb_cpu_driver.fill(context, buffer, byte, error);
+    mock_enqueue(run_fill, &(queued_fill){buffer, byte}, sizeof(queued_fill), false);
+    return XB_OK;
+}
+
+static void run_copy(void *bytes) {
+    const xb_copy *copy = bytes;
+    if (copy->bytes > 0)
+        memcpy(copy->pinned, (const char *)copy->buffer->handle + copy->offset, copy->bytes);
+}
+
+/* Only a copy to the host waits for the kernels. */
+static xb_status start_copy(void *context, const xb_copy *copy, xb_error *error) {
+    if (copy->direction == XB_TO_DEVICE || !(mock_has_shared_memory() || getenv("MOCK_JITTER")))
+        return xb_cpu_driver.start_copy(context, copy, error);
+    mock_enqueue(run_copy, copy, sizeof *copy, true);
+    return XB_OK;
 }
 
 static xb_status wait_for_device(void *context, xb_error *error) {
     const bool was_busy = is_busy;
+    mock_block("wait");
     drain();
     XB_TRY(was_busy ? maybe_fail(XB_FAILED, error) : XB_OK);
     return xb_cpu_driver.wait(context, error);
@@ -148,15 +180,20 @@ static xb_status poll_device(void *context, xb_activity *activity, xb_error *err
     if (calls_in_case != latest_poll)
         XB_TRY(wander(error));
     latest_poll = calls_in_case;
-    return xb_cpu_driver.poll(context, activity, error);
+    (void)context;
+    *activity = mock_activity();
+    return XB_OK;
 }
 
 static void release_buffer(void *context, const xb_buffer *buffer) {
+    if (mock_release_shared(buffer))
+        return;
     buffers_held--;
     xb_cpu_driver.release(context, buffer);
 }
 
 static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *error) {
+    mock_block("allocate");
     if (buffers_held == 0)
         cases++, calls_in_case = 0;
     XB_TRY(wander(error));
@@ -169,6 +206,7 @@ static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *err
 
 static xb_status build_kernel(void *context, const xb_kernel_spec *spec, void **built, xb_error *error) {
     XB_TRY(maybe_fail(XB_FAILED, error));
+    mock_block("build");
     mock_kernel *kernel = *built = calloc(1, sizeof *kernel);
     if (!kernel)
         return XB_OUT_OF_MEMORY(error);
@@ -202,6 +240,48 @@ static bool drops_hpcg_launch(const mock_kernel *kernel) {
            (has_fault("lapse") && strcmp(kernel->name, "hpcg_update_residual") == 0 && kernel->launches == 160);
 }
 
+enum { MAX_VALUE_BYTES = 128 };
+
+typedef struct {
+    const mock_kernel *kernel;
+    size_t count;
+    xb_argument arguments[XB_MAX_ARGUMENTS];
+    _Alignas(max_align_t) char values[XB_MAX_ARGUMENTS][MAX_VALUE_BYTES];
+} queued_launch;
+
+static void run_launch(void *bytes) {
+    queued_launch *launch = bytes;
+    for (size_t i = 0; i < launch->count; i++)
+        launch->arguments[i].value = launch->values[i];
+    xb_cpu_driver.launch(NULL, launch->kernel->inner, 0, launch->arguments, launch->count, &(xb_error){""});
+    if (launch->arguments->buffer)
+        mock_tampers(launch->kernel->name, launch->arguments);
+}
+
+static void enqueue_launch(const mock_kernel *kernel, const xb_argument *arguments, size_t count) {
+    queued_launch launch = {kernel, count, {{0}}, {{0}}};
+    for (size_t i = 0; i < count; i++) {
+        launch.arguments[i] = arguments[i];
+        if (arguments[i].size > MAX_VALUE_BYTES)
+            abort();
+        if (arguments[i].value)
+            memcpy(launch.values[i], arguments[i].value, arguments[i].size);
+    }
+    mock_enqueue(run_launch, &launch, sizeof launch, false);
+}
+
+/* MOCK_AT is the launch of a kernel that packs at which the faults `exchange-*` strike, on the rank that has them. */
+static xb_status strike_exchange(const mock_kernel *kernel, xb_error *error) {
+    static int packings;
+    if (!strstr(kernel->name, "pack_") || ++packings != setting("MOCK_AT", 0))
+        return XB_OK;
+    if (has_fault("exchange-sigterm") || has_fault("exchange-sigstop"))
+        raise(has_fault("exchange-sigterm") ? SIGTERM : SIGSTOP);
+    if (has_fault("exchange-fails") || has_fault("exchange-refused"))
+        return XB_FAIL(error, has_fault("exchange-fails") ? XB_FAILED : XB_NO_RESOURCE, "the mock refuses to pack");
+    return XB_OK;
+}
+
 /* The other faults strike stream.copy only. Its first two launches come before timing. */
 static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t groups, const xb_argument *arguments,
                                size_t count, xb_error *error) {
@@ -212,6 +292,7 @@ static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t grou
     if (has_fault("refuse-shape") && strncmp(kernel->name, "icon_", 5) == 0 && ++icon_launches == 2)
         return XB_FAIL(error, XB_NO_RESOURCE, "the work group is too large");
     XB_TRY(wander(error));
+    XB_TRY(strike_exchange(kernel, error));
     XB_TRY(maybe_fail(XB_FAILED, error));
     is_busy = true;
     if (is_copy && getenv("MOCK_DELAY"))
@@ -226,6 +307,11 @@ static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t grou
         usleep(1010000);
     if (is_copy && has_fault("jitter"))
         usleep(kernel->launches % 2 ? 20000 : 60000);
+    if (mock_has_shared_memory()) {
+        enqueue_launch(kernel, arguments, count);
+        return XB_OK;
+    }
+    mock_block("a launch without peers");
     XB_TRY(xb_cpu_driver.launch(context, kernel->inner, groups, arguments, count, error));
     mock_tampers(kernel->name, arguments);
     return XB_OK;
@@ -245,11 +331,15 @@ static xb_status launch_opencl(void *context, void *kernel, uint64_t groups, con
 
 __attribute__((constructor)) static void make_drivers(void) {
     xb_driver mock = xb_cpu_driver;
-    mock.has_host_buffers = false; /* so that its halos take the staged transport, as on a GPU */
+    mock.has_host_buffers = false; /* so that its halos go through pinned memory or to peers, as on a GPU */
     mock.open = open_device, mock.allocate = allocate_buffer, mock.build = build_kernel, mock.unload = unload_kernel;
     mock.release = release_buffer, mock.poll = poll_device, mock.wait = wait_for_device;
-    mock.write = write_buffer, mock.read = read_buffer, mock.fill = fill_buffer;
+    mock.write = write_buffer, mock.read = read_buffer, mock.fill = fill_buffer, mock.start_copy = start_copy;
     mock_cuda = mock_opencl = mock;
     mock_cuda.name = "cuda", mock_cuda.list = list_cuda, mock_cuda.launch = launch_cuda;
+    static xb_peer_driver peers;
+    peers = mock_peer_driver;
+    peers.launch_beside = launch_cuda;
+    mock_cuda.peers = &peers;
     mock_opencl.name = "opencl", mock_opencl.list = list_opencl, mock_opencl.launch = launch_opencl;
 }

@@ -1,46 +1,59 @@
-/* A halo on a device. The caller starts an exchange, launches the work that needs no halo, and then finishes the
-   exchange. A transport (transport.h) carries the words meanwhile. */
+/* The exchange of a halo's messages between devices. A kernel packs the messages, and a transport (transport.h) carries
+   each into its neighbour's inbox, where kernels read them one after another. */
 #ifndef XB_COMM_HALO_EXCHANGE_H
 #define XB_COMM_HALO_EXCHANGE_H
 
-#include "comm/halo/map.h"
-#include "device/device.h"
+#include "comm/links.h"
+#include "comm/messages.h"
 #include "halo/tables.h"
 
-/* One side of a halo: the words that leave, or those that arrive. */
-typedef struct {
-    const xb_buffer *offsets, *packed;
-    xb_messages messages;
-    uint64_t words;
-} xb_halo_side;
+/* The device owns it. An empty halo has none, and the functions below then take NULL. */
+typedef struct xb_exchange xb_exchange;
 
-/* A zeroed halo is empty. The device owns all its memory. */
-typedef struct {
-    xb_device *device;
-    xb_kernel *kernel; /* packs and unpacks; NULL if the halo is empty */
-    size_t word_size;
-    uint32_t repeats;
-    uint64_t stride;
-    const struct xb_transport *transport;
-    xb_halo_side out, in;
-    xb_mpi_requests *requests;
-} xb_halo;
-
-/* The device memory of a halo that sends this many items, and receives as many. */
-static inline uint64_t xb_halo_bytes(uint64_t items, uint64_t repeats, size_t word_size) {
-    return 2 * items * (sizeof(uint64_t) + repeats * word_size);
+/* A bound on the device memory of an exchange that sends so many bytes, and receives as many. */
+static inline uint64_t xb_exchange_bytes(uint64_t sent) {
+    return 3 * sent;
 }
 
-/* Frees the map, also on failure. */
-xb_status xb_halo_create(xb_halo *halo, xb_device *device, xb_halo_map *map, xb_error *error);
+/* All ranks create the same exchanges in the same order, also empty ones. Two ranks list the messages that pass
+   between them in the same order. Only the lists are read. */
+xb_status xb_exchange_create(xb_device *device, xb_messages in, xb_messages out, size_t item_bytes,
+                             xb_exchange **exchange, xb_error *error);
 
-/* Several halos may be under way at once, if all ranks start them and finish them in the same order. */
-xb_status xb_start_exchange(const xb_halo *halo, const xb_buffer *from, xb_error *error);
+/* A kernel that packs has this group size, starts and ends as kernels/halo/packing.h says, and has these arguments
+   first. The exchange fills them in. */
+enum { XB_PACKING_GROUP_SIZE = 256 };
+typedef struct {
+    xb_argument outbox, destinations, packing;
+} xb_packing_arguments;
 
-/* `how` is HALO_STORE or HALO_ADD. */
-xb_status xb_finish_exchange(const xb_halo *halo, const xb_buffer *to, uint32_t how, xb_error *error);
+/* The kernel's define WITH_PEERS. */
+bool xb_has_peers(const xb_exchange *exchange);
 
-/* Zeroes the words of the array that an exchange would fill. */
-xb_status xb_clear_halo(const xb_halo *halo, const xb_buffer *array, xb_error *error);
+typedef struct {
+    xb_kernel *kernel;
+    uint64_t work_items;
+    xb_packing_arguments *arguments;
+    size_t argument_bytes; /* of the struct that begins with them */
+} xb_packer;
+
+/* What the caller launches between the start and the finish. */
+typedef enum {
+    XB_NOTHING_BETWEEN,
+    XB_READERS_BETWEEN, /* kernels that leave the packed array as it is, so that they may run beside the packing */
+    XB_WRITERS_BETWEEN
+} xb_between;
+
+/* Several exchanges may be under way at once, if all ranks start them and finish them in the same order. */
+xb_status xb_start_exchange(xb_exchange *exchange, xb_packer packer, xb_between between, xb_error *error);
+xb_status xb_finish_exchange(xb_exchange *exchange, xb_error *error);
+
+/* Where the kernels that are launched after a finish, and before the next start, find the messages. */
+typedef struct {
+    const xb_buffer *buffer;
+    uint64_t first_byte;
+} xb_inbox;
+
+xb_inbox xb_inbox_of(const xb_exchange *exchange);
 
 #endif

@@ -1,24 +1,50 @@
-/* A transport carries halos and sums from one rank's device to another's. It keeps the device's counters of exchanges
-   and traffic, and declares its buffers as scratch. */
+/* A transport carries some of an exchange's messages. */
 #ifndef XB_COMM_HALO_TRANSPORT_H
 #define XB_COMM_HALO_TRANSPORT_H
 
 #include "comm/halo/exchange.h"
 
-typedef struct xb_transport {
-    /* Sets up both sides of the halo, for the neighbours in the map. */
-    xb_status (*create)(xb_halo *halo, const xb_halo_map *map, xb_error *error);
-    /* These are xb_start_exchange, xb_finish_exchange and xb_sum_across_devices. */
-    xb_status (*start)(const xb_halo *halo, const xb_buffer *from, xb_error *error);
-    xb_status (*finish)(const xb_halo *halo, const xb_buffer *to, uint32_t how, xb_error *error);
-    xb_status (*sum)(xb_device *device, const xb_buffer *buffer, size_t real_size, size_t first, size_t count,
-                     xb_error *error);
+/* One message. `first_byte` is where it starts when all of its direction follow each other. */
+typedef struct {
+    unsigned rank;
+    xb_transport_kind transport;
+    uint64_t first_byte, bytes;
+} xb_route;
+
+typedef struct {
+    xb_route *list;
+    size_t count;
+    uint64_t bytes, peer_bytes;
+    size_t peer_count;
+} xb_routes;
+
+struct xb_exchange {
+    xb_device *device;
+    xb_routes in, out;
+    const xb_buffer *outbox, *inbox, *destinations; /* the outbox has only the messages that MPI carries */
+    uint64_t slot_bytes;                            /* with peers the inbox has two slots */
+    uint64_t peers;                                 /* a bit for each, by place on the node */
+    unsigned channel;
+    bool is_packed_beside, awaits_while_packing; /* in the exchange that is under way */
+    struct xb_pipeline *pipeline;                /* MPI's state */
+};
+
+typedef struct {
+    /* Takes the routes that are its own, and sets the places of their destinations. */
+    xb_status (*create)(xb_exchange *exchange, xb_destination *destinations, xb_error *error);
+    /* Optional: follows the launch of the packing. */
+    xb_status (*start)(xb_exchange *exchange, xb_error *error);
+    xb_status (*finish)(xb_exchange *exchange, xb_error *error);
 } xb_transport;
 
-const xb_transport *xb_choose_transport(const xb_device *device);
+/* The second serves XB_HOST and XB_GPU_MPI, of which an exchange has at most one. */
+extern const xb_transport xb_peer_transport, xb_mpi_transport;
 
-/* Replaces `count` reals of the buffer, at most 16, with their sums over the ranks. */
-xb_status xb_sum_across_devices(xb_device *device, const xb_buffer *buffer, size_t real_size, size_t first,
-                                size_t count, xb_error *error);
+static inline bool xb_uses_mpi(const xb_exchange *exchange) {
+    return exchange->in.count + exchange->out.count > exchange->in.peer_count + exchange->out.peer_count;
+}
+
+/* Begins the next exchange with the peers, and gives the packing its part in it. */
+xb_signals xb_next_signals(xb_exchange *exchange, xb_between between);
 
 #endif

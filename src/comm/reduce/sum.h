@@ -1,5 +1,5 @@
 /* The later stages of a reduction. A workload's kernel leaves one partial sum for each group; xb_launch_sum adds them
-   in a fixed order, and a transport adds the ranks' totals. */
+   in a fixed order, and rank_sum.h adds the ranks' totals. */
 #ifndef XB_COMM_REDUCE_SUM_H
 #define XB_COMM_REDUCE_SUM_H
 
@@ -14,10 +14,6 @@ typedef struct {
 xb_status xb_build_sum(xb_device *device, size_t real_size, xb_kernel **kernel, xb_error *error);
 xb_status xb_launch_sum(xb_kernel *kernel, xb_element total, xb_element first_partial, uint32_t partial_count,
                         xb_error *error);
-
-/* The `sum` of the transports that give MPI host memory. */
-xb_status xb_sum_through_host(xb_device *device, const xb_buffer *buffer, size_t real_size, size_t first, size_t count,
-                              xb_error *error);
 
 typedef struct {
     xb_argument totals, place, partials, first, count;

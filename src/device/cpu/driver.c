@@ -155,12 +155,12 @@ static void unpin_memory(void *context, const xb_pinned *pinned) {
     free(pinned->address);
 }
 
-static xb_status copy_now(void *context, const xb_buffer *buffer, void *pinned, size_t bytes, xb_direction direction,
-                          xb_error *error) {
-    if (bytes == 0)
+static xb_status copy_now(void *context, const xb_copy *copy, xb_error *error) {
+    if (copy->bytes == 0)
         return XB_OK;
-    return direction == XB_TO_HOST ? read_buffer(context, buffer, 0, pinned, bytes, error)
-                                   : write_buffer(context, buffer, 0, pinned, bytes, error);
+    return copy->direction == XB_TO_HOST
+               ? read_buffer(context, copy->buffer, copy->offset, copy->pinned, copy->bytes, error)
+               : write_buffer(context, copy->buffer, copy->offset, copy->pinned, copy->bytes, error);
 }
 
 static xb_status poll_device(void *context, xb_activity *activity, xb_error *error) {

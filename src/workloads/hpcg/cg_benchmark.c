@@ -8,13 +8,14 @@
 
 #include <stdlib.h>
 
-enum { KEY_SIZE, KEY_TIME, KEY_GRID };
+enum { KEY_SIZE, KEY_TIME, KEY_GRID, KEY_TRANSPORT };
 
 static const xb_key keys[] = {
     [KEY_SIZE] = XB_HPCG_SIZE_KEY,
     [KEY_TIME] = {"time", "10s", "length of the timed phase; 0 runs one set", xb_parse_duration, .min = 0,
                   .max = XB_HPCG_MAX_SECONDS * UINT64_C(1000000)},
     [KEY_GRID] = XB_HPCG_GRID_KEY,
+    [KEY_TRANSPORT] = XB_TRANSPORT_KEY,
     {0},
 };
 

@@ -2,7 +2,7 @@
 #ifndef XB_HPCG_HALO_H
 #define XB_HPCG_HALO_H
 
-#include "comm/halo/exchange.h"
+#include "comm/halo/halo.h"
 #include "workloads/hpcg/layout.h"
 
 typedef struct {

@@ -11,7 +11,7 @@
 
 enum { KEY_SIZE, KEY_GRID };
 
-static const xb_key keys[] = {XB_HPCG_SIZE_KEY, XB_HPCG_GRID_KEY, {0}};
+static const xb_key keys[] = {XB_HPCG_SIZE_KEY, XB_HPCG_GRID_KEY, XB_TRANSPORT_KEY, {0}};
 
 /* SCRATCH serves whichever backend is being set up or checked. */
 enum { INPUT, EXPECTED, SCRATCH, MESHES };

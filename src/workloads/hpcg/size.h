@@ -3,6 +3,7 @@
 #define XB_HPCG_SIZE_H
 
 #include "comm/ranks.h"
+#include "deck/transport_key.h"
 #include "harness/benchmark.h"
 #include "workloads/hpcg/layout.h"
 

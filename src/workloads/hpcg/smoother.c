@@ -107,15 +107,15 @@ static xb_status launch_with_halo(const xb_hpcg_smoother *smoother, const xb_smo
     const xb_hpcg_halo *halo = &smoother->system->halos[schedule->levels[first]];
     const xb_buffer *z = schedule->steps[first].stage == SAVE_UPPER ? start : smoother->z;
     if (schedule->exchanges[first] & XB_CORRECT_BEFORE) {
-        XB_TRY(xb_start_exchange(&halo->coarse, z, error));
-        XB_TRY(xb_finish_exchange(&halo->coarse, z, HALO_ADD, error));
+        XB_TRY(xb_send_halo(&halo->coarse, z, XB_NOTHING_BETWEEN, error));
+        XB_TRY(xb_receive_halo(&halo->coarse, z, HALO_ADD, error));
     }
     if (schedule->exchanges[first] & XB_START_BEFORE)
-        XB_TRY(xb_start_exchange(&halo->all, z, error));
+        XB_TRY(xb_send_halo(&halo->all, z, XB_WRITERS_BETWEEN, error));
     XB_TRY(launch_steps(smoother, launch, z, error));
     if (!(schedule->exchanges[last] & XB_FINISH_AFTER))
         return XB_OK;
-    XB_TRY(xb_finish_exchange(&halo->all, smoother->z, HALO_STORE, error));
+    XB_TRY(xb_receive_halo(&halo->all, smoother->z, HALO_STORE, error));
     const xb_halo_terms terms = {smoother->saved, smoother->r, smoother->z, schedule->steps[last].stage,
                                  .level = schedule->levels[last]};
     return xb_hpcg_add_halo_terms(smoother->system, terms, error);

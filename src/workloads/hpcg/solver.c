@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/integer.h"
 #include "base/interrupt.h"
-#include "comm/halo/transport.h"
 #include "comm/ranks.h"
 #include "comm/reduce/sum.h"
 
@@ -20,6 +19,8 @@ static xb_status set_up(xb_hpcg_solver *solver, xb_device *device, const xb_hpcg
         xb_declare_scratch(device, scratch[i]);
     XB_TRY(xb_allocate_scratch(device, SCALARS * sizeof(double), &solver->scalars, error));
     XB_TRY(xb_fill(device, solver->scalars, 0, error));
+    if (xb_ranks() > 1)
+        XB_TRY(xb_rank_sum_create(&solver->rank_sum, device, sizeof(double), error));
     return xb_wait(device, error);
 }
 
@@ -75,7 +76,7 @@ static xb_status finish_dot(solve *s, unsigned scalar, unsigned partial_count, x
     const xb_hpcg_solver *solver = s->solver;
     XB_TRY(xb_launch_sum(solver->sum, (xb_element){solver->scalars, scalar}, (xb_element){solver->system.partials, 0},
                          partial_count, error));
-    XB_TRY(xb_sum_across_devices(solver->system.device, solver->scalars, sizeof(double), scalar, 1, error));
+    XB_TRY(xb_sum_across_devices(&solver->rank_sum, solver->scalars, scalar, 1, error));
     return end_phase(s, XB_PHASE_DDOT, error);
 }
 

@@ -2,6 +2,7 @@
 #ifndef XB_HPCG_SOLVER_H
 #define XB_HPCG_SOLVER_H
 
+#include "comm/reduce/rank_sum.h"
 #include "workloads/hpcg/smoother.h"
 #include "workloads/hpcg/spmv.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     xb_row_kernel update_residual, update_direction;
     xb_kernel *sum;
     double setup_seconds, optimize_seconds; /* as HPCG charges them */
+    xb_rank_sum rank_sum;
 } xb_hpcg_solver;
 
 typedef struct {

@@ -27,9 +27,9 @@ xb_status xb_hpcg_spmv_apply(const xb_hpcg_spmv *spmv, const xb_buffer *y, const
                                               .x.buffer = x,
                                               .colour_rows = XB_BY_VALUE(system->layout.levels[0].colour_rows)};
     const xb_halo *halo = &system->halos[0].all;
-    XB_TRY(xb_start_exchange(halo, x, error));
+    XB_TRY(xb_send_halo(halo, x, XB_READERS_BETWEEN, error));
     XB_TRY(xb_clear_halo(halo, x, error));
     XB_TRY(XB_LAUNCH(spmv->kernel.kernel, spmv->groups, arguments, error));
-    XB_TRY(xb_finish_exchange(halo, x, HALO_STORE, error));
+    XB_TRY(xb_receive_halo(halo, x, HALO_STORE, error));
     return xb_hpcg_add_halo_terms(system, (xb_halo_terms){y, y, x, PRODUCT, 0, spmv->groups}, error);
 }

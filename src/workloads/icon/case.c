@@ -17,6 +17,7 @@ enum {
     KEY_ORDERING,
     KEY_FILL,
     KEY_PROCESS_GRID,
+    KEY_TRANSPORT,
     KEY_FUSION,
     KEY_VERTICAL,
 };
@@ -68,7 +69,7 @@ static bool grid_overrides(const xb_value *values, size_t other) {
         CHOICE("layout", "auto", "which index has unit stride", layouts),                                              \
         CHOICE("ordering", "auto", "of the elements in memory", orderings),                                            \
         CHOICE("fill", "random", "the inputs; formula adds the observable `probe`", fills),                            \
-        XB_PROCESS_GRID_KEY(2, "2x2; for generated tori, since other grids are cut along a curve")
+        XB_PROCESS_GRID_KEY(2, "2x2; for generated tori, since other grids are cut along a curve"), XB_TRANSPORT_KEY
 
 const xb_key xb_stage_keys[] = {STAGE_KEYS, {0}};
 const xb_key xb_chain_keys[] = {

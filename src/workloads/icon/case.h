@@ -3,6 +3,7 @@
 #define XB_ICON_CASE_H
 
 #include "comm/process_grid.h"
+#include "deck/transport_key.h"
 #include "device/driver.h"
 #include "harness/benchmark.h"
 #include "workloads/icon/grid_key.h"

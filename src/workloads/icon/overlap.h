@@ -2,7 +2,7 @@
 #ifndef XB_ICON_OVERLAP_H
 #define XB_ICON_OVERLAP_H
 
-#include "comm/halo/exchange.h"
+#include "comm/halo/halo.h"
 #include "workloads/icon/numbering.h"
 #include "workloads/icon/variant.h"
 

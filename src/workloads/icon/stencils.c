@@ -184,12 +184,16 @@ static xb_status launch_pass(const xb_stencils *stencils, size_t number, xb_icon
 
 xb_status xb_stencils_run(const xb_stencils *stencils, xb_error *error) {
     const xb_icon_launch *first = stencils->launches;
+    const bool overlaps = stencils->device->overlaps;
     for (size_t array = 0; array < XB_COUNT(stencils->halos); array++)
-        XB_TRY(xb_start_exchange(&stencils->halos[array], stencils->arrays[array], error));
-    XB_TRY(launch_pass(stencils, 0, first->inner, error));
+        XB_TRY(xb_send_halo(&stencils->halos[array], stencils->arrays[array],
+                            overlaps ? XB_READERS_BETWEEN : XB_NOTHING_BETWEEN, error));
+    if (overlaps)
+        XB_TRY(launch_pass(stencils, 0, first->inner, error));
     for (size_t array = 0; array < XB_COUNT(stencils->halos); array++)
-        XB_TRY(xb_finish_exchange(&stencils->halos[array], stencils->arrays[array], HALO_STORE, error));
-    XB_TRY(launch_pass(stencils, 0, xb_border_pass(first->inner, &first->variant), error));
+        XB_TRY(xb_receive_halo(&stencils->halos[array], stencils->arrays[array], HALO_STORE, error));
+    XB_TRY(launch_pass(
+        stencils, 0, overlaps ? xb_border_pass(first->inner, &first->variant) : xb_whole_pass(&first->variant), error));
     for (size_t i = 1; i < stencils->launch_count; i++)
         XB_TRY(launch_pass(stencils, i, stencils->launches[i].inner, error));
     return XB_OK;

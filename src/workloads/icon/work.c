@@ -1,6 +1,6 @@
 #include "workloads/icon/case.h"
 
-#include "comm/halo/exchange.h"
+#include "comm/halo/halo.h"
 #include "workloads/icon/arrays.h"
 
 /* The bytes of an array, for the elements that go with a stage. */

@@ -1,8 +1,8 @@
 /* stream.copy, stream.triad and stream.dot. */
 #include "base/random.h"
 #include "base/text.h"
-#include "comm/halo/transport.h"
 #include "comm/ranks.h"
+#include "comm/reduce/rank_sum.h"
 #include "comm/reduce/sum.h"
 #include "harness/benchmark.h"
 #include "harness/staging.h"
@@ -58,6 +58,7 @@ typedef struct {
     xb_kernel *kernel, *sum;
     uint64_t groups;
     double dot, dot_norm; /* the reference's a . b, and the root of the sum of its terms' squares */
+    xb_rank_sum rank_sum;
 } stream_state;
 
 static double element(const input_array *array, uint64_t index) {
@@ -123,6 +124,8 @@ static xb_status set_up_dot(stream_state *s, xb_output *output, xb_error *error)
     s->dot_norm = sqrt(reference.sums[1]);
     output->element = 0;
     output->magnitude = s->dot_norm;
+    if (xb_ranks() > 1)
+        XB_TRY(xb_rank_sum_create(&s->rank_sum, s->device, s->real_size, error));
     return xb_build_sum(s->device, s->real_size, &s->sum, error);
 }
 
@@ -182,7 +185,7 @@ static xb_status run(void *state, xb_error *error) {
     if (s->kind != DOT)
         return XB_OK;
     XB_TRY(xb_launch_sum(s->sum, (xb_element){s->out, 0}, (xb_element){s->out, 1}, (uint32_t)s->groups, error));
-    return xb_sum_across_devices(s->device, s->out, s->real_size, 0, 1, error);
+    return xb_sum_across_devices(&s->rank_sum, s->out, 0, 1, error);
 }
 
 static void compare_block(const void *context, uint64_t block, const void *bytes, xb_error_statistics *stats) {

@@ -1,5 +1,6 @@
 #include "comm/reduce/sum.h"
 
+#include "comm/reduce/rank_sum.h"
 #include "device/cpu/simd.h"
 
 void XB_PER_PRECISION(xb_cpu_sum)(const void *variant, const xb_argument *arguments) {
@@ -12,4 +13,11 @@ void XB_PER_PRECISION(xb_cpu_sum)(const void *variant, const xb_argument *argume
     for (uint32_t i = 0; i < count; i++)
         total += (double)partials[i];
     totals[XB_VALUE(uint32_t, a->place)] = (scalar)total;
+}
+
+void XB_PER_PRECISION(xb_cpu_store_sums)(const void *variant, const xb_argument *arguments) {
+    (void)variant;
+    const xb_store_sums_arguments *a = XB_NAMED(xb_store_sums_arguments, arguments);
+    memcpy((scalar *)xb_address(a->values) + XB_VALUE(uint32_t, a->first), a->sums.value,
+           XB_VALUE(uint32_t, a->count) * sizeof(scalar));
 }

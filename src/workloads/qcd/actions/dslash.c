@@ -1,7 +1,6 @@
 #include "workloads/qcd/actions/dslash.h"
 
 #include "base/text.h"
-#include "workloads/qcd/lattice/faces.h"
 #include "workloads/qcd/lattice/transfer.h"
 
 static bool is_on_host(const xb_dslash *dslash) {
@@ -15,35 +14,23 @@ static uint64_t host_groups(const xb_qcd_layout *layout) {
 xb_status xb_dslash_create(xb_dslash *dslash, unsigned parity, const xb_gauge_field *gauge, xb_error *error) {
     dslash->parity = parity;
     XB_TRY(xb_create_links(dslash->device, &dslash->layout, parity, gauge, &dslash->links, error));
-    return xb_create_faces(dslash->device, &dslash->layout, 1 - parity, &dslash->faces, error);
+    return xb_create_faces(dslash->device, dslash->action, &dslash->layout, 1 - parity, &dslash->faces, error);
 }
 
 xb_kernel_spec xb_dslash_spec(const xb_dslash *dslash) {
     const xb_qcd_layout *layout = &dslash->layout;
     const xb_tiling *tiling = &dslash->tiling;
-    const uint32_t *extent = layout->lattice.extent;
     return (xb_kernel_spec){
         .file = "qcd/dslash.cl",
         .name = "qcd_dslash",
         .group_size = tiling->group_size,
         .resident_groups = tiling->resident_groups,
-        .defines = {{"REAL_SIZE", (int64_t)layout->real_size},
-                    {"FIXED_POINT", layout->fixed_point},
-                    {"ACTION", dslash->action->id},
-                    {"SPINS", layout->spins},
-                    {"HALO_DEPTH", layout->halo_depth},
-                    {"LX", extent[0]},
-                    {"LY", extent[1]},
-                    {"LZ", extent[2]},
-                    {"LT", extent[3]},
-                    {"SPLIT", xb_part_of(layout).split},
+        .defines = {XB_FIELD_DEFINES(dslash->action->id, layout),
                     {"TIME_BOUNDARIES", xb_time_boundaries(layout)},
                     {"PARITY", dslash->parity},
                     {"EPILOGUE", dslash->epilogue},
-                    {"LANES", layout->lanes},
                     {"LINK_REALS", layout->link_reals},
                     {"TEMPORAL_GAUGE", layout->temporal_gauge},
-                    {"VECTORS", layout->vectors},
                     {"EVICT_FIRST", layout->exceeds_cache},
                     {"STREAM_OUT", dslash->stream_out},
                     {"RUN", tiling->run},
@@ -85,16 +72,44 @@ uint64_t xb_max_dslash_partials(const xb_action *action, const xb_qcd_layout *la
     xb_tiling tiling;
     for (size_t config = 0; xb_candidate_tiling(action, layout, config, &tiling); config++)
         max = xb_max(max, tiling.groups);
-    return max * PASSES_OF(xb_part_of(layout).split);
+    return xb_device_part_of(layout).split ? 2 * max : max;
 }
 
+/* The cpu kernel passes over whole blocks, and needs no list. */
+static uint64_t border_groups(const xb_dslash *dslash) {
+    return is_on_host(dslash)
+               ? dslash->groups
+               : xb_ceil_div(dslash->faces->border_sites, dslash->tiling.group_size / dslash->tiling.team);
+}
+
+static bool overlaps(const xb_dslash *dslash) {
+    return dslash->faces->exchange && dslash->device->overlaps;
+}
+
+uint64_t xb_dslash_partials(const xb_dslash *dslash) {
+    return dslash->groups + (overlaps(dslash) ? border_groups(dslash) : 0);
+}
+
+/* Without a halo the input stands in for the inbox and the border, which are then not read. */
 static xb_status launch_pass(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,
-                             const xb_epilogue *epilogue, uint32_t pass, xb_error *error) {
+                             const xb_epilogue *epilogue, uint32_t kind, xb_error *error) {
     enum { STORE_ARGUMENTS = offsetof(xb_dslash_arguments, own) / sizeof(xb_argument) };
-    xb_dslash_arguments arguments = {
-        .out.buffer = out, .links.buffer = dslash->links, .in.buffer = in, .pass = XB_BY_VALUE(pass)};
+    const xb_faces *faces = dslash->faces;
+    const xb_inbox inbox = faces->exchange ? xb_inbox_of(faces->exchange) : (xb_inbox){in, 0};
+    const uint64_t groups = kind == BORDER_PASS ? border_groups(dslash) : dslash->groups;
+    const xb_pass pass = {.first_ghost = inbox.first_byte / dslash->layout.real_size,
+                          .kind = kind,
+                          .border_sites = faces->border_sites,
+                          .first_partial = kind == BORDER_PASS ? (unsigned)dslash->groups : 0,
+                          .partials = (unsigned)xb_dslash_partials(dslash)};
+    xb_dslash_arguments arguments = {.out.buffer = out,
+                                     .links.buffer = dslash->links,
+                                     .in.buffer = in,
+                                     .inbox.buffer = inbox.buffer,
+                                     .border.buffer = faces->exchange ? faces->border : in,
+                                     .pass = XB_BY_VALUE(pass)};
     if (!epilogue)
-        return xb_launch(dslash->kernel, dslash->groups, (const xb_argument *)&arguments, STORE_ARGUMENTS, error);
+        return xb_launch(dslash->kernel, groups, (const xb_argument *)&arguments, STORE_ARGUMENTS, error);
     const size_t size = dslash->layout.real_size;
     const xb_one_real diagonal = xb_real_of_size(epilogue->diagonal, size),
                       hopping = xb_real_of_size(epilogue->hopping, size);
@@ -103,13 +118,14 @@ static xb_status launch_pass(const xb_dslash *dslash, const xb_buffer *out, cons
     arguments.scalars.buffer = epilogue->scalars;
     arguments.diagonal = (xb_argument){.value = &diagonal, .size = size};
     arguments.hopping = (xb_argument){.value = &hopping, .size = size};
-    return XB_LAUNCH(dslash->kernel, dslash->groups, arguments, error);
+    return XB_LAUNCH(dslash->kernel, groups, arguments, error);
 }
 
 xb_status xb_dslash_apply(const xb_dslash *dslash, const xb_buffer *out, const xb_buffer *in,
                           const xb_epilogue *epilogue, xb_error *error) {
-    XB_TRY(xb_start_exchange(&dslash->faces, in, error));
-    XB_TRY(launch_pass(dslash, out, in, epilogue, INNER_PASS, error));
-    XB_TRY(xb_finish_exchange(&dslash->faces, in, HALO_STORE, error));
-    return dslash->faces.kernel ? launch_pass(dslash, out, in, epilogue, BORDER_PASS, error) : XB_OK;
+    XB_TRY(xb_send_faces(dslash->faces, in, overlaps(dslash) ? XB_READERS_BETWEEN : XB_NOTHING_BETWEEN, error));
+    if (overlaps(dslash))
+        XB_TRY(launch_pass(dslash, out, in, epilogue, INNER_PASS, error));
+    XB_TRY(xb_finish_exchange(dslash->faces->exchange, error));
+    return launch_pass(dslash, out, in, epilogue, overlaps(dslash) ? BORDER_PASS : WHOLE_PASS, error);
 }

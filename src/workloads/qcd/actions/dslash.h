@@ -2,10 +2,9 @@
 #ifndef XB_QCD_ACTIONS_DSLASH_H
 #define XB_QCD_ACTIONS_DSLASH_H
 
-#include "comm/halo/exchange.h"
 #include "device/cpu/kernel.h"
 #include "harness/benchmark.h"
-#include "workloads/qcd/actions/action.h"
+#include "workloads/qcd/actions/faces.h"
 
 /* The caller sets the first five members. A built kernel points into this struct, so it is not copied after that. */
 typedef struct {
@@ -16,7 +15,7 @@ typedef struct {
     bool stream_out; /* the output would leave the cache before it is read */
     unsigned parity; /* of the output */
     const xb_buffer *links;
-    xb_halo faces; /* of the input */
+    const xb_faces *faces; /* of the input */
     xb_tiling tiling;
     xb_kernel *kernel;
     uint64_t groups;
@@ -39,9 +38,7 @@ bool xb_dslash_choose_config(xb_dslash *dslash, size_t config, xb_config_name *n
 xb_kernel_spec xb_dslash_spec(const xb_dslash *dslash);
 
 /* The partial sums of a vector: one from each group in each pass. */
-static inline uint64_t xb_dslash_partials(const xb_dslash *dslash) {
-    return dslash->groups * PASSES_OF(xb_part_of(&dslash->layout).split);
-}
+uint64_t xb_dslash_partials(const xb_dslash *dslash);
 
 /* The most partial sums under any launch configuration. */
 uint64_t xb_max_dslash_partials(const xb_action *action, const xb_qcd_layout *layout);
@@ -55,9 +52,9 @@ static inline unsigned xb_time_boundaries(const xb_qcd_layout *layout) {
     return (unsigned)((layout->place.after[XB_T] == 0) | (layout->place.before[XB_T] == 0) << 1);
 }
 
-/* EPILOGUE_STORE takes the first four. The cpu kernel's variant is the xb_dslash. */
+/* EPILOGUE_STORE takes the first six. The cpu kernel's variant is the xb_dslash. */
 typedef struct {
-    xb_argument out, links, in, pass, own, partials, scalars, diagonal, hopping;
+    xb_argument out, links, in, inbox, border, pass, own, partials, scalars, diagonal, hopping;
 } xb_dslash_arguments;
 XB_DECLARE_HOST_KERNEL(xb_cpu_dslash);
 

@@ -1,6 +1,6 @@
 #include "workloads/qcd/actions/operator.h"
 
-#include "workloads/qcd/lattice/faces.h"
+#include "workloads/qcd/actions/faces.h"
 #include "workloads/qcd/lattice/transfer.h"
 
 /* The persistent kernel has one vector, and two sums at a time. */
@@ -9,7 +9,7 @@ static uint64_t partial_bytes(const xb_action *action, const xb_qcd_layout *layo
 }
 
 uint64_t xb_operator_bytes(const xb_action *action, const xb_qcd_layout *layout) {
-    return 2 * (xb_link_bytes(layout) + xb_face_bytes(layout)) +
+    return 2 * (xb_link_bytes(layout) + xb_face_bytes(action, layout)) +
            action->work.scratch_vectors * xb_vector_bytes(layout) + partial_bytes(action, layout);
 }
 

@@ -72,13 +72,6 @@ static xb_status tuning_run(void *state, xb_error *error) {
                     error);
 }
 
-static xb_status clear_inputs(void *state, xb_error *error) {
-    const cg_state *s = state;
-    for (unsigned batch = 0; batch < s->c.batches; batch++)
-        XB_TRY(xb_solver_clear_source_halo(&s->solver, &s->systems[batch], error));
-    return XB_OK;
-}
-
 static xb_status run(void *state, xb_error *error) {
     cg_state *s = state;
     const unsigned vectors = s->c.layouts.outer.vectors;
@@ -249,7 +242,7 @@ static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_val
         .set_up = set_up_##fermion,                                                                                    \
         .use_config = use_config,                                                                                      \
         .tuning_run = tuning_run,                                                                                      \
-        .clear_inputs = clear_inputs,                                                                                  \
+        .may_overlap = true,                                                                                           \
         .run = run,                                                                                                    \
         .count_work = count_##fermion,                                                                                 \
         .check = check,                                                                                                \

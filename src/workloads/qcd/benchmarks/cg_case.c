@@ -1,13 +1,12 @@
 #include "workloads/qcd/benchmarks/cg_case.h"
 
 #include "workloads/qcd/benchmarks/problem.h"
-#include "workloads/qcd/lattice/faces.h"
 #include "workloads/qcd/solvers/residual_check.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEY_ACTION = XB_KEY_GRID + 1, KEY_TOLERANCE, KEY_MAX_ITERATIONS, KEY_ITERATIONS };
+enum { KEY_ACTION = XB_SHARED_KEYS, KEY_TOLERANCE, KEY_MAX_ITERATIONS, KEY_ITERATIONS };
 
 /* The device counts iterations in fp32. */
 enum { MAX_ITERATIONS = 10000000 };
@@ -134,7 +133,7 @@ void xb_count_cg_work(const xb_cg_case *c, uint64_t batch_iterations, uint64_t c
     const uint64_t dslashes = action->work.dslashes, floating_passes = 5;
     needs->flops =
         column_iterations * xb_half_volume(layout) * (dslashes * action->work.dslash_flops + action->work.other_flops);
-    needs->halo_bytes = batch_iterations * dslashes * xb_sent_bytes(&c->layouts.inner);
+    needs->halo_bytes = batch_iterations * dslashes * xb_sent_bytes(action, &c->layouts.inner);
     needs->bytes = batch_iterations * dslashes * xb_needed_link_bytes(layout) +
                    column_iterations * (action->work.vector_passes * xb_needed_vector_bytes(layout) +
                                         floating_passes * xb_needed_vector_bytes(&floating));

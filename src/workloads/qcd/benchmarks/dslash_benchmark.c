@@ -2,7 +2,6 @@
 #include "comm/ranks.h"
 #include "workloads/qcd/actions/dslash.h"
 #include "workloads/qcd/benchmarks/problem.h"
-#include "workloads/qcd/lattice/faces.h"
 #include "workloads/qcd/lattice/transfer.h"
 
 static const xb_choice staggered_sources[] = {
@@ -14,13 +13,13 @@ static const xb_choice wilson_sources[] = {{"random", XB_RANDOM_SOURCE, NULL}, {
                                               "of the fields; half is 16-bit fixed point, with fp32 arithmetic",       \
                                               xb_parse_choice, .choices = xb_field_precisions}
 
-static const xb_key staggered_keys[XB_KEY_GRID + 2] = {
+static const xb_key staggered_keys[XB_SHARED_KEYS + 1] = {
     DSLASH_KEYS,
     [XB_KEY_SOURCE] = {"source", "random", "the input vectors; formula adds the observable `probe`", xb_parse_choice,
                        .choices = staggered_sources},
 };
 
-static const xb_key wilson_keys[XB_KEY_GRID + 2] = {
+static const xb_key wilson_keys[XB_SHARED_KEYS + 1] = {
     DSLASH_KEYS,
     [XB_KEY_SOURCE] = {"source", "random", "the input vectors", xb_parse_choice, .choices = wilson_sources},
 };
@@ -42,8 +41,8 @@ static xb_needs plan(xb_value *parameters, const xb_action *action, const xb_dev
         .flops = action->work.dslash_flops * sites * whole.vectors,
         .bytes = xb_needed_link_bytes(&whole) + 2 * vector_bytes,
         .conventional_bytes = bulk_link_bytes + (XB_HOPS + 1) * vector_bytes,
-        .halo_bytes = xb_sent_bytes(&layout),
-        .device_bytes = xb_link_bytes(&layout) + 2 * xb_vector_bytes(&layout) + xb_face_bytes(&layout),
+        .halo_bytes = xb_sent_bytes(action, &layout),
+        .device_bytes = xb_link_bytes(&layout) + 2 * xb_vector_bytes(&layout) + xb_face_bytes(action, &layout),
         .largest_buffer_bytes = xb_max(xb_link_bytes(&layout), xb_vector_bytes(&layout)),
         .host_core_seconds = (double)xb_half_volume(&layout) * (3.5e-6 + 0.5e-6 * layout.vectors * layout.spins),
         .uses_fp64 = layout.real_size == sizeof(double),
@@ -74,11 +73,6 @@ static xb_status set_up(dslash_state *s, const xb_value *parameters, const xb_ac
 
 static xb_status use_config(void *state, size_t config, xb_config_name *name, xb_error *error) {
     return xb_dslash_use_config(&((dslash_state *)state)->dslash, config, name, error);
-}
-
-static xb_status clear_inputs(void *state, xb_error *error) {
-    const dslash_state *s = state;
-    return xb_clear_halo(&s->dslash.faces, s->in, error);
 }
 
 static xb_status run(void *state, xb_error *error) {
@@ -139,7 +133,7 @@ static xb_status check(void *state, xb_validation *validation, xb_error *error) 
         .state_size = sizeof(dslash_state),                                                                            \
         .set_up = set_up_##fermion,                                                                                    \
         .use_config = use_config,                                                                                      \
-        .clear_inputs = clear_inputs,                                                                                  \
+        .may_overlap = true,                                                                                           \
         .run = run,                                                                                                    \
         .check = check,                                                                                                \
     }

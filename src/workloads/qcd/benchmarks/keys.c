@@ -4,6 +4,7 @@
 #include "comm/ranks.h"
 #include "workloads/qcd/io/reader.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -28,6 +29,28 @@ xb_status xb_parse_gauge(const xb_key *key, const char *text, xb_value *value, x
     memcpy(value->extents, file.header.lattice.extent, sizeof value->extents);
     xb_close_gauge_file(&file);
     return status;
+}
+
+xb_status xb_parse_partition(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
+    (void)key;
+    static const char letters[] = "xyzt";
+    *value = (xb_value){.text = "none"};
+    if (strcasecmp(text, "none") == 0)
+        return XB_OK;
+    for (const char *at = text; *at || at == text; at++) {
+        const char *letter = *at ? strchr(letters, tolower((unsigned char)*at)) : NULL;
+        if (*at == ' ' && at > text)
+            continue;
+        if (!letter || value->number >> (letter - letters) & 1)
+            return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not none, or different letters of xyzt such as zt", text);
+        value->number |= 1U << (letter - letters);
+    }
+    char *end = value->text;
+    for (int mu = 0; mu < 4; mu++)
+        if (value->number >> mu & 1)
+            *end++ = letters[mu];
+    *end = '\0';
+    return XB_OK;
 }
 
 void xb_settle_lattice(xb_value *lattice, const uint32_t extents[4]) {
@@ -102,6 +125,7 @@ xb_qcd_layout xb_layout_of(const xb_value *parameters, const xb_action *action, 
         .link_reals = (unsigned)parameters[XB_KEY_LINKS].number,
         .vectors = (unsigned)parameters[XB_KEY_VECTORS].number * action->fifth_extent,
         .temporal_gauge = parameters[XB_KEY_TEMPORAL_GAUGE].number != 0,
+        .partition = (unsigned)parameters[XB_KEY_PARTITION].number,
     };
     xb_set_precision(&layout, parameters[XB_KEY_PRECISION].number % XB_MIXED);
     xb_fit_layout(&layout, device);

@@ -2,6 +2,7 @@
 #ifndef XB_QCD_BENCHMARKS_KEYS_H
 #define XB_QCD_BENCHMARKS_KEYS_H
 
+#include "deck/transport_key.h"
 #include "workloads/qcd/actions/action.h"
 
 enum {
@@ -12,7 +13,10 @@ enum {
     XB_KEY_TEMPORAL_GAUGE,
     XB_KEY_GAUGE,
     XB_KEY_SOURCE,
-    XB_KEY_GRID
+    XB_KEY_GRID,
+    XB_KEY_PARTITION,
+    XB_KEY_TRANSPORT,
+    XB_SHARED_KEYS
 };
 
 /* A precision's number is the bytes of a stored number, plus XB_MIXED if the solution is in fp64 nonetheless. */
@@ -25,6 +29,9 @@ extern const xb_choice xb_field_precisions[], xb_link_choices[];
 /* The value has a file's extents, if the file does. */
 xb_parser xb_parse_gauge;
 
+/* The value's number has a bit for each direction. */
+xb_parser xb_parse_partition;
+
 #define XB_LATTICE_KEY(help_for_auto)                                                                                  \
     {                                                                                                                  \
         "lattice", "auto", "even extents in x, y, z and t, such as 32^4 or 48^3x96; auto is " help_for_auto,           \
@@ -34,6 +41,10 @@ xb_parser xb_parse_gauge;
 #define XB_SHARED_QCD_KEYS                                                                                             \
     [XB_KEY_LATTICE] = XB_LATTICE_KEY("a rank's share of the gauge file, or else 32^4"),                               \
     [XB_KEY_GRID] = XB_PROCESS_GRID_KEY(4, "1x1x2x2"),                                                                 \
+    [XB_KEY_PARTITION] = {"partition", "none",                                                                         \
+                          "letters of xyzt: directions that go through the halo even where one rank spans them",       \
+                          xb_parse_partition},                                                                         \
+    [XB_KEY_TRANSPORT] = XB_TRANSPORT_KEY,                                                                             \
     [XB_KEY_LINKS] = {"links", "12", "reals stored for a link, from which the rest is rebuilt", xb_parse_choice,       \
                       .choices = xb_link_choices},                                                                     \
     [XB_KEY_VECTORS] = {"vectors",      "1",      "right-hand sides that share each link",                             \

@@ -57,10 +57,10 @@ uint64_t xb_needed_link_bytes(const xb_qcd_layout *layout) {
 }
 
 uint64_t xb_first_ghost(const xb_qcd_layout *layout, int hop) {
-    const xb_subvolume part = xb_part_of(layout);
-    uint64_t site = xb_blocks(layout) * layout->lanes;
+    const xb_subvolume part = xb_device_part_of(layout);
+    uint64_t site = 0;
     for (int earlier = 0; earlier < hop; earlier++)
-        site += xb_round_up(xb_face_sites(&part, earlier) / 2, layout->slice_step);
+        site += xb_round_up(xb_face_sites(&part, earlier) / 2, layout->lanes);
     return site;
 }
 
@@ -70,7 +70,7 @@ uint64_t xb_ghost_sites(const xb_qcd_layout *layout) {
 }
 
 uint64_t xb_vector_bytes(const xb_qcd_layout *layout) {
-    return xb_first_ghost(layout, XB_HOPS) * layout->vectors * xb_spinor_words(layout) * layout->real_size;
+    return xb_blocks(layout) * layout->lanes * layout->vectors * xb_spinor_words(layout) * layout->real_size;
 }
 
 uint64_t xb_needed_vector_bytes(const xb_qcd_layout *layout) {

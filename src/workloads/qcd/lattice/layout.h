@@ -6,9 +6,7 @@
 
    Each output site has its own eight links, in the order of the hops +x, -x, +y ... -t, the backward ones already
    daggered. In temporal gauge a site has six, and two more slices follow, of one link a site: hop +t from the last
-   slice, then hop -t from the first.
-
-   On several ranks the ghost faces follow a vector's last slice, and each starts on a new block too. */
+   slice, then hop -t from the first. */
 #ifndef XB_QCD_LATTICE_LAYOUT_H
 #define XB_QCD_LATTICE_LAYOUT_H
 
@@ -33,9 +31,10 @@ typedef struct {
     unsigned slice_step; /* slices are padded to this, which is the same in every precision */
     uint64_t cache_bytes;
     bool exceeds_cache; /* then links should not displace the input, which is read eight times */
+    unsigned partition; /* bit mu sends that direction through the halo, also where one rank spans it */
 } xb_qcd_layout;
 
-/* Sets the last five members to suit the device, for one Dslash. */
+/* Sets the members from `lanes` to `exceeds_cache` to suit the device, for one Dslash. */
 void xb_fit_layout(xb_qcd_layout *layout, const xb_device_info *device);
 
 /* The same fields in floating point. */
@@ -47,6 +46,13 @@ static inline xb_qcd_layout xb_floating_layout(xb_qcd_layout layout) {
 static inline xb_subvolume xb_part_of(const xb_qcd_layout *layout) {
     xb_subvolume part = xb_subvolume_around(layout->lattice, layout->place);
     part.depth = layout->halo_depth;
+    return part;
+}
+
+/* The same with the faces that the device has. The host's references have none for a partition. */
+static inline xb_subvolume xb_device_part_of(const xb_qcd_layout *layout) {
+    xb_subvolume part = xb_part_of(layout);
+    part.split |= layout->partition;
     return part;
 }
 
@@ -79,15 +85,15 @@ static inline unsigned xb_spinor_words(const xb_qcd_layout *layout) {
     return SPINOR_WORDS_OF(layout->spins, layout->fixed_point);
 }
 
-/* The number that kernels give the first site of a face. XB_HOPS gives the end of the last. */
+/* The number that kernels give the first ghost of a face. XB_HOPS gives the end of the last. */
 uint64_t xb_first_ghost(const xb_qcd_layout *layout, int hop);
 
-/* The sites of one parity on all faces. */
+/* The sites of one parity on all of the host's faces. */
 uint64_t xb_ghost_sites(const xb_qcd_layout *layout);
 
 /* Kernels number sites in 32 bits; only offsets into fields take 64. */
 static inline bool xb_sites_can_be_numbered(const xb_qcd_layout *layout) {
-    return xb_first_ghost(layout, XB_HOPS) <= INT32_MAX;
+    return xb_max(xb_blocks(layout) * layout->lanes, xb_first_ghost(layout, XB_HOPS)) <= INT32_MAX;
 }
 
 /* The place of a lane's word in a block's run for one link, or for one vector. */

@@ -1,8 +1,6 @@
 #include "workloads/qcd/solvers/solver.h"
 
 #include "base/interrupt.h"
-#include "comm/halo/transport.h"
-#include "comm/ranks.h"
 #include "workloads/qcd/lattice/transfer.h"
 
 /* The factor by which r . r falls from one reliable update to the next. */
@@ -58,18 +56,16 @@ xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver
     XB_TRY(xb_create_vectors(device, inner, &solver->vectors.p, error));
     XB_TRY(xb_allocate(device, xb_scalar_bytes(inner), &solver->scalars, error));
     XB_TRY(xb_allocate_scratch(device, partial_bytes(inner, &device->info), &solver->partials, error));
-    if (xb_ranks() > 1)
+    if (xb_device_part_of(inner).split) {
         XB_TRY(xb_allocate(device, inner->vectors * inner->real_size, &solver->totals, error));
+        XB_TRY(xb_rank_sum_create(&solver->rank_sum, device, inner->real_size, error));
+    }
     XB_TRY(xb_persistent_cg_create(&solver->persistent, &solver->inner, error));
     return build_fixed_kernels(solver, error);
 }
 
 static const xb_operator *outer_operator(const xb_solver *solver) {
     return xb_is_mixed(&solver->layouts) ? &solver->outer : &solver->inner;
-}
-
-xb_status xb_solver_clear_source_halo(const xb_solver *solver, const xb_linear_system *system, xb_error *error) {
-    return xb_clear_halo(&outer_operator(solver)->dslashes[0].faces, system->source, error);
 }
 
 xb_status xb_solver_use_config(xb_solver *solver, size_t config, xb_config_name *name, xb_error *error) {
@@ -105,8 +101,7 @@ static xb_status finish_sum(const xb_solver *solver, const xb_buffer *partials, 
     if (!solver->totals)
         return xb_launch_scalars(kernels, solver->scalars, partials, count, meaning, error);
     XB_TRY(xb_launch_scalars(kernels, solver->totals, partials, count, SUM_OF_RANK, error));
-    XB_TRY(xb_sum_across_devices(kernels->device, solver->totals, kernels->layout.real_size, 0, kernels->layout.vectors,
-                                 error));
+    XB_TRY(xb_sum_across_devices(&solver->rank_sum, solver->totals, 0, kernels->layout.vectors, error));
     return xb_launch_scalars(kernels, solver->scalars, solver->totals, 1, meaning, error);
 }
 

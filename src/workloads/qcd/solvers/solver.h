@@ -5,6 +5,7 @@
 #ifndef XB_QCD_SOLVERS_SOLVER_H
 #define XB_QCD_SOLVERS_SOLVER_H
 
+#include "comm/reduce/rank_sum.h"
 #include "workloads/qcd/solvers/persistent.h"
 #include "workloads/qcd/solvers/trace.h"
 
@@ -29,6 +30,7 @@ typedef struct {
     xb_cg_vectors vectors;
     const xb_buffer *scalars, *unit_alpha, *partials, *totals;
     const xb_buffer *rhs; /* S^+ b, if the action uses the normal equations */
+    xb_rank_sum rank_sum;
 } xb_solver;
 
 /* The vectors of a solve, in the outer layout. The source is what the action makes of b. */
@@ -59,7 +61,6 @@ uint64_t xb_solver_bytes(const xb_solver_layouts *layouts, const xb_device_info 
 
 xb_status xb_solver_create(xb_solver *solver, xb_device *device, const xb_solver_layouts *layouts,
                            xb_couplings couplings, const xb_gauge_field *gauge, xb_error *error);
-xb_status xb_solver_clear_source_halo(const xb_solver *solver, const xb_linear_system *system, xb_error *error);
 xb_status xb_solver_use_config(xb_solver *solver, size_t config, xb_config_name *name, xb_error *error);
 xb_status xb_solve(const xb_solver *solver, const xb_linear_system *system, xb_solve_request request,
                    xb_solve_outcome *outcome, xb_error *error);

@@ -17,10 +17,11 @@ enum { MAX_CARRIED = 2 * XB_MAX_VECTORS };
 typedef struct {
     const xb_qcd_layout *layout;
     geometry g;
-    unsigned action, epilogue, pass, time_boundaries;
+    unsigned action, epilogue, time_boundaries;
+    xb_pass pass;
     bool stream_out;
     real *out;
-    const real *links, *in, *own;
+    const real *links, *in, *ghosts, *own;
     const scalar *scalars;
     scalar *partials, diagonal, hopping;
 } operands;
@@ -55,6 +56,25 @@ XB_FUNCTION const real *find_link(const operands *o, const cursor *c, int hop, i
     return o->links + (o->g.blocks * hops + hop % 2 * (int64_t)o->g.slice_blocks + c->in_slice) * link_words;
 }
 
+/* Ghosts are projected already. This is not inlined, so that the caller's neighbours stay in registers. */
+__attribute__((noinline)) static void blend_in_ghosts(colour_vector *carried, const real *first, neighbours n,
+                                                      uint64_t vectors, int action, bool fixed) {
+    const int count = GHOST_WORDS_OF(action, fixed);
+    real words[MAX_WORDS] = {0};
+    for (int i = 0; i < count; i++)
+        words[i] = load_ghosts(first + i, vectors * (uint64_t)count, &n);
+    colour_vector ghosts[2];
+    if (action == ACTION_WILSON)
+        spinor_from_words(ghosts, words, CARRIED_OF(ACTION_WILSON), fixed);
+    else
+        spinor_from_words(ghosts, words, CARRIED_OF(ACTION_STAGGERED), fixed);
+    for (int i = 0; i < 3 * CARRIED_OF(action); i++) {
+        const complex_t ghost = ghosts[i / 3].colour[i % 3];
+        complex_t *z = &carried[i / 3].colour[i % 3];
+        *z = complex_of(blend(n.wraps, ghost.re, z->re), blend(n.wraps, ghost.im, z->im));
+    }
+}
+
 XB_FUNCTION void load_neighbours(colour_vector *carried, const operands *o, const neighbours *n, uint64_t vector,
                                  int hop, form f) {
     const int count = SPINOR_WORDS_OF(f.spins, f.fixed);
@@ -67,12 +87,7 @@ XB_FUNCTION void load_neighbours(colour_vector *carried, const operands *o, cons
     XB_UNROLL
     for (int i = 0; i < count; i++)
         words[i] = load_window(first + i, block_words, &n->direct);
-    if (n->is_scattered) {
-        const neighbours copy = *n; /* so that the original can stay in registers */
-        XB_UNROLL
-        for (int i = 0; i < count; i++)
-            words[i] = load_ghosts(first + i, block_words, &copy, words[i]);
-    } else if (n->any_wraps) {
+    if (n->any_wraps && !n->has_ghosts) {
         XB_UNROLL
         for (int i = 0; i < count; i++)
             words[i] = blend(n->wraps, load_window(first + i, block_words, &n->wrapped), words[i]);
@@ -80,6 +95,13 @@ XB_FUNCTION void load_neighbours(colour_vector *carried, const operands *o, cons
     colour_vector spinor[XB_MAX_SPINS];
     spinor_from_words(spinor, words, f.spins, f.fixed);
     project(carried, spinor, hop, f.action);
+    if (n->has_ghosts) {
+        colour_vector copy[2] = {carried[0], carried[CARRIED_OF(f.action) - 1]};
+        blend_in_ghosts(copy, o->ghosts + vector * (uint64_t)GHOST_WORDS_OF(f.action, f.fixed), *n, f.vectors, f.action,
+                        f.fixed);
+        for (int i = 0; i < CARRIED_OF(f.action); i++)
+            carried[i] = copy[i];
+    }
 }
 
 XB_FUNCTION void carry(colour_vector *carried, const real *stored, form f) {
@@ -146,21 +168,20 @@ XB_FUNCTION real finish_vector(const operands *o, const cursor *c, uint64_t vect
 XB_FUNCTION void apply_share(const operands *o, form f) {
     const places one_block = places_of(&o->g, (integers){0} + LANES);
     block_range range = own_blocks(o->layout);
-    const uint64_t first_partial = o->pass * range.groups;
-    range.groups *= PASSES_OF(o->g.split);
+    range.groups = o->pass.partials;
     real shares[XB_MAX_VECTORS] = {0};
     for (cursor c = cursor_at(&o->g, (scalar_integer)range.first); (uint64_t)c.block < range.end;
          advance(&o->g, &c, &one_block)) {
         const integers x[4] = {2 * c.at.half_x + ((c.at.y + c.at.z + c.t + o->g.parity) & 1), c.at.y, c.at.z,
                                (integers){0} + c.t};
-        if (!o->g.split || is_on_border(&o->g, x) == (o->pass == BORDER_PASS)) {
+        if (o->pass.kind == WHOLE_PASS || is_on_border(&o->g, x) == (o->pass.kind == BORDER_PASS)) {
             colour_vector sum[XB_MAX_COLOUR_VECTORS];
             sum_hops(sum, o, &c, x, f);
             for (uint64_t v = 0; v < f.vectors; v++)
                 shares[v] += finish_vector(o, &c, v, sum + v * (uint64_t)f.spins, f);
         }
         if (o->epilogue != EPILOGUE_STORE)
-            finish_block(&range, (uint64_t)c.block, shares, f.vectors, o->partials + first_partial);
+            finish_block(&range, (uint64_t)c.block, shares, f.vectors, o->partials + o->pass.first_partial);
     }
     fence_streaming();
 }
@@ -189,12 +210,13 @@ void XB_PER_PRECISION(xb_cpu_dslash)(const void *variant, const xb_argument *arg
                   .g = geometry_of(&layout, dslash->parity),
                   .action = dslash->action->id,
                   .epilogue = dslash->epilogue,
-                  .pass = XB_VALUE(uint32_t, named->pass),
+                  .pass = XB_VALUE(xb_pass, named->pass),
                   .time_boundaries = xb_time_boundaries(&layout),
                   .stream_out = dslash->stream_out && layout.exceeds_cache,
                   .out = xb_address(named->out),
                   .links = xb_address(named->links),
                   .in = xb_address(named->in)};
+    o.ghosts = (const real *)xb_address(named->inbox) + o.pass.first_ghost / LANES;
     if (o.epilogue != EPILOGUE_STORE) {
         o.own = xb_address(named->own);
         o.partials = xb_address(named->partials);

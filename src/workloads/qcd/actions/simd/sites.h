@@ -9,7 +9,7 @@
 typedef struct {
     scalar_integer extent[4], step[4], period[4];
     scalar_integer parity, blocks, slice_blocks;
-    scalar_integer first_ghost[XB_HOPS], stored_blocks;
+    scalar_integer first_ghost[XB_HOPS], ghost_blocks;
     unsigned split;
 } geometry;
 
@@ -34,10 +34,10 @@ XB_FUNCTION geometry geometry_of(const xb_qcd_layout *layout, unsigned parity) {
     g.step[3] = g.slice_blocks * LANES;
     g.period[3] = g.step[3] * g.extent[3];
     g.blocks = g.slice_blocks * g.extent[3];
-    g.split = xb_part_of(layout).split;
+    g.split = xb_device_part_of(layout).split;
     for (int hop = 0; hop < XB_HOPS && g.split; hop++)
         g.first_ghost[hop] = (scalar_integer)xb_first_ghost(layout, hop);
-    g.stored_blocks = (scalar_integer)(xb_first_ghost(layout, XB_HOPS) / LANES);
+    g.ghost_blocks = (scalar_integer)(xb_first_ghost(layout, XB_HOPS) / LANES);
     return g;
 }
 
@@ -79,11 +79,11 @@ typedef struct {
 } window;
 
 /* Lane l takes site first + l + extra[l], where extra is 0 or 1. Blocks outside the field serve no lane. */
-XB_FUNCTION window window_from(const geometry *g, int64_t first, integers extra, bool has_extra) {
+XB_FUNCTION window window_from(scalar_integer blocks, int64_t first, integers extra, bool has_extra) {
     const int64_t shift = first & (LANES - 1), block = (first - shift) / LANES;
     return (window){
-        .low = (uint64_t)block < (uint64_t)g->stored_blocks ? (uint64_t)block : 0,
-        .high = (uint64_t)(block + 1) < (uint64_t)g->stored_blocks ? (uint64_t)(block + 1) : 0,
+        .low = (uint64_t)block < (uint64_t)blocks ? (uint64_t)block : 0,
+        .high = (uint64_t)(block + 1) < (uint64_t)blocks ? (uint64_t)(block + 1) : 0,
         .is_whole_block = shift == 0 && !has_extra,
         .which = lane_numbers() + (scalar_integer)shift + extra,
     };
@@ -95,6 +95,7 @@ typedef struct {
     window direct, wrapped;
     integers wraps;
     bool any_wraps;
+    bool has_ghosts;   /* the lanes that wrap take ghosts, and `wrapped` is a window on those */
     bool is_scattered; /* the lanes that wrap take these ghosts, which are not consecutive */
     integers ghosts;
 } neighbours;
@@ -108,7 +109,7 @@ XB_FUNCTION void find_ghosts(const geometry *g, const cursor *c, int hop, neighb
     scalar_integer lane = 0;
     while (lane < LANES - 1 && !n->wraps[lane])
         lane++;
-    n->wrapped = window_from(g, n->ghosts[lane] - lane, (integers){0}, false);
+    n->wrapped = window_from(g->ghost_blocks, n->ghosts[lane] - lane, (integers){0}, false);
     n->is_scattered = any_lane(n->wraps & (n->ghosts - lane_numbers() != n->ghosts[lane] - lane));
 }
 
@@ -127,19 +128,21 @@ XB_FUNCTION neighbours neighbours_of(const geometry *g, const cursor *c, const i
     neighbours n;
     n.wraps = x[mu] == (backward ? 0 : g->extent[mu] - 1);
     n.any_wraps = mu != XB_T && any_lane(n.wraps);
-    n.wrapped = window_from(g, backward ? first - around : first + around, (integers){0}, false);
+    n.wrapped = window_from(g->blocks, backward ? first - around : first + around, (integers){0}, false);
     n.is_scattered = false;
     n.ghosts = (integers){0};
-    if (g->split >> mu & 1 && mu == XB_T)
-        n.wrapped = window_from(g, g->first_ghost[hop] + c->in_slice * LANES, (integers){0}, false);
-    else if (g->split >> mu & 1 && n.any_wraps)
-        find_ghosts(g, c, hop, &n);
+    const bool is_last_slice = mu == XB_T && c->t == (backward ? 0 : g->extent[mu] - 1);
     if (mu == 0) /* sites 2k and 2k + 1 of a row share a number */
-        n.direct = window_from(g, first - backward, x[0] & 1, true);
-    else if (mu == XB_T && c->t == (backward ? 0 : g->extent[mu] - 1))
+        n.direct = window_from(g->blocks, first - backward, x[0] & 1, true);
+    else if (is_last_slice)
         n.direct = n.wrapped;
     else
-        n.direct = window_from(g, backward ? first - step : first + step, (integers){0}, false);
+        n.direct = window_from(g->blocks, backward ? first - step : first + step, (integers){0}, false);
+    n.has_ghosts = g->split >> mu & 1 && (is_last_slice || n.any_wraps);
+    if (n.has_ghosts && mu == XB_T)
+        n.wrapped = window_from(g->ghost_blocks, g->first_ghost[hop] + c->in_slice * LANES, (integers){0}, false);
+    else if (n.has_ghosts)
+        find_ghosts(g, c, hop, &n);
     return n;
 }
 
@@ -149,12 +152,15 @@ XB_FUNCTION real load_window(const real *component, uint64_t components, const w
     return w->is_whole_block ? low : pick_lanes(low, component[w->high * components], w->which);
 }
 
-/* The same, with the scattered ghosts put into the lanes that wrap. */
-static real load_ghosts(const real *component, uint64_t components, const neighbours *n, real others) {
+/* The same for ghosts, which only the lanes that wrap get. */
+XB_FUNCTION real load_ghosts(const real *component, uint64_t components, const neighbours *n) {
+    if (!n->is_scattered)
+        return load_window(component, components, &n->wrapped);
+    real ghosts = {0};
     for (int lane = 0; lane < LANES; lane++)
         if (n->wraps[lane])
-            others[lane] = component[(uint64_t)n->ghosts[lane] / LANES * components][n->ghosts[lane] % LANES];
-    return others;
+            ghosts[lane] = component[(uint64_t)n->ghosts[lane] / LANES * components][n->ghosts[lane] % LANES];
+    return ghosts;
 }
 
 #endif

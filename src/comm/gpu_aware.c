@@ -1,0 +1,45 @@
+#include "comm/gpu_aware.h"
+
+#include "base/integer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Extensions of Open MPI and MPICH, which are null where the library lacks them. */
+__attribute__((weak)) int MPIX_Query_cuda_support(void);
+__attribute__((weak)) int MPIX_Query_rocm_support(void);
+__attribute__((weak)) int MPIX_GPU_query_support(int kind, int *is_supported);
+enum { MPICH_CUDA = 0, MPICH_HIP = 2 };
+
+static const struct {
+    const char *library, *variable;
+} switches[] = {{"CRAY MPICH", "MPICH_GPU_SUPPORT_ENABLED"},
+                {"MVAPICH2", "MV2_USE_CUDA"},
+                {"MVAPICH", "MVP_ENABLE_GPU"},
+                {"Intel(R) MPI", "I_MPI_OFFLOAD"}};
+
+static bool is_on(const char *variable) {
+    const char *value = getenv(variable);
+    return value && strtol(value, NULL, 10) > 0;
+}
+
+xb_status xb_check_gpu_aware_mpi(const char *library, bool is_amd_gpu, xb_error *error) {
+    for (size_t i = 0; i < XB_COUNT(switches); i++) {
+        if (!strstr(library, switches[i].library))
+            continue;
+        const bool has_own_for_amd = is_amd_gpu && strcmp(switches[i].library, "MVAPICH2") == 0;
+        const char *variable = has_own_for_amd ? "MV2_USE_ROCM" : switches[i].variable;
+        return is_on(variable) ? XB_OK
+                               : XB_FAIL(error, XB_NO_RESOURCE, "%s takes device pointers only with %s=1",
+                                         switches[i].library, variable);
+    }
+    int (*const query)(void) = is_amd_gpu ? MPIX_Query_rocm_support : MPIX_Query_cuda_support;
+    int is_supported = 1;
+    if (query)
+        is_supported = query();
+    else if (MPIX_GPU_query_support)
+        MPIX_GPU_query_support(is_amd_gpu ? MPICH_HIP : MPICH_CUDA, &is_supported);
+    return is_supported ? XB_OK
+                        : XB_FAIL(error, XB_NO_RESOURCE, "%s says that it does not take %s memory", library,
+                                  is_amd_gpu ? "ROCm" : "CUDA");
+}

@@ -1,0 +1,12 @@
+/* Whether MPI may be given device pointers. No library can promise it, so this only vetoes. */
+#ifndef XB_COMM_GPU_AWARE_H
+#define XB_COMM_GPU_AWARE_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+
+/* `library` is how MPI names itself. Fails with the library's own sign that it does not take them. */
+xb_status xb_check_gpu_aware_mpi(const char *library, bool is_amd_gpu, xb_error *error);
+
+#endif
