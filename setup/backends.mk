@@ -1,7 +1,7 @@
-# Finds the backends, netCDF and MPI. Each of CUDA, HIP, OPENCL, NETCDF and MPI is 1 to require it, 0 to leave it out,
-# and unset to detect it.
+# Finds the backends, netCDF, hwloc and MPI. Each of CUDA, HIP, OPENCL, NETCDF, HWLOC and MPI is 1 to require it, 0 to
+# leave it out, and unset to detect it.
 
-$(foreach name,CUDA HIP OPENCL NETCDF MPI,$(if $(filter environment,$(origin $(name))),$(eval $(name) := $(filter 0 1,$($(name))))))
+$(foreach name,CUDA HIP OPENCL NETCDF HWLOC MPI,$(if $(filter environment,$(origin $(name))),$(eval $(name) := $(filter 0 1,$($(name))))))
 
 hash := \#
 comma := ,
@@ -67,6 +67,17 @@ NETCDF_WHERE := $(NETCDF_HOME)
 NETCDF_ADVICE := for ICON grid files, install netCDF-C (Debian: libnetcdf-dev; dnf: netcdf-devel) or load its module, \
                  or set NETCDF_HOME (now $(NETCDF_HOME))
 
+ifeq ($(origin HWLOC_HOME),undefined)
+HWLOC_HOME := $(or $(call prefix_of,hwloc-info),/usr)
+endif
+SETTING_hwloc := $(call include_if_present,$(HWLOC_HOME)/include)
+HWLOC_LDLIBS := $(call run_path,$(HWLOC_HOME)/lib64 $(HWLOC_HOME)/lib)
+# hwloc 1 lacks the second header.
+HWLOC_HEADERS := hwloc.h hwloc/distances.h
+HWLOC_WHERE := $(HWLOC_HOME)
+HWLOC_ADVICE := to give ranks the GPUs near their CPUs, install hwloc 2 (Debian: libhwloc-dev; dnf: hwloc-devel) or \
+                load its module, or set HWLOC_HOME (now $(HWLOC_HOME))
+
 # Open MPI's and MPICH's wrappers show their flags. Where CC is itself a wrapper, as on a Cray, none are needed.
 MPICC ?= mpicc
 MPI_SHOWN := $(if $(filter 0,$(MPI)),,$(shell $(MPICC) -show 2>/dev/null))
@@ -105,9 +116,11 @@ endif
 SETTING_backends += -DXB_DRIVER_$(2)=$$(if $$($(1)_FOUND),BUILT,NOT_BUILT)
 endef
 
-$(foreach name,CUDA HIP OPENCL NETCDF MPI,$(eval $(name)_FOUND :=))
+$(foreach name,CUDA HIP OPENCL NETCDF HWLOC MPI,$(eval $(name)_FOUND :=))
 $(eval $(call detect,NETCDF,netcdf))
 SETTING_netcdf := $(if $(NETCDF_FOUND),$(SETTING_netcdf) -DXB_WITH_NETCDF)
+$(eval $(call detect,HWLOC,hwloc))
+SETTING_hwloc := $(if $(HWLOC_FOUND),$(SETTING_hwloc) -DXB_WITH_HWLOC)
 $(eval $(call detect,MPI,mpi))
 SETTING_mpi := $(if $(MPI_FOUND),$(SETTING_mpi) -DXB_WITH_MPI)
 

@@ -18,6 +18,24 @@ TEST(caches_count_once_each) {
     assert_int_equal(xb_host_cache_bytes("absent", &cpus), 0);
 }
 
+TEST(a_cache_is_split_among_the_ranks_that_use_it) {
+    expect_exit(0, "for cpu in 0 1 2 3; do d=sys/devices/system/cpu/cpu$cpu/cache/index0; mkdir -p $d; "
+                   "echo 307200K >$d/size; echo $((cpu %% 2)),$((cpu %% 2 + 2)) >$d/shared_cpu_list; done");
+    enum { RANKS = 130 }; /* 128 on the even CPUs' cache, one on the other, and one on both */
+    cpu_set_t caches[RANKS];
+    for (size_t rank = 0; rank < RANKS; rank++) {
+        cpu_set_t cpus;
+        CPU_ZERO(&cpus);
+        CPU_SET(rank < 128 ? rank % 2 * 2 : 3, &cpus);
+        if (rank == 129)
+            CPU_SET(2, &cpus);
+        caches[rank] = xb_host_caches(".", &cpus);
+    }
+    assert_int_equal(xb_host_cache_share(".", &caches[1], caches, 129), 300 * XB_MIB / 128);
+    assert_int_equal(xb_host_cache_share(".", &caches[128], caches, 129), 300 * XB_MIB);
+    assert_int_equal(xb_host_cache_share(".", &caches[129], caches, 130), 300 * XB_MIB / 129 + 150 * XB_MIB);
+}
+
 TEST(free_memory_respects_a_batch_jobs_cgroup) {
     expect_exit(0, "mkdir -p proc/self sys/fs/cgroup/job/step sys/fs/cgroup/memory/old");
     write_file("proc/meminfo", "MemTotal:  8000 kB\nMemFree: 1 kB\nMemAvailable:  4000 kB\n");
@@ -54,6 +72,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vendors_quirks_are_allowed_for),
         IN_FOLDER(caches_count_once_each),
+        IN_FOLDER(a_cache_is_split_among_the_ranks_that_use_it),
         IN_FOLDER(free_memory_respects_a_batch_jobs_cgroup),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -67,7 +67,7 @@ $(BUILD)/testing/list_kernels: $(OBJ)/testing/list_kernels.o $(filter-out %/main
 	$(LINK) -o $@ $(filter %.o,$^) $(XB_LDLIBS)
 
 lint: $(BUILD)/testing/list_kernels $(CMOCKA_PREREQUISITE)
-	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl) $(SETTING_netcdf) $(SETTING_mpi) $(SETTING_backends)) \
+	HOST_FLAGS=$(call quoted,$(XB_CPPFLAGS) -std=c11 -fopenmp $(CMOCKA_CFLAGS) $(SETTING_cuda) $(SETTING_hip) $(SETTING_opencl) $(SETTING_netcdf) $(SETTING_hwloc) $(SETTING_mpi) $(SETTING_backends)) \
 	    LIST_KERNELS=$< testing/lint $(BACKEND_SOURCES)
 
 -include $(TEST_OBJECTS:.o=.d) $(MOCK_OBJECTS:.o=.d) $(OBJ)/testing/list_kernels.d

@@ -21,6 +21,7 @@ class Xbench(MakefilePackage):
     variant("opencl", default=False, description="The OpenCL backend")
     variant("mpi", default=True, description="Several ranks")
     variant("netcdf", default=False, description="ICON grid files")
+    variant("hwloc", default=True, description="Ranks take the GPUs near their CPUs")
 
     depends_on("c", type="build")
     depends_on("pkgconfig", type="build")
@@ -30,15 +31,17 @@ class Xbench(MakefilePackage):
     depends_on("opencl-c-headers", when="+opencl", type="build")
     depends_on("mpi@3:", when="+mpi")
     depends_on("netcdf-c", when="+netcdf")
+    depends_on("hwloc@2", when="+hwloc")
 
     # The types are quoted because Spack also runs on Python 3.6.
     @property
     def build_targets(self) -> "list[str]":
         spec = self.spec
-        switches = {"CUDA": "cuda", "HIP": "rocm", "OPENCL": "opencl", "MPI": "mpi", "NETCDF": "netcdf"}
+        switches = {"HIP": "rocm", **{name: name.lower() for name in ("CUDA", "OPENCL", "MPI", "NETCDF", "HWLOC")}}
         settings = [f"{name}={int(spec.satisfies('+' + option))}" for name, option in switches.items()]
         settings.append("CPU_FLAGS=")  # Spack's wrapper gives the target
-        for name, package in (("CUDA_HOME", "cuda"), ("ROCM_PATH", "hip"), ("NETCDF_HOME", "netcdf-c")):
+        homes = {"CUDA_HOME": "cuda", "ROCM_PATH": "hip", "NETCDF_HOME": "netcdf-c", "HWLOC_HOME": "hwloc"}
+        for name, package in homes.items():
             if package in spec:
                 settings.append(f"{name}={spec[package].prefix}")
         if spec.satisfies("+opencl"):

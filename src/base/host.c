@@ -98,25 +98,44 @@ cpu_set_t xb_host_widen_affinity(void) {
     return before;
 }
 
-uint64_t xb_host_cache_bytes(const char *root, const cpu_set_t *cpus) {
-    cpu_set_t counted; /* the caches so far, each by the first CPU that shares it */
-    CPU_ZERO(&counted);
+/* The size of a CPU's last-level cache, or 0, and the first CPU that shares it. */
+static uint64_t last_level_cache(const char *root, size_t cpu, uint64_t *first_sharer) {
+    uint64_t bytes = 0;
+    for (int index = 0;; index++) {
+        char folder[LINE];
+        xb_print(folder, sizeof folder, "%s/sys/devices/system/cpu/cpu%zu/cache/index%d", root, cpu, index);
+        const uint64_t size = read_number(folder, "size", "", 0) * XB_KIB;
+        if (size == 0)
+            return bytes;
+        bytes = size;
+        *first_sharer = read_number(folder, "shared_cpu_list", "", cpu);
+    }
+}
+
+cpu_set_t xb_host_caches(const char *root, const cpu_set_t *cpus) {
+    cpu_set_t caches;
+    CPU_ZERO(&caches);
+    uint64_t first_sharer = 0;
+    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++)
+        if (CPU_ISSET(cpu, cpus) && last_level_cache(root, cpu, &first_sharer) > 0)
+            CPU_SET(first_sharer, &caches);
+    return caches;
+}
+
+uint64_t xb_host_cache_share(const char *root, const cpu_set_t *own, const cpu_set_t *all, size_t count) {
     uint64_t total = 0;
-    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-        uint64_t bytes = 0, first_sharer = cpu;
-        for (int index = 0; CPU_ISSET(cpu, cpus); index++) {
-            char folder[LINE];
-            xb_print(folder, sizeof folder, "%s/sys/devices/system/cpu/cpu%zu/cache/index%d", root, cpu, index);
-            const uint64_t size = read_number(folder, "size", "", 0) * XB_KIB;
-            if (size == 0)
-                break;
-            bytes = size;
-            first_sharer = read_number(folder, "shared_cpu_list", "", cpu);
-        }
-        if (bytes > 0 && !CPU_ISSET(first_sharer, &counted)) {
-            CPU_SET(first_sharer, &counted);
-            total += bytes;
-        }
+    for (size_t cache = 0; cache < CPU_SETSIZE; cache++) {
+        if (!CPU_ISSET(cache, own))
+            continue;
+        uint64_t users = 0;
+        for (size_t i = 0; i < count; i++)
+            users += CPU_ISSET(cache, &all[i]) != 0;
+        total += last_level_cache(root, cache, &(uint64_t){0}) / xb_max(users, 1);
     }
     return total;
+}
+
+uint64_t xb_host_cache_bytes(const char *root, const cpu_set_t *cpus) {
+    const cpu_set_t caches = xb_host_caches(root, cpus);
+    return xb_host_cache_share(root, &caches, &caches, 1);
 }

@@ -19,6 +19,12 @@ cpu_set_t xb_host_affinity(void);
    it use all of xb_host_affinity, and returns the mask to give back to sched_setaffinity. */
 cpu_set_t xb_host_widen_affinity(void);
 
+/* The last-level caches of these CPUs, each named by the first CPU that shares it. */
+cpu_set_t xb_host_caches(const char *root, const cpu_set_t *cpus);
+
+/* A process's bytes of its `own` caches, if each is split equally among those of `all` processes that use it. */
+uint64_t xb_host_cache_share(const char *root, const cpu_set_t *own, const cpu_set_t *all, size_t count);
+
 /* The sum of the distinct last-level caches of these CPUs; 0 if unknown. */
 uint64_t xb_host_cache_bytes(const char *root, const cpu_set_t *cpus);
 

@@ -45,9 +45,7 @@ static xb_status name_backends(xb_deck *deck, const xb_selection *selection, xb_
 
 static xb_status choose_devices(run *r, xb_error *error) {
     const xb_setting *backends = &r->deck->run.settings[XB_RUN_BACKEND];
-    xb_request request = {.backend_count = backends->count,
-                          .device = xb_run_value(r->deck, XB_RUN_DEVICE)->text,
-                          .node_rank = (unsigned)xb_the_world()->node_rank};
+    xb_request request = {.backend_count = backends->count, .device = xb_run_value(r->deck, XB_RUN_DEVICE)->text};
     for (size_t i = 0; i < backends->count; i++)
         request.backends[i] = backends->values[i].text;
     xb_take_inventory(&r->inventory, xb_request_is_host_only(&request));
@@ -67,6 +65,10 @@ static void warn_of_futile_injection(const xb_plan *plan) {
 
 static xb_status plan_on_devices(run *r, xb_error *error) {
     XB_TRY(xb_agree_in_world(choose_devices(r, error), error));
+    if (!r->options.planned_ranks) {
+        XB_TRY(xb_share_out_devices(&r->inventory, xb_run_value(r->deck, XB_RUN_DEVICE)->text, &r->selection, error));
+        XB_TRY(xb_share_out_cache(&r->inventory, error));
+    }
     XB_TRY(xb_find_placements(&r->selection, &r->placements, error));
     XB_TRY(xb_agree_in_world(xb_plan_run(&r->plan, r->deck, &r->selection, error), error));
     r->plan.method.injection = r->options.injection;

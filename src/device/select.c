@@ -73,11 +73,10 @@ static bool matches(const xb_inventory *inventory, const xb_device_info *info, c
            (info == &inventory->list.devices[index] || is_same_gpu(info, &inventory->list.devices[index]));
 }
 
-/* Among the driver's matching GPUs, or failing those its other matching devices: one that another backend has taken, or
-   else the one whose turn it is. */
-static const xb_device_info *best_device(const xb_inventory *inventory, const xb_driver *driver, const char *device,
-                                         const xb_request *request, const xb_selection *taken) {
-    const xb_device_info *found[XB_MAX_DEVICES];
+/* The driver's matching GPUs, or failing those its other matching devices. If one of them is a GPU that another backend
+   has taken, it is the only one. */
+static size_t find_matches(const xb_inventory *inventory, const xb_driver *driver, const char *device,
+                           const xb_selection *taken, const xb_device_info *found[XB_MAX_DEVICES]) {
     size_t count = 0;
     for (int wants_gpu = 1; wants_gpu >= 0 && count == 0; wants_gpu--)
         for (size_t i = 0; i < inventory->list.count; i++) {
@@ -86,9 +85,25 @@ static const xb_device_info *best_device(const xb_inventory *inventory, const xb
                 found[count++] = info;
         }
     for (size_t i = 0; i < count * taken->count; i++)
-        if (is_same_gpu(found[i % count], taken->devices[i / count]))
-            return found[i % count];
-    return count > 0 ? found[request->node_rank % count] : NULL;
+        if (is_same_gpu(found[i % count], taken->devices[i / count])) {
+            found[0] = found[i % count];
+            return 1;
+        }
+    return count;
+}
+
+static const xb_device_info *best_device(const xb_inventory *inventory, const xb_driver *driver, const char *device,
+                                         const xb_selection *taken) {
+    const xb_device_info *found[XB_MAX_DEVICES];
+    return find_matches(inventory, driver, device, taken, found) > 0 ? found[0] : NULL;
+}
+
+size_t xb_list_alternatives(const xb_inventory *inventory, const char *device, const xb_selection *selection,
+                            size_t index, const xb_device_info *found[XB_MAX_DEVICES]) {
+    xb_selection earlier = *selection;
+    earlier.count = index;
+    found[0] = selection->devices[index];
+    return is_index(device) ? 1 : xb_max(1, find_matches(inventory, found[0]->driver, device, &earlier, found));
 }
 
 void xb_add_to_selection(xb_selection *selection, const xb_device_info *info) {
@@ -117,9 +132,8 @@ static xb_status select_named(const xb_inventory *inventory, const xb_request *r
         if (inventory->absence[i].message[0])
             return XB_FAIL(error, XB_NO_RESOURCE, "backend %s has no device: %s; --backend chooses another", name,
                            inventory->absence[i].message);
-        const xb_device_info *info =
-            best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, request->backend_count > 1),
-                        request, selection);
+        const xb_device_info *info = best_device(
+            inventory, xb_drivers[i], device_for(xb_drivers[i], request, request->backend_count > 1), selection);
         if (!info)
             return no_match(name, request->device, error);
         xb_add_to_selection(selection, info);
@@ -135,7 +149,7 @@ static xb_status select_every(const xb_inventory *inventory, const xb_request *r
     bool found = false;
     for (size_t i = 0; xb_drivers[i]; i++) {
         const xb_device_info *info =
-            best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, found), request, selection);
+            best_device(inventory, xb_drivers[i], device_for(xb_drivers[i], request, found), selection);
         if (info && (info->is_gpu || !only_gpus)) {
             xb_add_to_selection(selection, info);
             found = true;
@@ -153,7 +167,7 @@ static xb_status select_default(const xb_inventory *inventory, const xb_request 
     const char *device = request->device;
     const xb_device_info *chosen = NULL;
     for (size_t i = 0; xb_drivers[i] && !(chosen && chosen->is_gpu); i++) {
-        const xb_device_info *info = best_device(inventory, xb_drivers[i], device, request, selection);
+        const xb_device_info *info = best_device(inventory, xb_drivers[i], device, selection);
         chosen = info ? info : chosen;
     }
     if (!chosen)

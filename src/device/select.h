@@ -16,7 +16,6 @@ typedef struct {
     const char *backends[XB_MAX_BACKENDS + 3]; /* names, or auto, gpu or all */
     size_t backend_count;
     const char *device; /* auto, an index, or part of a name */
-    unsigned node_rank; /* the ranks of a node take the matching devices in turn */
 } xb_request;
 
 typedef struct {
@@ -32,9 +31,14 @@ void xb_add_to_selection(xb_selection *selection, const xb_device_info *info);
 /* Whether the request can be met without looking at any other backend than cpu. */
 bool xb_request_is_host_only(const xb_request *request);
 
-/* A backend that is asked for by name is never replaced by another. */
+/* Takes each backend's first match. A backend that is asked for by name is never replaced by another. */
 xb_status xb_select_devices(const xb_inventory *inventory, const xb_request *request, xb_selection *selection,
                             xb_error *error);
+
+/* Lists and counts the devices that could be the selection's at `index`, given those before it. There is at least one.
+ */
+size_t xb_list_alternatives(const xb_inventory *inventory, const char *device, const xb_selection *selection,
+                            size_t index, const xb_device_info *found[XB_MAX_DEVICES]);
 
 /* A typical GPU, for planning where there is none. It cannot run anything. */
 const xb_device_info *xb_stand_in_for(const char *backend);

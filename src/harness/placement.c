@@ -3,8 +3,12 @@
 #include "base/host.h"
 #include "base/text.h"
 #include "comm/ranks.h"
+#include "device/locality.h"
+#include "harness/dealing.h"
 
+#include <math.h>
 #include <omp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,13 +34,13 @@ static xb_placement own_placement(const xb_selection *selection) {
 }
 
 /* The caller frees the list in any case. */
-static xb_status gather(const xb_placement *own, bool on_node, xb_placement **list, xb_error *error) {
+static xb_status gather(const void *own, size_t bytes, bool on_node, void **list, xb_error *error) {
     const xb_world *world = xb_the_world();
-    *list = calloc((size_t)(on_node ? world->node_size : xb_is_root() ? world->size : 1), sizeof **list);
+    *list = calloc((size_t)(on_node ? world->node_size : xb_is_root() ? world->size : 1), bytes);
     const xb_status status = xb_agree_in_world(*list ? XB_OK : XB_OUT_OF_MEMORY(error), error);
     if (status != XB_OK || !*list)
         return status == XB_OK ? XB_FAILED : status;
-    xb_gather(own, *list, sizeof *own, on_node);
+    xb_gather(own, *list, bytes, on_node);
     return XB_OK;
 }
 
@@ -64,13 +68,80 @@ xb_status xb_share_out_threads(xb_error *error) {
     if (xb_the_world()->size == 1)
         return XB_OK;
     const xb_placement own = own_placement(&(xb_selection){0});
-    xb_placement *node;
-    const xb_status status = gather(&own, true, &node, error);
+    void *node;
+    const xb_status status = gather(&own, sizeof own, true, &node, error);
     const int sharers = status == XB_OK ? find_cpu_sharers(&own, node).ranks : 1;
     if (sharers > 1 && !getenv("OMP_NUM_THREADS"))
         omp_set_num_threads(own.threads > sharers ? own.threads / sharers : 1);
     free(node);
     return status;
+}
+
+static void describe_candidates(const xb_device_info *const *found, xb_candidates *own) {
+    bool is_local[XB_MAX_DEVICES] = {false};
+    const cpu_set_t cpus = xb_host_affinity();
+    xb_error reason;
+    if (own->count > 1 && xb_find_local_devices(found, own->count, &cpus, is_local, &reason) != XB_OK && xb_is_root())
+        fprintf(stderr, "xbench: warning: GPUs are dealt without regard to the ranks' CPUs: %s\n", reason.message);
+    for (size_t i = 0; i < own->count; i++) {
+        unsigned twins = 0; /* earlier devices that only their order tells from this one */
+        for (size_t j = 0; j < i; j++)
+            twins += strcmp(found[j]->uuid, found[i]->uuid) == 0 &&
+                     strcmp(found[j]->pci_address, found[i]->pci_address) == 0;
+        xb_print(own->devices[i].id, sizeof own->devices[i].id, "%s %s %u", found[i]->uuid, found[i]->pci_address,
+                 twins);
+        own->devices[i].is_local = is_local[i];
+    }
+}
+
+/* Every rank of a node works out the same dealing, and keeps its own part. */
+static xb_status deal(const xb_candidates *own, size_t *choice, xb_error *error) {
+    const xb_world *world = xb_the_world();
+    void *node;
+    size_t *dealt = calloc((size_t)world->node_size, sizeof *dealt);
+    xb_status status = gather(own, sizeof *own, true, &node, error);
+    if (status == XB_OK) {
+        status = dealt ? xb_deal_devices(node, (size_t)world->node_size, dealt, error) : XB_OUT_OF_MEMORY(error);
+        *choice = dealt ? dealt[world->node_rank] : 0;
+        status = xb_agree_in_world(status, error);
+    }
+    free(node);
+    free(dealt);
+    return status;
+}
+
+xb_status xb_share_out_devices(const xb_inventory *inventory, const char *device, xb_selection *selection,
+                               xb_error *error) {
+    /* Ranks may differ in their number of backends, until xb_find_placements refuses that. */
+    for (size_t d = 0; xb_the_world()->size > 1 && !xb_holds_on_all_ranks(d >= selection->count); d++) {
+        const xb_device_info *found[XB_MAX_DEVICES];
+        xb_candidates own;
+        memset(&own, 0, sizeof own);
+        own.count = d < selection->count ? xb_list_alternatives(inventory, device, selection, d, found) : 0;
+        describe_candidates(found, &own);
+        size_t choice = 0;
+        XB_TRY(deal(&own, &choice, error));
+        if (own.count > 0)
+            selection->devices[d] = found[choice];
+    }
+    return XB_OK;
+}
+
+xb_status xb_share_out_cache(xb_inventory *inventory, xb_error *error) {
+    const xb_world *world = xb_the_world();
+    if (world->size == 1)
+        return XB_OK;
+    const cpu_set_t cpus = xb_host_affinity(), caches = xb_host_caches("", &cpus);
+    void *node;
+    const xb_status status = gather(&caches, sizeof caches, true, &node, error);
+    const uint64_t own = status == XB_OK ? xb_host_cache_share("", &caches, node, (size_t)world->node_size) : 0;
+    free(node);
+    XB_TRY(status);
+    const double share = -xb_largest_of_ranks(own > 0 ? -(double)own : -INFINITY);
+    for (size_t i = 0; isfinite(share) && i < inventory->list.count; i++)
+        if (!inventory->list.devices[i].is_gpu)
+            inventory->list.devices[i].cache_bytes = (uint64_t)share;
+    return XB_OK;
 }
 
 /* A rank that sees one GPU calls it number 0, so numbers are the last resort. */
@@ -110,12 +181,15 @@ static xb_status require_same_backends(const xb_placement *all, xb_error *error)
 }
 
 xb_status xb_find_placements(xb_selection *selection, xb_placement **all, xb_error *error) {
-    xb_placement own = own_placement(selection), *node;
-    const xb_status status = gather(&own, true, &node, error);
+    xb_placement own = own_placement(selection);
+    void *node, *gathered;
+    xb_status status = gather(&own, sizeof own, true, &node, error);
     if (status == XB_OK)
         find_sharing(&own, node, selection);
     free(node);
     XB_TRY(status);
-    XB_TRY(gather(&own, false, all, error));
+    status = gather(&own, sizeof own, false, &gathered, error);
+    *all = gathered;
+    XB_TRY(status);
     return xb_agree_in_world(xb_is_root() ? require_same_backends(*all, error) : XB_OK, error);
 }

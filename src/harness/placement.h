@@ -24,6 +24,14 @@ typedef struct {
 /* Unless OMP_NUM_THREADS is set, ranks that may use the same CPUs share them out. All ranks call these. */
 xb_status xb_share_out_threads(xb_error *error);
 
+/* Replaces the selection's devices with those that are dealt to this rank, among the ones that match `device`. */
+xb_status xb_share_out_devices(const xb_inventory *inventory, const char *device, xb_selection *selection,
+                               xb_error *error);
+
+/* Cuts the cache of the inventory's CPUs down to this rank's share. Ranks that share a problem must plan it alike, and
+   take the least share among them, since that rank sets the pace. */
+xb_status xb_share_out_cache(xb_inventory *inventory, xb_error *error);
+
 /* Counts the selection's other users, and fails unless all ranks have the same backends. Rank 0 gets the placements of
    all, which it frees in any case. */
 xb_status xb_find_placements(xb_selection *selection, xb_placement **all, xb_error *error);

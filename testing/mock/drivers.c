@@ -1,7 +1,7 @@
 /* Takes the place of src/device/registry.c: a small mock GPU under "cuda" and "opencl", which runs the cpu kernels.
    MOCK_FAULT names what goes wrong with it, and MOCK_TRACE a file that gets a letter each time that launches move to
-   the other backend. MOCK_GPUS is their number, of which MOCK_VISIBLE hides all but one, and MOCK_DELAY the
-   microseconds that stream.copy takes. */
+   the other backend. MOCK_GPUS is their number, MOCK_VISIBLE the digits of those that are listed, as in 23, and
+   MOCK_DELAY the microseconds that stream.copy takes. */
 #include "failures.h"
 #include "shortcuts.h"
 
@@ -35,6 +35,7 @@ static int setting(const char *name, int otherwise) {
 }
 
 static xb_device_info *add_gpu(xb_device_list *list, const xb_driver *driver, int ordinal, int number) {
+    const char *visible = getenv("MOCK_VISIBLE");
     xb_device_info *info = xb_device_list_add(list, driver, ordinal);
     *info = (xb_device_info){.driver = driver,
                              .ordinal = ordinal,
@@ -46,7 +47,8 @@ static xb_device_info *add_gpu(xb_device_list *list, const xb_driver *driver, in
                              .largest_buffer_bytes = 64 * XB_MIB,
                              .cache_bytes = XB_MIB,
                              .compute_units = 1};
-    xb_print(info->pci_address, sizeof info->pci_address, "0000:%02x:1f.0", 0xfe - setting("MOCK_VISIBLE", number));
+    xb_print(info->pci_address, sizeof info->pci_address, "0000:%02x:1f.0",
+             0xfe - (visible ? visible[number] - '0' : number));
     if (has_fault("uuid-only"))
         info->pci_address[0] = '\0', xb_print(info->uuid, sizeof info->uuid, "mock-uuid");
     if (has_fault("vast"))
@@ -55,7 +57,8 @@ static xb_device_info *add_gpu(xb_device_list *list, const xb_driver *driver, in
 }
 
 static int visible_gpus(void) {
-    return getenv("MOCK_VISIBLE") ? 1 : setting("MOCK_GPUS", 1);
+    const char *visible = getenv("MOCK_VISIBLE");
+    return visible ? (int)strlen(visible) : setting("MOCK_GPUS", 1);
 }
 
 static xb_status list_cuda(xb_device_list *list, xb_error *error) {
