@@ -96,8 +96,12 @@ TEST(no_dealing_is_more_even_or_as_even_and_more_local) {
     }
 }
 
+/* It asks about a made-up machine, since on a real one hwloc's PCI plugin leaks its table of names. */
 static void hwloc_or_skip(void) {
-    if (xb_find_local_devices(NULL, 0, NULL, NULL, &last_error) != XB_OK)
+    setenv("HWLOC_SYNTHETIC", "pu:1", 1);
+    const xb_status status = xb_find_local_devices(NULL, 0, NULL, NULL, &last_error);
+    unsetenv("HWLOC_SYNTHETIC");
+    if (status != XB_OK)
         skip_without("hwloc", last_error.message);
 }
 
