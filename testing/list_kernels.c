@@ -17,6 +17,7 @@ static const char deck_text[] =
     "[staggered.cg]\nlattice = 8x6x4x10\nprecision = fp64+half\ntemporal_gauge = on\n"
     "[staggered.dslash]\nlattice = 8x6x4x10\nprecision = half\ntemporal_gauge = on\n"
     "[wilson.cg]\nlattice = 8x6x4x10\ntemporal_gauge = on\n"
+    "[wilson.cg split]\nlattice = 8x6x4x10\ntemporal_gauge = on\nprecision = fp64+half\npartition = xyzt\n"
     "[staggered.update]\nlattice = 8x6x4x10\nprecision = half, fp64\n"
     "[hpcg.cg]\nsize = 24^3\n"
     "[icon.chain2]\ngrid = torus:12x10\naddressing = structured\nprecision = fp32, fp64\nschedule = naive, kloop\n"

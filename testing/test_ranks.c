@@ -135,7 +135,11 @@ TEST(two_ranks_of_every_workload_exchange_halos_directly) {
 }
 
 TEST(two_ranks_of_every_workload_exchange_halos_through_pinned_memory) {
-    assert_halves_give_the_whole("env MOCK_GPUS=2 " MOCK_XBENCH " deck.ini --backend cuda");
+    assert_halves_give_the_whole("env MOCK_GPUS=2 " MOCK_XBENCH " deck.ini --backend opencl");
+}
+
+TEST(two_ranks_of_every_workload_exchange_halos_as_peers) {
+    assert_halves_give_the_whole("env MOCK_GPUS=2 " MOCK_XBENCH " deck.ini --backend cuda --set run.transport=peer");
 }
 
 #define LATTICE "lattice = %s\nprocess_grid = %s\n"
@@ -326,17 +330,19 @@ static void every_workload_is_split_on_a_device(void **state) {
     assert_near(xb_json_number(split, "compute_seconds") + xb_json_number(split, "exposed_seconds") +
                     xb_json_number(split, "reduction_seconds"),
                 xb_json_number(xb_json_get(case_at(two, 1), "seconds"), "mean"), 1e-12);
-    write_deck("[hpcg.spmv]\nsize = 24x8x8\n[hpcg.mg]\nsize = 24x8x8\n[wilson.dslash]\nlattice = 2x4x2x2\nprecision = "
+    write_deck("[hpcg.spmv]\nsize = 24x8x8\n[hpcg.mg]\nsize = 24x8x8\n[wilson.dslash]\nlattice = 4^4\nprecision = "
                "half\nprocess_grid = 2x2x2x1");
     const cJSON *eight = run_on_ranks(0, 8, options);
     assert_contains(out, "VALID: 3 of 3");
-    assert_near(xb_json_number(xb_json_get(case_at(eight, 2), "communication"), "halo_bytes"), (16 + 8 + 16) * 52, 0);
+    /* Each of six faces is one block of 32 ghosts, of two projected spins in 32 bytes. */
+    assert_near(xb_json_number(xb_json_get(case_at(eight, 2), "communication"), "halo_bytes"), 6 * 32 * 32, 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(two_ranks_of_every_workload_exchange_halos_directly),
         IN_FOLDER(two_ranks_of_every_workload_exchange_halos_through_pinned_memory),
+        IN_FOLDER(two_ranks_of_every_workload_exchange_halos_as_peers),
         ON_CPU_BACKEND(every_workload_is_split_on_a_device, enter_empty_folder, leave_folder),
     };
     const struct CMUnitTest sweeps[] = {

@@ -99,7 +99,7 @@ TEST(a_sample_that_launches_too_little_is_found) {
     assert_ok(xb_device_open(&device, device_or_skip("cpu"), &last_error));
     xb_trial trial = {.job = {.benchmark = &lazy, .device = &device}, .state = calloc(1, lazy.state_size)};
     assert_ok(lazy.set_up(trial.state, NULL, 1, NULL, &device, &trial.output, &last_error));
-    assert_ok(xb_choose_launch_config(&trial, false, &last_error));
+    assert_ok(xb_choose_launch_config(&trial, &(xb_method){0}, &last_error));
     runs = 0;
     assert_ok(xb_check_before_timing(&trial, XB_INJECT_NOTHING, &last_error));
     assert_ok(xb_time_sample(&trial, 10, &(double){0}, &last_error));

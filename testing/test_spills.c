@@ -23,6 +23,8 @@ static const char variants[] =
     "fp64+half\nlinks = 8\n"
     "[staggered.update]\nlattice = 8^4\n[wilson.dslash]\nlattice = 8^4\nprecision = half, fp32\n"
     "[wilson.cg]\nlattice = 8^4\n"
+    "[staggered.cg split]\nlattice = 12x8x6x10\npartition = xyzt\n"
+    "[wilson.dslash split]\nlattice = 12x8x6x10\nprecision = half, fp64\npartition = xyzt\n"
     "[hpcg.cg]\nsize = 24^3\n[hpcg.spmv]\nsize = 8^3\n[hpcg.symgs]\nsize = 8^3\n[hpcg.mg]\nsize = 8^3\n"
     "[icon.nabla4]" ICON_VARIANTS "[icon.nabla4_vertical]\ngrid = torus:20x12\n[icon.interpolate]" ICON_VARIANTS
     "[icon.verts2cells]" ICON_VARIANTS "[icon.chain2]" ICON_VARIANTS "[icon.chain3]" ICON_VARIANTS

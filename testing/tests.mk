@@ -10,7 +10,7 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(OBJ)/%.o) $(SUPPORT_OBJECTS)
 TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSOURCE_FOLDER='"$(CURDIR)"'
 MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/xbench-without-mpi $(BUILD)/testing/nvml/libnvidia-ml.so.1 \
          $(if $(wildcard /usr/include/rocm_smi/rocm_smi.h),$(BUILD)/testing/rocm/librocm_smi64.so.1)
-MOCK_OBJECTS := $(patsubst %,$(OBJ)/testing/mock/%.o,drivers failures ipc queue shortcuts)
+MOCK_OBJECTS := $(patsubst %,$(OBJ)/testing/mock/%.o,drivers failures ipc nodes queue shortcuts)
 XBENCH_DATA ?= ../shared/data
 SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
 
@@ -28,6 +28,9 @@ $(TEST_OBJECTS): $(OBJ)/tests.setting | $(CMOCKA_PREREQUISITE)
 $(BUILD)/testing/test_%: $(OBJ)/testing/test_%.o $(SUPPORT_OBJECTS) $(filter-out %/main.o,$(OBJECTS)) $(OBJ)/link.setting
 	mkdir -p $(@D)
 	$(LINK) -o $@ $(filter %.o,$^) $(CMOCKA_LIBS) $(XB_LDLIBS)
+
+$(OBJ)/testing/mock/nodes.o: OWN_FLAGS = $(SETTING_mpi)
+$(OBJ)/testing/mock/nodes.o: $(OBJ)/mpi.setting
 
 # The whole program, with mock GPUs in place of the real drivers.
 $(BUILD)/testing/xbench-mock: $(MOCK_OBJECTS) $(filter-out %/device/registry.o,$(OBJECTS)) $(OBJ)/link.setting

@@ -108,6 +108,10 @@ xb_status xb_note_unreached_ranks(xb_device *device, xb_error *error) {
                : XB_OK;
 }
 
+bool xb_has_halos(const xb_device *device) {
+    return device->links && device->links->channels > 0;
+}
+
 static void release_waits(const xb_device *device) {
     if (device->links)
         xb_release_waits(&device->links->peers);

@@ -35,9 +35,8 @@ xb_status xb_note_unreached_ranks(xb_device *device, xb_error *error);
 /* The rank's place among those of this node, or their number if it is on another. */
 unsigned xb_place_on_node(unsigned rank);
 
-static inline bool xb_has_halos(const xb_device *device) {
-    return device->links && device->links->channels > 0;
-}
+/* Whether any rank of the case has a halo. */
+bool xb_has_halos(const xb_device *device);
 
 /* As xb_agree. After a failure no kernel is left waiting, and exchanges can begin again. */
 xb_status xb_agree_on_device(xb_device *device, xb_status status, xb_error *error);

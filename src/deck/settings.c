@@ -9,6 +9,8 @@
 #define CHOICE(backend) {.name = #backend},
 static const xb_choice backends[] = {CHOICE(auto) XB_BACKENDS(CHOICE) CHOICE(gpu) CHOICE(all){0}};
 static const xb_choice modes[] = {{"coupled", XB_COUPLED, NULL}, {"each", XB_EACH, NULL}, {0}};
+static const xb_choice overlaps[] = {
+    {"auto", XB_TUNED_OVERLAP, NULL}, {"off", XB_NO_OVERLAP, "no false 0"}, {"on", XB_OVERLAP, "yes true 1"}, {0}};
 
 static bool mode_overrides(const xb_value *values, size_t other) {
     return other == XB_RUN_SLOW_MARGIN && strcmp(values[XB_RUN_MODE].text, "each") != 0;
@@ -43,5 +45,7 @@ const xb_key xb_run_keys[] = {
                             xb_parse_percentage, .single = true},
     [XB_RUN_TRANSPORT] =
         XB_TRANSPORT_KEY_WITH("how halos and sums travel; auto is peer where it works, else host", true),
+    [XB_RUN_OVERLAP] = {"overlap", "auto", "compute the interior while a halo travels; auto lets tuning choose",
+                        xb_parse_choice, .choices = overlaps, .single = true},
     {0},
 };

@@ -19,9 +19,11 @@ enum {
     XB_RUN_PROCESS_GRID,
     XB_RUN_SLOW_MARGIN,
     XB_RUN_TRANSPORT,
+    XB_RUN_OVERLAP,
 };
 
 enum { XB_COUPLED, XB_EACH };
+typedef enum { XB_TUNED_OVERLAP, XB_NO_OVERLAP, XB_OVERLAP } xb_overlap;
 
 extern const xb_key xb_run_keys[];
 

@@ -54,7 +54,7 @@ static xb_status prepare(xb_trial *trial, const xb_method *method, const void *p
     XB_TRY(xb_agree_on_device(job->device, set_up_state(trial, method, problem, error), error));
     const double set_up = xb_now(), compiled_in_set_up = job->device->compile_seconds;
     trial->setup_seconds += set_up - start - compiled_in_set_up;
-    XB_TRY(xb_choose_launch_config(trial, method->tuning, error));
+    XB_TRY(xb_choose_launch_config(trial, method, error));
     trial->compile_seconds = job->device->compile_seconds;
     trial->tuning_seconds = xb_now() - set_up - (trial->compile_seconds - compiled_in_set_up);
     trial->held_bytes = job->device->held_bytes;

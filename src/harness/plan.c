@@ -27,6 +27,7 @@ static xb_method method_of(const xb_deck *deck) {
         .tuning = xb_run_value(deck, XB_RUN_TUNING)->number != 0,
         .energy = xb_run_value(deck, XB_RUN_ENERGY)->number != 0,
         .transport = (xb_transport_kind)xb_run_value(deck, XB_RUN_TRANSPORT)->number,
+        .overlap = (xb_overlap)xb_run_value(deck, XB_RUN_OVERLAP)->number,
     };
 }
 

@@ -34,6 +34,7 @@ typedef struct {
     uint64_t seed;
     bool tuning, energy;
     xb_transport_kind transport;
+    xb_overlap overlap;
     xb_injection injection;
 } xb_method;
 

@@ -69,8 +69,8 @@ xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error
    sample as idle if that is still poison, and as short if it launched less than so many checked runs would. */
 xb_status xb_time_sample(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error);
 
-/* Takes the first launch configuration that the device can run or, with `search`, the fastest. */
-xb_status xb_choose_launch_config(xb_trial *trial, bool search, xb_error *error);
+/* Takes the first launch configuration that the device can run or, with tuning, the fastest. */
+xb_status xb_choose_launch_config(xb_trial *trial, const xb_method *method, xb_error *error);
 
 /* Decides how many runs make a sample and how many samples a round. */
 xb_status xb_calibrate(xb_trial *trial, const xb_method *method, xb_error *error);

@@ -27,25 +27,28 @@ static bool is_listed(const xb_trial *trial, const xb_config_name *name) {
 
 /* With a halo, each of the benchmark's configurations comes twice. The first overlaps, unless all ranks are peers: over
    so fast a link a second pass costs more than it hides. */
-static xb_status build_candidate(xb_trial *trial, size_t candidate, xb_config_timing *config, xb_error *error) {
+static xb_status build_candidate(xb_trial *trial, xb_overlap asked, size_t candidate, xb_config_timing *config,
+                                 xb_error *error) {
     xb_device *device = trial->job.device;
-    const bool has_choice = trial->job.benchmark->may_overlap && xb_has_halos(device);
-    *config = (xb_config_timing){.number = has_choice ? candidate / 2 : candidate,
-                                 .overlaps = has_choice && device->links->are_all_peers == candidate % 2,
+    const bool has_halos = trial->job.benchmark->may_overlap && xb_has_halos(device);
+    const bool is_tuned = has_halos && asked == XB_TUNED_OVERLAP;
+    *config = (xb_config_timing){.number = is_tuned ? candidate / 2 : candidate,
+                                 .overlaps = is_tuned ? device->links->are_all_peers == candidate % 2
+                                                      : has_halos && asked == XB_OVERLAP,
                                  .seconds = NAN};
     device->overlaps = config->overlaps;
     XB_TRY(trial->job.benchmark->use_config(trial->state, config->number, &config->name, error));
-    if (has_choice && config->name.text[0])
+    if (has_halos && config->name.text[0])
         xb_list_add(config->name.text, sizeof config->name.text, "; ", config->overlaps ? "overlap" : "one pass");
     return XB_OK;
 }
 
 /* Builds and runs each configuration once, since some devices refuse one only when it is launched. */
-static xb_status list_configs(xb_trial *trial, size_t max, xb_error *error) {
-    for (size_t candidate = 0; trial->config_count < max; candidate++) {
+static xb_status list_configs(xb_trial *trial, const xb_method *method, xb_error *error) {
+    for (size_t candidate = 0; trial->config_count < (method->tuning ? XB_MAX_CONFIGS : 1); candidate++) {
         xb_config_timing config;
         double seconds;
-        xb_status status = xb_agree(build_candidate(trial, candidate, &config, error), error);
+        xb_status status = xb_agree(build_candidate(trial, method->overlap, candidate, &config, error), error);
         if (status == XB_OK && !config.name.text[0])
             break;
         if (status == XB_OK && is_listed(trial, &config.name))
@@ -75,11 +78,11 @@ static xb_status time_configs(xb_trial *trial, xb_error *error) {
     return XB_OK;
 }
 
-xb_status xb_choose_launch_config(xb_trial *trial, bool search, xb_error *error) {
+xb_status xb_choose_launch_config(xb_trial *trial, const xb_method *method, xb_error *error) {
     if (!trial->job.benchmark->use_config)
         return XB_OK;
     trial->is_tuning = trial->job.benchmark->tuning_run != NULL;
-    XB_TRY(list_configs(trial, search ? XB_MAX_CONFIGS : 1, error));
+    XB_TRY(list_configs(trial, method, error));
     if (trial->config_count > 1)
         XB_TRY(time_configs(trial, error));
     if (trial->is_tuning)

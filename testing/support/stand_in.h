@@ -1,4 +1,4 @@
-/* A stand-in for a GPU, which builds a case's kernels and launches none. It needs no cmocka. */
+/* A stand-in for a GPU, which builds a case's kernels and launches none of them. It needs no cmocka. */
 #ifndef XB_TESTING_STAND_IN_H
 #define XB_TESTING_STAND_IN_H
 
@@ -9,10 +9,16 @@
 
 typedef xb_status kernel_builder(void *context, const xb_kernel_spec *spec, void **kernel, xb_error *error);
 
-static inline xb_status launch_nothing(void *context, void *kernel, uint64_t groups, const xb_argument *arguments,
-                                       size_t count, xb_error *error) {
-    (void)context, (void)kernel, (void)groups, (void)arguments, (void)count, (void)error;
-    return XB_OK;
+/* The trial of peers must pass, so that a rank that is its own neighbour builds their kernels. */
+static inline xb_status launch_only_trial(void *context, void *kernel, uint64_t groups, const xb_argument *arguments,
+                                          size_t count, xb_error *error) {
+    const bool is_trial = strcmp(((const xb_kernel_spec *)kernel)->name, "sum_over_peers") == 0;
+    return is_trial ? xb_cpu_driver.launch(context, kernel, groups, arguments, count, error) : XB_OK;
+}
+
+static inline xb_status export_nothing(void *context, const xb_buffer *buffer, xb_ipc_handle *handle, xb_error *error) {
+    (void)context, (void)buffer, (void)handle;
+    return XB_FAIL(error, XB_FAILED, "a stand-in has no IPC");
 }
 
 /* It has no cache, so the kernels are those of a large problem. `build` ends by calling the cpu driver's. */
@@ -21,7 +27,10 @@ static inline xb_device_info stand_in_gpu(kernel_builder *build, bool has_grid_s
     driver = xb_cpu_driver;
     driver.runs_host_kernels = false;
     driver.build = build;
-    driver.launch = launch_nothing;
+    driver.launch = launch_only_trial;
+    static xb_peer_driver peers;
+    peers = (xb_peer_driver){.allocate = driver.allocate, .export = export_nothing};
+    driver.peers = &peers;
     return (xb_device_info){.driver = &driver,
                             .has_grid_sync = has_grid_sync,
                             .compute_units = 1,

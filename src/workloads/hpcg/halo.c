@@ -89,7 +89,7 @@ xb_status xb_hpcg_halo_create(xb_hpcg_halo *halo, xb_device *device, const xb_hp
     xb_status status = upload_border(halo, device, &rows, error);
     if (status == XB_OK)
         status = xb_halo_create(&halo->all, device, &m.all, error);
-    if (status == XB_OK)
+    if (status == XB_OK && level + 1 < layout->level_count)
         status = xb_halo_create(&halo->coarse, device, &m.coarse, error);
     xb_halo_map_free(&m.all);
     xb_halo_map_free(&m.coarse);
