@@ -60,6 +60,11 @@ static gpu_pointer address_in(const xb_buffer *buffer, uint64_t offset) {
     return (gpu_pointer)address;
 }
 
+/* Some of HIP's calls take a plain pointer, also on its NVIDIA platform. */
+static VENDOR(gpu_pointer, void *) bare_address(const xb_buffer *buffer) {
+    return VENDOR((uintptr_t)buffer->handle, buffer->handle);
+}
+
 static uint64_t attribute(gpu_device device, gpu_attribute which) {
     int value = 0;
     return api.get_attribute(&value, which, device) == 0 && value > 0 ? (uint64_t)value : 0;
@@ -157,7 +162,7 @@ static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *err
 
 static void release_buffer(void *context, const xb_buffer *buffer) {
     if (activate(context) == 0)
-        api.free(VENDOR((uintptr_t)buffer->handle, buffer->handle));
+        api.free(bare_address(buffer));
 }
 
 static xb_status write_buffer(void *context, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,

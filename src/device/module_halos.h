@@ -113,7 +113,7 @@ static xb_status allocate_shared(void *context, xb_buffer *buffer, xb_error *err
 static xb_status export_buffer(void *context, const xb_buffer *buffer, xb_ipc_handle *handle, xb_error *error) {
     _Static_assert(sizeof(gpu_ipc_handle) == sizeof *handle, "both vendors' handles have 64 bytes");
     XB_TRY(enter(context, error));
-    return checked(api.export_memory((gpu_ipc_handle *)handle, address_in(buffer, 0)), "IPC export", error);
+    return checked(api.export_memory((gpu_ipc_handle *)handle, bare_address(buffer)), "IPC export", error);
 }
 
 static xb_status map_buffer(void *context, const xb_ipc_handle *handle, xb_buffer *buffer, xb_error *error) {
@@ -124,7 +124,7 @@ static xb_status map_buffer(void *context, const xb_ipc_handle *handle, xb_buffe
 
 static void unmap_buffer(void *context, const xb_buffer *buffer) {
     if (activate(context) == 0)
-        api.unmap_memory(VENDOR((uintptr_t)buffer->handle, buffer->handle));
+        api.unmap_memory(bare_address(buffer));
 }
 
 static xb_status launch_beside(void *handle, void *kernel, uint64_t groups, const xb_argument *arguments, size_t count,
