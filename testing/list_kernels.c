@@ -21,7 +21,8 @@ static const char deck_text[] =
     "[hpcg.cg]\nsize = 24^3\n"
     "[icon.chain2]\ngrid = torus:12x10\naddressing = structured\nprecision = fp32, fp64\nschedule = naive, kloop\n"
     "[icon.chain3]\ngrid = torus:12x10\naddressing = structured\nprecision = fp32, fp64\n"
-    "[particles.react]\nparticles = 9\ncells = 9\n";
+    "[particles.react]\nparticles = 9\ncells = 9\n"
+    "[comm.host]\nsize = 16\n[comm.pair]\nsize = 16\n[comm.allreduce]\n";
 
 static xb_status print_defines(const xb_kernel_spec *spec, xb_error *error) {
     char *source, name[64], value[32];

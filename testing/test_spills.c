@@ -28,7 +28,8 @@ static const char variants[] =
     "[icon.verts2cells]" ICON_VARIANTS "[icon.chain2]" ICON_VARIANTS "[icon.chain3]" ICON_VARIANTS
     "[icon.chain2 mixed]\ngrid = torus:20x12\nprecision = mixed\nfusion = fused, separate\n"
     "[icon.chain3 other]\ngrid = torus:20x12\nlayout = horizontal, vertical\nprecision = mixed\nvertical = off, on\n"
-    "[particles.react]\nparticles = 9\ncells = 9\norder = sorted, shuffled\n";
+    "[particles.react]\nparticles = 9\ncells = 9\norder = sorted, shuffled\n"
+    "[comm.host]\nsize = 16\n[comm.pair]\nsize = 16\n[comm.allreduce]\n";
 
 /* The first configuration may spill nothing. The others may try for more resident groups at the price of a few
    registers, and tuning judges them. */
@@ -91,8 +92,9 @@ static void find_compiler(const char *target) {
 
 static void compile_job(xb_job *job) {
     const int before = compiled;
+    const bool has_kernels = strcmp(job->benchmark->name, "comm.host") != 0;
     const xb_status status = build_kernels(job, SIZE_MAX, &config, &last_error);
-    EXPECT(status == XB_OK && compiled > before, "%s: %s", xb_title_of(job).text, last_error.message);
+    EXPECT(status == XB_OK && (compiled > before) == has_kernels, "%s: %s", xb_title_of(job).text, last_error.message);
 }
 
 /* Those of a rank with neighbours all round, which need none to be built. */

@@ -58,7 +58,7 @@ static xb_status choose_devices(run *r, xb_error *error) {
 static void warn_of_futile_injection(const xb_plan *plan) {
     bool applies = plan->method.injection != XB_INJECT_SHORT;
     for (size_t c = 0; c < plan->case_count; c++)
-        applies |= plan->cases[c].section->benchmark->count_work != NULL;
+        applies |= plan->cases[c].section->benchmark->count_work || plan->cases[c].section->benchmark->times_links;
     if (!applies && xb_is_root())
         fputs("xbench: warning: --inject short has no effect, since the deck has no solver\n", stderr);
 }
@@ -208,7 +208,7 @@ static xb_status report(run *r, xb_status status, xb_error *error) {
     error->message[0] = '\0';
     if (status != XB_OK)
         return status == XB_NO_RESOURCE ? status : XB_FAILED;
-    return r->worst_case == XB_OK && r->view.slow_rank_count > 0 ? XB_SLOW : r->worst_case;
+    return r->worst_case == XB_OK && xb_has_slow_parts(&r->view) ? XB_SLOW : r->worst_case;
 }
 
 static void keep_finished_cases(void *context, const xb_error *stopped) {

@@ -60,7 +60,7 @@ static xb_status write_submission(const xb_run_view *run, const char *target, xb
         xb_result_file_create(&file, (xb_target){target, "submission", ".json"}, run->record, 0, error);
     if (status == XB_OK) {
         xb_make_printable(file.path, false);
-        printf("READY%s: %s; %s; nothing was sent; submission in %s\n", run->slow_rank_count > 0 ? ", but SLOW" : "",
+        printf("READY%s: %s; %s; nothing was sent; submission in %s\n", xb_has_slow_parts(run) ? ", but SLOW" : "",
                description, run->is_redacted ? "redacted" : "with host names and UUIDs, which --redact removes",
                file.path);
     }

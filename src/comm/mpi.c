@@ -1,7 +1,8 @@
 /* The calls of MPI 3. Errors in MPI itself end the job, as is its default.
 
    A rank that fails sends an alarm to those 1, 2, 4 ... places on, and each passes it on in the same way. All waits
-   for work listen for it. No call blocks between start-up and the end, so that the watchdog sees every wait. */
+   for work listen for it. But for blocking_sum, no call blocks between start-up and the end, so that the watchdog
+   sees every wait. */
 #include "comm/mpi_calls.h"
 
 #ifdef XB_WITH_MPI
@@ -306,8 +307,12 @@ static void gather(const void *own, void *all, size_t bytes, bool on_node) {
     wait_with_sleeps(1, &request);
 }
 
+static void blocking_sum(double *values, size_t count) {
+    MPI_Allreduce(MPI_IN_PLACE, values, (int)count, MPI_DOUBLE, MPI_SUM, mpi.work);
+}
+
 const xb_mpi_calls *const xb_mpi =
-    &(const xb_mpi_calls){start, finish, agree, broadcast, gather, post, are_done, listen_for_others};
+    &(const xb_mpi_calls){start, finish, agree, broadcast, gather, post, are_done, listen_for_others, blocking_sum};
 
 #else
 

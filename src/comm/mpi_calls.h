@@ -30,6 +30,9 @@ typedef struct {
     bool (*are_done)(xb_mpi_requests *requests);
     /* For each poll of a wait that is not MPI's: it halts this rank if another has failed, and runs the watchdog. */
     void (*listen)(bool is_first_poll);
+    /* MPI_Allreduce, in place. It blocks, deaf to alarms and unseen by the watchdog. So a series of these calls may
+       follow only an agreement, and nothing that can fail may come between them. */
+    void (*blocking_sum)(double *values, size_t count);
 } xb_mpi_calls;
 
 /* NULL in a build without MPI. */

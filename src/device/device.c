@@ -227,6 +227,8 @@ xb_status xb_allocate_pinned(xb_device *device, size_t bytes, void **address, xb
 
 xb_status xb_start_copy(xb_device *device, xb_copy copy, xb_error *error) {
     device->started_copies[copy.direction]++;
+    device->copied_bytes += copy.bytes;
+    copy.bytes = device->faults.drops_launches ? 0 : copy.bytes;
     return device->info.driver->start_copy(device->context, &copy, error);
 }
 

@@ -30,6 +30,7 @@ typedef struct {
     double compile_seconds;
     xb_traffic traffic;
     uint64_t launched_groups, exchanges; /* running counts of work-groups, and of halo exchanges and sums over ranks */
+    uint64_t copied_bytes;               /* a running count, to and from pinned memory */
     uint64_t started_copies[2];          /* by direction; the count so far is a copy's ticket */
     xb_injected_faults faults;
     /* These last until the device is cleared. */

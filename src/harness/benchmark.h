@@ -1,8 +1,8 @@
 /* What a benchmark implements. The harness calls, for each case:
      plan, check_inputs, list_checks        on each device, before any work
      create_problem                         once for all devices whose parameters are the same
-     set_up, use_config, qualify, clear_inputs, run, check, count_work, run..., clear_inputs, run..., check, rate
-                                            on each device
+     set_up, use_config, qualify, clear_inputs, run, check, count_work, run..., clear_inputs, run..., check, rate,
+     observe                                on each device
    All ranks make these calls together, so any but plan may use comm/ranks.h; plan must give them all the same. A check
    counts with its worst value on any rank, and the observables are rank 0's. */
 #ifndef XB_HARNESS_BENCHMARK_H
@@ -21,6 +21,7 @@ typedef struct {
     uint64_t halo_bytes;       /* an estimate of the most that a rank sends in a run */
     double host_core_seconds;  /* a rough cost of generating and checking, for estimates */
     uint64_t observed_numbers; /* the total length of the observables that grow with the problem */
+    uint64_t pairs;            /* a bound on the pairs of ranks that are timed */
     bool uses_fp64;
     bool runs_in_sets; /* HPCG's rule: each run is a round, and they go on until timed_seconds are reached */
     double timed_seconds;
@@ -35,6 +36,8 @@ typedef struct {
     double magnitude;               /* of a typical element */
     const xb_buffer *const *others; /* further outputs, also poisoned */
     size_t other_count;
+    void *pinned; /* an output in pinned memory, or NULL. It then holds the element, and `buffer` may be NULL. */
+    size_t pinned_bytes;
 } xb_output;
 
 /* The number of timed samples, and the sum and median of their seconds. */
@@ -55,8 +58,13 @@ typedef struct xb_benchmark {
     struct {
         const char *observable, *title;
     } merit;
+    /* Its bytes cross links and not the device's memory, so neither the triad, the cache nor the peak bears on them.
+       With --inject short it moves half of them. */
+    bool times_links;
     /* Replaces any `auto` among the parameters, which are in the order of the keys. */
     xb_needs (*plan)(xb_value *parameters, const xb_device_info *device);
+    /* In place of plan, for a benchmark that times pairs of ranks. Its work is that of all ranks. */
+    xb_needs (*plan_pairs)(xb_value *parameters, const xb_device_info *device, unsigned ranks, unsigned largest_node);
     /* Optional: examines the files that a planned case names, and stops the run if they are bad. It is not called for a
        skipped case, unless the whole section is skipped: then it may say what is wrong with the input. */
     xb_status (*check_inputs)(const xb_value *parameters, xb_error *error);
@@ -85,7 +93,17 @@ typedef struct xb_benchmark {
     /* Enqueues one run. Every run does the same work and writes the same output, and none launches fewer work-groups
        than the checked one. */
     xb_status (*run)(void *state, xb_error *error);
+    /* In place of run, for one that is made of steps. A sample repeats each step by itself after a barrier, and its
+       time is the sum of the steps' times on their slowest ranks. `finish` follows outside the clock. It gets this
+       rank's own seconds for one repeat in a timed sample, and otherwise NaN. */
+    struct {
+        size_t (*count)(const void *state);
+        xb_status (*run)(void *state, size_t step, xb_error *error);
+        xb_status (*finish)(void *state, size_t step, double seconds, xb_error *error);
+    } steps;
     xb_status (*check)(void *state, xb_validation *validation, xb_error *error);
+    /* Optional: the last observables of a case that has passed its checks. It comes straight after an agreement. */
+    xb_status (*observe)(void *state, xb_validation *validation, xb_error *error);
     /* Both are optional, and see no state, so that `xbench verify` can call them too; it may lack observables. The
        first corrects the work, where only a run can tell it. The second observes what follows from a valid case's
        times, and gives XB_INVALID if the observables contradict the parameters. */

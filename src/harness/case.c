@@ -84,9 +84,14 @@ static xb_status conclude(xb_trial *trial, const xb_method *method, xb_error *er
     return method->energy ? xb_measure_energy(trial, error) : XB_OK;
 }
 
+static bool observe(xb_trial *trial) {
+    const xb_benchmark *benchmark = trial->job.benchmark;
+    return !benchmark->observe || end_step(trial, benchmark->observe(trial->state, &trial->validation, &trial->reason));
+}
+
 static void finish(xb_trial *trial, const xb_method *method) {
     if (is_running(trial) && end_step(trial, conclude(trial, method, &trial->reason)) &&
-        trial->status == XB_CASE_PENDING)
+        trial->status == XB_CASE_PENDING && observe(trial))
         trial->status = XB_CASE_VALID;
     xb_close_links(trial->job.device);
     xb_device_clear(trial->job.device);

@@ -18,19 +18,38 @@ xb_status xb_erase_output(xb_trial *trial, xb_error *error) {
         XB_TRY(trial->job.benchmark->clear_inputs(trial->state, error));
     for (size_t i = 0; i < trial->output.other_count; i++)
         XB_TRY(xb_fill(trial->job.device, trial->output.others[i], XB_POISON, error));
-    return xb_fill(trial->job.device, trial->output.buffer, XB_POISON, error);
+    if (trial->output.pinned)
+        memset(trial->output.pinned, XB_POISON, trial->output.pinned_bytes);
+    return trial->output.buffer ? xb_fill(trial->job.device, trial->output.buffer, XB_POISON, error) : XB_OK;
+}
+
+xb_status xb_read_element(const xb_trial *trial, xb_one_real *element, xb_error *error) {
+    const xb_output *output = &trial->output;
+    const uint64_t offset = output->element * output->real_size;
+    if (!output->pinned)
+        return xb_read(trial->job.device, output->buffer, offset, element, output->real_size, error);
+    memcpy(element, (const char *)output->pinned + offset, output->real_size);
+    return XB_OK;
+}
+
+xb_status xb_write_element(const xb_trial *trial, const xb_one_real *element, xb_error *error) {
+    const xb_output *output = &trial->output;
+    const uint64_t offset = output->element * output->real_size;
+    if (!output->pinned)
+        return xb_write(trial->job.device, output->buffer, offset, element, output->real_size, error);
+    memcpy((char *)output->pinned + offset, element, output->real_size);
+    return XB_OK;
 }
 
 static xb_status damage(xb_trial *trial, xb_injection injection, xb_error *error) {
     const xb_output *output = &trial->output;
-    const uint64_t offset = output->element * output->real_size;
     xb_one_real element;
-    XB_TRY(xb_read(trial->job.device, output->buffer, offset, &element, output->real_size, error));
+    XB_TRY(xb_read_element(trial, &element, error));
     const double wrong = xb_load_real(&element, output->real_size, 0) + 1e-3 * output->magnitude;
     xb_store_real(&element, output->real_size, 0, injection == XB_INJECT_WRONG ? wrong : NAN);
     if (injection == XB_INJECT_UNWRITTEN)
         memset(&element, XB_POISON, sizeof element);
-    return xb_write(trial->job.device, output->buffer, offset, &element, output->real_size, error);
+    return xb_write_element(trial, &element, error);
 }
 
 static xb_status qualify(xb_trial *trial, xb_error *error) {
@@ -91,10 +110,12 @@ xb_status xb_check_before_timing(xb_trial *trial, xb_injection injection, xb_err
     XB_TRY(xb_erase_output(trial, error));
     job->device->faults.halves_iterations = injection == XB_INJECT_SHORT;
     const uint64_t earlier_groups = job->device->launched_groups, earlier_exchanges = job->device->exchanges;
+    const uint64_t earlier_bytes = job->device->copied_bytes;
     double seconds;
     XB_TRY(xb_time_runs(trial, 1, &seconds, error));
     trial->checked_groups = job->device->launched_groups - earlier_groups;
     trial->checked_exchanges = job->device->exchanges - earlier_exchanges;
+    trial->checked_copied_bytes = job->device->copied_bytes - earlier_bytes;
     if (injection >= XB_INJECT_WRONG && injection <= XB_INJECT_UNWRITTEN && xb_rank() == xb_ranks() - 1)
         XB_TRY(damage(trial, injection, error));
     XB_TRY(check(trial, error));

@@ -6,7 +6,9 @@
 static double estimate_job(const xb_method *method, const xb_job *job) {
     const xb_device_info *info = &job->device->info;
     const double guess = info->is_gpu ? 1e12 : 1e10 * info->compute_units;
-    const double bandwidth = info->peak_bytes_per_second > 0 ? 0.85 * info->peak_bytes_per_second : guess;
+    const double bandwidth = job->benchmark->times_links       ? 1e10
+                             : info->peak_bytes_per_second > 0 ? 0.85 * info->peak_bytes_per_second
+                                                               : guess;
     const double run = (double)job->needs.bytes / job->ranks / bandwidth, rounds = (double)method->rounds;
     const double samples = 6 + rounds * (double)(method->warmup + method->samples);
     const double tuning =

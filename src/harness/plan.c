@@ -1,5 +1,6 @@
 #include "harness/plan.h"
 
+#include "base/integer.h"
 #include "base/text.h"
 #include "comm/links.h"
 #include "comm/ranks.h"
@@ -8,6 +9,9 @@
 #include "harness/devices.h"
 
 #include <stdlib.h>
+
+/* A dry run for another machine takes its nodes to have so many ranks. */
+enum { PLANNED_NODE_RANKS = 8 };
 
 const xb_choice xb_injection_choices[] = {{"none", XB_INJECT_NOTHING, NULL},
                                           {"wrong", XB_INJECT_WRONG, NULL},
@@ -113,8 +117,11 @@ static xb_status check_grids(const xb_plan *plan, const xb_deck *deck, xb_error 
 void xb_find_needs(xb_job *job) {
     if (xb_grid_of(job))
         job->parameters[xb_key_with_parser(job->benchmark->keys, xb_parse_process_grid)].number = job->ranks;
-    job->needs = job->benchmark->plan(job->parameters, &job->device->info);
-    if (!xb_grid_of(job))
+    const unsigned largest_node = (unsigned)xb_min(xb_max(job->largest_node, 1), job->ranks);
+    job->needs = job->benchmark->plan
+                     ? job->benchmark->plan(job->parameters, &job->device->info)
+                     : job->benchmark->plan_pairs(job->parameters, &job->device->info, job->ranks, largest_node);
+    if (!xb_grid_of(job) && job->benchmark->plan)
         job->needs.flops *= job->ranks, job->needs.bytes *= job->ranks;
     if (job->needs.skip_reason) /* the sizes of a skipped case may be placeholders */
         job->needs.flops = job->needs.bytes = job->needs.conventional_bytes = 0;
@@ -130,6 +137,7 @@ void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *
     job->device = &plan->devices[device_index];
     xb_section_case(chosen->section, chosen->index, job->parameters);
     job->ranks = plan->ranks;
+    job->largest_node = plan->largest_node;
     const size_t own = xb_key_with_parser(job->benchmark->keys, xb_parse_transport);
     const bool has_own = job->benchmark->keys[own].name && job->parameters[own].number != XB_AUTO_TRANSPORT;
     job->transport = has_own ? (xb_transport_kind)job->parameters[own].number : plan->method.transport;
@@ -195,6 +203,8 @@ xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *se
     plan->process_grid = *xb_run_value(deck, XB_RUN_PROCESS_GRID);
     XB_TRY(check_grids(plan, deck, error));
     XB_TRY(xb_agree(list_cases(plan, deck, error), error));
+    plan->largest_node =
+        plan->is_for_other_machine ? PLANNED_NODE_RANKS : (unsigned)xb_largest_of_ranks(xb_ranks_on_node().count);
     XB_TRY(xb_agree(xb_open_devices(plan, selection, error), error));
     XB_TRY(check_all_inputs(plan, deck, error));
     return check_cases(plan, error);

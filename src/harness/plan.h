@@ -48,6 +48,7 @@ typedef struct {
     xb_device devices[XB_MAX_BACKENDS];
     size_t device_count;
     unsigned ranks;            /* how many share each problem */
+    unsigned largest_node;     /* the most of those on one node */
     bool is_for_other_machine; /* a dry run for another machine, where this one's memory does not count */
     xb_value process_grid;     /* the one that [run] gives */
     uint64_t host_free_bytes;
@@ -62,7 +63,7 @@ typedef struct {
     const xb_benchmark *benchmark;
     const char *label;
     bool is_ceiling;
-    unsigned ranks;
+    unsigned ranks, largest_node;
     xb_transport_kind transport; /* the case's own, or else that of [run] */
     xb_device *device;
     xb_value parameters[XB_MAX_KEYS];

@@ -9,21 +9,46 @@
 /* Runs tend to get faster as the device warms, and a sample should still fill its time. */
 #define SAMPLE_MARGIN 1.1
 
-xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error) {
+static xb_status run_step(const xb_trial *trial, size_t step, xb_error *error) {
     const xb_benchmark *benchmark = trial->job.benchmark;
+    return benchmark->steps.run ? benchmark->steps.run(trial->state, step, error)
+                                : (trial->is_tuning ? benchmark->tuning_run : benchmark->run)(trial->state, error);
+}
+
+/* What is launched here is no part of a run, so it does not count against short samples. */
+static xb_status finish_step(const xb_trial *trial, size_t step, double seconds, xb_error *error) {
+    xb_device *device = trial->job.device;
+    const uint64_t groups = device->launched_groups;
+    XB_TRY(trial->job.benchmark->steps.finish(trial->state, step, trial->is_sampling ? seconds : NAN, error));
+    device->launched_groups = groups;
+    return xb_wait(device, error);
+}
+
+/* Adds the slowest rank's time to `seconds`. Most runs are a single step. */
+static xb_status time_step(const xb_trial *trial, size_t step, uint64_t runs, double *seconds, xb_error *error) {
     XB_TRY(xb_check_interrupt(error));
     XB_TRY(xb_wait(trial->job.device, error));
     xb_sum_of_ranks(0);
     const double start = xb_now();
     for (uint64_t i = 0; i < runs; i++) {
-        XB_TRY((trial->is_tuning ? benchmark->tuning_run : benchmark->run)(trial->state, error));
+        XB_TRY(run_step(trial, step, error));
         XB_TRY(xb_check_interrupt(error));
     }
     XB_TRY(xb_wait(trial->job.device, error));
-    *seconds = xb_largest_of_ranks(fmax(xb_now() - start, 1e-9));
+    const double own = fmax(xb_now() - start, 1e-9);
+    *seconds += xb_largest_of_ranks(own);
     /* After a failure the time is only this rank's, and ranks would derive different counts from it. */
     if (xb_is_halted())
         return xb_check_interrupt(error);
+    return trial->job.benchmark->steps.finish ? finish_step(trial, step, own / (double)runs, error) : XB_OK;
+}
+
+xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error) {
+    const xb_benchmark *benchmark = trial->job.benchmark;
+    *seconds = 0;
+    for (size_t step = 0, steps = benchmark->steps.count ? benchmark->steps.count(trial->state) : 1; step < steps;
+         step++)
+        XB_TRY(time_step(trial, step, runs, seconds, error));
     if (trial->quickest_run == 0 || *seconds / (double)runs < trial->quickest_run)
         trial->quickest_run = *seconds / (double)runs;
     return XB_OK;
@@ -32,16 +57,17 @@ xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error
 xb_status xb_time_sample(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error) {
     xb_device *device = trial->job.device;
     const xb_output *output = &trial->output;
-    const uint64_t offset = output->element * output->real_size, earlier_groups = device->launched_groups;
-    const uint64_t earlier_exchanges = device->exchanges;
+    const uint64_t earlier_groups = device->launched_groups, earlier_exchanges = device->exchanges;
+    const uint64_t earlier_bytes = device->copied_bytes;
     xb_one_real element;
     memset(&element, XB_POISON, sizeof element);
-    XB_TRY(xb_write(device, output->buffer, offset, &element, output->real_size, error));
+    XB_TRY(xb_write_element(trial, &element, error));
     XB_TRY(xb_time_runs(trial, runs, seconds, error));
-    XB_TRY(xb_read(device, output->buffer, offset, &element, output->real_size, error));
+    XB_TRY(xb_read_element(trial, &element, error));
     trial->idle_samples += isfinite(xb_load_real(&element, output->real_size, 0)) ? 0U : 1U;
     trial->short_samples += device->launched_groups - earlier_groups < runs * trial->checked_groups ||
-                            device->exchanges - earlier_exchanges < runs * trial->checked_exchanges;
+                            device->exchanges - earlier_exchanges < runs * trial->checked_exchanges ||
+                            device->copied_bytes - earlier_bytes < runs * trial->checked_copied_bytes;
     return XB_OK;
 }
 
@@ -94,7 +120,9 @@ xb_status xb_time_round(xb_trial *trial, const xb_method *method, size_t round, 
         if (may_be_last)
             XB_TRY(xb_erase_output(trial, error));
         device->faults.drops_launches = method->injection == XB_INJECT_IDLE;
+        trial->is_sampling = true;
         XB_TRY(xb_time_sample(trial, trial->runs_per_sample, &seconds, error));
+        trial->is_sampling = false;
         device->faults.drops_launches = false;
         trial->samples[sample] = seconds / (double)trial->runs_per_sample;
     }

@@ -6,7 +6,8 @@
 #include "device/telemetry/telemetry.h"
 #include "harness/plan.h"
 
-enum { XB_MAX_CONFIGS = 32 };
+/* A benchmark's own launch configurations, each of which comes twice if it may overlap a halo. */
+enum { XB_MAX_OWN_CONFIGS = 16, XB_MAX_CONFIGS = 2 * XB_MAX_OWN_CONFIGS };
 
 typedef enum { XB_CASE_PENDING, XB_CASE_VALID, XB_CASE_INVALID, XB_CASE_SKIPPED, XB_CASE_FAILED } xb_case_status;
 
@@ -42,11 +43,13 @@ typedef struct {
     double quickest_run; /* the least time of a run so far, in seconds; 0 before the first */
     uint64_t runs_per_sample;
     size_t rounds, samples_per_round, warmup;
-    double *samples; /* seconds a run, round after round */
+    bool is_sampling; /* the runs that are under way make one of the samples */
+    double *samples;  /* seconds a run, round after round */
     size_t sample_room;
     double timed_seconds;                 /* the total time of HPCG's sets so far */
     uint64_t checked_groups;              /* the work-groups that the checked run launched */
     uint64_t checked_exchanges;           /* the checked run's halo exchanges and sums over ranks */
+    uint64_t checked_copied_bytes;        /* what the checked run copied to and from pinned memory */
     uint64_t idle_samples, short_samples; /* samples that left the output unwritten, or launched too little */
     xb_telemetry telemetry;
     xb_energy energy;
@@ -82,6 +85,10 @@ void xb_combine_ranks(xb_trial *trial);
 
 /* Measures the energy in a window of its own. A counter that cannot be read is no failure. */
 xb_status xb_measure_energy(xb_trial *trial, xb_error *error);
+
+/* The output's chosen element. */
+xb_status xb_read_element(const xb_trial *trial, xb_one_real *element, xb_error *error);
+xb_status xb_write_element(const xb_trial *trial, const xb_one_real *element, xb_error *error);
 
 /* Poisons the output, and clears all else that a run writes. */
 xb_status xb_erase_output(xb_trial *trial, xb_error *error);

@@ -25,11 +25,15 @@ static bool is_listed(const xb_trial *trial, const xb_config_name *name) {
     return false;
 }
 
+static bool has_choice_of_overlap(const xb_trial *trial) {
+    return trial->job.benchmark->may_overlap && xb_has_halos(trial->job.device);
+}
+
 /* With a halo, each of the benchmark's configurations comes twice. The first overlaps, unless all ranks are peers: over
    so fast a link a second pass costs more than it hides. */
 static xb_status build_candidate(xb_trial *trial, size_t candidate, xb_config_timing *config, xb_error *error) {
     xb_device *device = trial->job.device;
-    const bool has_choice = trial->job.benchmark->may_overlap && xb_has_halos(device);
+    const bool has_choice = has_choice_of_overlap(trial);
     *config = (xb_config_timing){.number = has_choice ? candidate / 2 : candidate,
                                  .overlaps = has_choice && device->links->are_all_peers == candidate % 2,
                                  .seconds = NAN};
@@ -79,7 +83,11 @@ xb_status xb_choose_launch_config(xb_trial *trial, bool search, xb_error *error)
     if (!trial->job.benchmark->use_config)
         return XB_OK;
     trial->is_tuning = trial->job.benchmark->tuning_run != NULL;
-    XB_TRY(list_configs(trial, search ? XB_MAX_CONFIGS : 1, error));
+    XB_TRY(list_configs(trial,
+                        !search                        ? 1
+                        : has_choice_of_overlap(trial) ? XB_MAX_CONFIGS
+                                                       : XB_MAX_OWN_CONFIGS,
+                        error));
     if (trial->config_count > 1)
         XB_TRY(time_configs(trial, error));
     if (trial->is_tuning)

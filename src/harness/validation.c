@@ -72,6 +72,7 @@ const xb_check *xb_first_failure(const xb_validation *validation) {
 void xb_validation_free(xb_validation *validation) {
     for (size_t i = 0; i < validation->observable_count; i++)
         free(validation->observables[i].values);
+    free(validation->pairs);
     *validation = (xb_validation){0};
 }
 

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/real.h"
 #include "base/strict_math.h"
+#include "base/transports.h"
 #include "harness/check_list.h"
 
 #include <math.h>
@@ -29,6 +30,14 @@ typedef struct {
     bool is_list;
 } xb_observable;
 
+/* An element of the observable `pairs`. */
+typedef struct {
+    unsigned ranks[2], step;
+    xb_transport_kind transport;
+    char hosts[2][72], reason[160]; /* why the pair fell back, or empty */
+    double bytes, median, q1, q3;   /* of one exchange, and its seconds */
+} xb_timed_pair;
+
 typedef struct {
     xb_check_list required;
     unsigned stage; /* XB_BEFORE_TIMING or XB_AFTER_TIMING */
@@ -36,6 +45,8 @@ typedef struct {
     size_t check_count;
     xb_observable observables[XB_MAX_OBSERVABLES];
     size_t observable_count;
+    xb_timed_pair *pairs;
+    size_t pair_count, pair_room;
 } xb_validation;
 
 /* The check must be required at this stage. It passes if value <= limit, so NaN fails. */

@@ -24,6 +24,22 @@ static void add_identity(cJSON *entry, const xb_job *job) {
     xb_json_add(entry, "ceiling", cJSON_CreateBool(job->is_ceiling));
 }
 
+static cJSON *describe_pair(const xb_timed_pair *pair) {
+    cJSON *described = cJSON_CreateObject();
+    xb_json_add(described, "ranks", number_list((const double[]){pair->ranks[0], pair->ranks[1]}, 2));
+    cJSON *hosts = xb_json_add(described, "hosts", cJSON_CreateArray());
+    for (int end = 0; end < 2; end++)
+        xb_json_add_text(hosts, NULL, pair->hosts[end]);
+    xb_json_add_text(described, "transport", xb_transport_choices[pair->transport].name);
+    if (pair->reason[0])
+        xb_json_add_text(described, "reason", pair->reason);
+    xb_json_add_number(described, "step", pair->step);
+    xb_json_add_number(described, "seconds", pair->median);
+    xb_json_add(described, "quartiles", number_list((const double[]){pair->q1, pair->q3}, 2));
+    xb_json_add_number(described, "gbytes_per_second", pair->bytes / pair->median / 1e9);
+    return described;
+}
+
 static void add_validation(cJSON *entry, const xb_validation *validation) {
     cJSON *checks = xb_json_add(entry, "checks", cJSON_CreateArray());
     for (size_t i = 0; i < validation->check_count; i++) {
@@ -41,6 +57,9 @@ static void add_validation(cJSON *entry, const xb_validation *validation) {
         else
             xb_json_add_number(observables, observable->name, observable->values[0]);
     }
+    cJSON *pairs = validation->pair_count > 0 ? xb_json_add(observables, "pairs", cJSON_CreateArray()) : NULL;
+    for (size_t i = 0; i < validation->pair_count; i++)
+        xb_json_add(pairs, NULL, describe_pair(&validation->pairs[i]));
 }
 
 static cJSON *describe_work(const xb_needs *needs) {
@@ -72,8 +91,12 @@ static cJSON *describe_seconds(const xb_trial *trial, const xb_statistics *s) {
     return seconds;
 }
 
+static bool streams_memory(const xb_job *job) {
+    return job->needs.bytes > 0 && !job->benchmark->times_links;
+}
+
 static bool is_cache_resident(const xb_job *job) {
-    return job->needs.bytes > 0 &&
+    return streams_memory(job) &&
            xb_counts_as_cached((double)job->needs.device_bytes, (double)job->device->info.cache_bytes);
 }
 
@@ -87,7 +110,7 @@ static void add_rates(cJSON *entry, const xb_job *job, double median, double *ce
     if (job->needs.conventional_bytes)
         xb_json_add_number(entry, "conventional_gbytes_per_second",
                            (double)job->needs.conventional_bytes / median / 1e9);
-    xb_json_add_number(entry, "fraction_of_triad", job->needs.bytes ? gbytes / *ceiling : NAN);
+    xb_json_add_number(entry, "fraction_of_triad", streams_memory(job) ? gbytes / *ceiling : NAN);
 }
 
 static void add_flags(cJSON *entry, const xb_trial *trial, const xb_statistics *s) {
@@ -95,7 +118,7 @@ static void add_flags(cJSON *entry, const xb_trial *trial, const xb_statistics *
     const double peak = trial->job.device->info.peak_bytes_per_second;
     if (is_cache_resident(&trial->job))
         xb_json_add_text(flags, NULL, "cache-resident");
-    if (peak > 0 && (double)trial->job.needs.bytes / trial->job.ranks / s->median > peak)
+    if (peak > 0 && streams_memory(&trial->job) && (double)trial->job.needs.bytes / trial->job.ranks / s->median > peak)
         xb_json_add_text(flags, NULL, "above-peak");
     if (xb_is_unstable(s))
         xb_json_add_text(flags, NULL, "unstable");
@@ -155,6 +178,7 @@ static cJSON *list_fallbacks(const xb_trial *trial) {
         xb_json_add_number(described, "rank", fallback->rank);
         xb_json_add_number(described, "neighbour", fallback->neighbour);
         xb_json_add_text(described, "reason", fallback->verdict.reason);
+        xb_json_add(described, "backend_lacks_peers", cJSON_CreateBool(!trial->job.device->info.driver->peers));
     }
     return list;
 }
@@ -219,7 +243,7 @@ xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **descr
     add_validation(entry, &trial->validation);
     xb_json_add(entry, "work", describe_work(&trial->job.needs));
     xb_json_add(entry, "seconds", valid ? describe_seconds(trial, &statistics) : cJSON_CreateNull());
-    if (valid && (trial->job.ranks > 1 || trial->has_halos))
+    if (valid && (trial->job.ranks > 1 || trial->has_halos || trial->has_sums))
         xb_json_add(entry, "communication", describe_communication(trial, statistics.mean));
     add_rates(entry, &trial->job, statistics.median, ceiling);
     add_flags(entry, trial, &statistics);

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { INPUT_TAG_BYTES = 40 };
+enum { INPUT_TAG_BYTES = 40, TRANSPORT_TAG_BYTES = 32, TRANSPORT_KINDS = XB_UNKNOWN_TRANSPORT + 1 };
 
 static void add_setting(xb_case_name *name, const char *key, const char *value, const char *digest) {
     const char *shown = value[0] != '/' ? value : digest[0] ? digest : strrchr(value, '/') + 1;
@@ -37,6 +37,17 @@ xb_case_name xb_name_case(const xb_case_view *c, const char *left_out, const cJS
     return name;
 }
 
+static void tag_transport(const xb_listed_case *c, char *name, size_t size) {
+    if (c->names_transport)
+        xb_list_add(name, size, " ", xb_format("transport=%.20s", c->view->transport).text);
+}
+
+xb_case_name xb_name_matched_case(const xb_listed_case *c, const char *left_out) {
+    xb_case_name name = xb_name_case(c->view, left_out, NULL);
+    tag_transport(c, name.text, sizeof name.text);
+    return name;
+}
+
 static bool lacks_digest(const xb_case_view *c) {
     const cJSON *parameter;
     cJSON_ArrayForEach (parameter, c->parameters) {
@@ -46,7 +57,7 @@ static bool lacks_digest(const xb_case_view *c) {
     return false;
 }
 
-/* One allocation holds the name, room for its tag, and the key. */
+/* One allocation holds the name, room for its tags, and the key. */
 static xb_status name_listed_case(xb_listed_case *c, xb_error *error) {
     xb_case_name name = {XB_CEILING ", the ceiling"}, key = name;
     if (!c->view->is_ceiling) {
@@ -57,7 +68,8 @@ static xb_status name_listed_case(xb_listed_case *c, xb_error *error) {
     if (c->lacks_digest)
         xb_print(key.text, sizeof key.text, "%.17g %.17g %s", c->view->figures.flops, c->view->figures.bytes,
                  name.text);
-    const size_t name_bytes = strlen(name.text) + INPUT_TAG_BYTES, key_bytes = strlen(key.text) + 1;
+    const size_t name_bytes = strlen(name.text) + INPUT_TAG_BYTES + TRANSPORT_TAG_BYTES,
+                 key_bytes = strlen(key.text) + 1;
     c->name = malloc(name_bytes + key_bytes);
     if (!c->name)
         return XB_OUT_OF_MEMORY(error);
@@ -121,8 +133,56 @@ static void settle_keys(xb_listed_case *cases, size_t count) {
 static int by_key(const void *a, const void *b) {
     const xb_listed_case *first = a, *second = b;
     int order = strcmp(first->key, second->key);
+    order = order ? order : XB_COMPARE(first->lane, second->lane);
     order = order ? order : XB_COMPARE(first->repeat, second->repeat);
     return order ? order : XB_COMPARE(first->order, second->order);
+}
+
+/* The lanes of one key, each with the transport of the case that opened it. */
+typedef struct {
+    int transports[TRANSPORT_KINDS];
+    size_t count;
+} lanes;
+
+/* For the cases of one source. A transport takes the lane of its own name, or else the first that is left. */
+static void take_lanes(xb_listed_case *first, const xb_listed_case *end, lanes *open) {
+    size_t lane_of[TRANSPORT_KINDS];
+    bool is_taken[TRANSPORT_KINDS] = {0}, has_lane[TRANSPORT_KINDS] = {0};
+    for (int takes_any = 0; takes_any < 2; takes_any++)
+        for (xb_listed_case *c = first; c < end; c++) {
+            const int kind = xb_find_transport(c->view->transport);
+            size_t lane = 0;
+            while (lane < open->count && (is_taken[lane] || (!takes_any && open->transports[lane] != kind)))
+                lane++;
+            if (!has_lane[kind] && (takes_any || lane < open->count)) {
+                if (lane == open->count)
+                    open->transports[open->count++] = kind;
+                is_taken[lane] = has_lane[kind] = true;
+                lane_of[kind] = lane;
+            }
+            c->lane = has_lane[kind] ? lane_of[kind] : 0;
+        }
+}
+
+/* The cases are in the order of their keys, and then of their sources. */
+static void settle_lanes(xb_listed_case *cases, size_t count) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        lanes open = {0};
+        for (size_t start = first; start < count && strcmp(cases[start].key, cases[first].key) == 0; start = end) {
+            while (end < count && cases[end].source == cases[start].source &&
+                   strcmp(cases[end].key, cases[first].key) == 0)
+                end++;
+            take_lanes(cases + start, cases + end, &open);
+        }
+        for (xb_listed_case *c = cases + first; c < cases + end; c++) {
+            c->names_transport = open.count > 1;
+            tag_transport(c, c->name, strlen(c->name) + TRANSPORT_TAG_BYTES);
+        }
+    }
+}
+
+static bool have_same_lane(const xb_listed_case *a, const xb_listed_case *b) {
+    return a->lane == b->lane && strcmp(a->key, b->key) == 0;
 }
 
 static int by_match(const void *a, const void *b) {
@@ -137,12 +197,14 @@ void xb_match_cases(xb_case_list *list) {
     xb_listed_case *const cases = list->cases, *const end = cases + list->count;
     settle_keys(cases, list->count);
     qsort(cases, list->count, sizeof *cases, by_key);
+    settle_lanes(cases, list->count);
+    qsort(cases, list->count, sizeof *cases, by_key);
     for (xb_listed_case *c = cases + 1; c < end; c++)
-        if (c->source == c[-1].source && strcmp(c->key, c[-1].key) == 0)
+        if (c->source == c[-1].source && have_same_lane(c, c - 1))
             c->repeat = c[-1].repeat + 1;
     qsort(cases, list->count, sizeof *cases, by_key);
     for (xb_listed_case *c = cases; c < end; c++) {
-        const bool continues = c > cases && c->repeat == c[-1].repeat && strcmp(c->key, c[-1].key) == 0;
+        const bool continues = c > cases && c->repeat == c[-1].repeat && have_same_lane(c, c - 1);
         c->match = continues ? c[-1].match : c->order;
     }
     qsort(cases, list->count, sizeof *cases, by_match);

@@ -9,8 +9,8 @@ typedef struct {
 } xb_case_name;
 
 /* The benchmark, its size and precision, and the other keys that are not at their defaults, but for `left_out`, which
-   may be NULL. What leaves a rank's problem the same is left out too: label, process grid, time, a key that another
-   overrode, and a file's folder. A file that is among `digests`, which may be NULL, is named by its digest. */
+   may be NULL. What leaves a rank's problem the same is left out too: label, process grid, time, transport, a key that
+   another overrode, and a file's folder. A file that is among `digests`, which may be NULL, is named by its digest. */
 xb_case_name xb_name_case(const xb_case_view *c, const char *left_out, const cJSON *digests);
 
 typedef struct {
@@ -21,8 +21,13 @@ typedef struct {
     bool has_other_inputs; /* a case of the same name has another key, so the name tells the input too */
     size_t source;         /* the caller's number for the result and backend */
     size_t order, match;   /* its place as listed, and that of the first case that it matches */
-    size_t repeat;         /* how many cases with this key its source has before it */
+    size_t lane;           /* a source's cases with one key have a lane for each transport */
+    bool names_transport;  /* the key has several lanes, so the name tells the transport too */
+    size_t repeat;         /* how many cases with this key and lane its source has before it */
 } xb_listed_case;
+
+/* As xb_name_case without digests, but with the transport if the case names it. */
+xb_case_name xb_name_matched_case(const xb_listed_case *c, const char *left_out);
 
 /* Starts zeroed. */
 typedef struct {
@@ -36,7 +41,8 @@ xb_status xb_list_cases(xb_case_list *list, const xb_run_view *run, const char *
 
 /* Brings matching cases together, in the order of their first appearance and then of their sources. All ceilings
    match, and a case that a source has twice matches the first and the second of another. A case that lacks a
-   digest matches one of the same name and work. */
+   digest matches one of the same name and work. Cases match whatever their transport, but where a source has several, a
+   case takes one of its own transport if it can. */
 void xb_match_cases(xb_case_list *list);
 
 typedef struct {

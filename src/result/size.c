@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* The longest reasons, as printed. A rank's takes the room of the figures that it then lacks. */
-enum { CASE_REASON_BYTES = 2200, RANK_REASON_BYTES = 400 };
+enum { CASE_REASON_BYTES = 2200, RANK_REASON_BYTES = 400, FALLBACK_REASON_BYTES = 220 };
 
 /* Solvers observe more, and besides the lists that grow with the problem they have some of a fixed length. */
 enum { KERNEL_OBSERVABLES = 8, KERNEL_LIST_NUMBERS = 16, SOLVER_LIST_NUMBERS = 256 };
@@ -17,6 +17,10 @@ static const xb_json_size number = {26, 1}, round_brackets = {2, 1}, check = {17
                           energy = {560, 10}, rank_figures = {1850, 60}, rank_placement = {300, 9},
                           rank_device = {300, 6}, rank_rating = {600, 18}, slow_rank = {560, 11},
                           ratings_and_site = {64 << 10, 1000};
+
+/* What `communication` holds beyond a case's figures; and a timed pair, without its hosts' names and its reason. */
+static const xb_json_size transport = {140, 3}, fallback = {180 + FALLBACK_REASON_BYTES, 6}, timed_pair = {290, 14},
+                          pair_reason = {FALLBACK_REASON_BYTES, 1};
 
 /* No set of HPCG's 50 iterations is quicker, since each has three sums and seven sweeps in a row. */
 #define QUICKEST_SET_SECONDS 1e-3
@@ -41,6 +45,10 @@ static double max_sets(const xb_job *job) {
     return 2 + job->needs.timed_seconds / fmax((double)job->needs.bytes / job->ranks / bandwidth, QUICKEST_SET_SECONDS);
 }
 
+static bool has_neighbours(const xb_job *job) {
+    return job->ranks > 1 || job->needs.halo_bytes > 0 || job->benchmark->times_links;
+}
+
 static void add_measurements(xb_json_size *sum, const xb_method *method, const xb_job *job) {
     const bool is_solver = job->benchmark->count_work, runs_in_sets = job->needs.runs_in_sets;
     const double rounds = runs_in_sets ? max_sets(job) : (double)method->rounds;
@@ -51,7 +59,19 @@ static void add_measurements(xb_json_size *sum, const xb_method *method, const x
         add(sum, (checks.checks[i].when & XB_BOTH_STAGES) == XB_BOTH_STAGES ? 2 : 1, check);
     add(sum, is_solver ? XB_MAX_OBSERVABLES : KERNEL_OBSERVABLES, observable);
     add(sum, (is_solver ? SOLVER_LIST_NUMBERS : KERNEL_LIST_NUMBERS) + (double)job->needs.observed_numbers, number);
-    add(sum, job->benchmark->use_config ? XB_MAX_CONFIGS : 0, launch_config);
+    const bool has_two_of_each = job->benchmark->may_overlap && has_neighbours(job);
+    add(sum, !job->benchmark->use_config ? 0 : has_two_of_each ? XB_MAX_CONFIGS : XB_MAX_OWN_CONFIGS, launch_config);
+}
+
+static void add_links(xb_json_size *sum, const xb_job *job, double host_bytes) {
+    if (!has_neighbours(job))
+        return;
+    const double pairs = (double)job->needs.pairs;
+    add(sum, XB_TRANSPORTS, transport);
+    add(sum, XB_CAUSES - 1, fallback);
+    add(sum, pairs, timed_pair);
+    add(sum, 2 * pairs, (xb_json_size){host_bytes, 0});
+    add(sum, job->device->info.driver->peers ? pairs : 0, pair_reason);
 }
 
 /* `each_rank` is what mode = each adds. */
@@ -93,6 +113,15 @@ static double all_name_bytes(const cJSON *system, unsigned ranks) {
     return bytes + fmax(unlisted, 0) * name_bytes(system);
 }
 
+static double longest_host(const cJSON *system) {
+    size_t longest = strlen(xb_json_text(system, "host"));
+    const cJSON *rank;
+    cJSON_ArrayForEach (rank, xb_json_get(system, "ranks")) {
+        longest = xb_max(longest, strlen(xb_json_text(rank, "host")));
+    }
+    return (double)longest;
+}
+
 xb_status xb_bound_result(const cJSON *record, xb_plan *plan, unsigned ranks, xb_json_size *bound, xb_error *error) {
     const cJSON *system = xb_json_get(record, "system");
     const double devices = (double)plan->device_count,
@@ -101,6 +130,7 @@ xb_status xb_bound_result(const cJSON *record, xb_plan *plan, unsigned ranks, xb
     add(bound, 1, ratings_and_site);
     add(bound, unlisted, rank_placement);
     add(bound, unlisted * devices, rank_device);
+    const double host_bytes = longest_host(system);
     xb_json_size each_rank = {0};
     if (xb_json_is(record, "mode", "each")) {
         each_rank.bytes = all_name_bytes(system, ranks);
@@ -114,6 +144,7 @@ xb_status xb_bound_result(const cJSON *record, xb_plan *plan, unsigned ranks, xb
             xb_job job;
             xb_plan_job(plan, c, d, &job);
             XB_TRY(add_case(bound, &plan->method, &job, each_rank, error));
+            add_links(bound, &job, host_bytes);
         }
     return XB_OK;
 }
@@ -130,10 +161,16 @@ static void shorten_reason(const cJSON *object, size_t room) {
     }
 }
 
+static void shorten_all(const cJSON *list, size_t room) {
+    const cJSON *object;
+    cJSON_ArrayForEach (object, list) {
+        shorten_reason(object, room);
+    }
+}
+
 void xb_shorten_reasons(cJSON *entry) {
     shorten_reason(entry, CASE_REASON_BYTES);
-    const cJSON *figures;
-    cJSON_ArrayForEach (figures, xb_json_get(entry, "each")) {
-        shorten_reason(figures, RANK_REASON_BYTES);
-    }
+    shorten_all(xb_json_get(entry, "each"), RANK_REASON_BYTES);
+    shorten_all(xb_json_get(xb_json_get(entry, "communication"), "fallbacks"), FALLBACK_REASON_BYTES);
+    shorten_all(xb_json_get(xb_json_get(entry, "observables"), "pairs"), FALLBACK_REASON_BYTES);
 }

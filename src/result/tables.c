@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "base/table.h"
+#include "result/links.h"
 #include "result/parameters.h"
 #include "result/rating.h"
 
@@ -11,7 +12,7 @@
 /* Consecutive cases of one benchmark: from `first` up to, but not including, `end`. */
 typedef struct {
     const xb_case_view *first, *end;
-    bool has_labels, has_energy;
+    bool has_labels, has_energy, communicates;
 } case_group;
 
 static case_group group_from(const xb_case_view *first, const xb_case_view *end) {
@@ -19,6 +20,7 @@ static case_group group_from(const xb_case_view *first, const xb_case_view *end)
     for (; group.end < end && strcmp(group.end->benchmark, first->benchmark) == 0; group.end++) {
         group.has_labels |= group.end->label[0] != '\0';
         group.has_energy |= group.end->has_energy;
+        group.communicates |= group.end->ranks > 1 || !isnan(group.end->compute_seconds);
     }
     return group;
 }
@@ -51,10 +53,13 @@ static size_t print_heading(const case_group *group, const cJSON *changed_keys, 
     return count;
 }
 
-static void add_rank_figures(xb_table *table, const xb_case_view *c) {
+static void add_rank_figures(xb_table *table, const xb_case_view *c, bool communicates) {
     const double parts[] = {c->compute_seconds, c->exposed_seconds, c->reduction_seconds};
-    for (size_t i = 0; i < XB_COUNT(parts) && c->ranks > 1; i++)
+    for (size_t i = 0; i < XB_COUNT(parts) && communicates; i++)
         XB_TABLE_CELLS(table, XB_RIGHT, xb_show_percentage(parts[i] / c->figures.seconds.mean, 0).text);
+    const xb_string via = xb_show_via(c);
+    if (communicates)
+        xb_table_cell(table, XB_LEFT, "%s", via.text[0] ? via.text : "-");
     if (c->each_count == 0)
         return;
     double slowest = NAN, fastest = NAN;
@@ -75,20 +80,22 @@ static void add_notes(xb_table *table, const xb_case_view *c) {
     if (!c->reason[0] && !isnan(c->seconds_per_iteration))
         xb_print(notes, sizeof notes, "%.0f iteration%s of %s", iterations, xb_plural(round(iterations)),
                  xb_show_seconds(c->seconds_per_iteration).text);
+    if (!isnan(c->host_sum_seconds))
+        xb_list_add(notes, sizeof notes, ", ", xb_show_host_sums(c).text);
     for (const cJSON *flag = c->reason[0] ? NULL : cJSON_GetArrayItem(c->flag_names, 0); flag; flag = flag->next)
         xb_list_add(notes, sizeof notes, ", ", flag->valuestring);
     xb_table_cell(table, XB_LEFT, "%s", notes);
 }
 
-static void add_figures(xb_table *table, const xb_case_view *c, bool has_energy) {
+static void add_figures(xb_table *table, const xb_case_view *c, const case_group *group) {
     const xb_statistics *seconds = &c->figures.seconds;
     XB_TABLE_CELLS(
         table, XB_RIGHT, xb_show_seconds(seconds->median).text,
         xb_show_percentage(isnan(seconds->variance) ? NAN : (seconds->q3 - seconds->q1) / seconds->median, 1).text,
         xb_show_rate(c->figures.gflops).text, xb_show_rate(c->figures.gbytes_per_second).text,
         xb_show_percentage(c->figures.fraction_of_triad, 0).text);
-    add_rank_figures(table, c);
-    if (has_energy) {
+    add_rank_figures(table, c, group->communicates);
+    if (group->has_energy) {
         xb_table_cell(table, XB_RIGHT, isnan(c->joules_per_run) ? "-" : "%.4g", c->joules_per_run);
         XB_TABLE_CELLS(table, XB_RIGHT, xb_show_rate(c->watts).text, xb_show_rate(c->gbytes_per_joule).text);
     }
@@ -106,8 +113,10 @@ static xb_status print_group(const case_group *group, const cJSON *changed_keys,
         xb_table_cell(&table, XB_LEFT, "%s", columns[i]);
     xb_table_cell(&table, XB_LEFT, "backend");
     XB_TABLE_CELLS(&table, XB_RIGHT, "median", "spread", "GFLOP/s", "GB/s", "of triad");
-    if (group->first->ranks > 1)
+    if (group->communicates) {
         XB_TABLE_CELLS(&table, XB_RIGHT, "compute", "halo", "sums");
+        xb_table_cell(&table, XB_LEFT, "via");
+    }
     if (group->first->each_count > 0)
         XB_TABLE_CELLS(&table, XB_RIGHT, "slowest", "fastest");
     if (group->has_energy)
@@ -120,10 +129,13 @@ static xb_status print_group(const case_group *group, const cJSON *changed_keys,
         for (size_t i = 0; i < count; i++)
             xb_table_cell(&table, XB_LEFT, "%s", parameter(c, columns[i]));
         xb_table_cell(&table, XB_LEFT, "%s", c->backend);
-        add_figures(&table, c, group->has_energy);
+        add_figures(&table, c, group);
         xb_table_end_row(&table);
     }
-    return xb_table_print(&table, "  ", stream, error);
+    XB_TRY(xb_table_print(&table, "  ", stream, error));
+    for (const xb_case_view *c = group->first; c != group->end; c++)
+        XB_TRY(xb_print_pairs(c, stream, error));
+    return XB_OK;
 }
 
 static xb_status print_cases(const xb_run_view *run, FILE *stream, xb_error *error) {
@@ -193,6 +205,7 @@ xb_status xb_print_tables(const xb_run_view *run, FILE *stream, xb_error *error)
     XB_TRY(print_cases(run, stream, error));
     if (run->is_rated)
         XB_TRY(print_ratings(run, stream, error));
+    XB_TRY(xb_print_link_faults(run, stream, error));
     if (run->slow_rank_count > 0)
         XB_TRY(print_slow_ranks(run, stream, error));
     fputc('\n', stream);

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* The devices, a table for each series of cases of one benchmark, the ratings and the slow ranks. */
+/* The devices, a table for each series of cases of one benchmark, pairs, ratings, fallbacks, and what is slow. */
 xb_status xb_print_tables(const xb_run_view *run, FILE *stream, xb_error *error);
 
 /* "VALID", "SLOW", "INCOMPLETE" or "INVALID". */

@@ -2,6 +2,7 @@
 #include "result/tables.h"
 
 #include "base/integer.h"
+#include "result/pairs.h"
 #include "result/rating.h"
 #include "result/slow_ranks.h"
 
@@ -11,7 +12,7 @@
 const char *xb_outcome_of_run(const xb_run_view *run) {
     return run->status_counts[XB_CASE_INVALID] ? "INVALID"
            : !run->is_complete                 ? "INCOMPLETE"
-           : run->slow_rank_count > 0          ? "SLOW"
+           : xb_has_slow_parts(run)            ? "SLOW"
                                                : "VALID";
 }
 
@@ -79,6 +80,16 @@ static void name_slowest_ranks(const xb_run_view *run, FILE *stream) {
         fprintf(stream, "; %zu more %s slow", count - named, count == named + 1 ? "is" : "are");
 }
 
+static void name_slowest_pairs(const xb_run_view *run, FILE *stream) {
+    xb_slow_pair slowest[XB_MAX_NAMED_RANKS / 2];
+    const size_t count = run->slow_pair_count, named = xb_find_slowest_pairs(run, slowest, XB_COUNT(slowest));
+    for (const xb_slow_pair *slow = slowest; slow < slowest + named; slow++)
+        fprintf(stream, "; the pair of %s, by %s, is at %.0f%% of its like", xb_name_pair(slow->pair).text,
+                slow->pair->transport, 100 * slow->pair->fraction_of_like);
+    if (count > named)
+        fprintf(stream, "; %zu more %s slow", count - named, count == named + 1 ? "pair is" : "pairs are");
+}
+
 static void name_possibly_slow_rank(const xb_run_view *run, FILE *stream) {
     const xb_figures *slowest = NULL;
     const char *its_benchmark = "";
@@ -130,6 +141,7 @@ static void print_reasons(const xb_run_view *run, bool tells_rating, FILE *strea
         fprintf(stream, "; %d skipped", skipped);
     name_faulty_ranks(run, stream);
     name_slowest_ranks(run, stream);
+    name_slowest_pairs(run, stream);
     name_possibly_slow_rank(run, stream);
     xb_print_sharing(run, "; ", "", stream);
     print_masked("; ", run->stopped, stream);

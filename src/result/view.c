@@ -1,5 +1,8 @@
 #include "result/view.h"
 
+#include "deck/transport_key.h"
+#include "result/pairs.h"
+
 #include <stdlib.h>
 #include <strings.h>
 
@@ -75,6 +78,72 @@ xb_figures *xb_view_figures(const cJSON *list, size_t *count) {
     return view_list(list, sizeof(xb_figures), fill_figures, count);
 }
 
+int xb_find_transport(const char *name) {
+    int kind = 0;
+    while (kind < XB_UNKNOWN_TRANSPORT && strcmp(xb_transport_choices[kind].name, name) != 0)
+        kind++;
+    return kind;
+}
+
+static void fill_fallback(const cJSON *stored, void *element) {
+    *(xb_fallback_view *)element = (xb_fallback_view){.ranks = xb_json_number(stored, "ranks"),
+                                                      .rank = xb_json_number(stored, "rank"),
+                                                      .neighbour = xb_json_number(stored, "neighbour"),
+                                                      .reason = xb_json_text(stored, "reason"),
+                                                      .backend_lacks_peers = is_true(stored, "backend_lacks_peers")};
+}
+
+static void fill_pair(const cJSON *stored, void *element) {
+    const cJSON *quartiles = xb_json_get(stored, "quartiles");
+    xb_pair_view *pair = element;
+    *pair = (xb_pair_view){.transport = xb_json_text(stored, "transport"),
+                           .reason = xb_json_text(stored, "reason"),
+                           .kind = xb_find_transport(xb_json_text(stored, "transport")),
+                           .step = xb_json_number(stored, "step"),
+                           .seconds = xb_json_number(stored, "seconds"),
+                           .q1 = xb_json_element(quartiles, 0),
+                           .q3 = xb_json_element(quartiles, 1),
+                           .gbytes_per_second = xb_json_number(stored, "gbytes_per_second"),
+                           .fraction_of_like = NAN};
+    for (int end = 0; end < 2; end++) {
+        const char *host = cJSON_GetStringValue(cJSON_GetArrayItem(xb_json_get(stored, "hosts"), end));
+        pair->ends[end] =
+            (xb_pair_end){.rank = xb_json_element(xb_json_get(stored, "ranks"), end), .host = host ? host : ""};
+    }
+}
+
+static void fill_links(const cJSON *traffic, xb_case_view *c) {
+    const cJSON *overlap = xb_json_get(traffic, "overlap");
+    const char *asked = xb_json_text(c->parameters, "transport");
+    c->transport = asked[0] ? asked : xb_transport_choices[XB_AUTO_TRANSPORT].name;
+    c->sums = xb_json_text(traffic, "sums");
+    c->halo_bytes = xb_json_number(traffic, "halo_bytes");
+    c->overlap = overlap ? (double)cJSON_IsTrue(overlap) : NAN;
+    for (int transport = 0; transport < XB_TRANSPORTS; transport++) {
+        const cJSON *sent = xb_json_get(xb_json_get(traffic, "transports"), xb_transport_choices[transport].name);
+        c->sent[transport].messages = xb_json_number(sent, "messages");
+        c->sent[transport].bytes = xb_json_number(sent, "bytes");
+    }
+    c->host_sum_seconds = xb_json_number(c->observables, "host_sum_seconds");
+    c->mpi_allreduce_seconds = xb_json_number(c->observables, "mpi_allreduce_seconds");
+    c->fallbacks =
+        view_list(xb_json_get(traffic, "fallbacks"), sizeof *c->fallbacks, fill_fallback, &c->fallback_count);
+    c->pairs = view_list(xb_json_get(c->observables, "pairs"), sizeof *c->pairs, fill_pair, &c->pair_count);
+}
+
+static xb_status judge_pairs(xb_case_view *c, xb_error *error) {
+    if (c->pair_count == 0)
+        return XB_OK;
+    XB_TRY(xb_seat_pairs(c->pairs, c->pair_count, error));
+    const double samples =
+        (double)cJSON_GetArraySize(c->samples) * cJSON_GetArraySize(cJSON_GetArrayItem(c->samples, 0));
+    if (samples >= XB_MIN_PAIR_SAMPLES)
+        XB_TRY(xb_judge_pairs(c->pairs, c->pair_count, error));
+    for (size_t i = 0; i < c->pair_count; i++)
+        c->slow_pair_count += c->pairs[i].is_slow;
+    return XB_OK;
+}
+
 static void fill_case(const cJSON *entry, void *element) {
     const cJSON *observables = xb_json_get(entry, "observables"), *traffic = xb_json_get(entry, "communication"),
                 *energy = xb_json_get(entry, "energy"), *each = xb_json_get(entry, "each"),
@@ -106,6 +175,7 @@ static void fill_case(const cJSON *entry, void *element) {
                         .gbytes_per_joule = xb_json_number(energy, "gbytes_per_joule"),
                         .why_no_energy = xb_json_text(energy, "reason")};
     fill_figures(entry, &c->figures);
+    fill_links(traffic, c);
     c->each = xb_view_figures(each, &c->each_count);
     xb_find_benchmark(c->benchmark, &c->definition, &(xb_error){""});
     if (!c->definition || !c->definition->merit.observable)
@@ -204,8 +274,10 @@ xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
         return XB_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < run->case_count; i++) {
         run->status_counts[run->cases[i].figures.status]++;
-        if (!run->cases[i].each)
+        if (!run->cases[i].each || !run->cases[i].fallbacks || !run->cases[i].pairs)
             return XB_OUT_OF_MEMORY(error);
+        XB_TRY(judge_pairs(&run->cases[i], error));
+        run->slow_pair_count += run->cases[i].slow_pair_count;
     }
     for (size_t i = 0; i < run->device_count; i++) {
         xb_device_view *device = &run->devices[i];
@@ -217,8 +289,11 @@ xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
 }
 
 void xb_free_run_view(xb_run_view *run) {
-    for (size_t i = 0; i < run->case_count; i++)
+    for (size_t i = 0; i < run->case_count; i++) {
         cJSON_free(run->cases[i].each);
+        cJSON_free(run->cases[i].fallbacks);
+        cJSON_free(run->cases[i].pairs);
+    }
     cJSON_free(run->devices);
     cJSON_free(run->cases);
     cJSON_free(run->slow_ranks);

@@ -27,6 +27,33 @@ typedef struct {
     bool is_slow;
 } xb_figures;
 
+/* The xb_transport_kind of a name, or XB_UNKNOWN_TRANSPORT for one of a later xbench. */
+enum { XB_UNKNOWN_TRANSPORT = XB_ONLY_GPU_MPI + 1 };
+int xb_find_transport(const char *name);
+
+typedef struct {
+    double ranks, rank, neighbour;
+    const char *reason;
+    bool backend_lacks_peers;
+} xb_fallback_view;
+
+/* One rank of a pair. Nodes are numbered within the case, and so are a node's places. */
+typedef struct {
+    double rank;
+    const char *host;
+    size_t node, place, node_size;
+} xb_pair_end;
+
+/* An element of the observable `pairs`, as result/pairs.h judges it. */
+typedef struct {
+    xb_pair_end ends[2];
+    const char *transport, *reason;
+    int kind; /* of the transport */
+    double step, seconds, q1, q3, gbytes_per_second;
+    double fraction_of_like; /* its speed against the pairs that it is held against; NaN if it is not judged */
+    bool is_slow;
+} xb_pair_view;
+
 typedef struct {
     const char *benchmark, *label, *backend, *reason;
     const xb_benchmark *definition;          /* NULL if this xbench does not know the benchmark */
@@ -37,6 +64,15 @@ typedef struct {
     double ranks, device_bytes, iterations, seconds_per_iteration;
     double column_iterations; /* the first, where `iterations` is a list with one for each column */
     double compute_seconds, exposed_seconds, reduction_seconds, reduction_range[2];
+    const char *transport, *sums; /* the case's key, which is auto where it has none; and what carried its sums */
+    double halo_bytes, overlap;   /* the latter is 0 or 1 */
+    struct {
+        double messages, bytes;
+    } sent[XB_TRANSPORTS];
+    double host_sum_seconds, mpi_allreduce_seconds;
+    xb_fallback_view *fallbacks;
+    xb_pair_view *pairs;
+    size_t fallback_count, pair_count, slow_pair_count;
     double joules_per_run, watts, gbytes_per_joule;
     const char *why_no_energy;
     xb_figures figures, *each;
@@ -87,6 +123,7 @@ typedef struct {
     xb_case_view *cases;
     xb_slow_rank *slow_ranks;
     size_t device_count, case_count, slow_rank_count;
+    size_t slow_pair_count; /* over all cases */
 } xb_run_view;
 
 /* Takes time in proportion to the record, which must outlive the view. The caller frees the view even if this fails. */
@@ -103,6 +140,14 @@ const cJSON *xb_find_backend(const cJSON *list, const char *backend);
 /* The rule for the flag cache-resident. A cache of unknown size is taken to have 32 MiB. */
 static inline bool xb_counts_as_cached(double device_bytes, double cache_bytes) {
     return device_bytes < 4 * (cache_bytes > 0 ? cache_bytes : 32 << 20);
+}
+
+static inline bool xb_times_links(const xb_case_view *c) {
+    return c->definition && c->definition->times_links;
+}
+
+static inline bool xb_has_slow_parts(const xb_run_view *run) {
+    return run->slow_rank_count + run->slow_pair_count > 0;
 }
 
 static inline bool xb_went_wrong(xb_case_status status) {

@@ -20,7 +20,10 @@
     X(xb_icon_verts2cells)                                                                                             \
     X(xb_icon_chain2)                                                                                                  \
     X(xb_icon_chain3)                                                                                                  \
-    X(xb_particles_react)
+    X(xb_particles_react)                                                                                              \
+    X(xb_comm_host)                                                                                                    \
+    X(xb_comm_pair)                                                                                                    \
+    X(xb_comm_allreduce)
 
 #define DECLARE(benchmark) extern const xb_benchmark benchmark;
 #define LIST(benchmark) &(benchmark),

@@ -10,6 +10,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "device/driver.h"
+#include "halo/tables.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -256,6 +257,9 @@ static void run_launch(void *bytes) {
     queued_launch *launch = bytes;
     for (size_t i = 0; i < launch->count; i++)
         launch->arguments[i].value = launch->values[i];
+    if (strncmp(launch->kernel->name, "pack_", 5) == 0)
+        mock_cross_link((uintptr_t)launch->arguments[0].buffer->handle +
+                        ((const xb_destination *)launch->arguments[1].buffer->handle)->places[0]);
     xb_cpu_driver.launch(NULL, launch->kernel->inner, 0, launch->arguments, launch->count, &(xb_error){""});
     if (launch->arguments->buffer)
         mock_tampers(launch->kernel->name, launch->arguments);

@@ -1,5 +1,6 @@
 /* MOCK_UNREACHABLE is a pair of ranks, such as 12, that cannot map each other's memory. MOCK_DEAF is a pair in which
-   the first can, but what it writes never arrives. MOCK_GPU_AWARE makes MPI say that it takes CUDA memory. */
+   the first can, but what it writes never arrives. MOCK_GPU_AWARE makes MPI say that it takes CUDA memory.
+   MOCK_SLOW_LINK is a pair whose messages take SLOW_LINK_MICROSECONDS longer. */
 #include "ipc.h"
 
 #include "queue.h"
@@ -15,7 +16,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { PAGE = 65536, MAX_SHARED = 256 };
+enum { PAGE = 65536, MAX_SHARED = 256, SLOW_LINK_MICROSECONDS = 40000 };
 
 /* It has the page before the buffer. */
 typedef struct {
@@ -31,6 +32,9 @@ typedef struct {
 
 static void *shared[MAX_SHARED];
 static size_t shared_count;
+
+/* The latest mapping over the slow link. */
+static _Atomic uintptr_t slow_start, slow_end;
 
 int MPIX_Query_cuda_support(void);
 int MPIX_Query_cuda_support(void) {
@@ -104,8 +108,17 @@ static xb_status map_buffer(void *context, const xb_ipc_handle *handle, xb_buffe
     if (start == MAP_FAILED)
         return XB_FAIL(error, XB_FAILED, "the mock cannot map it");
     atomic_fetch_add(&start->importers, 1);
+    if (is_pair("MOCK_SLOW_LINK", own, other.rank) || is_pair("MOCK_SLOW_LINK", other.rank, own)) {
+        slow_start = (uintptr_t)start;
+        slow_end = (uintptr_t)start + other.bytes;
+    }
     buffer->handle = (char *)start + PAGE;
     return XB_OK;
+}
+
+void mock_cross_link(uintptr_t address) {
+    if (address >= slow_start && address < slow_end)
+        usleep(SLOW_LINK_MICROSECONDS);
 }
 
 static void unmap_buffer(void *context, const xb_buffer *buffer) {
@@ -114,6 +127,7 @@ static void unmap_buffer(void *context, const xb_buffer *buffer) {
     header *start = header_of(buffer);
     const size_t bytes = start->bytes;
     atomic_fetch_sub(&start->importers, 1);
+    slow_end = 0;
     munmap(start, bytes);
 }
 

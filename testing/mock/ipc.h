@@ -13,4 +13,7 @@ bool mock_has_shared_memory(void);
 /* Returns false for a buffer that is not shared. One that another process still maps ends the program. */
 bool mock_release_shared(const xb_buffer *buffer);
 
+/* Sleeps if a kernel has written to this address over the link that MOCK_SLOW_LINK names. */
+void mock_cross_link(uintptr_t address);
+
 #endif

@@ -9,12 +9,14 @@
     "[icon.chain2]\ngrid = icosahedron:R2B0\nlevels = 9\n"                                                             \
     "[icon.chain3]\ngrid = torus:10x9\nlevels = 19\nboundary = halo\naddressing = structured\n"
 #define PARTICLES "[particles.react]\nparticles = 1500\ncells = 37\n"
+#define LINKS "[comm.host]\nsize = 4112\ndirection = both\n[comm.pair]\nsize = 20496\n[comm.allreduce]\ncount = 3\n"
 #define OTHER_QCD                                                                                                      \
     "[staggered.cg]\nlattice = 4^4\nmass = 0.5\nprecision = fp32\niterations = 9\n[staggered.update]\nlattice = "      \
     "2^4\nprecision = half\n"                                                                                          \
     "[wilson.dslash]\nlattice = 2x6x2x4\nprecision = half\nlinks = 8\n[wilson.cg]\nlattice = 2^4\nsource = "           \
     "point\nvectors = 7\ntolerance = 1e-4\n"
-#define EVERY_BENCHMARK FIRST_BENCHMARKS OTHER_QCD "[hpcg.cg]\nsize = 8^3\ntime = 0\n" HPCG_OPERATORS ICON PARTICLES
+#define EVERY_BENCHMARK                                                                                                \
+    FIRST_BENCHMARKS OTHER_QCD "[hpcg.cg]\nsize = 8^3\ntime = 0\n" HPCG_OPERATORS ICON PARTICLES LINKS
 #define FIRST_BENCHMARKS                                                                                               \
     "[stream.copy]\nsize = 80008\nprecision = fp32\n[stream.triad]\nsize = 80008\n[stream.dot]\nsize = "               \
     "80008\nprecision = fp32\n"                                                                                        \

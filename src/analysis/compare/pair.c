@@ -33,7 +33,8 @@ static double allowance_for(const xb_case_view *c, const xb_series *s) {
         return UNSTEADY_ALLOWANCE * s->cpu_noise;
     if (fmin(c->figures.seconds.median, c->seconds_per_iteration) < LAUNCH_BOUND_SECONDS)
         return UNSTEADY_ALLOWANCE;
-    return c->figures.flags & (XB_CACHE_RESIDENT | XB_UNSTABLE) ? FLAGGED_GPU_ALLOWANCE : STEADY_GPU_ALLOWANCE;
+    return c->figures.flags & (XB_CACHE_RESIDENT | XB_UNSTABLE) || xb_times_links(c) ? FLAGGED_GPU_ALLOWANCE
+                                                                                     : STEADY_GPU_ALLOWANCE;
 }
 
 /* The rate by which a case is compared: its figure of merit, or the GB/s of a ceiling, since ceilings differ in size.
@@ -55,7 +56,7 @@ typedef enum { SAME_WORK, OTHER_ITERATIONS, OTHER_WORK } work_difference;
 static work_difference compare_work(const xb_listed_case *a, const xb_listed_case *b, const xb_series pair[2]) {
     if (!isnan(rate_of(a->view)) || xb_has_same_work(&a->view->figures, &b->view->figures))
         return SAME_WORK;
-    if (a->view->definition && a->view->definition->count_work)
+    if (a->view->definition && a->view->definition->count_work && !xb_times_links(a->view))
         return strcmp(seed_of(a, pair), seed_of(b, pair)) == 0 ? OTHER_ITERATIONS : OTHER_WORK;
     const char *grid = xb_json_text(a->view->parameters, "process_grid");
     return xb_json_is(b->view->parameters, "process_grid", grid) ? OTHER_WORK : SAME_WORK;

@@ -1,4 +1,4 @@
-/* A row for each case of each result. */
+/* A row for each case of each result, or for each timed pair. */
 #include "analysis/report/report.h"
 
 #include "base/csv.h"
@@ -11,7 +11,13 @@ static const char headings[] =
     "file,site,system,host,started,backend,device,benchmark,label,status,reason,parameters,"
     "ranks,flops,bytes,median_seconds,variance,gflops,gbytes_per_second,fraction_of_triad,hpcg_rating_gflops,"
     "joules_per_run,gbytes_per_joule,ci95_low_seconds,ci95_high_seconds,"
-    "flags,xbench_rating,rules,mode,job_ranks,verdict,changes,input_sha256\n";
+    "flags,xbench_rating,rules,mode,job_ranks,verdict,changes,input_sha256,"
+    "compute_seconds,exposed_seconds,reduction_seconds,halo_bytes,host_messages,host_bytes,peer_messages,peer_bytes,"
+    "gpu_mpi_messages,gpu_mpi_bytes,sums,overlap,fallbacks,slow_pairs,host_sum_seconds,mpi_allreduce_seconds\n";
+
+static const char headings_of_pairs[] =
+    "file,started,backend,benchmark,label,parameters,rank_a,rank_b,host_a,host_b,transport,reason,step,"
+    "median_seconds,q1_seconds,q3_seconds,gbytes_per_second,fraction_of_like,slow\n";
 
 static xb_status write_parameters(xb_csv *csv, const cJSON *parameters, xb_error *error) {
     xb_member *members = xb_json_sorted_members(parameters);
@@ -22,6 +28,25 @@ static xb_status write_parameters(xb_csv *csv, const cJSON *parameters, xb_error
     xb_csv_text(csv, text.data ? text.data : "");
     free(text.data);
     return text.failed ? XB_OUT_OF_MEMORY(error) : XB_OK;
+}
+
+static void write_links(xb_csv *csv, const xb_case_view *c) {
+    const double parts[] = {c->compute_seconds, c->exposed_seconds, c->reduction_seconds, c->halo_bytes};
+    for (size_t i = 0; i < XB_COUNT(parts); i++)
+        xb_csv_number(csv, parts[i]);
+    for (int transport = 0; transport < XB_TRANSPORTS; transport++) {
+        xb_csv_number(csv, c->sent[transport].messages);
+        xb_csv_number(csv, c->sent[transport].bytes);
+    }
+    xb_csv_text(csv, c->sums);
+    xb_csv_number(csv, c->overlap);
+    char reasons[1024] = "";
+    for (size_t i = 0; i < c->fallback_count; i++)
+        xb_list_add(reasons, sizeof reasons, "; ", c->fallbacks[i].reason);
+    xb_csv_text(csv, reasons);
+    xb_csv_number(csv, c->pair_count > 0 ? (double)c->slow_pair_count : NAN);
+    xb_csv_number(csv, c->host_sum_seconds);
+    xb_csv_number(csv, c->mpi_allreduce_seconds);
 }
 
 static xb_status write_case(xb_csv *csv, const char *path, const xb_run_view *run, const xb_case_view *c,
@@ -61,6 +86,7 @@ static xb_status write_case(xb_csv *csv, const char *path, const xb_run_view *ru
     xb_csv_text(csv, run->changes);
     const char *digest = cJSON_GetStringValue(cJSON_GetArrayItem(c->input_digests, 0));
     xb_csv_text(csv, digest ? digest : "");
+    write_links(csv, c);
     xb_csv_end_row(csv);
     return XB_OK;
 }
@@ -72,5 +98,35 @@ xb_status xb_write_csv_report(const xb_ranking *ranking, FILE *stream, xb_error 
     for (const xb_stored_result *r = results->results; r < results->results + results->count; r++)
         for (size_t i = 0; i < r->run.case_count; i++)
             XB_TRY(write_case(&csv, r->path, &r->run, &r->run.cases[i], error));
+    return XB_OK;
+}
+
+static xb_status write_pair(xb_csv *csv, const xb_stored_result *r, const xb_case_view *c, const xb_pair_view *pair,
+                            xb_error *error) {
+    const char *const of_case[] = {r->path, r->run.started, c->backend, c->benchmark, c->label};
+    for (size_t i = 0; i < XB_COUNT(of_case); i++)
+        xb_csv_text(csv, of_case[i]);
+    XB_TRY(write_parameters(csv, c->parameters, error));
+    xb_csv_number(csv, pair->ends[0].rank);
+    xb_csv_number(csv, pair->ends[1].rank);
+    const char *const texts[] = {pair->ends[0].host, pair->ends[1].host, pair->transport, pair->reason};
+    for (size_t i = 0; i < XB_COUNT(texts); i++)
+        xb_csv_text(csv, texts[i]);
+    const double numbers[] = {
+        pair->step, pair->seconds, pair->q1, pair->q3, pair->gbytes_per_second, pair->fraction_of_like, pair->is_slow};
+    for (size_t i = 0; i < XB_COUNT(numbers); i++)
+        xb_csv_number(csv, numbers[i]);
+    xb_csv_end_row(csv);
+    return XB_OK;
+}
+
+xb_status xb_write_pairs_report(const xb_ranking *ranking, FILE *stream, xb_error *error) {
+    const xb_collection *results = ranking->results;
+    xb_csv csv = {.stream = stream};
+    fputs(headings_of_pairs, stream);
+    for (const xb_stored_result *r = results->results; r < results->results + results->count; r++)
+        for (const xb_case_view *c = r->run.cases; c < r->run.cases + r->run.case_count; c++)
+            for (size_t i = 0; i < c->pair_count; i++)
+                XB_TRY(write_pair(&csv, r, c, &c->pairs[i], error));
     return XB_OK;
 }

@@ -22,7 +22,7 @@ static int by_curve(const void *a, const void *b) {
 static bool place_case(const xb_listed_case *c, bool by_size, placed_case *placed) {
     if (!c->view->definition)
         return false;
-    placed->curve = xb_name_case(c->view, by_size ? c->view->definition->keys[0].name : "vectors", NULL);
+    placed->curve = xb_name_matched_case(c, by_size ? c->view->definition->keys[0].name : "vectors");
     placed->point = (xb_point){.x = by_size ? c->view->device_bytes / 1e6
                                             : strtod(xb_json_text(c->view->parameters, "vectors"), NULL),
                                .y = by_size ? c->view->figures.gbytes_per_second : c->view->figures.gflops,

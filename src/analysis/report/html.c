@@ -4,6 +4,7 @@
 #include "base/integer.h"
 #include "base/version.h"
 #include "result/facts.h"
+#include "result/links.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -117,15 +118,17 @@ static void write_ratings(const xb_page *page) {
     xb_html(page->stream, "</table></div>\n");
 }
 
-static void write_case_row(const xb_page *page, const xb_listed_case *c, bool has_energy) {
+static void write_case_row(const xb_page *page, const xb_listed_case *c, bool has_via, bool has_energy) {
     const xb_case_view *view = c->view;
     xb_html(page->stream, "<tr><td>");
     xb_write_badge(page, c->source);
     xb_html(page->stream,
             "<td class='t'>%s <small>%s</small><td class='n'>%s<td class='n'>%s<td class='n'>%s<td class='n'>%s",
-            xb_name_case(view, NULL, NULL).text, view->label, xb_show_seconds(view->figures.seconds.median).text,
+            xb_name_matched_case(c, NULL).text, view->label, xb_show_seconds(view->figures.seconds.median).text,
             xb_show_rate(view->figures.gflops).text, xb_show_rate(view->figures.gbytes_per_second).text,
             xb_show_percentage(view->figures.fraction_of_triad, 0).text);
+    if (has_via)
+        xb_html(page->stream, "<td>%s", xb_show_via(view).text);
     if (has_energy)
         xb_html(page->stream, "<td class='n'>%s", xb_show_rate(view->gbytes_per_joule).text);
     const bool is_bad = xb_went_wrong(view->figures.status);
@@ -133,6 +136,8 @@ static void write_case_row(const xb_page *page, const xb_listed_case *c, bool ha
             view->reason[0] ? ": " : "", view->reason);
     if (view->figures.merit > 0)
         xb_html(page->stream, ", %s %s GFLOP/s", view->definition->merit.title, xb_show_rate(view->figures.merit).text);
+    if (!isnan(view->host_sum_seconds))
+        xb_html(page->stream, ", %s", xb_show_host_sums(view).text);
     for (const cJSON *flag = view->flag_names->child; flag; flag = flag->next)
         xb_html(page->stream, ", %s", flag->valuestring);
     if (page->ranking->rows[c->source].run->changes[0])
@@ -142,17 +147,21 @@ static void write_case_row(const xb_page *page, const xb_listed_case *c, bool ha
 
 static void write_cases(const xb_page *page) {
     const size_t rows = xb_min(page->cases.count, MAX_TABLE_ROWS);
-    bool has_energy = false;
-    for (size_t i = 0; i < rows; i++)
+    bool has_via = false, has_energy = false;
+    for (size_t i = 0; i < rows; i++) {
+        has_via |= xb_show_via(page->cases.cases[i].view).text[0] != '\0';
         has_energy |= page->cases.cases[i].view->has_energy;
+    }
     xb_html(page->stream, "<h2 id='cases'>Cases</h2>\n");
     if (rows < page->cases.count)
         xb_html(page->stream, "<p>The first %zu of %zu. The CSV report has them all.</p>\n", rows, page->cases.count);
     xb_html(page->stream, "<div class='scroll'><table><tr><th><th>Case<th class='n'>Median<th class='n'>GFLOP/s<th "
                           "class='n'>GB/s<th class='n'>Of triad");
+    if (has_via)
+        xb_html(page->stream, "<th>Via");
     xb_html(page->stream, has_energy ? "<th class='n'>GB/J<th>Check\n" : "<th>Check\n");
     for (size_t i = 0; i < rows; i++)
-        write_case_row(page, &page->cases.cases[i], has_energy);
+        write_case_row(page, &page->cases.cases[i], has_via, has_energy);
     xb_html(page->stream, "</table></div>\n");
 }
 
@@ -196,6 +205,7 @@ static xb_status write_page(xb_page *page, xb_error *error) {
     XB_TRY(xb_write_roofline(page, error));
     XB_TRY(xb_write_distributions(page, error));
     xb_write_ranks(page);
+    xb_write_links(page);
     write_cases(page);
     write_provenance(page);
     fputs("</body></html>\n", page->stream);

@@ -192,6 +192,11 @@ static cJSON *scrubbed(secrets *s, const char *text, text_kind kind) {
     return string;
 }
 
+static cJSON *substitute_for_host(const secrets *s, const char *name) {
+    const secret *host = find_secret(&s->hosts, name, strlen(name));
+    return cJSON_CreateString(host ? host->substitute : "");
+}
+
 /* The redacted value of an object's member, or NULL if it stays. */
 static cJSON *substitute_for(secrets *s, const cJSON *member, bool is_variable) {
     static const char *const gone[] = {"uuid", "job_id", NULL}, *const of_site[] = {"SLURM_CLUSTER_NAME",
@@ -202,10 +207,8 @@ static cJSON *substitute_for(secrets *s, const cJSON *member, bool is_variable) 
         return NULL;
     if (is_one_of(member->string, gone))
         return cJSON_CreateNull();
-    if (is_one_of(member->string, (const char *[]){"host", NULL})) {
-        const secret *host = find_secret(&s->hosts, text, strlen(text));
-        return cJSON_CreateString(host ? host->substitute : "");
-    }
+    if (is_one_of(member->string, (const char *[]){"host", NULL}))
+        return substitute_for_host(s, text);
     if (is_variable &&
         (is_one_of(member->string, of_site) || strstr(text, "GPU-") || strstr(text, "MIG-") || strchr(text, '/')))
         return cJSON_CreateString("redacted");
@@ -221,6 +224,8 @@ static void scrub(secrets *s, cJSON *item) {
     for (cJSON *child = item->child, *next; child; child = next) {
         next = child->next;
         scrub(s, child);
+        if (cJSON_IsArray(item) && cJSON_IsString(child) && is_one_of(item->string, (const char *[]){"hosts", NULL}))
+            cJSON_ReplaceItemViaPointer(item, child, substitute_for_host(s, child->valuestring));
         cJSON *substitute =
             cJSON_IsObject(item)
                 ? substitute_for(s, child, is_one_of(item->string, (const char *[]){"environment", NULL}))

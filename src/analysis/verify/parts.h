@@ -32,6 +32,9 @@ xb_status xb_verify_checks(const xb_field *entry, const xb_job *job, int format_
 xb_status xb_verify_statistics(const xb_field *entry, const cJSON *settings, xb_run_seconds *times, xb_error *error);
 xb_status xb_verify_work(const xb_field *entry, xb_job *job, xb_run_seconds seconds, xb_error *error);
 
+/* For a valid case: that its transports are those asked for and add up, and that its pairs agree with the rest. */
+xb_status xb_verify_links(const xb_field *entry, const xb_run_view *run, xb_error *error);
+
 /* That the rates of a case or a rank follow from its work and times. `ceiling` is its triad's figures, or NULL. */
 xb_status xb_verify_rates(const xb_field *field, const xb_figures *figures, const xb_figures *ceiling, xb_error *error);
 

@@ -59,6 +59,7 @@ static xb_status check_valid_case(verification *v, const xb_field *entry, xb_err
         !xb_counts_as_cached((double)stored.job.needs.device_bytes / 2,
                              xb_find_device(v->run, c->backend)->cache_bytes))
         XB_TRY(xb_verify_flag(entry, "cache-resident", false, "its memory and the cache", error));
+    XB_TRY(xb_verify_links(entry, v->run, error));
     v->trusted_cases += !stored.has_known_work;
     const xb_field times = xb_member_of(entry, "seconds");
     if (version >= 2 && seconds.sum < stored.job.needs.timed_seconds) /* format 1 fixed the number of sets beforehand */
@@ -79,8 +80,9 @@ static xb_status check_case(verification *v, const xb_field *entry, xb_error *er
     *ceiling = !*ceiling && c->is_ceiling ? c : *ceiling;
     if (c->figures.status == XB_CASE_VALID)
         XB_TRY(check_valid_case(v, entry, error));
-    return c->each_count > 0 ? xb_verify_per_rank(entry, *ceiling, v->run, error)
-                             : xb_verify_rates(entry, &c->figures, *ceiling ? &(*ceiling)->figures : NULL, error);
+    const xb_case_view *triad = xb_times_links(c) ? NULL : *ceiling;
+    return c->each_count > 0 ? xb_verify_per_rank(entry, triad, v->run, error)
+                             : xb_verify_rates(entry, &c->figures, triad ? &triad->figures : NULL, error);
 }
 
 static xb_status check_devices(const xb_field *root, xb_error *error) {
