@@ -140,6 +140,33 @@ TEST(no_case_is_larger_than_its_bound) {
     assert_bounded(result, 500);
 }
 
+TEST(the_pairs_of_full_nodes_are_bounded_and_those_of_ten_thousand_ranks_fit) {
+    write_file("deck.ini", ONE_SAMPLE "[comm.pair]\nsize = 16\n");
+    expect_exit(0, XBENCH " deck.ini --backend cpu --out r.json");
+    const cJSON *result = take_result("r.json");
+    change(result, "system/host", "\"nid001234\"");
+    xb_deck deck;
+    xb_plan plan;
+    xb_json_size bound;
+    plan_on_cpu(xb_json_text(result, "deck"), &deck, &plan);
+    plan.ranks = 10000, plan.largest_node = 128;
+    assert_ok(xb_bound_result(result, &plan, plan.ranks, &bound, &last_error));
+    assert_ok(xb_json_check_size(bound, &last_error));
+    plan.ranks = 128;
+    assert_ok(xb_bound_result(result, &plan, 1, &bound, &last_error));
+    cJSON *pairs = json_at(result, "cases/0/observables/pairs");
+    lengthen_numbers(pairs);
+    change(pairs, "0/ranks", "[999998, 999999]");
+    change(pairs, "0/step", "130");
+    change(pairs, "0/hosts", "[\"nid001234\", \"nid001234\"]");
+    for (int pair = 1; pair < 128 * 127 / 2; pair++)
+        xb_json_add(pairs, NULL, cJSON_Duplicate(pairs->child, true));
+    const xb_json_size size = size_of(result);
+    EXPECT(size.bytes <= bound.bytes && size.values <= bound.values, "%g bytes and %g values", size.bytes, size.values);
+    xb_plan_free(&plan);
+    xb_deck_free(&deck);
+}
+
 /* The first cases make the record slow to save. */
 TEST(finished_cases_outlive_a_kill_in_the_next) {
     write_file("deck.ini", ONE_SAMPLE "[stream.dot]\nsize = 8, 16, 24, 32, 40\n[stream.copy]\nsize = 80kB\n");
@@ -251,6 +278,7 @@ int main(void) {
         IN_FOLDER(a_run_whose_result_could_not_be_read_never_starts),
         cmocka_unit_test(the_writer_and_the_reader_count_values_alike),
         IN_FOLDER(no_case_is_larger_than_its_bound),
+        IN_FOLDER(the_pairs_of_full_nodes_are_bounded_and_those_of_ten_thousand_ranks_fit),
         IN_FOLDER(finished_cases_outlive_a_kill_in_the_next),
         IN_FOLDER(saving_waits_only_for_cases_like_those_that_were_short),
         cmocka_unit_test(redaction_leaves_nothing_of_a_path_with_spaces),

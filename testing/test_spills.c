@@ -102,6 +102,9 @@ static void compile_for_ranks(xb_device *device) {
     const xb_place place = {{1, 1, 1, 1}, {1, 1, 1, 1}};
     const xb_hpcg_layout box = xb_hpcg_lay_out((xb_box){8, 8, 8, place}, 1, &device->info);
     assert_ok(xb_hpcg_system_create(&(xb_hpcg_system){0}, device, &box, &last_error));
+    const xb_kernel_spec to_peers = {"comm/pair.cl", "pack_message", XB_PACKING_GROUP_SIZE,
+                                     .defines = {{"REAL_SIZE", 4}, {"STEPS", 4}, {"WITH_PEERS", 1}}};
+    assert_ok(xb_build(device, &to_peers, &(xb_kernel *){NULL}, &last_error));
 }
 
 static void no_kernel_spills(void **state) {
