@@ -15,7 +15,7 @@ static int by_host_and_rank(const void *a, const void *b) {
 }
 
 xb_status xb_seat_pairs(xb_pair_view *pairs, size_t count, xb_error *error) {
-    xb_pair_end **ends = (xb_pair_end **)calloc(2 * count + 1, sizeof(xb_pair_end *));
+    xb_pair_end **ends = (xb_pair_end **)cJSON_malloc((2 * count + 1) * sizeof(xb_pair_end *));
     if (!ends)
         return XB_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < 2 * count; i++)
@@ -27,7 +27,7 @@ xb_status xb_seat_pairs(xb_pair_view *pairs, size_t count, xb_error *error) {
         for (size_t i = first; i < end; i++)
             ends[i]->node = node, ends[i]->node_size = ends[end - 1]->place + 1;
     }
-    free((void *)ends);
+    cJSON_free((void *)ends);
     return XB_OK;
 }
 

@@ -9,7 +9,7 @@
 enum { XB_MIN_PAIR_SAMPLES = 6 };
 
 /* For the view. The first finds the node and place of each end from the hosts. The second needs those, and sets
-   `fraction_of_like` and `is_slow`. */
+   `fraction_of_like` and `is_slow`. Like the view they take memory from cJSON, so that a lack of it stops a save. */
 xb_status xb_seat_pairs(xb_pair_view *pairs, size_t count, xb_error *error);
 xb_status xb_judge_pairs(xb_pair_view *pairs, size_t count, xb_error *error);
 

@@ -128,8 +128,8 @@ static size_t rank_pairs(xb_pair_view *pairs, size_t count, bool by_places, rank
 }
 
 xb_status xb_judge_pairs(xb_pair_view *pairs, size_t count, xb_error *error) {
-    ranked_pair *list = calloc(count + 1, sizeof *list);
-    double *distances = calloc(count + 1, sizeof *distances);
+    ranked_pair *list = cJSON_malloc((count + 1) * sizeof *list);
+    double *distances = cJSON_malloc((count + 1) * sizeof *distances);
     const xb_status status = list && distances ? XB_OK : XB_OUT_OF_MEMORY(error);
     for (int by_places = 0; by_places < 2 && list && distances; by_places++)
         for (size_t first = 0, end, listed = rank_pairs(pairs, count, by_places, list); first < listed; first = end) {
@@ -139,7 +139,7 @@ xb_status xb_judge_pairs(xb_pair_view *pairs, size_t count, xb_error *error) {
             else
                 judge_within_nodes(list + first, end - first, listed, distances);
         }
-    free(list);
-    free(distances);
+    cJSON_free(list);
+    cJSON_free(distances);
     return status;
 }

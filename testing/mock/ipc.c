@@ -9,6 +9,7 @@
 #include "comm/ranks.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -52,6 +53,20 @@ static bool is_pair(const char *variable, int first, int second) {
 
 bool mock_has_shared_memory(void) {
     return shared_count > 0;
+}
+
+/* A child of the sweep of failures must not write to its parent's buffers. */
+static void unshare_in_child(void) {
+    for (size_t i = 0; i < shared_count; i++) {
+        header *start = header_of(&(xb_buffer){.handle = shared[i]});
+        if (mmap(start, start->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, start->file, 0) == MAP_FAILED)
+            abort();
+    }
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    if (getenv("MOCK_SWEEP"))
+        pthread_atfork(NULL, NULL, unshare_in_child);
 }
 
 static xb_status allocate(void *context, xb_buffer *buffer, xb_error *error) {

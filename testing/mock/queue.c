@@ -22,6 +22,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t has_work = PTHREAD_COND_INITIALIZER;
 static uint64_t begun, done;
 static unsigned copies;
+static bool has_thread;
 
 static _Noreturn void give_up(const char *why, const char *call) {
     fprintf(stderr, "mock: %s%s\n", why, call);
@@ -45,10 +46,34 @@ static void *serve(void *unused) {
     return unused;
 }
 
+/* A child of the sweep of failures lacks the thread, so it starts with an empty queue and makes its own. */
+static void drain_before_fork(void) {
+    for (pthread_mutex_lock(&lock); done < begun; pthread_mutex_lock(&lock)) {
+        pthread_mutex_unlock(&lock);
+        sched_yield();
+    }
+}
+
+static void unlock_after_fork(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+static void restart_in_child(void) {
+    has_thread = false;
+    pthread_cond_init(&has_work, NULL);
+    unlock_after_fork();
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    if (getenv("MOCK_SWEEP"))
+        pthread_atfork(drain_before_fork, unlock_after_fork, restart_in_child);
+}
+
 void mock_enqueue(void (*work)(void *bytes), const void *bytes, size_t size, bool is_copy) {
     pthread_t thread;
-    if (begun == 0 && (pthread_create(&thread, NULL, serve, NULL) != 0 || pthread_detach(thread) != 0))
+    if (!has_thread && (pthread_create(&thread, NULL, serve, NULL) != 0 || pthread_detach(thread) != 0))
         give_up("no thread", "");
+    has_thread = true;
     pthread_mutex_lock(&lock);
     if (begun - done == DEPTH || size > MAX_BYTES)
         give_up("the queue is full", "");
