@@ -166,6 +166,16 @@ TEST(a_link_or_a_device_at_half_speed_is_found) {
     }
 }
 
+TEST(of_two_nodes_one_at_a_third_of_the_speed_is_found) {
+    judge((machine){one_switch, 2, 4}, NONE, NONE, &(size_t){0});
+    for (xb_pair_view *pair = pairs; pair < pairs + pair_count; pair++)
+        if (pair->ends[0].rank >= 4)
+            pair->seconds *= 3, pair->q1 *= 3, pair->q3 *= 3;
+    assert_ok(xb_judge_pairs(pairs, pair_count, &last_error));
+    for (const xb_pair_view *pair = pairs; pair < pairs + pair_count; pair++)
+        assert_int_equal(pair->is_slow, pair->ends[0].rank >= 4);
+}
+
 TEST(a_large_job_shows_the_node_with_a_slow_pair_and_says_what_is_left_out) {
     size_t found, length;
     judge((machine){two_sockets, 7, 20}, 121, 135, &found);
@@ -193,6 +203,7 @@ int main(void) {
         cmocka_unit_test(all_pairs_of_a_node_meet_once_and_nodes_form_a_ring),
         cmocka_unit_test(healthy_machines_raise_no_alarm_in_19_of_20_trials),
         cmocka_unit_test(a_link_or_a_device_at_half_speed_is_found),
+        cmocka_unit_test(of_two_nodes_one_at_a_third_of_the_speed_is_found),
         cmocka_unit_test(a_large_job_shows_the_node_with_a_slow_pair_and_says_what_is_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

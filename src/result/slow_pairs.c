@@ -15,6 +15,9 @@ enum { PAIRS_TO_PASS_OVER_ONE = 6 };
 /* Bounds the search for those pairs, which reaches them on nodes of up to half as many ranks. */
 enum { MAX_SEARCHED_PAIRS = 2048 };
 
+/* Faults among a few pairs inflate their deviation, and no scatter excuses half the speed. */
+#define MAX_FACTOR 2.0
+
 enum { KEY_PARTS = 6, PARTS_OF_CLASS = 2, PARTS_OF_NODES = 4 };
 
 /* Sorting brings like pairs together, from the slowest. The first two parts of a key are the class: transport, and
@@ -54,7 +57,7 @@ static double distance(const xb_pair_view *a, const xb_pair_view *b) {
 static double least_factor(double *distances, size_t count, size_t pairs) {
     qsort(distances, count, sizeof *distances, ascending);
     const double deviation = count > 0 ? 1.4826 * distances[(count - 1) / 2] : 0;
-    return fmax(exp(deviation * sqrt(2 * log(20 * (double)pairs))), 1 / (1 - XB_SLOW_PAIR_MARGIN));
+    return fmin(fmax(exp(deviation * sqrt(2 * log(20 * (double)pairs))), 1 / (1 - XB_SLOW_PAIR_MARGIN)), MAX_FACTOR);
 }
 
 /* As with a slow rank, the quartiles must lie apart too. A slow pair keeps the least fraction that showed it so. */
