@@ -77,13 +77,12 @@ static xb_status print_matrix(const xb_pair_matrix *m, FILE *stream, xb_error *e
         for (const xb_pair_view *const *cell = m->cells[row]; cell < m->cells[row] + m->size; cell++) {
             has_slow |= *cell && (*cell)->is_slow;
             xb_table_cell(&table, XB_RIGHT, "%s%s%s%s", *cell && (*cell)->is_slow ? "*" : "",
-                          xb_show_rate(*cell ? (*cell)->gbytes_per_second : NAN).text,
-                          *cell && m->mixes_transports ? " " : "",
+                          *cell ? xb_show_cell(m, *cell).text : "-", *cell && m->mixes_transports ? " " : "",
                           *cell && m->mixes_transports ? (*cell)->transport : "");
         }
         xb_table_end_row(&table);
     }
-    fprintf(stream, "\n  GB/s on %s", m->host);
+    fprintf(stream, "\n  %s on %s", m->shows_times ? "times" : "GB/s", m->host);
     if (m->size < m->node_size)
         fprintf(stream, ", among the first %zu of its %zu ranks", m->size, m->node_size);
     fputs(has_slow ? "; * is slow\n" : "\n", stream);

@@ -86,7 +86,7 @@ xb_shown_nodes xb_choose_nodes(const xb_case_view *c, size_t max_nodes) {
 
 void xb_fill_matrix(const xb_case_view *c, size_t node, size_t max_ranks, xb_pair_matrix *matrix) {
     const xb_pair_view *first = NULL;
-    *matrix = (xb_pair_matrix){.host = ""};
+    *matrix = (xb_pair_matrix){.host = "", .shows_times = true};
     for (const xb_pair_view *pair = c->pairs; pair < c->pairs + c->pair_count; pair++) {
         const xb_pair_end *a = &pair->ends[0], *b = &pair->ends[1];
         if (a->node != node || b->node != node)
@@ -96,6 +96,7 @@ void xb_fill_matrix(const xb_case_view *c, size_t node, size_t max_ranks, xb_pai
         matrix->node_size = a->node_size;
         matrix->size = xb_min(a->node_size, xb_min(max_ranks, XB_MAX_MATRIX_RANKS));
         matrix->mixes_transports |= pair->kind != first->kind;
+        matrix->shows_times &= pair->gbytes_per_second < 1;
         if (a->place >= matrix->size || b->place >= matrix->size)
             continue;
         matrix->ranks[a->place] = a->rank, matrix->ranks[b->place] = b->rank;

@@ -45,7 +45,12 @@ typedef struct {
     double ranks[XB_MAX_MATRIX_RANKS];
     const xb_pair_view *cells[XB_MAX_MATRIX_RANKS][XB_MAX_MATRIX_RANKS];
     bool mixes_transports;
+    bool shows_times; /* in place of GB/s, where no pair reaches one */
 } xb_pair_matrix;
+
+static inline xb_string xb_show_cell(const xb_pair_matrix *matrix, const xb_pair_view *pair) {
+    return matrix->shows_times ? xb_show_seconds(pair->seconds) : xb_show_rate(pair->gbytes_per_second);
+}
 
 /* The nodes that get a matrix, of `total` that have several ranks. Those with a slow pair come first. */
 typedef struct {

@@ -23,20 +23,20 @@ static void write_ranges(FILE *stream, const xb_case_view *c) {
     xb_html(stream, "</table>\n");
 }
 
-static void write_cell(FILE *stream, const xb_pair_view *pair, double fastest, bool names_transport) {
+static void write_cell(FILE *stream, const xb_pair_matrix *m, const xb_pair_view *pair, double fastest) {
     if (!pair) {
         xb_html(stream, "<td>");
         return;
     }
     xb_html(stream, "<td class='n%s' style='background:rgba(0,114,178,%.2f)' title='%s by %s'>%s",
             pair->is_slow ? " bad" : "", 0.35 * pair->gbytes_per_second / fastest, xb_show_seconds(pair->seconds).text,
-            pair->transport, xb_show_rate(pair->gbytes_per_second).text);
-    if (names_transport)
+            pair->transport, xb_show_cell(m, pair).text);
+    if (m->mixes_transports)
         xb_html(stream, " <small>%s</small>", pair->transport);
 }
 
 static void write_matrix(FILE *stream, const xb_pair_matrix *m, double fastest) {
-    xb_html(stream, "<p>GB/s on %s", m->host);
+    xb_html(stream, "<p>%s on %s", m->shows_times ? "Times" : "GB/s", m->host);
     if (m->size < m->node_size)
         xb_html(stream, ", among the first %zu of its %zu ranks", m->size, m->node_size);
     xb_html(stream, "</p><div class='scroll'><table><tr><th>Rank");
@@ -45,7 +45,7 @@ static void write_matrix(FILE *stream, const xb_pair_matrix *m, double fastest) 
     for (size_t row = 0; row < m->size; row++) {
         xb_html(stream, "\n<tr><td class='n'><b>%.0f</b>", m->ranks[row]);
         for (size_t column = 0; column < m->size; column++)
-            write_cell(stream, m->cells[row][column], fastest, m->mixes_transports);
+            write_cell(stream, m, m->cells[row][column], fastest);
     }
     xb_html(stream, "</table></div>\n");
 }
