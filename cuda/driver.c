@@ -73,6 +73,6 @@ static gpu_result allocate_coherent(void *address, size_t bytes) {
 
 static xb_status await_flag(void *context, const xb_buffer *buffer, uint64_t offset, uint32_t value, xb_error *error) {
     XB_TRY(enter(context, error));
-    return checked(api.await_value(NULL, address_in(buffer, offset), value, CU_STREAM_WAIT_VALUE_GEQ), "stream wait",
-                   error);
+    return checked(api.await_value(NULL, address_in(buffer, offset), value, CU_STREAM_WAIT_VALUE_GEQ),
+                   "wait for a flag", error);
 }

@@ -239,12 +239,6 @@ TEST(tuning_tries_both_schedules_and_idle_devices_are_caught) {
     assert_contains(err, "'xx' is not none, or different letters of xyzt");
 }
 
-/* The timed samples must not live on the ghosts of the checked run. */
-TEST(a_halo_that_is_not_sent_in_timed_runs_is_caught) {
-    write_file("deck.ini", ONE_SAMPLE "[wilson.dslash]\nlattice = 4^4\npartition = y\ntransport = host\n");
-    expect_exit(4, "MOCK_SHORTCUT=timed:qcd_pack_faces " MOCK_XBENCH " deck.ini --backend cuda");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(delayed_peers_give_the_bits_of_the_host_transport),
@@ -257,7 +251,6 @@ int main(void) {
         ON_CPU_BACKEND(a_partition_changes_no_answer, enter_empty_folder, leave_folder),
         IN_FOLDER(long_messages_travel_in_pieces),
         IN_FOLDER(tuning_tries_both_schedules_and_idle_devices_are_caught),
-        IN_FOLDER(a_halo_that_is_not_sent_in_timed_runs_is_caught),
     };
     const struct CMUnitTest sweeps[] = {
         IN_FOLDER(sums_cross_uneven_nodes),

@@ -49,11 +49,14 @@ TEST(no_kernel_can_rest_while_it_is_timed) {
 }
 
 TEST(no_halo_can_rest_while_it_is_timed) {
-    static const char *const sections[] = {"[staggered.dslash]\nlattice = 4^4\n", "[hpcg.symgs]\nsize = 8^3\n", CHAIN};
+    static const char *const resting[][2] = {{"timed:qcd_pack_faces", "[staggered.dslash]\nlattice = 4^4\n"},
+                                             {"timed:pack_halo", "[hpcg.symgs]\nsize = 8^3\n"},
+                                             {"timed:unpack_halo", CHAIN}};
     char launcher[512];
     xb_print(launcher, sizeof launcher, "%s -n 2", mpirun_or_skip());
-    for (size_t i = 0; i < XB_COUNT(sections); i++)
-        assert_fails(run_with(launcher, "timed:move_halo", sections[i]), "error_after_timing");
+    for (size_t i = 0; i < XB_COUNT(resting); i++)
+        assert_fails(run_with(launcher, resting[i][0], xb_format("%stransport = host\n", resting[i][1]).text),
+                     "error_after_timing");
 }
 
 TEST(one_idle_sample_is_found) {

@@ -30,7 +30,8 @@ static const char variants[] =
     "[icon.verts2cells]" ICON_VARIANTS "[icon.chain2]" ICON_VARIANTS "[icon.chain3]" ICON_VARIANTS
     "[icon.chain2 mixed]\ngrid = torus:20x12\nprecision = mixed\nfusion = fused, separate\n"
     "[icon.chain3 other]\ngrid = torus:20x12\nlayout = horizontal, vertical\nprecision = mixed\nvertical = off, on\n"
-    "[particles.react]\nparticles = 9\ncells = 9\norder = sorted, shuffled\n";
+    "[particles.react]\nparticles = 9\ncells = 9\norder = sorted, shuffled\n"
+    "[comm.host]\nsize = 16\n[comm.pair]\nsize = 16\n[comm.allreduce]\n";
 
 /* The first configuration may spill nothing. The others may try for more resident groups at the price of a few
    registers, and tuning judges them. */
@@ -93,8 +94,9 @@ static void find_compiler(const char *target) {
 
 static void compile_job(xb_job *job) {
     const int before = compiled;
+    const bool has_kernels = strcmp(job->benchmark->name, "comm.host") != 0;
     const xb_status status = build_kernels(job, SIZE_MAX, &config, &last_error);
-    EXPECT(status == XB_OK && compiled > before, "%s: %s", xb_title_of(job).text, last_error.message);
+    EXPECT(status == XB_OK && (compiled > before) == has_kernels, "%s: %s", xb_title_of(job).text, last_error.message);
 }
 
 /* Those of a rank with neighbours all round, which need none to be built. */
@@ -102,6 +104,9 @@ static void compile_for_ranks(xb_device *device) {
     const xb_place place = {{1, 1, 1, 1}, {1, 1, 1, 1}};
     const xb_hpcg_layout box = xb_hpcg_lay_out((xb_box){8, 8, 8, place}, 1, &device->info);
     assert_ok(xb_hpcg_system_create(&(xb_hpcg_system){0}, device, &box, &last_error));
+    const xb_kernel_spec to_peers = {"comm/pair.cl", "pack_message", XB_PACKING_GROUP_SIZE,
+                                     .defines = {{"REAL_SIZE", 4}, {"STEPS", 4}, {"WITH_PEERS", 1}}};
+    assert_ok(xb_build(device, &to_peers, &(xb_kernel *){NULL}, &last_error));
 }
 
 static void no_kernel_spills(void **state) {

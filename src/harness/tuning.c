@@ -25,12 +25,16 @@ static bool is_listed(const xb_trial *trial, const xb_config_name *name) {
     return false;
 }
 
+static bool has_choice_of_overlap(const xb_trial *trial) {
+    return trial->job.benchmark->may_overlap && xb_has_halos(trial->job.device);
+}
+
 /* With a halo, each of the benchmark's configurations comes twice. The first overlaps, unless all ranks are peers: over
    so fast a link a second pass costs more than it hides. */
 static xb_status build_candidate(xb_trial *trial, xb_overlap asked, size_t candidate, xb_config_timing *config,
                                  xb_error *error) {
     xb_device *device = trial->job.device;
-    const bool has_halos = trial->job.benchmark->may_overlap && xb_has_halos(device);
+    const bool has_halos = has_choice_of_overlap(trial);
     const bool is_tuned = has_halos && asked == XB_TUNED_OVERLAP;
     *config = (xb_config_timing){.number = is_tuned ? candidate / 2 : candidate,
                                  .overlaps = is_tuned ? device->links->are_all_peers == candidate % 2
@@ -45,7 +49,8 @@ static xb_status build_candidate(xb_trial *trial, xb_overlap asked, size_t candi
 
 /* Builds and runs each configuration once, since some devices refuse one only when it is launched. */
 static xb_status list_configs(xb_trial *trial, const xb_method *method, xb_error *error) {
-    for (size_t candidate = 0; trial->config_count < (method->tuning ? XB_MAX_CONFIGS : 1); candidate++) {
+    const size_t max = !method->tuning ? 1 : has_choice_of_overlap(trial) ? XB_MAX_CONFIGS : XB_MAX_OWN_CONFIGS;
+    for (size_t candidate = 0; trial->config_count < max; candidate++) {
         xb_config_timing config;
         double seconds;
         xb_status status = xb_agree(build_candidate(trial, method->overlap, candidate, &config, error), error);

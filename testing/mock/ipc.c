@@ -1,5 +1,6 @@
 /* MOCK_UNREACHABLE is a pair of ranks, such as 12, that cannot map each other's memory. MOCK_DEAF is a pair in which
-   the first can, but what it writes never arrives. MOCK_GPU_AWARE makes MPI say that it takes CUDA memory. */
+   the first can, but what it writes never arrives. MOCK_GPU_AWARE makes MPI say that it takes CUDA memory.
+   MOCK_SLOW_LINK is a pair whose messages take SLOW_LINK_MICROSECONDS longer. */
 #include "ipc.h"
 
 #include "queue.h"
@@ -8,6 +9,7 @@
 #include "comm/ranks.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -15,7 +17,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { PAGE = 65536, MAX_SHARED = 256 };
+enum { PAGE = 65536, MAX_SHARED = 256, SLOW_LINK_MICROSECONDS = 40000 };
 
 /* It has the page before the buffer. */
 typedef struct {
@@ -31,6 +33,9 @@ typedef struct {
 
 static void *shared[MAX_SHARED];
 static size_t shared_count;
+
+/* The latest mapping over the slow link. */
+static _Atomic uintptr_t slow_start, slow_end;
 
 int MPIX_Query_cuda_support(void);
 int MPIX_Query_cuda_support(void) {
@@ -48,6 +53,20 @@ static bool is_pair(const char *variable, int first, int second) {
 
 bool mock_has_shared_memory(void) {
     return shared_count > 0;
+}
+
+/* A child of the sweep of failures must not write to its parent's buffers. */
+static void unshare_in_child(void) {
+    for (size_t i = 0; i < shared_count; i++) {
+        header *start = header_of(&(xb_buffer){.handle = shared[i]});
+        if (mmap(start, start->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, start->file, 0) == MAP_FAILED)
+            abort();
+    }
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    if (getenv("MOCK_SWEEP"))
+        pthread_atfork(NULL, NULL, unshare_in_child);
 }
 
 static xb_status allocate(void *context, xb_buffer *buffer, xb_error *error) {
@@ -104,8 +123,17 @@ static xb_status map_buffer(void *context, const xb_ipc_handle *handle, xb_buffe
     if (start == MAP_FAILED)
         return XB_FAIL(error, XB_FAILED, "the mock cannot map it");
     atomic_fetch_add(&start->importers, 1);
+    if (is_pair("MOCK_SLOW_LINK", own, other.rank) || is_pair("MOCK_SLOW_LINK", other.rank, own)) {
+        slow_start = (uintptr_t)start;
+        slow_end = (uintptr_t)start + other.bytes;
+    }
     buffer->handle = (char *)start + PAGE;
     return XB_OK;
+}
+
+void mock_cross_link(uintptr_t address) {
+    if (address >= slow_start && address < slow_end)
+        usleep(SLOW_LINK_MICROSECONDS);
 }
 
 static void unmap_buffer(void *context, const xb_buffer *buffer) {
@@ -114,6 +142,7 @@ static void unmap_buffer(void *context, const xb_buffer *buffer) {
     header *start = header_of(buffer);
     const size_t bytes = start->bytes;
     atomic_fetch_sub(&start->importers, 1);
+    slow_end = 0;
     munmap(start, bytes);
 }
 
