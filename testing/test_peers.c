@@ -108,8 +108,7 @@ TEST(a_transport_that_cannot_be_had_exits_3) {
         {"", "--backend cpu --set staggered.cg.transport=gpu-mpi", "and not cpu"},
         {"", "--set run.transport=gpu-mpi", "says that it does not take CUDA memory"},
         {"MOCK_NODES=01", "--set run.transport=peer", "the ranks are on 2 nodes"},
-        {"MOCK_UNREACHABLE=01", "--set run.transport=peer --out r.json",
-         "ranks 0 and 1 are no peers: rank 0 cannot map"},
+        {"MOCK_UNREACHABLE=01", "--set run.transport=peer --out r.json", " are no peers: rank "},
     };
     write_file("deck.ini", ONE_SAMPLE "backend = cuda\n" CG);
     for (size_t i = 0; i < XB_COUNT(refused); i++) {

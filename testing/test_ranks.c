@@ -142,6 +142,11 @@ TEST(two_ranks_of_every_workload_exchange_halos_as_peers) {
     assert_halves_give_the_whole("env MOCK_GPUS=2 " MOCK_XBENCH " deck.ini --backend cuda --set run.transport=peer");
 }
 
+TEST(two_ranks_of_every_workload_give_mpi_device_pointers) {
+    assert_halves_give_the_whole("env MOCK_GPU_AWARE=1 " MOCK_XBENCH
+                                 " deck.ini --backend cuda --set run.transport=gpu-mpi-only");
+}
+
 #define LATTICE "lattice = %s\nprocess_grid = %s\n"
 
 static void write_lattice_deck(const char *own, const char *grid) {
@@ -343,6 +348,7 @@ int main(void) {
         IN_FOLDER(two_ranks_of_every_workload_exchange_halos_directly),
         IN_FOLDER(two_ranks_of_every_workload_exchange_halos_through_pinned_memory),
         IN_FOLDER(two_ranks_of_every_workload_exchange_halos_as_peers),
+        IN_FOLDER(two_ranks_of_every_workload_give_mpi_device_pointers),
         ON_CPU_BACKEND(every_workload_is_split_on_a_device, enter_empty_folder, leave_folder),
     };
     const struct CMUnitTest sweeps[] = {

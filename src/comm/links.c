@@ -92,8 +92,8 @@ xb_status xb_choose_transport(xb_device *device, unsigned rank, xb_transport_kin
     bool is_peer = false;
     XB_TRY(wants_peers(device) ? try_peer(device, rank, &is_peer, error) : XB_OK);
     *transport = is_peer ? XB_PEER : xb_gives_mpi_device_memory(device->transport) ? XB_GPU_MPI : XB_HOST;
-    if (*transport == XB_GPU_MPI && rank == xb_rank())
-        return XB_FAIL(error, XB_NO_RESOURCE, "transport = %s: MPI does not serve a rank that is its own neighbour",
+    if (*transport == XB_GPU_MPI && xb_ranks() == 1)
+        return XB_FAIL(error, XB_NO_RESOURCE, "transport = %s: a rank that is alone does not use MPI",
                        xb_transport_choices[device->transport].name);
     return XB_OK;
 }

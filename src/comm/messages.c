@@ -46,33 +46,31 @@ static void post(xb_mpi_requests *requests, xb_messages messages, size_t item_by
     for (size_t i = 0; i < messages.count; i++) {
         const int rank = messages.list[i].rank == XB_ANY_RANK ? -1 : (int)messages.list[i].rank;
         const size_t bytes = messages.list[i].items * item_bytes;
-        for (size_t done = 0; done < bytes && messages.list[i].rank != xb_rank(); done += MAX_PIECE)
+        for (size_t done = 0; done < bytes; done += MAX_PIECE)
             xb_mpi->post(requests, rank, at + done, (int)xb_min(bytes - done, MAX_PIECE), receives);
         at += bytes;
     }
 }
 
-/* A rank's messages to itself are copied, as MPI would copy them, since a single process does not start MPI. */
+/* A rank that is alone may not have started MPI, so its messages to itself are copied as MPI would copy them. */
 static void deliver_own(xb_messages in, xb_messages out, size_t item_bytes) {
-    char *to = in.bytes;
-    const char *from = out.bytes;
-    for (size_t i = 0, o = 0; i < in.count; to += in.list[i++].items * item_bytes) {
-        if (in.list[i].rank != xb_rank())
-            continue;
-        while (out.list[o].rank != xb_rank())
-            from += out.list[o++].items * item_bytes;
-        memcpy(to, from, in.list[i].items * item_bytes);
-        from += out.list[o++].items * item_bytes;
-    }
+    size_t bytes = 0;
+    for (size_t i = 0; i < out.count; i++)
+        bytes += out.list[i].items * item_bytes;
+    if (bytes > 0)
+        memcpy(in.bytes, out.bytes, bytes);
 }
 
 xb_status xb_post_messages(xb_mpi_requests *requests, xb_messages in, xb_messages out, size_t item_bytes,
                            xb_error *error) {
     if (requests->count > 0)
         return XB_FAIL(error, XB_FAILED, "internal error: an exchange began before the last one had finished");
-    post(requests, in, item_bytes, true);
-    post(requests, out, item_bytes, false);
-    deliver_own(in, out, item_bytes);
+    if (xb_ranks() == 1) {
+        deliver_own(in, out, item_bytes);
+    } else {
+        post(requests, in, item_bytes, true);
+        post(requests, out, item_bytes, false);
+    }
     return XB_OK;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 } xb_messages;
 
 /* The bytes that these messages' MPI requests need. That memory starts zeroed, and serves any number of exchanges.
-   A message to this rank itself is posted together with a receive that names the rank. */
+   A rank that is alone posts each message together with its receive. */
 size_t xb_mpi_requests_size(xb_messages in, xb_messages out, size_t item_bytes);
 xb_status xb_post_messages(xb_mpi_requests *requests, xb_messages in, xb_messages out, size_t item_bytes,
                            xb_error *error);

@@ -18,7 +18,7 @@ static inline uint64_t xb_exchange_bytes(uint64_t sent) {
 /* All ranks create the same exchanges in the same order, also empty ones. Two ranks list the messages that pass
    between them in the same order. Only the lists are read. */
 xb_status xb_exchange_create(xb_device *device, xb_messages in, xb_messages out, size_t item_bytes,
-                             xb_exchange **exchange, xb_error *error);
+                             xb_exchange **created, xb_error *error);
 
 /* A kernel that packs has this group size, starts and ends as kernels/halo/packing.h says, and has these arguments
    first. The exchange fills them in. */

@@ -54,9 +54,6 @@ static xb_status announce_messages(const xb_halo_list *wanted, xb_halo_list *ask
         return XB_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < asked->message_count; i++)
         asked->messages[i] = (xb_message){1, XB_ANY_RANK};
-    for (size_t i = 0, own = 0; i < count; i++)
-        if (recipients[i].rank == xb_rank())
-            asked->messages[own++].rank = xb_rank();
     XB_TRY(xb_exchange_messages(xb_messages_of(asked, heard), (xb_messages){recipients, count, notes}, sizeof *notes,
                                 error));
     xb_sum_of_ranks(0); /* a barrier, so that no later message is taken for a note */

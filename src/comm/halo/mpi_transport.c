@@ -91,30 +91,15 @@ static xb_messages outgoing(const xb_exchange *exchange, const piece *part) {
 
 static xb_status post_receives(const xb_exchange *exchange, xb_error *error) {
     const pieces *in = &exchange->pipeline->in;
-    for (const piece *part = in->list; part < in->list + in->count; part++)
-        if (part->message.rank != xb_rank())
-            XB_TRY(xb_post_messages(part->requests, incoming(exchange, part), (xb_messages){0}, 1, error));
+    for (const piece *part = in->list; part < in->list + in->count && xb_ranks() > 1; part++)
+        XB_TRY(xb_post_messages(part->requests, incoming(exchange, part), (xb_messages){0}, 1, error));
     return XB_OK;
-}
-
-/* The piece that receives one which this rank sends to itself. */
-static const piece *twin_of(const pipeline *p, const piece *sent) {
-    const piece *twin = p->in.list;
-    for (const piece *part = p->out.list;; part++) {
-        if (part->message.rank != xb_rank())
-            continue;
-        while (twin->message.rank != xb_rank())
-            twin++;
-        if (part == sent)
-            return twin;
-        twin++;
-    }
 }
 
 static xb_status send_next(const xb_exchange *exchange, xb_error *error) {
     pipeline *p = exchange->pipeline;
+    const xb_messages own = xb_ranks() == 1 ? incoming(exchange, &p->in.list[p->sent]) : (xb_messages){0};
     const piece *part = &p->out.list[p->sent++];
-    const xb_messages own = part->message.rank == xb_rank() ? incoming(exchange, twin_of(p, part)) : (xb_messages){0};
     return xb_post_messages(part->requests, own, outgoing(exchange, part), 1, error);
 }
 
@@ -163,13 +148,9 @@ static xb_status start(xb_exchange *exchange, xb_error *error) {
     return XB_OK;
 }
 
-static bool has_arrived(const pipeline *p, const piece *part) {
-    if (part->message.rank != xb_rank())
-        return xb_messages_are_done(part->requests);
-    for (size_t i = 0; i < p->sent; i++)
-        if (p->out.list[i].message.rank == xb_rank() && twin_of(p, &p->out.list[i]) == part)
-            return true;
-    return false;
+static bool next_has_arrived(const pipeline *p) {
+    return p->received < p->in.count &&
+           (xb_ranks() == 1 ? p->received < p->sent : xb_messages_are_done(p->in.list[p->received].requests));
 }
 
 /* Sends the pieces that have reached the host, and copies those that have arrived. It sends one at a time, since MPI
@@ -178,7 +159,7 @@ static xb_status advance(const xb_exchange *exchange, const xb_activity *activit
     pipeline *p = exchange->pipeline;
     if (p->sent < p->out.count && xb_is_copied(exchange->device, activity, XB_TO_HOST, p->out.list[p->sent].ticket))
         XB_TRY(send_next(exchange, error));
-    while (p->received < p->in.count && has_arrived(p, &p->in.list[p->received]))
+    while (next_has_arrived(p))
         p->received++;
     for (size_t end; p->in.pinned && p->copied < p->received && (end = end_of_copy(&p->in, p->copied)) <= p->received;
          p->copied = end)

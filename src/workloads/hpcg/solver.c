@@ -44,6 +44,7 @@ static double now_without_compiling(const xb_device *device) {
 
 xb_status xb_hpcg_solver_create(xb_hpcg_solver *solver, xb_device *device, const xb_hpcg_layout *layout,
                                 xb_error *error) {
+    *solver = (xb_hpcg_solver){0};
     const double start = now_without_compiling(device);
     XB_TRY(set_up(solver, device, layout, error));
     solver->setup_seconds = now_without_compiling(device) - start;

@@ -21,7 +21,7 @@ typedef struct {
 
 /* `parity` is that of the input's sites. The device owns the faces. */
 xb_status xb_create_faces(xb_device *device, const xb_action *action, const xb_qcd_layout *layout, unsigned parity,
-                          const xb_faces **faces, xb_error *error);
+                          const xb_faces **created, xb_error *error);
 
 /* Packs the faces of `in`, and starts their exchange. */
 xb_status xb_send_faces(const xb_faces *faces, const xb_buffer *in, xb_between between, xb_error *error);
