@@ -2,6 +2,7 @@
 #include "deck/deck.h"
 
 #include "base/embedded.h"
+#include "base/integer.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -66,9 +67,11 @@ static void print_section(xb_text *text, const xb_section *section) {
                         : section->label[0] == '"' && !strchr(section->label, '\'') ? "'"
                                                                                     : "";
     xb_text_printf(text, "[%s%s%s%s%s]\n", section->name, section->label[0] ? " " : "", quote, section->label, quote);
-    for (size_t key = 0; section->keys[key].name; key++) {
+    for (size_t key = 0; key < XB_COUNT(section->settings); key++) {
         const xb_setting *setting = &section->settings[key];
-        xb_text_printf(text, "%s =", section->keys[key].name);
+        if (setting->count == 0)
+            continue;
+        xb_text_printf(text, "%s =", xb_section_key(section, key)->name);
         for (size_t i = 0; i < setting->count; i++) {
             const char *value = setting->values[i].text;
             xb_text_printf(text, strpbrk(value, ",#;'") ? "%s \"%s\"" : "%s %s", i ? "," : "", value);

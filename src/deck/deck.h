@@ -38,6 +38,12 @@ static inline const xb_value *xb_run_value(const xb_deck *deck, size_t key) {
     return deck->run.settings[key].values;
 }
 
+/* A section's own setting of a key of [run], or else that of [run]. */
+static inline const xb_setting *xb_run_setting_for(const xb_deck *deck, const xb_section *section, size_t key) {
+    const xb_setting *own = xb_own_run_setting(section, key);
+    return own ? own : &deck->run.settings[key];
+}
+
 /* Names each key that is not at its default and that another key overrides, with that other key. */
 void xb_warn_of_overridden_keys(const xb_deck *deck, FILE *stream);
 

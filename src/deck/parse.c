@@ -92,9 +92,9 @@ static xb_status parse_assignment(parser *p, const char *name, char *value, xb_e
     size_t key;
     XB_TRY(xb_section_find_key(p->section, name, &key, error));
     if (p->section->settings[key].line)
-        return XB_FAIL(error, XB_BAD_INPUT, "%s is repeated; it first appears on line %u", p->section->keys[key].name,
-                       p->section->settings[key].line);
-    xb_key located = p->section->keys[key];
+        return XB_FAIL(error, XB_BAD_INPUT, "%s is repeated; it first appears on line %u",
+                       xb_section_key(p->section, key)->name, p->section->settings[key].line);
+    xb_key located = *xb_section_key(p->section, key);
     located.folder = p->folder;
     XB_TRY(cut_comment(&located, value, error));
     return xb_section_set(p->section, key, xb_trim(value), (xb_origin){p->line, p->folder}, error);

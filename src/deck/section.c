@@ -46,6 +46,11 @@ xb_status xb_section_find_key(const xb_section *section, const char *name, size_
         xb_speller_offer(&speller, section->keys[*key].name);
         xb_list_add(known, sizeof known, ", ", section->keys[*key].name);
     }
+    for (*key = XB_MAX_KEYS; section->benchmark && *key < XB_COUNT(section->settings); ++*key) {
+        if (names_key(name, xb_section_key(section, *key)->name))
+            return XB_OK;
+        xb_speller_offer(&speller, xb_section_key(section, *key)->name);
+    }
     if (has_key(xb_run_keys, name))
         return XB_FAIL(error, XB_BAD_INPUT, "'%s' belongs in [run], not in [%s]", name, section->name);
     for (size_t i = 0; section->benchmarks && section->benchmarks(i).name; i++)
@@ -128,13 +133,13 @@ xb_status xb_section_set(xb_section *section, size_t key, const char *list, xb_o
     if (!copy)
         return XB_OUT_OF_MEMORY(error);
     xb_setting setting = {.line = origin.line};
-    xb_key located = section->keys[key];
+    xb_key located = *xb_section_key(section, key);
     located.folder = origin.folder;
     const xb_status status = parse_list(&located, copy, &setting, error);
     free(copy);
     if (status != XB_OK) {
         free(setting.values);
-        return XB_WRAP(error, status, "%s", section->keys[key].name);
+        return XB_WRAP(error, status, "%s", located.name);
     }
     free(section->settings[key].values);
     section->settings[key] = setting;
@@ -149,9 +154,16 @@ xb_status xb_section_fill_defaults(xb_section *section, xb_error *error) {
 }
 
 void xb_section_free(xb_section *section) {
-    for (size_t key = 0; key < XB_MAX_KEYS; key++)
+    for (size_t key = 0; key < XB_COUNT(section->settings); key++)
         free(section->settings[key].values);
     *section = (xb_section){0};
+}
+
+const xb_setting *xb_own_run_setting(const xb_section *section, size_t run_key) {
+    for (size_t i = 0; i < XB_SECTION_RUN_KEYS; i++)
+        if (xb_section_run_keys[i] == run_key && section->settings[XB_MAX_KEYS + i].count > 0)
+            return &section->settings[XB_MAX_KEYS + i];
+    return NULL;
 }
 
 uint64_t xb_section_case_count(const xb_section *section) {

@@ -2,7 +2,7 @@
 #ifndef XB_DECK_SECTION_H
 #define XB_DECK_SECTION_H
 
-#include "deck/key.h"
+#include "deck/settings.h"
 
 typedef struct {
     xb_value *values;
@@ -28,8 +28,16 @@ struct xb_section {
     const xb_key *keys;
     char label[128];
     unsigned line;
-    xb_setting settings[XB_MAX_KEYS];
+    /* By the places of the keys. From XB_MAX_KEYS on they are xb_section_run_keys, which stay empty unless set. */
+    xb_setting settings[XB_MAX_KEYS + XB_SECTION_RUN_KEYS];
 };
+
+static inline const xb_key *xb_section_key(const xb_section *section, size_t key) {
+    return key < XB_MAX_KEYS ? &section->keys[key] : &xb_run_keys[xb_section_run_keys[key - XB_MAX_KEYS]];
+}
+
+/* What the section itself gives for a key of [run], or NULL. */
+const xb_setting *xb_own_run_setting(const xb_section *section, size_t run_key);
 
 /* An empty section for the benchmark of this name. Case is ignored. */
 xb_status xb_start_section(xb_benchmark_lister *benchmarks, const char *name, xb_section *section, xb_error *error);

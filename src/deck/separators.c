@@ -1,5 +1,7 @@
 #include "deck/separators.h"
 
+#include "deck/settings.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -62,7 +64,7 @@ xb_status xb_refuse_ambiguous_commas(const xb_key *key, const char *list, xb_err
                        "'%.60s' could hold a decimal comma or be a list: write a point for a fraction, no thousands "
                        "separators, and a space after a list's comma",
                        list);
-    if (key->parse == xb_parse_count && could_be_one_count(key, list))
+    if ((key->parse == xb_parse_count || key->parse == xb_parse_ranks) && could_be_one_count(key, list))
         return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' could hold thousands separators%s", list,
                        key->single ? ": write the digits alone"
                                    : " or be a list: write a number's digits alone, and a space after a list's comma");

@@ -55,7 +55,7 @@ static xb_status put_ceiling_first(xb_plan *plan, xb_error *error) {
         plan->added_ceiling =
             (xb_section){.name = triad->name, .benchmark = triad, .keys = triad->keys, .label = "ceiling"};
         XB_TRY(xb_section_fill_defaults(&plan->added_ceiling, error));
-        plan->cases[plan->case_count++] = (xb_case){&plan->added_ceiling, 0};
+        plan->cases[plan->case_count++] = (xb_case){.section = &plan->added_ceiling};
     }
     const xb_case ceiling = plan->cases[at];
     memmove(plan->cases + 1, plan->cases, at * sizeof *plan->cases);
@@ -74,7 +74,9 @@ static xb_status list_cases(xb_plan *plan, const xb_deck *deck, xb_error *error)
     size_t count = 0;
     for (size_t i = 0; i < deck->section_count; i++)
         for (uint64_t index = 0; index < xb_section_case_count(&deck->sections[i]); index++)
-            plan->cases[count++] = (xb_case){&deck->sections[i], index};
+            plan->cases[count++] =
+                (xb_case){&deck->sections[i], index,
+                          xb_run_setting_for(deck, &deck->sections[i], XB_RUN_DURATION)->values->seconds};
     plan->case_count = count;
     return xb_run_value(deck, XB_RUN_CEILING)->number ? put_ceiling_first(plan, error) : XB_OK;
 }
@@ -138,6 +140,7 @@ void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *
     job->device = &plan->devices[device_index];
     xb_section_case(chosen->section, chosen->index, job->parameters);
     job->ranks = plan->ranks;
+    job->duration = chosen->duration;
     job->largest_node = plan->largest_node;
     const size_t own = xb_key_with_parser(job->benchmark->keys, xb_parse_transport);
     const bool has_own = job->benchmark->keys[own].name && job->parameters[own].number != XB_AUTO_TRANSPORT;

@@ -41,6 +41,7 @@ typedef struct {
 typedef struct {
     const xb_section *section;
     uint64_t index; /* the case's place among those of its section */
+    double duration;
 } xb_case;
 
 /* A plan starts zeroed, and is freed whether or not planning succeeded. The deck must outlive it. */
@@ -65,6 +66,7 @@ typedef struct {
     const char *label;
     bool is_ceiling;
     unsigned ranks, largest_node;
+    double duration;             /* in seconds, or 0 */
     xb_transport_kind transport; /* the case's own, or else that of [run] */
     xb_device *device;
     xb_value parameters[XB_MAX_KEYS];

@@ -18,6 +18,7 @@ static void add_identity(cJSON *entry, const xb_job *job) {
     xb_json_add_text(entry, "backend", job->device->info.driver->name);
     xb_json_add_text(entry, "device", job->device->info.name);
     xb_json_add_number(entry, "ranks", job->ranks);
+    xb_json_add_number(entry, "duration", job->duration);
     cJSON *parameters = xb_json_add(entry, "parameters", cJSON_CreateObject());
     for (size_t key = 0; job->benchmark->keys[key].name; key++)
         xb_json_add_text(parameters, job->benchmark->keys[key].name, job->parameters[key].text);

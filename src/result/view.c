@@ -153,6 +153,14 @@ static void fill_case(const cJSON *entry, void *element) {
                         .label = xb_json_text(entry, "label"),
                         .backend = xb_json_text(entry, "backend"),
                         .reason = xb_json_text(entry, "reason"),
+                        .mode = xb_json_text(entry, "mode"),
+                        .scaling = xb_json_get(entry, "scaling") ? xb_json_text(entry, "scaling") : "weak",
+                        .whole = xb_json_text(entry, "whole"),
+                        .part = xb_json_text(entry, "part"),
+                        .speedup = xb_json_number(entry, "speedup"),
+                        .efficiency = xb_json_number(entry, "efficiency"),
+                        .baseline = xb_json_number(entry, "baseline"),
+                        .duration = xb_json_number(entry, "duration"),
                         .parameters = xb_json_get(entry, "parameters"),
                         .input_digests = xb_json_get(entry, "input_sha256"),
                         .flag_names = xb_json_get(entry, "flags"),
@@ -274,6 +282,7 @@ xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
         return XB_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < run->case_count; i++) {
         run->status_counts[run->cases[i].figures.status]++;
+        run->cases[i].mode = run->cases[i].mode[0] ? run->cases[i].mode : run->mode;
         if (!run->cases[i].each || !run->cases[i].fallbacks || !run->cases[i].pairs)
             return XB_OUT_OF_MEMORY(error);
         XB_TRY(judge_pairs(&run->cases[i], error));

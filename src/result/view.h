@@ -60,6 +60,10 @@ typedef struct {
     const cJSON *parameters, *input_digests; /* strings, by the names of the benchmark's keys */
     const cJSON *flag_names, *samples;       /* lists as stored, with any flags of a later xbench */
     const cJSON *observables, *checks;       /* as stored, under the benchmark's own names */
+    const char *mode, *scaling;              /* the run's mode and "weak", where the result is older than these */
+    const char *whole, *part;                /* the sizes of the problem and of a rank's part */
+    double speedup, efficiency, baseline;    /* against the case of that index, which has the fewest ranks */
+    double duration;
     bool is_ceiling, has_energy;
     double ranks, device_bytes, iterations, seconds_per_iteration;
     double column_iterations; /* the first, where `iterations` is a list with one for each column */

@@ -51,7 +51,8 @@ static xb_status check_run(const xb_field *deck, const xb_run_view *run, const c
     cJSON_ArrayForEach (setting, keys) {
         if (xb_json_get(keys, setting->string) != setting)
             return XB_DISAGREE(deck, error, "its [run] has %.40s twice", setting->string);
-        const bool is_setting = strcmp(setting->string, "backend") != 0 && strcmp(setting->string, "device") != 0;
+        const bool is_setting = strcmp(setting->string, "backend") != 0 && strcmp(setting->string, "device") != 0 &&
+                                strcmp(setting->string, "ranks") != 0;
         if (is_setting && run->settings && !xb_json_get(run->settings, setting->string))
             return XB_DISAGREE(deck, error, "the settings lack %.40s", setting->string);
     }
@@ -106,9 +107,18 @@ typedef struct {
     size_t count;
 } deck_case;
 
+static bool is_run_key(const char *name) {
+    for (size_t i = 0; i < XB_SECTION_RUN_KEYS; i++)
+        if (strcmp(name, xb_run_keys[xb_section_run_keys[i]].name) == 0)
+            return true;
+    return false;
+}
+
 static bool start_section(deck_case *c, const cJSON *section) {
     *c = (deck_case){.section = section};
     for (const cJSON *list = section->child; list; list = list->next) {
+        if (is_run_key(list->string))
+            continue;
         if (c->count == XB_MAX_KEYS || !list->child)
             return false;
         c->keys[c->count] = list->string;
@@ -123,7 +133,7 @@ static bool next_case(deck_case *c) {
         c->values[key] = c->values[key]->next;
         if (c->values[key])
             return true;
-        c->values[key] = cJSON_GetArrayItem(c->section, (int)key)->child;
+        c->values[key] = xb_json_get(c->section, c->keys[key])->child;
     }
     return false;
 }
