@@ -12,7 +12,7 @@ _xbench() {
     *:--only:* | list:list:*) words=$("$program" list | cut -d ' ' -f 1) ;;
     compare:--format:*) words="text csv json" ;;
     report:--format:*) words="html text csv pairs" ;;
-    *:--out:* | *:--site:* | *:--set:* | *:--device:* | *:--ranks:* | *:--margin:*) ;;
+    *:--out:* | *:--site:* | *:--set:* | *:--device:* | *:--ranks:* | *:--device-memory:* | *:--margin:*) ;;
     first:*:-*) words="--help --version" ;;
     first:*) words="run verify compare report submit hpcg devices list decks $("$program" decks | cut -d ' ' -f 1)" ;;
     run:run:[!-]* | run:run: | decks:decks:*) words=$("$program" decks | cut -d ' ' -f 1) ;;
@@ -21,7 +21,7 @@ _xbench() {
     report:*:-*) words="--format --out" ;;
     submit:*:-*) words="--site --redact --out --template" ;;
     hpcg:*:-*) words="--nx --ny --nz --rt --npx --npy --npz --backend --device --out --dry-run --ranks --inject" ;;
-    *:-*) words="--backend --device --set --only --out --dry-run --ranks --inject" ;;
+    *:-*) words="--backend --device --set --only --out --dry-run --ranks --device-memory --inject" ;;
     esac
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$typed")
 }

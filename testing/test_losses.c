@@ -149,10 +149,10 @@ TEST(the_pairs_of_full_nodes_are_bounded_and_those_of_ten_thousand_ranks_fit) {
     xb_plan plan;
     xb_json_size bound;
     plan_on_cpu(xb_json_text(result, "deck"), &deck, &plan);
-    plan.ranks = 10000, plan.largest_node = 128;
-    assert_ok(xb_bound_result(result, &plan, plan.ranks, &bound, &last_error));
+    plan.cases->ranks = 10000, plan.largest_node = 128;
+    assert_ok(xb_bound_result(result, &plan, plan.cases->ranks, &bound, &last_error));
     assert_ok(xb_json_check_size(bound, &last_error));
-    plan.ranks = 128;
+    plan.cases->ranks = 128;
     assert_ok(xb_bound_result(result, &plan, 1, &bound, &last_error));
     cJSON *pairs = json_at(result, "cases/0/observables/pairs");
     lengthen_numbers(pairs);

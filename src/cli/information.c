@@ -40,6 +40,7 @@ xb_status xb_help_command(int count, char **arguments, xb_error *error) {
           "  --out PATH                a folder (default out/) or a new .json file\n"
           "  --dry-run                 show the cases, their memory and a time estimate\n"
           "  --ranks N                 with --dry-run: plan for N ranks, also where there is no GPU\n"
+          "  --device-memory SIZE      with --ranks: plan for such devices, and say how many a strong case needs\n"
           "  --inject KIND             see the checks fail: wrong, nan or unwritten damages one output element;\n"
           "                            idle makes the timed launches do nothing; short halves a solver's iterations,\n"
           "                            or what crosses a link\n"

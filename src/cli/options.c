@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "base/integer.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "comm/ranks.h"
@@ -8,7 +9,7 @@
 
 #include <stdlib.h>
 
-typedef enum { BACKEND, DEVICE, SET, ONLY, OUT, INJECT, RANKS, DRY_RUN, DECK } option_kind;
+typedef enum { BACKEND, DEVICE, SET, ONLY, OUT, INJECT, RANKS, DEVICE_MEMORY, DRY_RUN, DECK } option_kind;
 
 static const xb_option run_options[] = {
     [BACKEND] = {.name = "--backend"},
@@ -18,6 +19,7 @@ static const xb_option run_options[] = {
     [OUT] = {.name = "--out"},
     [INJECT] = {.name = "--inject"},
     [RANKS] = {.name = "--ranks"},
+    [DEVICE_MEMORY] = {.name = "--device-memory"},
     [DRY_RUN] = {"--dry-run", .is_switch = true},
     {0},
 };
@@ -73,8 +75,20 @@ xb_status xb_read_run_options(int count, char **arguments, xb_run_options *optio
     if (values[RANKS] && (!values[DRY_RUN] || xb_the_world()->size > 1))
         return XB_FAIL(error, XB_BAD_INPUT,
                        "--ranks is for --dry-run in one process; mpirun or srun starts real ranks");
-    *options = (xb_run_options){values[OUT] ? values[OUT] : "out", values[DRY_RUN] != NULL,
-                                (xb_injection)injection.number, (unsigned)ranks.number};
+    xb_value memory = {0};
+    const xb_key memory_key = {.default_text = "", .min = 1, .max = UINT64_C(1) << 50};
+    if (values[DEVICE_MEMORY])
+        XB_TRY_IN(xb_parse_bytes(&memory_key, values[DEVICE_MEMORY], &memory, error), error, "--device-memory");
+    if (values[DEVICE_MEMORY] && !values[RANKS])
+        return XB_FAIL(error, XB_BAD_INPUT, "--device-memory is for --dry-run --ranks N");
+    if (values[DEVICE_MEMORY] && memory.number < XB_MIB)
+        return XB_FAIL(error, XB_BAD_INPUT, "--device-memory: %s is less than 1MiB; give a unit, as in 80GiB",
+                       memory.text);
+    *options = (xb_run_options){.out = values[OUT] ? values[OUT] : "out",
+                                .dry_run = values[DRY_RUN] != NULL,
+                                .injection = (xb_injection)injection.number,
+                                .planned_memory = memory.number,
+                                .planned_ranks = (unsigned)ranks.number};
     return XB_OK;
 }
 

@@ -8,7 +8,8 @@ typedef struct {
     const char *out;
     bool dry_run;
     xb_injection injection;
-    unsigned planned_ranks; /* the value of --ranks, which plans for another machine; or 0 */
+    uint64_t planned_memory; /* of a device, from --device-memory; or 0 */
+    unsigned planned_ranks;  /* the value of --ranks, which plans for another machine; or 0 */
 } xb_run_options;
 
 /* Reads the deck that the arguments name, unless the caller has filled it, and applies their overrides and filters. */

@@ -9,9 +9,11 @@
 #include "comm/ranks.h"
 #include "comm/watchdog.h"
 #include "harness/case.h"
+#include "harness/cases.h"
 #include "result/checkpoint.h"
 #include "result/record.h"
 #include "result/size.h"
+#include "result/speedup.h"
 #include "result/tables.h"
 
 #include <stdlib.h>
@@ -25,7 +27,9 @@ typedef struct {
     xb_placement *placements;
     xb_plan plan;
     xb_trial trials[XB_MAX_BACKENDS];
-    double ceilings[XB_MAX_BACKENDS]; /* in GB/s, or NaN */
+    double ceilings[XB_MAX_BACKENDS]; /* in GB/s for each rank, or NaN */
+    xb_baseline baselines[XB_MAX_BACKENDS];
+    size_t case_index, recorded_cases;
     xb_progress progress;
     cJSON *record;
     xb_run_view view; /* shows the record as it was at the last update_view */
@@ -52,6 +56,7 @@ static xb_status choose_devices(run *r, xb_error *error) {
     XB_TRY(r->options.planned_ranks ? xb_select_for_planning(&r->inventory, &request, &r->selection, error)
                                     : xb_select_devices(&r->inventory, &request, &r->selection, error));
     r->selection.planned_ranks = r->options.planned_ranks;
+    r->selection.planned_memory = r->options.planned_memory;
     return name_backends(r->deck, &r->selection, error);
 }
 
@@ -84,9 +89,8 @@ static xb_status start_record(run *r, xb_error *error) {
     if (xb_json_check_size(r->size_bound, &excess) == XB_OK)
         return XB_OK;
     return XB_FAIL(error, XB_BAD_INPUT, "the result could reach %s: split the deck, or %s", excess.message,
-                   xb_run_value(r->deck, XB_RUN_MODE)->number == XB_EACH && ranks > 1
-                       ? "start fewer ranks at a time"
-                       : "lower rounds, samples or HPCG's time");
+                   !xb_has_coupled_cases(r->deck) && ranks > 1 ? "start fewer ranks at a time"
+                                                               : "lower rounds, samples or HPCG's time");
 }
 
 static xb_status update_view(run *r, xb_error *error) {
@@ -139,11 +143,13 @@ static xb_status record_trial(run *r, size_t device, xb_error *error) {
     if (status == XB_OK && xb_runs_per_rank())
         status = xb_merge_entries(&entry, r->record, margin, error);
     xb_shorten_reasons(entry);
-    if (status == XB_OK && xb_is_root())
-        xb_json_add(xb_json_get(r->record, "cases"), NULL, entry);
-    else
+    if (status != XB_OK || !xb_is_root()) {
         cJSON_Delete(entry);
-    return status;
+        return status;
+    }
+    xb_add_speedup(entry, xb_next_speedup(&r->baselines[device], entry, r->recorded_cases++));
+    xb_json_add(xb_json_get(r->record, "cases"), NULL, entry);
+    return XB_OK;
 }
 
 static xb_status save_progress(run *r, size_t case_index, xb_error *error) {
@@ -161,8 +167,21 @@ static void note_progress(void *context, const char *phase, double share) {
 static void set_timeout(run *r, size_t case_index) {
     enum { MIN_SECONDS = 5, MARGIN = 4, SAVED_BYTES_PER_SECOND = 10 << 20 };
     xb_set_timeout(MIN_SECONDS + MARGIN * xb_estimate_wait_seconds(&r->plan, case_index) +
-                       (xb_runs_per_rank() ? xb_estimate_seconds(&r->plan, case_index) : 0),
+                       (r->plan.cases[case_index].mode != XB_COUPLED ? xb_estimate_seconds(&r->plan, case_index) : 0),
                    r->size_bound.bytes / SAVED_BYTES_PER_SECOND);
+}
+
+static xb_status measure_and_record(void *context, xb_error *error) {
+    run *r = context;
+    if (!r->plan.cases[r->case_index].continues_study)
+        memset(r->baselines, 0, sizeof r->baselines);
+    xb_measure_case(&r->plan, r->case_index, r->trials, &(xb_listener){note_progress, r});
+    xb_status status = XB_OK;
+    for (size_t d = 0; d < r->plan.device_count; d++) {
+        status = status == XB_OK ? record_trial(r, d, error) : status;
+        xb_trial_free(&r->trials[d]);
+    }
+    return status;
 }
 
 static xb_status measure_cases(run *r, xb_error *error) {
@@ -173,13 +192,8 @@ static xb_status measure_cases(run *r, xb_error *error) {
     for (size_t c = 0; c < r->plan.case_count; c++) {
         set_timeout(r, c);
         xb_progress_begin_case(&r->progress, c);
-        xb_measure_case(&r->plan, c, r->trials, &(xb_listener){note_progress, r});
-        xb_status status = XB_OK;
-        for (size_t d = 0; d < r->plan.device_count; d++) {
-            status = status == XB_OK ? record_trial(r, d, error) : status;
-            xb_trial_free(&r->trials[d]);
-        }
-        XB_TRY(status);
+        r->case_index = c;
+        XB_TRY(xb_step_on_ranks(xb_coupling_of(&r->plan.cases[c]), measure_and_record, r, error));
         XB_TRY(xb_agree_in_world(save_progress(r, c, error), error));
     }
     return XB_OK;
@@ -230,7 +244,7 @@ static xb_status follow_root(xb_status status) {
 }
 
 static xb_status run_phases(run *r, xb_error *error) {
-    xb_couple_ranks(xb_run_value(r->deck, XB_RUN_MODE)->number == XB_COUPLED);
+    xb_couple_ranks(xb_has_coupled_cases(r->deck) ? (unsigned)xb_the_world()->size : XB_UNCOUPLED);
     XB_TRY(follow_root(xb_is_root() ? xb_check_target(xb_result_target(r->options.out), error) : XB_OK));
     XB_TRY(xb_share_out_threads(error));
     const cpu_set_t affinity = xb_host_widen_affinity(); /* for the threads that drivers start */

@@ -32,7 +32,8 @@ static struct {
 
     xb_mpi_requests *in_flight;
     int64_t unreceived; /* this rank's sends less its receives; the sum over the ranks is what is still in flight */
-    unsigned *node_ranks, *first_ranks;
+    unsigned *rank_lists;
+    bool sits_out;
 } mpi;
 
 static _Noreturn void abort_job(xb_status status) {
@@ -73,18 +74,13 @@ static void prepare_watchdog(const xb_world *world) {
 }
 
 static void find_nodes(xb_world *world) {
-    const unsigned own = (unsigned)mpi.rank, is_first = world->node_rank == 0;
-    mpi.node_ranks = allocate_or_abort((size_t)world->node_size * sizeof own);
-    mpi.first_ranks = allocate_or_abort((size_t)mpi.size * sizeof own);
-    MPI_Allgather(&own, 1, MPI_UNSIGNED, mpi.node_ranks, 1, MPI_UNSIGNED, mpi.node);
-    MPI_Allgather(&is_first, 1, MPI_UNSIGNED, mpi.first_ranks, 1, MPI_UNSIGNED, mpi.control);
-    world->node = (xb_rank_list){mpi.node_ranks, (unsigned)world->node_size, (unsigned)world->node_rank};
-    world->nodes = (xb_rank_list){mpi.first_ranks, 0, 0};
-    for (unsigned rank = 0; rank < (unsigned)mpi.size; rank++) {
-        world->nodes.own = rank == mpi.node_ranks[0] ? world->nodes.count : world->nodes.own;
-        if (mpi.first_ranks[rank])
-            mpi.first_ranks[world->nodes.count++] = rank;
-    }
+    unsigned first = (unsigned)mpi.rank, on_node = (unsigned)world->node_size;
+    mpi.rank_lists = allocate_or_abort(4 * (size_t)mpi.size * sizeof first);
+    MPI_Bcast(&first, 1, MPI_UNSIGNED, 0, mpi.node);
+    MPI_Allgather(&first, 1, MPI_UNSIGNED, mpi.rank_lists, 1, MPI_UNSIGNED, mpi.control);
+    MPI_Allreduce(&on_node, &world->largest_node, 1, MPI_UNSIGNED, MPI_MAX, mpi.control);
+    world->node_of = mpi.rank_lists;
+    world->room = mpi.rank_lists + mpi.size;
 }
 
 static xb_status start(xb_world *world, xb_error *error) {
@@ -156,8 +152,8 @@ static bool is_done(int count, MPI_Request *requests) {
 static void wait_with_sleeps(int count, MPI_Request *requests) {
     mpi.idle_polls = 0;
     for (const double start = xb_now(); !is_done(count, requests);)
-        if (xb_now() - start > 2e-3)
-            usleep(200);
+        if (mpi.sits_out || xb_now() - start > 2e-3)
+            usleep(mpi.sits_out && xb_now() - start > 0.05 ? 5000 : 200);
 }
 
 static void finish(void) {
@@ -172,8 +168,7 @@ static void finish(void) {
     MPI_Comm_free(&mpi.control);
     MPI_Finalize();
     free(mpi.watched.ranks);
-    free(mpi.node_ranks);
-    free(mpi.first_ranks);
+    free(mpi.rank_lists);
 }
 
 static void listen_for_others(bool is_first_poll) {
@@ -195,11 +190,12 @@ static void post(xb_mpi_requests *requests, int rank, void *bytes, int count, bo
     MPI_Request *request = &handles_of(requests)[requests->count++];
     requests->receives += receives;
     mpi.unreceived += receives ? -1 : 1;
+    const int other = rank < 0 ? MPI_ANY_SOURCE : (int)xb_rank_in_world((unsigned)rank);
     const int tag = mpi.tag + requests->is_reduction;
     if (receives)
-        MPI_Irecv(bytes, count, MPI_BYTE, rank < 0 ? MPI_ANY_SOURCE : rank, tag, mpi.work, request);
+        MPI_Irecv(bytes, count, MPI_BYTE, other, tag, mpi.work, request);
     else
-        MPI_Isend(bytes, count, MPI_BYTE, rank, tag, mpi.work, request);
+        MPI_Isend(bytes, count, MPI_BYTE, other, tag, mpi.work, request);
 }
 
 static bool retire_if_done(xb_mpi_requests *requests) {
@@ -278,18 +274,22 @@ static void recover(void) {
     xb_set_halted(false);
 }
 
-static xb_consensus agree(bool has_failed, bool others_may_wait) {
-    enum { FAILED, SOUND, SIGNAL, FACTS };
+static xb_consensus agree(xb_role role, bool has_failed, bool others_may_wait) {
+    enum { FAILED, SOUND, SIGNAL, END, FACTS };
+    mpi.sits_out = role == XB_SITS_OUT;
     const bool is_cause = has_failed && !xb_is_halted();
     if (is_cause && others_may_wait)
         pass_alarm_on();
-    int64_t facts[FACTS] = {is_cause ? mpi.size - mpi.rank : 0, !has_failed || xb_is_halted(), xb_received_signal()};
+    int64_t facts[FACTS] = {is_cause ? mpi.size - mpi.rank : 0, (!has_failed || xb_is_halted()) && !mpi.sits_out,
+                            xb_received_signal(), role == XB_ENDS_STEP};
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, facts, FACTS, MPI_INT64_T, MPI_MAX, mpi.control, &request);
     wait_with_sleeps(1, &request);
     if (facts[FAILED] && others_may_wait)
         recover();
-    return (xb_consensus){facts[FAILED] ? mpi.size - (int)facts[FAILED] : -1, !facts[SOUND], (int)facts[SIGNAL]};
+    mpi.sits_out = false;
+    return (xb_consensus){facts[FAILED] ? mpi.size - (int)facts[FAILED] : -1, !facts[SOUND], facts[END],
+                          (int)facts[SIGNAL]};
 }
 
 static void broadcast(void *bytes, size_t count, int root) {

@@ -4,10 +4,13 @@
 
 #include "comm/ranks.h"
 
+typedef enum { XB_WORKS, XB_ENDS_STEP, XB_SITS_OUT } xb_role;
+
 /* What the ranks find out when they agree. */
 typedef struct {
     int first_failed; /* a rank, or -1 if none has failed */
-    bool all_failed;
+    bool all_failed;  /* of those that work */
+    bool ends_step;
     int signal; /* a signal that any rank has received, or 0 */
 } xb_consensus;
 
@@ -23,7 +26,7 @@ typedef struct {
     xb_status (*start)(xb_world *world, xb_error *error);
     void (*finish)(void);
     /* If a rank has failed, this releases the others from their waits, and clears away what was in flight. */
-    xb_consensus (*agree)(bool has_failed, bool others_may_wait);
+    xb_consensus (*agree)(xb_role role, bool has_failed, bool others_may_wait);
     void (*broadcast)(void *bytes, size_t count, int root);
     void (*gather)(const void *own, void *all, size_t bytes, bool on_node);
     void (*post)(xb_mpi_requests *requests, int rank, void *bytes, int count, bool receives);

@@ -10,9 +10,8 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-static const unsigned rank_zero;
-static xb_world world = {.size = 1, .node_size = 1, .node = {&rank_zero, 1, 0}, .nodes = {&rank_zero, 1, 0}};
-static bool is_coupled = true, signal_is_agreed;
+static xb_world world = {.size = 1, .node_size = 1, .largest_node = 1};
+static bool signal_is_agreed;
 
 const xb_world *xb_the_world(void) {
     return &world;
@@ -27,6 +26,7 @@ xb_status xb_start_ranks(xb_error *error) {
     const xb_string given = xb_format("%s", value ? value : ""); /* starting MPI may change the variable */
     if (xb_mpi && launch.may_be_several)
         XB_TRY(xb_mpi->start(&world, error));
+    xb_couple_ranks((unsigned)world.size);
     if (!launch.is_one_of_several || world.size > 1)
         return XB_OK;
     return XB_FAIL(error, XB_BAD_INPUT, "started as one of several ranks (%s=%s), but %s", launch.variable, given.text,
@@ -39,35 +39,14 @@ void xb_finish_ranks(void) {
         xb_mpi->finish();
 }
 
-void xb_couple_ranks(bool coupled) {
-    is_coupled = coupled;
-}
-
-unsigned xb_ranks(void) {
-    return is_coupled ? (unsigned)world.size : 1;
-}
-
-unsigned xb_rank(void) {
-    return is_coupled ? (unsigned)world.rank : 0;
-}
-
-xb_rank_list xb_ranks_on_node(void) {
-    return is_coupled ? world.node : (xb_rank_list){&rank_zero, 1, 0};
-}
-
-xb_rank_list xb_first_ranks_of_nodes(void) {
-    return is_coupled ? world.nodes : (xb_rank_list){&rank_zero, 1, 0};
-}
-
 static xb_status agree_alone(xb_status status) {
     xb_release_message_memory();
     return status;
 }
 
-xb_status xb_agree_in_world(xb_status status, xb_error *error) {
-    if (world.size == 1)
-        return agree_alone(status);
-    const xb_consensus found = xb_mpi->agree(status != XB_OK, is_coupled);
+static xb_status agree_as(xb_role role, xb_status status, bool *is_over, xb_error *error) {
+    const xb_consensus found = xb_mpi->agree(role, status != XB_OK, !xb_runs_per_rank());
+    *is_over = found.ends_step;
     xb_release_message_memory();
     if (found.signal) {
         xb_adopt_signal(found.signal);
@@ -82,8 +61,26 @@ xb_status xb_agree_in_world(xb_status status, xb_error *error) {
     return status;
 }
 
+xb_status xb_agree_in_world(xb_status status, xb_error *error) {
+    return world.size == 1 ? agree_alone(status) : agree_as(XB_WORKS, status, &(bool){false}, error);
+}
+
 xb_status xb_agree(xb_status status, xb_error *error) {
-    return is_coupled ? xb_agree_in_world(status, error) : agree_alone(status);
+    return xb_runs_per_rank() ? agree_alone(status) : xb_agree_in_world(status, error);
+}
+
+/* A rank that sits out wakes for each of the others' agreements, until the one that ends their step. */
+xb_status xb_step_on_ranks(unsigned count, xb_step *step, void *context, xb_error *error) {
+    xb_couple_ranks(count);
+    bool is_over = false;
+    if (!xb_sits_out()) {
+        const xb_status status = step(context, error);
+        return world.size == 1 ? agree_alone(status) : agree_as(XB_ENDS_STEP, status, &is_over, error);
+    }
+    xb_status status = XB_OK;
+    while (!is_over)
+        status = agree_as(XB_SITS_OUT, XB_OK, &is_over, error);
+    return status;
 }
 
 bool xb_stopping(void) {

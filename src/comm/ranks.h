@@ -20,7 +20,9 @@ typedef struct {
 
 typedef struct {
     int rank, size, node_rank, node_size;
-    xb_rank_list node, nodes;    /* the ranks of this node, and the first rank of each node */
+    unsigned largest_node;       /* the most ranks on one node */
+    const unsigned *node_of;     /* for each rank, the first rank of its node */
+    unsigned *room;              /* for three lists of all ranks */
     char host[72], library[128]; /* the latter is empty unless MPI has been started */
 } xb_world;
 
@@ -34,18 +36,24 @@ static inline bool xb_is_root(void) {
 xb_status xb_start_ranks(xb_error *error);
 void xb_finish_ranks(void);
 
-/* Whether the ranks share each problem, or every one has its own. xb_ranks and xb_rank count those that share one. */
-void xb_couple_ranks(bool coupled);
+/* Sets how many ranks share the problems from now on; at first all do. Fewer than all are taken node by node, and
+   numbered from 0. With XB_UNCOUPLED every rank has its own problem. xb_ranks and xb_rank count those that share one.
+ */
+enum { XB_UNCOUPLED };
+void xb_couple_ranks(unsigned count);
 unsigned xb_ranks(void);
 unsigned xb_rank(void);
+unsigned xb_rank_in_world(unsigned rank);
+bool xb_runs_per_rank(void);
+bool xb_sits_out(void);
 
-/* The world's lists, for the ranks that share a problem. */
+/* Among the ranks that share a problem: those on this node, and the first of each node. */
 xb_rank_list xb_ranks_on_node(void);
 xb_rank_list xb_first_ranks_of_nodes(void);
 
-static inline bool xb_runs_per_rank(void) {
-    return xb_ranks() != (unsigned)xb_the_world()->size;
-}
+/* All ranks call this. It couples so many, takes the step on those while the others sleep, and agrees in the world. */
+typedef xb_status xb_step(void *context, xb_error *error);
+xb_status xb_step_on_ranks(unsigned count, xb_step *step, void *context, xb_error *error);
 
 /* Gives every rank the status and message of the first that failed, naming it unless all have. */
 xb_status xb_agree(xb_status status, xb_error *error);
@@ -90,7 +98,8 @@ typedef struct {
 xb_share xb_own_share(uint64_t count);
 unsigned xb_owner_of(uint64_t count, uint64_t item);
 
-/* These block, so they may follow only an agreement in the world. Rank 0 is the root, but `on_node` all gather. */
+/* These block, so they may follow only an agreement in the world, while no rank sits out.
+   Rank 0 is the root, but `on_node` all gather. */
 void xb_broadcast(void *bytes, size_t count);
 void xb_gather(const void *own, void *all, size_t bytes, bool on_node);
 

@@ -1,6 +1,7 @@
 #include "deck/deck.h"
 
 #include "base/integer.h"
+#include "base/text.h"
 #include "deck/process_grid_key.h"
 
 #include <string.h>
@@ -75,8 +76,34 @@ static void warn_of_process_grid(const xb_deck *deck, FILE *stream) {
         warn(deck, shared, own, stream);
 }
 
+/* A rank that has a problem of its own takes neither `ranks` nor `scaling`. */
+static void warn_of_mode(const xb_deck *deck, FILE *stream) {
+    static const size_t lost_keys[] = {XB_RUN_RANKS, XB_RUN_SCALING};
+    bool has_coupled = false, judges_speed = false;
+    for (const xb_section *section = deck->sections; section < deck->sections + deck->section_count; section++) {
+        const xb_value *mode = xb_run_setting_for(deck, section, XB_RUN_MODE)->values;
+        has_coupled |= mode->number == XB_COUPLED;
+        judges_speed |=
+            mode->number != XB_COUPLED || xb_run_setting_for(deck, section, XB_RUN_DURATION)->values->seconds > 0;
+        for (size_t i = 0; i < XB_COUNT(lost_keys) && mode->number != XB_COUPLED; i++) {
+            const bool is_last = section + 1 == deck->sections + deck->section_count;
+            const xb_setting *own = xb_own_run_setting(section, lost_keys[i]);
+            const xb_setting *lost = own ? own : is_last && !has_coupled ? &deck->run.settings[lost_keys[i]] : NULL;
+            const xb_key *key = &xb_run_keys[lost_keys[i]];
+            if (!lost || (lost->count == 1 && strcmp(lost->values->text, key->default_text) == 0))
+                continue;
+            fprintf(stream, "xbench: warning: %s%s = %s is overridden by mode = %s in [%s%s%s]\n",
+                    lost->line ? xb_format("%s:%u: ", deck->name, lost->line).text : "", key->name, lost->values->text,
+                    mode->text, section->name, section->label[0] ? " " : "", section->label);
+        }
+    }
+    const assignment margin = first_of(&deck->run, XB_RUN_SLOW_MARGIN);
+    if (!judges_speed && !is_default(margin) && xb_run_value(deck, XB_RUN_MODE)->number == XB_COUPLED)
+        warn(deck, margin, first_of(&deck->run, XB_RUN_MODE), stream);
+}
+
 void xb_warn_of_overridden_keys(const xb_deck *deck, FILE *stream) {
-    warn_within(deck, &deck->run, stream);
+    warn_of_mode(deck, stream);
     warn_of_timing(deck, stream);
     warn_of_process_grid(deck, stream);
     for (size_t i = 0; i < deck->section_count; i++)

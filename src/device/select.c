@@ -207,7 +207,7 @@ const xb_device_info *xb_stand_in_for(const char *backend) {
                                     .is_gpu = true,
                                     .has_fp64 = true,
                                     .has_atomics = true,
-                                    .name = "a stand-in with 80 GiB at 3 TB/s, since there is no such GPU here",
+                                    .name = "a stand-in at 3 TB/s, since there is no such GPU here",
                                     .memory_bytes = 80 * XB_GIB,
                                     .largest_buffer_bytes = 80 * XB_GIB,
                                     .cache_bytes = 50 * XB_MIB,

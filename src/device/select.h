@@ -23,6 +23,7 @@ typedef struct {
     size_t count;
     unsigned other_users[XB_MAX_BACKENDS]; /* the ranks that draw on the same memory */
     unsigned planned_ranks;                /* not 0 if the plan is for another machine */
+    uint64_t planned_memory;               /* of that machine's devices, or 0 for as much as these have */
 } xb_selection;
 
 /* Does nothing if it has a device of that backend. */

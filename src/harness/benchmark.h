@@ -50,6 +50,16 @@ typedef struct {
     char text[192];
 } xb_config_name;
 
+/* How ranks can split the size that a benchmark's first key gives. With no directions it is the whole problem's. */
+typedef struct {
+    const char *prefix; /* of the extents in the key's text, or NULL */
+    unsigned directions;
+    uint64_t extents[XB_MAX_EXTENTS];
+    uint64_t steps[XB_MAX_EXTENTS], least; /* a part's extents are multiples of the steps, and at least so long */
+    bool wraps_in_place;                   /* a direction that is not split has no halo */
+    size_t other_count;                    /* the place of a key whose count the ranks share out too, or 0 */
+} xb_size_shape;
+
 typedef struct xb_benchmark {
     const char *name, *summary;
     const xb_key *keys;
@@ -65,6 +75,8 @@ typedef struct xb_benchmark {
     xb_needs (*plan)(xb_value *parameters, const xb_device_info *device);
     /* In place of plan, for a benchmark that times pairs of ranks. Its work is that of all ranks. */
     xb_needs (*plan_pairs)(xb_value *parameters, const xb_device_info *device, unsigned ranks, unsigned largest_node);
+    /* Optional, for strong scaling and the size of the whole. It takes planned parameters. */
+    xb_size_shape (*shape)(const xb_value *parameters);
     /* Optional: examines the files that a planned case names, and stops the run if they are bad. It is not called for a
        skipped case, unless the whole section is skipped: then it may say what is wrong with the input. */
     xb_status (*check_inputs)(const xb_value *parameters, xb_error *error);

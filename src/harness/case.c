@@ -28,8 +28,11 @@ static bool end_step(xb_trial *trial, xb_status status) {
     return status == XB_OK;
 }
 
-/* With mode = each, barriers enclose the timing, so that all devices are timed at once and beside nothing else. */
-enum { BARRIERS = 2 };
+/* With mode = each, barriers enclose the timing, so that all devices are timed at once and beside nothing else. With
+   mode = alone, a node's ranks have a turn each. */
+static unsigned turns_of(const xb_trial *trial) {
+    return trial->job.mode == XB_ALONE ? xb_the_world()->largest_node : 1;
+}
 
 static void barrier(xb_trial *trial) {
     if (xb_runs_per_rank())
@@ -121,8 +124,11 @@ static void run_batch(const batch *b, const xb_method *method, const void *probl
         if (is_running(b->trials[i]))
             end_step(b->trials[i], prepare(b->trials[i], method, problem, &b->trials[i]->reason));
     barrier(b->trials[0]);
-    time_batch(b, method, listener);
-    barrier(b->trials[0]);
+    for (unsigned turn = 0, turns = turns_of(b->trials[0]); turn < turns; turn++) {
+        if (turns == 1 || turn == (unsigned)xb_the_world()->node_rank)
+            time_batch(b, method, listener);
+        barrier(b->trials[0]);
+    }
     listener->report(listener->context, method->energy ? "checking, and energy" : "checking", 0.8);
     for (size_t i = 0; i < b->count; i++)
         finish(b->trials[i], method);
@@ -194,7 +200,7 @@ void xb_measure_case(xb_plan *plan, size_t case_index, xb_trial *trials, const x
             end++;
         if (is_running(&trials[first]))
             measure_problem(plan, trials + first, end - first, listener);
-        while (trials[first].barriers < BARRIERS)
+        while (trials[first].barriers <= turns_of(&trials[first]))
             barrier(&trials[first]);
     }
 }

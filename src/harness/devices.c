@@ -31,6 +31,8 @@ xb_status xb_open_devices(xb_plan *plan, const xb_selection *selection, xb_error
         plan->device_count++;
         plan->devices[d].users += selection->other_users[d];
         plan->devices[d].free_bytes /= plan->devices[d].users;
+        if (selection->planned_memory)
+            plan->devices[d].info.memory_bytes = plan->devices[d].info.largest_buffer_bytes = selection->planned_memory;
         if (xb_ranks() > 1)
             take_weakest_of_ranks(&plan->devices[d].info);
     }

@@ -33,6 +33,8 @@ static xb_status count(const xb_trial *trial, xb_counters *counters, xb_error *e
         return XB_FAIL(error, XB_NO_RESOURCE, "%s", monitor->absence);
     if (xb_runs_per_rank() && trial->job.device->users > 1)
         return XB_FAIL(error, XB_NO_RESOURCE, "other ranks run cases of their own on this device");
+    if (xb_ranks() < (unsigned)xb_the_world()->size && trial->job.device->users > 1)
+        return XB_FAIL(error, XB_NO_RESOURCE, "ranks that sit out may share this device");
     return monitor->source->count_energy(monitor, counters, error);
 }
 

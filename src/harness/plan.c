@@ -6,7 +6,9 @@
 #include "comm/ranks.h"
 #include "deck/process_grid_key.h"
 #include "deck/transport_key.h"
+#include "harness/cases.h"
 #include "harness/devices.h"
+#include "harness/scaling.h"
 
 #include <stdlib.h>
 
@@ -35,86 +37,9 @@ static xb_method method_of(const xb_deck *deck) {
     };
 }
 
-static bool has_defaults(xb_case candidate) {
-    xb_value values[XB_MAX_KEYS];
-    xb_section_case(candidate.section, candidate.index, values);
-    for (size_t key = 0; candidate.section->keys[key].name; key++)
-        if (strcmp(values[key].text, candidate.section->keys[key].default_text) != 0)
-            return false;
-    return true;
-}
-
-/* The ceiling is stream.triad with its defaults, and runs first. The deck's own serves if it has one. */
-static xb_status put_ceiling_first(xb_plan *plan, xb_error *error) {
-    const xb_benchmark *triad;
-    XB_TRY(xb_find_benchmark(XB_CEILING, &triad, error));
-    size_t at = 0;
-    while (at < plan->case_count && !(plan->cases[at].section->benchmark == triad && has_defaults(plan->cases[at])))
-        at++;
-    if (at == plan->case_count) {
-        plan->added_ceiling =
-            (xb_section){.name = triad->name, .benchmark = triad, .keys = triad->keys, .label = "ceiling"};
-        XB_TRY(xb_section_fill_defaults(&plan->added_ceiling, error));
-        plan->cases[plan->case_count++] = (xb_case){.section = &plan->added_ceiling};
-    }
-    const xb_case ceiling = plan->cases[at];
-    memmove(plan->cases + 1, plan->cases, at * sizeof *plan->cases);
-    plan->cases[0] = ceiling;
-    plan->has_ceiling = true;
-    return XB_OK;
-}
-
-static xb_status list_cases(xb_plan *plan, const xb_deck *deck, xb_error *error) {
-    size_t room = 1;
-    for (size_t i = 0; i < deck->section_count; i++)
-        room += xb_section_case_count(&deck->sections[i]);
-    plan->cases = calloc(room, sizeof *plan->cases);
-    if (!plan->cases)
-        return XB_OUT_OF_MEMORY(error);
-    size_t count = 0;
-    for (size_t i = 0; i < deck->section_count; i++)
-        for (uint64_t index = 0; index < xb_section_case_count(&deck->sections[i]); index++)
-            plan->cases[count++] =
-                (xb_case){&deck->sections[i], index,
-                          xb_run_setting_for(deck, &deck->sections[i], XB_RUN_DURATION)->values->seconds};
-    plan->case_count = count;
-    return xb_run_value(deck, XB_RUN_CEILING)->number ? put_ceiling_first(plan, error) : XB_OK;
-}
-
 const xb_value *xb_grid_of(const xb_job *job) {
     const size_t key = xb_key_with_parser(job->benchmark->keys, xb_parse_process_grid);
     return job->benchmark->keys[key].name ? &job->parameters[key] : NULL;
-}
-
-static xb_status check_grid_size(const xb_plan *plan, const xb_deck *deck, const xb_setting *grids, xb_error *error) {
-    for (const xb_value *grid = grids->values; grid < grids->values + grids->count; grid++) {
-        if (xb_grid_is_auto(grid) || xb_grid_ranks(grid) == plan->ranks)
-            continue;
-        xb_error_set(
-            error, "process_grid: %s has %llu ranks, and %s %u", grid->text, (unsigned long long)xb_grid_ranks(grid),
-            xb_run_value(deck, XB_RUN_MODE)->number == XB_EACH ? "with mode = each a problem has" : "this run has",
-            plan->ranks);
-        return grids->line ? XB_WRAP(error, XB_BAD_INPUT, "%s:%u", deck->name, grids->line) : XB_BAD_INPUT;
-    }
-    return XB_OK;
-}
-
-static xb_status check_grids(const xb_plan *plan, const xb_deck *deck, xb_error *error) {
-    bool serves = xb_grid_is_auto(&plan->process_grid);
-    xb_string example = {""};
-    for (const xb_section *section = deck->sections; section < deck->sections + deck->section_count; section++) {
-        const size_t key = xb_key_with_parser(section->keys, xb_parse_process_grid);
-        if (!section->keys[key].name)
-            continue;
-        XB_TRY(check_grid_size(plan, deck, &section->settings[key], error));
-        example = xb_format("%s takes %u extents", section->name, (unsigned)section->keys[key].min);
-        serves |= section->keys[key].min == xb_grid_directions(&plan->process_grid);
-    }
-    XB_TRY(check_grid_size(plan, deck, &deck->run.settings[XB_RUN_PROCESS_GRID], error));
-    if (serves || !example.text[0])
-        return XB_OK;
-    return XB_FAIL(error, XB_BAD_INPUT, "process_grid: %s suits no benchmark of the deck: %s", plan->process_grid.text,
-                   example.text);
 }
 
 void xb_find_needs(xb_job *job) {
@@ -132,14 +57,19 @@ void xb_find_needs(xb_job *job) {
         job->needs.skip_reason = "the device has no fp64";
 }
 
-void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job) {
+void xb_begin_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job) {
     const xb_case *chosen = &plan->cases[case_index];
     job->benchmark = chosen->section->benchmark;
     job->label = chosen->section->label;
     job->is_ceiling = plan->has_ceiling && case_index == 0;
     job->device = &plan->devices[device_index];
     xb_section_case(chosen->section, chosen->index, job->parameters);
-    job->ranks = plan->ranks;
+    job->job_ranks = plan->job_ranks;
+    job->mode = chosen->mode;
+    job->scaling = chosen->scaling;
+    job->ranks = chosen->ranks;
+    job->whole.text[0] = '\0';
+    job->lacks_split = false;
     job->duration = chosen->duration;
     job->largest_node = plan->largest_node;
     const size_t own = xb_key_with_parser(job->benchmark->keys, xb_parse_transport);
@@ -149,7 +79,20 @@ void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *
     if (xb_grid_of(job) && xb_grid_is_auto(&job->parameters[key]) &&
         job->benchmark->keys[key].min == xb_grid_directions(&plan->process_grid))
         job->parameters[key] = plan->process_grid;
-    xb_find_needs(job);
+}
+
+void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job) {
+    xb_begin_job(plan, case_index, device_index, job);
+    const char *no_split = job->scaling == XB_STRONG ? xb_share_out(job) : NULL;
+    job->lacks_split = no_split != NULL;
+    if (no_split)
+        job->needs = (xb_needs){.skip_reason = no_split};
+    else
+        xb_find_needs(job);
+}
+
+unsigned xb_coupling_of(const xb_case *c) {
+    return c->mode == XB_COUPLED ? c->ranks : XB_UNCOUPLED;
 }
 
 static xb_status check_job(const xb_plan *plan, const xb_job *job, xb_error *error) {
@@ -157,61 +100,80 @@ static xb_status check_job(const xb_plan *plan, const xb_job *job, xb_error *err
     return xb_check_memory(plan, &job, 1, error);
 }
 
+/* A dry run for another machine has this one's single rank. */
+static unsigned coupling_here(const xb_plan *plan, size_t case_index) {
+    return plan->is_for_other_machine ? 1 : xb_coupling_of(&plan->cases[case_index]);
+}
+
 static xb_status check_cases(xb_plan *plan, xb_error *error) {
     xb_job job;
-    const char *skip_reason = NULL;
+    xb_error why_none = {""};
     bool any_runs = false;
     for (size_t c = 0; c < plan->case_count; c++)
         for (size_t d = 0; d < plan->device_count; d++) {
+            xb_couple_ranks(coupling_here(plan, c));
             xb_plan_job(plan, c, d, &job);
-            skip_reason = job.needs.skip_reason ? job.needs.skip_reason : skip_reason;
+            if (job.needs.skip_reason)
+                xb_error_set(&why_none, "%s", job.needs.skip_reason);
             any_runs |= !job.needs.skip_reason && plan->cases[c].section != &plan->added_ceiling;
-            if (!job.needs.skip_reason && !plan->is_for_other_machine)
+            if (!job.needs.skip_reason && !plan->is_for_other_machine && !xb_sits_out())
                 XB_TRY_IN(check_job(plan, &job, error), error, "%s on %s (%s)", xb_title_of(&job).text,
                           job.device->info.driver->name, job.device->info.name);
         }
-    return any_runs ? XB_OK : XB_FAIL(error, XB_NO_RESOURCE, "no case of the deck can run: %s", skip_reason);
+    return any_runs ? XB_OK : XB_FAIL(error, XB_NO_RESOURCE, "no case of the deck can run: %s", why_none.message);
 }
 
-static xb_status check_section_inputs(xb_plan *plan, size_t first, size_t end, xb_error *error) {
-    const xb_benchmark *benchmark = plan->cases[first].section->benchmark;
+typedef struct {
+    xb_plan *plan;
+    size_t case_index;
+    bool is_last_of_section, any_runs;
+} input_check;
+
+static xb_status check_inputs(void *context, xb_error *error) {
+    input_check *check = context;
     xb_job job;
-    bool any_runs = false;
-    for (size_t c = first; c < end; c++)
-        for (size_t d = 0; d < plan->device_count; d++) {
-            xb_plan_job(plan, c, d, &job);
-            if (!job.needs.skip_reason)
-                XB_TRY(xb_agree(benchmark->check_inputs(job.parameters, error), error));
-            any_runs |= !job.needs.skip_reason;
-        }
-    return any_runs ? XB_OK : xb_agree(benchmark->check_inputs(job.parameters, error), error);
+    for (size_t d = 0; d < check->plan->device_count; d++) {
+        xb_plan_job(check->plan, check->case_index, d, &job);
+        check->any_runs |= !job.needs.skip_reason;
+        const bool is_last_chance = check->is_last_of_section && d + 1 == check->plan->device_count && !check->any_runs;
+        if (!job.needs.skip_reason || (is_last_chance && !job.lacks_split))
+            XB_TRY(xb_agree(job.benchmark->check_inputs(job.parameters, error), error));
+    }
+    return XB_OK;
 }
 
 static xb_status check_all_inputs(xb_plan *plan, const xb_deck *deck, xb_error *error) {
-    for (size_t first = 0, end = 0; first < plan->case_count; first = end) {
-        const xb_section *section = plan->cases[first].section;
-        while (end < plan->case_count && plan->cases[end].section == section)
-            end++;
-        if (section->benchmark->check_inputs)
-            XB_TRY_IN(check_section_inputs(plan, first, end, error), error, "%s:%u", deck->name, section->line);
+    input_check check = {.plan = plan};
+    for (size_t c = 0; c < plan->case_count; c++) {
+        const xb_section *section = plan->cases[c].section;
+        if (!section->benchmark->check_inputs)
+            continue;
+        check.case_index = c;
+        check.any_runs &= !check.is_last_of_section;
+        check.is_last_of_section = c + 1 == plan->case_count || plan->cases[c + 1].section != section;
+        XB_TRY_IN(xb_step_on_ranks(coupling_here(plan, c), check_inputs, &check, error), error, "%s:%u", deck->name,
+                  section->line);
+        if (plan->cases[c].mode == XB_COUPLED) { /* those that sat out must know too */
+            xb_couple_ranks((unsigned)xb_the_world()->size);
+            check.any_runs = xb_largest_of_ranks(check.any_runs) > 0;
+        }
     }
     return XB_OK;
 }
 
 xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *selection, xb_error *error) {
+    const xb_world *world = xb_the_world();
     plan->method = method_of(deck);
     plan->is_for_other_machine = selection->planned_ranks > 0;
-    plan->ranks = xb_run_value(deck, XB_RUN_MODE)->number == XB_EACH ? 1
-                  : plan->is_for_other_machine                       ? selection->planned_ranks
-                                                                     : xb_ranks();
+    plan->job_ranks = plan->is_for_other_machine ? selection->planned_ranks : (unsigned)world->size;
+    plan->largest_node = plan->is_for_other_machine ? PLANNED_NODE_RANKS : world->largest_node;
     plan->process_grid = *xb_run_value(deck, XB_RUN_PROCESS_GRID);
-    XB_TRY(check_grids(plan, deck, error));
-    XB_TRY(xb_agree(list_cases(plan, deck, error), error));
-    plan->largest_node =
-        plan->is_for_other_machine ? PLANNED_NODE_RANKS : (unsigned)xb_largest_of_ranks(xb_ranks_on_node().count);
-    XB_TRY(xb_agree(xb_open_devices(plan, selection, error), error));
+    XB_TRY(xb_agree_in_world(xb_list_planned_cases(plan, deck, error), error));
+    XB_TRY(xb_agree_in_world(xb_open_devices(plan, selection, error), error));
     XB_TRY(check_all_inputs(plan, deck, error));
-    return check_cases(plan, error);
+    const xb_status status = check_cases(plan, error);
+    xb_couple_ranks((unsigned)world->size);
+    return status;
 }
 
 void xb_plan_free(xb_plan *plan) {
@@ -235,8 +197,12 @@ xb_string xb_title_of(const xb_job *job) {
         if (xb_is_overridden(job->benchmark->keys, job->parameters, key, &(size_t){0}))
             continue;
         const bool is_grid = described->parse == xb_parse_process_grid;
-        if (is_grid ? job->ranks > 1 : key < 2 || strcmp(value, described->default_text) != 0)
+        if (is_grid ? job->ranks > 1 && !job->lacks_split : key < 2 || strcmp(value, described->default_text) != 0)
             xb_list_add(title.text, sizeof title.text, " ", key < 2 && !is_grid ? value : setting.text);
     }
+    if (job->scaling == XB_STRONG)
+        xb_list_add(title.text, sizeof title.text, " ", xb_format("ranks=%u scaling=strong", job->ranks).text);
+    else if (job->mode == XB_COUPLED && job->ranks < job->job_ranks)
+        xb_list_add(title.text, sizeof title.text, " ", xb_format("ranks=%u", job->ranks).text);
     return title;
 }

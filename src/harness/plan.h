@@ -2,6 +2,7 @@
 #ifndef XB_HARNESS_PLAN_H
 #define XB_HARNESS_PLAN_H
 
+#include "base/text.h"
 #include "deck/deck.h"
 #include "device/select.h"
 #include "harness/benchmark.h"
@@ -41,6 +42,10 @@ typedef struct {
 typedef struct {
     const xb_section *section;
     uint64_t index; /* the case's place among those of its section */
+    xb_mode mode;
+    xb_scaling scaling;
+    unsigned ranks;       /* that share the problem */
+    bool continues_study; /* the case before is the same on fewer ranks */
     double duration;
 } xb_case;
 
@@ -49,10 +54,9 @@ typedef struct {
     xb_method method;
     xb_device devices[XB_MAX_BACKENDS];
     size_t device_count;
-    unsigned ranks;            /* how many share each problem */
-    unsigned largest_node;     /* the most of those on one node */
-    bool is_for_other_machine; /* a dry run for another machine, where this one's memory does not count */
-    xb_value process_grid;     /* the one that [run] gives */
+    unsigned job_ranks, largest_node; /* all ranks, and the most on one node */
+    bool is_for_other_machine;        /* a dry run for another machine, where this one's memory does not count */
+    xb_value process_grid;            /* the one that [run] gives */
     uint64_t host_free_bytes;
     xb_case *cases;
     size_t case_count;
@@ -65,7 +69,11 @@ typedef struct {
     const xb_benchmark *benchmark;
     const char *label;
     bool is_ceiling;
-    unsigned ranks, largest_node;
+    xb_mode mode;
+    xb_scaling scaling;
+    unsigned ranks, job_ranks, largest_node;
+    xb_string whole;             /* the size that strong scaling has split, or empty */
+    bool lacks_split;            /* it could not, and the parameters still have the whole's size */
     double duration;             /* in seconds, or 0 */
     xb_transport_kind transport; /* the case's own, or else that of [run] */
     xb_device *device;
@@ -77,6 +85,12 @@ xb_status xb_plan_run(xb_plan *plan, const xb_deck *deck, const xb_selection *se
 void xb_plan_free(xb_plan *plan);
 
 void xb_plan_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job);
+
+/* The same, but for the needs, `auto` and the split. */
+void xb_begin_job(xb_plan *plan, size_t case_index, size_t device_index, xb_job *job);
+
+/* What xb_couple_ranks takes for the case. */
+unsigned xb_coupling_of(const xb_case *c);
 
 /* Fills in a job's needs, and replaces any `auto` among its parameters. */
 void xb_find_needs(xb_job *job);

@@ -3,6 +3,7 @@
 
 #include "comm/ranks.h"
 #include "deck/transport_key.h"
+#include "harness/scaling.h"
 #include "result/provenance.h"
 
 static cJSON *number_list(const double *numbers, size_t count) {
@@ -18,6 +19,10 @@ static void add_identity(cJSON *entry, const xb_job *job) {
     xb_json_add_text(entry, "backend", job->device->info.driver->name);
     xb_json_add_text(entry, "device", job->device->info.name);
     xb_json_add_number(entry, "ranks", job->ranks);
+    xb_json_add_text(entry, "mode", xb_mode_choices[job->mode].name);
+    xb_json_add_text(entry, "scaling", xb_scaling_choices[job->scaling].name);
+    xb_json_add_text(entry, "whole", xb_whole_of(job).text);
+    xb_json_add_text(entry, "part", xb_part_of_job(job).text);
     xb_json_add_number(entry, "duration", job->duration);
     cJSON *parameters = xb_json_add(entry, "parameters", cJSON_CreateObject());
     for (size_t key = 0; job->benchmark->keys[key].name; key++)
@@ -105,13 +110,13 @@ static bool is_cache_resident(const xb_job *job) {
 static void add_rates(cJSON *entry, const xb_job *job, double median, double *ceiling) {
     const double gbytes = (double)job->needs.bytes / median / 1e9;
     if (job->is_ceiling)
-        *ceiling = is_cache_resident(job) ? NAN : gbytes;
+        *ceiling = is_cache_resident(job) ? NAN : gbytes / job->ranks;
     xb_json_add_number(entry, "gflops", (double)job->needs.flops / median / 1e9);
     xb_json_add_number(entry, "gbytes_per_second", gbytes);
     if (job->needs.conventional_bytes)
         xb_json_add_number(entry, "conventional_gbytes_per_second",
                            (double)job->needs.conventional_bytes / median / 1e9);
-    xb_json_add_number(entry, "fraction_of_triad", streams_memory(job) ? gbytes / *ceiling : NAN);
+    xb_json_add_number(entry, "fraction_of_triad", streams_memory(job) ? gbytes / job->ranks / *ceiling : NAN);
 }
 
 static void add_flags(cJSON *entry, const xb_trial *trial, const xb_statistics *s) {

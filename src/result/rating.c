@@ -27,6 +27,14 @@ static bool is_instance(const xb_case_view *c, const xb_rated_case *rated) {
     return rated->min_seconds == 0 || amount_of(&time_key, xb_json_text(c->parameters, "time")) >= rated->min_seconds;
 }
 
+/* A rating is of all ranks at once, in the run's own mode. */
+static bool loads_every_rank(const xb_run_view *run, const xb_case_view *c) {
+    if (run->ranks == 1) /* or a dry run, which lists no ranks */
+        return true;
+    return strcmp(c->mode, run->mode) == 0 && strcmp(c->mode, "alone") != 0 &&
+           (run->is_per_rank || c->ranks == run->ranks);
+}
+
 /* The first instance counts, so that repeating a case under other labels gains nothing. */
 xb_rated_cases xb_find_rated_cases(const xb_run_view *run, const char *backend) {
     xb_rated_cases rated = {.rules = run->rules};
@@ -34,7 +42,7 @@ xb_rated_cases xb_find_rated_cases(const xb_run_view *run, const char *backend) 
         if (strcmp(c->backend, backend) != 0)
             continue;
         rated.ceiling = !rated.ceiling && c->is_ceiling ? c : rated.ceiling;
-        for (size_t i = 0; i < run->rules->case_count; i++)
+        for (size_t i = 0; i < run->rules->case_count && loads_every_rank(run, c); i++)
             if (!rated.cases[i] && is_instance(c, &run->rules->cases[i]))
                 rated.cases[i] = c, rated.found++;
     }

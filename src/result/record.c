@@ -98,11 +98,18 @@ cJSON *xb_list_ratings(const xb_run_view *run) {
     return ratings;
 }
 
+static bool has_cases_per_rank(const xb_run_view *run) {
+    bool has_any = strcmp(run->mode, "coupled") != 0;
+    for (size_t i = 0; i < run->case_count; i++)
+        has_any |= strcmp(run->cases[i].mode, "coupled") != 0;
+    return has_any;
+}
+
 void xb_record_finish(cJSON *record, const char *stopped) {
     xb_run_view run;
     const bool has_view = xb_view_run(record, &run, &(xb_error){""}) == XB_OK; /* else saving will fail too */
     run.is_complete = has_view && !stopped && run.status_counts[XB_CASE_FAILED] == 0;
-    if (has_view && strcmp(run.mode, "each") == 0 && !xb_json_get(record, "slow_ranks"))
+    if (has_view && has_cases_per_rank(&run) && !xb_json_get(record, "slow_ranks"))
         xb_json_add(record, "slow_ranks", xb_list_slow_ranks(&run));
     cJSON_DeleteItemFromObjectCaseSensitive(record, "stopped");
     if (stopped)

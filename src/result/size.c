@@ -85,6 +85,7 @@ static xb_status add_case(xb_json_size *sum, const xb_method *method, const xb_j
     identity.bytes += 4 * identity.values; /* for the deeper indent */
     add(sum, 1, identity);
     add(sum, 1, case_figures);
+    add(sum, job->ranks > 1 ? 3 : 0, observable); /* the speed-up */
     add(sum, 1, case_reason);
     add(sum, method->energy, energy);
     add(sum, 1, each_rank);
@@ -132,7 +133,10 @@ xb_status xb_bound_result(const cJSON *record, xb_plan *plan, unsigned ranks, xb
     add(bound, unlisted * devices, rank_device);
     const double host_bytes = longest_host(system);
     xb_json_size each_rank = {0};
-    if (xb_json_is(record, "mode", "each")) {
+    bool has_cases_per_rank = false;
+    for (size_t c = 0; c < plan->case_count; c++)
+        has_cases_per_rank |= plan->cases[c].mode != XB_COUPLED;
+    if (has_cases_per_rank || !xb_json_is(record, "mode", "coupled")) {
         each_rank.bytes = all_name_bytes(system, ranks);
         add(&each_rank, ranks, rank_figures);
         add(&each_rank, plan->method.energy ? ranks : 0, energy);
@@ -143,7 +147,7 @@ xb_status xb_bound_result(const cJSON *record, xb_plan *plan, unsigned ranks, xb
         for (size_t d = 0; d < plan->device_count; d++) {
             xb_job job;
             xb_plan_job(plan, c, d, &job);
-            XB_TRY(add_case(bound, &plan->method, &job, each_rank, error));
+            XB_TRY(add_case(bound, &plan->method, &job, job.mode == XB_COUPLED ? (xb_json_size){0} : each_rank, error));
             add_links(bound, &job, host_bytes);
         }
     return XB_OK;

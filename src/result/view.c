@@ -240,7 +240,7 @@ static void sum_up_placements(const cJSON *placements, xb_run_view *run) {
         run->nodes += xb_json_number(placement, "node_rank") == 0;
     }
     run->ranks = placements && placements->child ? cJSON_GetArraySize(placements) : 1;
-    run->is_per_rank = run->ranks > 1 && strcmp(run->mode, "each") == 0;
+    run->is_per_rank = run->ranks > 1 && (strcmp(run->mode, "each") == 0 || strcmp(run->mode, "alone") == 0);
 }
 
 xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {

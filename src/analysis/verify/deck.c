@@ -2,8 +2,11 @@
    it, since it may name files that are elsewhere, and benchmarks or keys of a later release. */
 #include "analysis/verify/parts.h"
 
+#include "base/integer.h"
 #include "deck/process_grid_key.h"
+#include "harness/scaling.h"
 #include "result/parameters.h"
+#include "result/speedup.h"
 
 #include <stdlib.h>
 
@@ -93,16 +96,21 @@ static bool is_planned_from(const xb_field *entry, const cJSON *parameters, cons
     if (key->parse == xb_parse_process_grid)
         return strcmp(asked, "auto") == 0 || !xb_parameter_applied(job->benchmark, parameters, name);
     xb_value *value = &job->parameters[key - job->benchmark->keys];
-    if (key->names_files || xb_parse_stored_value(*key, asked, value, &(xb_error){""}) != XB_OK)
+    const bool is_strong = xb_json_is(entry->value, "scaling", "strong") && job->benchmark->shape &&
+                           xb_json_text(entry->value, "whole")[0] != '/';
+    if (is_strong && !xb_restore_whole(job, xb_json_text(entry->value, "whole")))
         return false;
-    xb_find_needs(job);
+    if ((key->names_files && asked[0] == '/') || xb_parse_stored_value(*key, asked, value, &(xb_error){""}) != XB_OK)
+        return false;
+    if (!is_strong || !xb_share_out(job))
+        xb_find_needs(job);
     return depends_on_machine(parameters, key, asked) ? strcmp(value->text, asked) != 0
                                                       : xb_json_is(parameters, name, value->text);
 }
 
 /* One case of a section: a value from each list. */
 typedef struct {
-    const cJSON *section, *values[XB_MAX_KEYS];
+    const cJSON *run, *section, *values[XB_MAX_KEYS];
     const char *keys[XB_MAX_KEYS];
     size_t count;
 } deck_case;
@@ -114,8 +122,31 @@ static bool is_run_key(const char *name) {
     return false;
 }
 
-static bool start_section(deck_case *c, const cJSON *section) {
-    *c = (deck_case){.section = section};
+/* A key of [run] as the case has it. Results that are older than the key have its default. */
+static const cJSON *run_values(const deck_case *c, size_t key) {
+    const cJSON *own = xb_json_get(c->section, xb_run_keys[key].name);
+    return own ? own : xb_json_get(c->run, xb_run_keys[key].name);
+}
+
+static xb_value run_value(const deck_case *c, size_t key, int index) {
+    const char *text = cJSON_GetStringValue(cJSON_GetArrayItem(run_values(c, key), index));
+    xb_value value = {0};
+    xb_parse_stored_value(xb_run_keys[key], text ? text : xb_run_keys[key].default_text, &value, &(xb_error){""});
+    return value;
+}
+
+static size_t list_rank_counts(const deck_case *c, const xb_run_view *run, unsigned counts[XB_MAX_RANK_COUNTS]) {
+    uint64_t values[XB_MAX_RANK_COUNTS] = {1};
+    const bool is_coupled = run_value(c, XB_RUN_MODE, 0).number == XB_COUPLED;
+    const int listed = is_coupled ? cJSON_GetArraySize(run_values(c, XB_RUN_RANKS)) : 0;
+    const size_t count = xb_min(xb_max((uint64_t)listed, 1), XB_MAX_RANK_COUNTS);
+    for (size_t i = 0; i < count && is_coupled; i++)
+        values[i] = run_value(c, XB_RUN_RANKS, (int)i).number;
+    return xb_list_rank_counts(values, count, (unsigned)run->ranks, counts);
+}
+
+static bool start_section(deck_case *c, const cJSON *run, const cJSON *section) {
+    *c = (deck_case){.run = run, .section = section};
     for (const cJSON *list = section->child; list; list = list->next) {
         if (is_run_key(list->string))
             continue;
@@ -170,18 +201,53 @@ static xb_status check_entry(const xb_field *deck, const xb_run_view *run, const
     return XB_OK;
 }
 
-/* Steps over the case's entries, one for each backend. A run that was stopped lacks some. */
+static xb_status check_run_keys(const xb_field *deck, const xb_field *entry, const xb_case_view *stored,
+                                const deck_case *c, unsigned ranks, xb_error *error) {
+    const xb_value mode = run_value(c, XB_RUN_MODE, 0), scaling = run_value(c, XB_RUN_SCALING, 0);
+    if (stored->mode[0] && strcmp(stored->mode, mode.text) != 0)
+        return XB_DISAGREE(deck, error, "cases[%zu] has mode = %.40s", entry->index, stored->mode);
+    if (strcmp(stored->scaling, scaling.text) != 0)
+        return XB_DISAGREE(deck, error, "cases[%zu] has scaling = %.40s", entry->index, stored->scaling);
+    const double duration = run_value(c, XB_RUN_DURATION, 0).seconds;
+    if (!(fabs(fmax(stored->duration, 0) - duration) <= 1e-12 * duration))
+        return XB_DISAGREE(deck, error, "cases[%zu] has another duration", entry->index);
+    return xb_expect(entry, "ranks", ranks, "the deck gives", error);
+}
+
+static xb_status check_speedup(const xb_field *entry, xb_baseline *baseline, xb_error *error) {
+    static const char basis[] = "the case on the fewest ranks gives";
+    const xb_speedup due = xb_next_speedup(baseline, entry->value, entry->index);
+    XB_TRY(xb_expect(entry, "baseline", due.baseline, basis, error));
+    XB_TRY(xb_expect(entry, "speedup", due.speedup, basis, error));
+    return xb_expect(entry, "efficiency", due.efficiency, basis, error);
+}
+
+/* Steps over the case's entries, one for each number of ranks and backend. A run that was stopped lacks some. */
 static xb_status check_entries(const xb_field *deck, const xb_run_view *run, xb_field *entry, const deck_case *c,
-                               bool is_ceiling, xb_error *error) {
-    for (size_t d = 0; d < run->device_count && entry->value; d++) {
-        if (strcmp(run->cases[entry->index].backend, run->devices[d].backend) != 0)
+                               bool is_ceiling, double *count, xb_error *error) {
+    unsigned counts[XB_MAX_RANK_COUNTS];
+    xb_baseline baselines[XB_MAX_RESULT_DEVICES] = {{0}};
+    const size_t studied = list_rank_counts(c, run, counts);
+    *count += (double)studied;
+    for (size_t i = 0; i < studied * run->device_count && entry->value; i++) {
+        const xb_case_view *stored = &run->cases[entry->index];
+        const size_t d = i % run->device_count;
+        if (strcmp(stored->backend, run->devices[d].backend) != 0)
             continue;
-        if (run->cases[entry->index].is_ceiling != is_ceiling)
+        if (stored->is_ceiling != is_ceiling)
             return XB_DISAGREE(deck, error, "cases[%zu] is %sthe ceiling", entry->index, is_ceiling ? "not " : "");
         XB_TRY(check_entry(deck, run, entry, c, error));
+        XB_TRY(check_run_keys(deck, entry, stored, c, counts[i / run->device_count], error));
+        XB_TRY(check_speedup(entry, &baselines[d], error));
         entry->value = entry->value->next, entry->index++;
     }
     return XB_OK;
+}
+
+static bool is_on_every_rank(const deck_case *c) {
+    return run_value(c, XB_RUN_MODE, 0).number != XB_COUPLED ||
+           (run_value(c, XB_RUN_SCALING, 0).number == XB_WEAK && run_value(c, XB_RUN_RANKS, 0).number == XB_ALL_RANKS &&
+            cJSON_GetArraySize(run_values(c, XB_RUN_RANKS)) <= 1);
 }
 
 static bool has_defaults(const deck_case *c, const xb_benchmark *benchmark) {
@@ -191,17 +257,23 @@ static bool has_defaults(const deck_case *c, const xb_benchmark *benchmark) {
     return true;
 }
 
-/* The ceiling runs first. It is the deck's first triad that has the defaults, or else is added to the deck. */
+/* The ceiling runs first. It is the deck's first triad that has the defaults on every rank, or else is added to the
+ * deck. */
 static xb_status find_ceiling(cJSON *sections, deck_case *ceiling, xb_error *error) {
     const xb_benchmark *triad;
     XB_TRY(xb_find_benchmark(XB_CEILING, &triad, error));
     cJSON *added = xb_json_add(sections, XB_CEILING " ceiling", cJSON_CreateObject());
     for (const xb_key *key = triad->keys; key->name; key++)
         xb_json_add_text(xb_json_add(added, key->name, cJSON_CreateArray()), NULL, key->default_text);
+    static const size_t own_keys[] = {XB_RUN_RANKS, XB_RUN_SCALING, XB_RUN_DURATION};
+    for (const size_t *key = own_keys; key < own_keys + XB_COUNT(own_keys); key++)
+        xb_json_add_text(xb_json_add(added, xb_run_keys[*key].name, cJSON_CreateArray()), NULL,
+                         xb_run_keys[*key].default_text);
     XB_TRY(xb_json_check_memory(error));
     const cJSON *section = sections->child;
     for (bool is_found = false; !is_found; section = is_found ? section : section->next) {
-        is_found = has_name(section->string, XB_CEILING) && start_section(ceiling, section);
+        is_found = has_name(section->string, XB_CEILING) && start_section(ceiling, sections->child, section) &&
+                   is_on_every_rank(ceiling);
         for (size_t key = 0; is_found && key < ceiling->count && triad->keys[key].name; key++)
             while (ceiling->values[key]->next &&
                    strcmp(ceiling->values[key]->valuestring, triad->keys[key].default_text) != 0)
@@ -222,18 +294,18 @@ static xb_status check_sections(const xb_field *root, const xb_run_view *run, cJ
     XB_TRY(check_run(&deck, run, first, error));
     xb_field entry = xb_first_in(&cases);
     deck_case c, ceiling = {0};
+    double count = 0;
     if (is_only(xb_json_get(first, "ceiling"), "on")) {
         XB_TRY(find_ceiling(sections, &ceiling, error));
-        XB_TRY(check_entries(&deck, run, &entry, &ceiling, true, error));
+        XB_TRY(check_entries(&deck, run, &entry, &ceiling, true, &count, error));
     }
-    double count = 0;
     for (const cJSON *section = first->next; section; section = section->next) {
-        if (!start_section(&c, section))
+        if (!start_section(&c, first, section))
             return XB_DISAGREE(&deck, error, "xbench does not write a section like its [%.200s]", section->string);
         do {
             if (c.section != ceiling.section || memcmp(c.values, ceiling.values, sizeof c.values) != 0)
-                XB_TRY(check_entries(&deck, run, &entry, &c, false, error));
-        } while (++count <= XB_MAX_CASES + 1 && next_case(&c));
+                XB_TRY(check_entries(&deck, run, &entry, &c, false, &count, error));
+        } while (count <= XB_MAX_CASES + 1 && next_case(&c));
     }
     if (entry.value)
         return XB_DISAGREE(&deck, error, "it does not ask for cases[%zu]", entry.index);

@@ -42,4 +42,13 @@ xb_status xb_verify_rates(const xb_field *field, const xb_figures *figures, cons
 xb_status xb_verify_per_rank(const xb_field *entry, const xb_case_view *ceiling, const xb_run_view *run,
                              xb_error *error);
 
+/* The ceiling of so many ranks: from that rank's own triad, or from a rank's share of all ranks' triad. */
+xb_figures xb_ceiling_for(const xb_case_view *ceiling, size_t rank, double ranks);
+
+/* A case's `whole` and `part`, against its planned job. */
+xb_status xb_verify_sizes(const xb_field *entry, const xb_case_view *c, const xb_job *job, xb_error *error);
+
+/* Gives a strong case's job the size of the whole again. Returns false if that is no value of the key. */
+bool xb_restore_whole(xb_job *job, const char *whole);
+
 #endif

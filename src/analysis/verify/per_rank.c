@@ -16,7 +16,8 @@ xb_status xb_verify_per_rank(const xb_field *entry, const xb_case_view *ceiling,
     xb_error about_entry = *error;
     XB_FOR_ELEMENTS (rank, &each) {
         const xb_figures *own = &c->each[rank.index];
-        const xb_figures *own_ceiling = ceiling && rank.index < ceiling->each_count ? &ceiling->each[rank.index] : NULL;
+        const xb_figures triad = ceiling ? xb_ceiling_for(ceiling, rank.index, 1) : (xb_figures){0};
+        const xb_figures *own_ceiling = ceiling ? &triad : NULL;
         const double speed = xb_speed_of_rank(own);
         XB_TRY(xb_expect(&rank, "rank", (double)rank.index, "its place in the list gives", error));
         XB_TRY(xb_verify_rates(&rank, own, own_ceiling, error));

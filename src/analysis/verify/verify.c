@@ -23,11 +23,16 @@ static xb_status check_device(const xb_field *entry, const xb_case_view *c, cons
 
 static xb_status check_ranks(const xb_run_view *run, const xb_field *entry, xb_error *error) {
     const xb_field each = xb_member_of(entry, "each"), rank = xb_member_of(entry, "rank");
-    if (run->is_per_rank ? cJSON_GetArraySize(each.value) != run->ranks : each.value != NULL)
-        return XB_DISAGREE(&each, error, "the run is on %s", xb_show_ranks(run).text);
+    const xb_case_view *c = &run->cases[entry->index];
+    const bool is_per_rank = run->ranks > 1 && c->mode[0] && strcmp(c->mode, "coupled") != 0;
+    if (is_per_rank ? cJSON_GetArraySize(each.value) != run->ranks : each.value != NULL)
+        return XB_DISAGREE(&each, error, "the run is on %s%d rank%s", is_per_rank ? "each of " : "", run->ranks,
+                           xb_plural(run->ranks));
     if (rank.value)
         return XB_DISAGREE(&rank, error, "only the members of `each` have one");
-    return xb_expect(entry, "ranks", run->is_per_rank ? 1 : run->ranks, "system.ranks and the mode give", error);
+    if (!is_per_rank && c->ranks >= 1 && c->ranks < run->ranks && xb_json_get(entry->value, "scaling"))
+        return XB_OK; /* the deck says how many */
+    return xb_expect(entry, "ranks", is_per_rank ? 1 : run->ranks, "system.ranks and the mode give", error);
 }
 
 static xb_status check_input_digests(const xb_field *entry, const xb_case_view *c, xb_error *error) {
@@ -59,6 +64,8 @@ static xb_status check_valid_case(verification *v, const xb_field *entry, xb_err
         !xb_counts_as_cached((double)stored.job.needs.device_bytes / 2,
                              xb_find_device(v->run, c->backend)->cache_bytes))
         XB_TRY(xb_verify_flag(entry, "cache-resident", false, "its memory and the cache", error));
+    if (stored.has_known_work)
+        XB_TRY(xb_verify_sizes(entry, c, &stored.job, error));
     XB_TRY(xb_verify_links(entry, v->run, error));
     v->trusted_cases += !stored.has_known_work;
     const xb_field times = xb_member_of(entry, "seconds");
@@ -81,8 +88,10 @@ static xb_status check_case(verification *v, const xb_field *entry, xb_error *er
     if (c->figures.status == XB_CASE_VALID)
         XB_TRY(check_valid_case(v, entry, error));
     const xb_case_view *triad = xb_times_links(c) ? NULL : *ceiling;
-    return c->each_count > 0 ? xb_verify_per_rank(entry, triad, v->run, error)
-                             : xb_verify_rates(entry, &c->figures, triad ? &triad->figures : NULL, error);
+    if (c->each_count > 0)
+        return xb_verify_per_rank(entry, triad, v->run, error);
+    const xb_figures of_ranks = triad ? xb_ceiling_for(triad, 0, c->ranks) : (xb_figures){0};
+    return xb_verify_rates(entry, &c->figures, triad ? &of_ranks : NULL, error);
 }
 
 static xb_status check_devices(const xb_field *root, xb_error *error) {

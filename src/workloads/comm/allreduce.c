@@ -130,7 +130,7 @@ static xb_status observe_median(xb_validation *validation, const char *name, con
 
 /* The blocking calls come first, straight after the harness's agreement. */
 static xb_status observe(void *state, xb_validation *validation, xb_error *error) {
-    if (xb_ranks() == 1)
+    if (xb_ranks() == 1 || xb_ranks() < (unsigned)xb_the_world()->size) /* the library would wait for all */
         return XB_OK;
     double of_library[BATCHES], own[BATCHES];
     time_batches(state, xb_mpi->blocking_sum, of_library);

@@ -230,6 +230,7 @@ const xb_benchmark xb_hpcg_cg_benchmark = {
     .keys = keys,
     .merit = {"rating_gflops", "HPCG rating"},
     .plan = plan,
+    .shape = xb_hpcg_shape,
     .list_checks = list_checks,
     .create_problem = create_problem,
     .free_problem = free_problem,

@@ -176,6 +176,7 @@ static xb_status check(void *state, xb_validation *validation, xb_error *error) 
         .summary = (text),                                                                                             \
         .keys = keys,                                                                                                  \
         .plan = plan_##kind,                                                                                           \
+        .shape = xb_hpcg_shape,                                                                                        \
         .list_checks = list_checks,                                                                                    \
         .create_problem = create_##kind##_problem,                                                                     \
         .free_problem = free_problem,                                                                                  \

@@ -58,3 +58,10 @@ xb_needs xb_hpcg_plan_size(xb_value *size, xb_value *grid, xb_hpcg_footprint foo
         .skip_reason = too_many_rows ? "one device takes fewer than 2^31 rows, on all levels together" : NULL,
     };
 }
+
+xb_size_shape xb_hpcg_shape(const xb_value *parameters) {
+    const uint32_t *extent = parameters->extents;
+    return (xb_size_shape){.directions = 3,
+                           .extents = {extent[0], extent[1], extent[2]},
+                           .steps = {XB_HPCG_EXTENT_STEP, XB_HPCG_EXTENT_STEP, XB_HPCG_EXTENT_STEP}};
+}

@@ -39,4 +39,7 @@ static inline xb_box xb_own_box(const xb_value *size, const xb_value *grid) {
     return xb_box_at(size, xb_place_of(grid, xb_rank()));
 }
 
+/* As a benchmark's shape. */
+xb_size_shape xb_hpcg_shape(const xb_value *parameters);
+
 #endif

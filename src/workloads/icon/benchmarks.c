@@ -122,6 +122,7 @@ static xb_status check(void *state, xb_validation *validation, xb_error *error) 
         .summary = "ICON: " text,                                                                                      \
         .keys = (key_table),                                                                                           \
         .plan = plan_##kernel,                                                                                         \
+        .shape = xb_icon_shape,                                                                                        \
         .list_checks = list_checks_##kernel,                                                                           \
         .create_problem = create_##kernel,                                                                             \
         .free_problem = free_problem,                                                                                  \

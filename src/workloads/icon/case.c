@@ -112,6 +112,12 @@ void xb_icon_replace_auto(xb_value *parameters) {
     xb_set_choice(&parameters[KEY_ORDERING], &orderings[ordering]);
 }
 
+/* Only a generated torus has blocks. Its twist needs an even first extent. */
+xb_size_shape xb_icon_shape(const xb_value *parameters) {
+    const xb_grid_outline grid = xb_outline_of(&parameters[KEY_GRID]);
+    return (xb_size_shape){"torus:", grid.is_per_rank ? 2 : 0, {grid.x, grid.y}, .steps = {2, 1}, .least = 2};
+}
+
 xb_icon_case xb_icon_case_of(xb_stages stages, const xb_value *parameters, const xb_device_info *device) {
     const bool is_chain = stages.first != stages.last, mixed = parameters[KEY_PRECISION].number == MIXED;
     xb_icon_case c = {

@@ -45,6 +45,7 @@ enum { XB_ICON_GRID_KEY }; /* the place of `grid` in both */
 
 /* The parameters are those of one of the tables above. */
 void xb_icon_replace_auto(xb_value *parameters);
+xb_size_shape xb_icon_shape(const xb_value *parameters);
 
 /* Without a device, the padding of the columns is that of a GPU. */
 xb_icon_case xb_icon_case_of(xb_stages stages, const xb_value *parameters, const xb_device_info *device);

@@ -42,6 +42,11 @@ static xb_particle_case case_of(const xb_value *parameters) {
     };
 }
 
+static xb_size_shape shape(const xb_value *parameters) {
+    return (xb_size_shape){
+        .directions = 1, .extents = {parameters[KEY_PARTICLES].number}, .steps = {1}, .other_count = KEY_CELLS};
+}
+
 static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
     static const uint64_t particle_flops[] = {[IONISATION] = 18, [EXCHANGE] = 33, [IONISATION | EXCHANGE] = 46};
     const xb_particle_case c = case_of(parameters);
@@ -119,6 +124,7 @@ const xb_benchmark xb_particles_react = {
     .summary = "particles: ionisation and charge exchange, with sources summed into their cells",
     .keys = keys,
     .plan = plan,
+    .shape = shape,
     .list_checks = list_checks,
     .create_problem = create_problem,
     .free_problem = free_problem,

@@ -94,6 +94,10 @@ static xb_needs plan(operation kind, xb_value *parameters, const xb_device_info 
     };
 }
 
+static xb_size_shape shape(const xb_value *parameters) {
+    return (xb_size_shape){.directions = 1, .extents = {parameters[KEY_SIZE].number}, .steps = {keys[KEY_SIZE].min}};
+}
+
 static size_t reals_in_block(const input_array *array, uint64_t block) {
     return xb_min(BLOCK_REALS, array->count - block * BLOCK_REALS);
 }
@@ -231,6 +235,7 @@ static xb_status check_dot(void *state, xb_validation *validation, xb_error *err
                                              .summary = (text),                                                        \
                                              .keys = keys,                                                             \
                                              .plan = plan_##suffix,                                                    \
+                                             .shape = shape,                                                           \
                                              .list_checks = list_checks_##suffix,                                      \
                                              .state_size = sizeof(stream_state),                                       \
                                              .set_up = set_up_for_##suffix,                                            \

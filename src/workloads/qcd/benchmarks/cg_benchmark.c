@@ -236,6 +236,7 @@ static xb_status rate(const xb_value *parameters, xb_run_seconds seconds, xb_val
         .summary = (description),                                                                                      \
         .keys = xb_##fermion##_cg_keys,                                                                                \
         .plan = plan_##fermion,                                                                                        \
+        .shape = xb_lattice_shape,                                                                                     \
         .list_checks = xb_list_cg_checks,                                                                              \
         XB_QCD_PROBLEM_FUNCTIONS,                                                                                      \
         .state_size = sizeof(cg_state),                                                                                \

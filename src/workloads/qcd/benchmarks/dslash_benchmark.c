@@ -128,6 +128,7 @@ static xb_status check(void *state, xb_validation *validation, xb_error *error) 
         .summary = (description),                                                                                      \
         .keys = fermion##_keys,                                                                                        \
         .plan = plan_##fermion,                                                                                        \
+        .shape = xb_lattice_shape,                                                                                     \
         .list_checks = list_checks_##fermion,                                                                          \
         XB_QCD_PROBLEM_FUNCTIONS,                                                                                      \
         .state_size = sizeof(dslash_state),                                                                            \

@@ -106,6 +106,15 @@ const char *xb_settle_gauge(xb_value *parameters) {
     return tiles ? NULL : is_file ? "the gauge file's extents cannot tile the lattice" : "an extent is 2^32 or more";
 }
 
+xb_size_shape xb_lattice_shape(const xb_value *parameters) {
+    const xb_value *lattice = &parameters[XB_KEY_LATTICE];
+    const uint32_t *extent = lattice->extents;
+    return (xb_size_shape){.directions = lattice->number ? 0 : 4,
+                           .extents = {extent[0], extent[1], extent[2], extent[3]},
+                           .steps = {2, 2, 2, 2},
+                           .wraps_in_place = true};
+}
+
 xb_subvolume xb_own_part(const xb_value *parameters) {
     return xb_subvolume_around(xb_lattice_of(&parameters[XB_KEY_LATTICE]),
                                xb_place_of(&parameters[XB_KEY_GRID], xb_rank()));

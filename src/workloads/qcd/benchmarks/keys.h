@@ -3,6 +3,7 @@
 #define XB_QCD_BENCHMARKS_KEYS_H
 
 #include "deck/transport_key.h"
+#include "harness/benchmark.h"
 #include "workloads/qcd/actions/action.h"
 
 enum {
@@ -64,6 +65,9 @@ const char *xb_settle_gauge(xb_value *parameters);
 
 /* What a settled lattice's number says is wrong with it. */
 enum { XB_LACKS_EXTENTS = 1, XB_CANNOT_BE_SHARED };
+
+/* As a benchmark's shape. */
+xb_size_shape xb_lattice_shape(const xb_value *parameters);
 
 xb_subvolume xb_own_part(const xb_value *parameters);
 

@@ -118,6 +118,7 @@ const xb_benchmark xb_staggered_update = {
     .summary = "lattice QCD: the vector updates of staggered.cg alone",
     .keys = keys,
     .plan = plan,
+    .shape = xb_lattice_shape,
     .list_checks = list_checks,
     .state_size = sizeof(update_state),
     .set_up = set_up,
