@@ -10,8 +10,8 @@ _xbench() {
     *:--backend:* | *:--backends:*) words="cuda hip opencl cpu" ;;
     *:--inject:*) words="wrong nan unwritten idle short" ;;
     *:--only:* | list:list:*) words=$("$program" list | cut -d ' ' -f 1) ;;
-    compare:--format:*) words="text csv json" ;;
-    report:--format:*) words="html text csv pairs" ;;
+    compare:--format:*) words="text csv json ranks" ;;
+    report:--format:*) words="html text csv pairs ranks scaling" ;;
     *:--out:* | *:--site:* | *:--set:* | *:--device:* | *:--ranks:* | *:--margin:*) ;;
     first:*:-*) words="--help --version" ;;
     first:*) words="run verify compare report submit hpcg devices list decks $("$program" decks | cut -d ' ' -f 1)" ;;

@@ -78,7 +78,7 @@ TEST(like_is_ranked_with_like) {
         assert_int_equal(e->place, runs[e->order].place);
         assert_string_equal(e->terms.text, runs[e->order].terms);
     }
-    free(ranking.rows);
+    xb_free_ranking(&ranking);
     for (size_t i = 0; i < XB_COUNT(runs); i++)
         xb_free_run_view(&results[i].run);
     write_per_rank("each.json", 4);

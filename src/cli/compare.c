@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "analysis/compare/comparison.h"
+#include "analysis/compare/devices.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "deck/key.h"
@@ -11,14 +12,15 @@
 enum { MARGIN, FORMAT, BACKENDS, OPERAND };
 static const xb_option options[] = {{.name = "--margin"}, {.name = "--format"}, {.name = "--backends"}, {0}};
 
-typedef enum { TEXT, CSV, JSON } format;
-static const xb_choice formats[] = {{"text", TEXT, "txt"}, {"csv", CSV, NULL}, {"json", JSON, NULL}, {0}};
+typedef enum { TEXT, CSV, JSON, RANKS } format;
+static const xb_choice formats[] = {
+    {"text", TEXT, "txt"}, {"csv", CSV, NULL}, {"json", JSON, NULL}, {"ranks", RANKS, NULL}, {0}};
 
 static xb_status print(const cJSON *comparison, format chosen, xb_error *error) {
     if (chosen == TEXT)
         return xb_print_comparison(comparison, stdout, error);
-    if (chosen == CSV) {
-        xb_print_comparison_as_csv(comparison, stdout);
+    if (chosen == CSV || chosen == RANKS) {
+        (chosen == CSV ? xb_print_comparison_as_csv : xb_print_devices_as_csv)(comparison, stdout);
         return XB_OK;
     }
     char *text;

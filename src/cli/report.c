@@ -13,12 +13,17 @@
 enum { FORMAT, OUT, OPERAND };
 static const xb_option options[] = {{.name = "--format"}, {.name = "--out"}, {0}};
 
-enum { HTML, TEXT, CSV, PAIRS };
-static const xb_choice formats[] = {
-    {"html", HTML, "htm"}, {"text", TEXT, "txt"}, {"csv", CSV, NULL}, {"pairs", PAIRS, NULL}, {0}};
-static const char *const extensions[] = {".html", ".txt", ".csv", ".csv"};
-static xb_report_writer *const writers[] = {xb_write_html_report, xb_write_text_report, xb_write_csv_report,
-                                            xb_write_pairs_report};
+enum { HTML, TEXT, CSV, PAIRS, RANKS, SCALING };
+static const xb_choice formats[] = {{"html", HTML, "htm"},
+                                    {"text", TEXT, "txt"},
+                                    {"csv", CSV, NULL},
+                                    {"pairs", PAIRS, NULL},
+                                    {"ranks", RANKS, NULL},
+                                    {"scaling", SCALING, NULL},
+                                    {0}};
+static const char *const extensions[] = {".html", ".txt", ".csv", ".csv", ".csv", ".csv"};
+static xb_report_writer *const writers[] = {xb_write_html_report,  xb_write_text_report,  xb_write_csv_report,
+                                            xb_write_pairs_report, xb_write_ranks_report, xb_write_scaling_report};
 
 /* The path's extension, or NULL if the path stands for a folder. */
 static const char *extension_of(const char *path) {
@@ -85,7 +90,7 @@ xb_status xb_report_command(int count, char **arguments, xb_error *error) {
         status = xb_rank_results(&results, &ranking, error);
     if (status == XB_OK)
         status = target.path ? write_file(&ranking, format, target, error) : writers[format](&ranking, stdout, error);
-    free(ranking.rows);
+    xb_free_ranking(&ranking);
     xb_free_collection(&results);
     return status;
 }

@@ -6,10 +6,16 @@
 #include "deck/process_grid_key.h"
 #include "deck/transport_key.h"
 #include "result/parameters.h"
+#include "result/scaling.h"
 
 #include <stdlib.h>
 
-enum { INPUT_TAG_BYTES = 40, TRANSPORT_TAG_BYTES = 32, TRANSPORT_KINDS = XB_UNKNOWN_TRANSPORT + 1 };
+enum {
+    INPUT_TAG_BYTES = 40,
+    TRANSPORT_TAG_BYTES = 32,
+    RANKS_TAG_BYTES = 64,
+    TRANSPORT_KINDS = XB_UNKNOWN_TRANSPORT + 1
+};
 
 static void add_setting(xb_case_name *name, const char *key, const char *value, const char *digest) {
     const char *shown = value[0] != '/' ? value : digest[0] ? digest : strrchr(value, '/') + 1;
@@ -42,8 +48,14 @@ static void tag_transport(const xb_listed_case *c, char *name, size_t size) {
         xb_list_add(name, size, " ", xb_format("transport=%.20s", c->view->transport).text);
 }
 
+static void tag_ranks(const xb_listed_case *c, char *name, size_t size) {
+    if (c->names_ranks)
+        xb_list_add(name, size, " ", xb_name_ranks(c->view).text);
+}
+
 xb_case_name xb_name_matched_case(const xb_listed_case *c, const char *left_out) {
     xb_case_name name = xb_name_case(c->view, left_out, NULL);
+    tag_ranks(c, name.text, sizeof name.text);
     tag_transport(c, name.text, sizeof name.text);
     return name;
 }
@@ -68,13 +80,15 @@ static xb_status name_listed_case(xb_listed_case *c, xb_error *error) {
     if (c->lacks_digest)
         xb_print(key.text, sizeof key.text, "%.17g %.17g %s", c->view->figures.flops, c->view->figures.bytes,
                  name.text);
-    const size_t name_bytes = strlen(name.text) + INPUT_TAG_BYTES + TRANSPORT_TAG_BYTES,
-                 key_bytes = strlen(key.text) + 1;
+    const xb_string ranks = xb_name_ranks(c->view);
+    const size_t name_bytes = strlen(name.text) + INPUT_TAG_BYTES + TRANSPORT_TAG_BYTES + RANKS_TAG_BYTES,
+                 key_bytes = strlen(key.text) + strlen(ranks.text) + 2;
     c->name = malloc(name_bytes + key_bytes);
     if (!c->name)
         return XB_OUT_OF_MEMORY(error);
     xb_print(c->name, name_bytes, "%s", name.text);
-    c->key = memcpy(c->name + name_bytes, key.text, key_bytes);
+    xb_print(c->name + name_bytes, key_bytes, "%s %s", key.text, ranks.text);
+    c->key = c->name + name_bytes;
     return XB_OK;
 }
 
@@ -191,10 +205,21 @@ static int by_match(const void *a, const void *b) {
     return order ? order : XB_COMPARE(first->order, second->order);
 }
 
+static void name_ranks_if_mixed(xb_listed_case *cases, size_t count) {
+    bool is_mixed = false;
+    for (size_t i = 1; i < count; i++)
+        is_mixed |= !xb_have_same_ranks(cases[i].view, cases->view);
+    for (xb_listed_case *c = cases; c < cases + count; c++) {
+        c->names_ranks = is_mixed;
+        tag_ranks(c, c->name, strlen(c->name) + RANKS_TAG_BYTES);
+    }
+}
+
 void xb_match_cases(xb_case_list *list) {
     if (list->count == 0)
         return;
     xb_listed_case *const cases = list->cases, *const end = cases + list->count;
+    name_ranks_if_mixed(cases, list->count);
     settle_keys(cases, list->count);
     qsort(cases, list->count, sizeof *cases, by_key);
     settle_lanes(cases, list->count);

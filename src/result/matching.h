@@ -16,17 +16,18 @@ xb_case_name xb_name_case(const xb_case_view *c, const char *left_out, const cJS
 typedef struct {
     const xb_case_view *view;
     char *name;
-    const char *key;       /* cases match by this: the name, with a digest in place of each file */
+    const char *key;       /* cases match by this: the name, with a digest in place of each file, and the ranks */
     bool lacks_digest;     /* then the key has the file's name and the work instead */
     bool has_other_inputs; /* a case of the same name has another key, so the name tells the input too */
     size_t source;         /* the caller's number for the result and backend */
     size_t order, match;   /* its place as listed, and that of the first case that it matches */
     size_t lane;           /* a source's cases with one key have a lane for each transport */
     bool names_transport;  /* the key has several lanes, so the name tells the transport too */
+    bool names_ranks;      /* the list's cases differ in mode, ranks or scaling, so the name tells those too */
     size_t repeat;         /* how many cases with this key and lane its source has before it */
 } xb_listed_case;
 
-/* As xb_name_case without digests, but with the transport if the case names it. */
+/* As xb_name_case without digests, but with the transport and the ranks if the case names them. */
 xb_case_name xb_name_matched_case(const xb_listed_case *c, const char *left_out);
 
 /* Starts zeroed. */
@@ -39,7 +40,8 @@ typedef struct {
 xb_status xb_list_cases(xb_case_list *list, const xb_run_view *run, const char *backend, size_t source,
                         xb_error *error);
 
-/* Brings matching cases together, in the order of their first appearance and then of their sources. All ceilings
+/* Brings matching cases together, in the order of their first appearance and then of their sources. Only cases of the
+   same mode, number of ranks and scaling match. Among those all ceilings
    match, and a case that a source has twice matches the first and the second of another. A case that lacks a
    digest matches one of the same name and work. Cases match whatever their transport, but where a source has several, a
    case takes one of its own transport if it can. */

@@ -1,32 +1,57 @@
 #include "result/tables.h"
 
-#include "base/integer.h"
 #include "base/table.h"
 #include "result/links.h"
 #include "result/parameters.h"
+#include "result/rank_tables.h"
 #include "result/rating.h"
+#include "result/scaling.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Consecutive cases of one benchmark: from `first` up to, but not including, `end`. */
+/* Consecutive cases of one benchmark, mode and scaling: from `first` up to, but not including, `end`. */
 typedef struct {
+    const xb_run_view *run;
     const xb_case_view *first, *end;
-    bool has_labels, has_energy, communicates;
+    bool has_labels, has_energy, communicates, has_each, ranks_vary;
+    bool has_sizes; /* the whole problem and a rank's part stand in for the size */
 } case_group;
 
-static case_group group_from(const xb_case_view *first, const xb_case_view *end) {
-    case_group group = {.first = first, .end = first};
-    for (; group.end < end && strcmp(group.end->benchmark, first->benchmark) == 0; group.end++) {
+static bool share_table(const xb_case_view *a, const xb_case_view *b) {
+    return strcmp(a->benchmark, b->benchmark) == 0 && strcmp(a->mode, b->mode) == 0 &&
+           strcmp(a->scaling, b->scaling) == 0;
+}
+
+static case_group group_from(const xb_run_view *run, const xb_case_view *first) {
+    case_group group = {.run = run, .first = first, .end = first};
+    for (; group.end < run->cases + run->case_count && share_table(group.end, first); group.end++) {
+        group.has_each |= group.end->each_count > 0;
+        group.ranks_vary |= xb_ranks_in(group.end) != xb_ranks_in(first);
         group.has_labels |= group.end->label[0] != '\0';
         group.has_energy |= group.end->has_energy;
         group.communicates |= group.end->ranks > 1 || !isnan(group.end->compute_seconds);
     }
+    group.has_sizes = xb_size_key(first)[0] && !xb_times_links(first) && !group.has_each &&
+                      (group.ranks_vary || strcmp(first->scaling, "weak") != 0);
     return group;
 }
 
 static const char *parameter(const xb_case_view *c, const char *key) {
     return xb_parameter_applied(c->definition, c->parameters, key) ? xb_json_text(c->parameters, key) : "-";
+}
+
+/* The ranks and the mode are named where they are not the run's. */
+static void print_ranks_in_heading(const case_group *group, const char *separator, FILE *stream) {
+    const xb_case_view *c = group->first;
+    char list[128] = "";
+    if (!group->ranks_vary && xb_ranks_in(c) != group->run->ranks)
+        xb_print(list, sizeof list, "ranks %.0f", xb_ranks_in(c));
+    if (strcmp(c->mode, group->run->mode) != 0)
+        xb_list_add(list, sizeof list, ", ", xb_format("mode %s", c->mode).text);
+    if (group->has_sizes)
+        xb_list_add(list, sizeof list, ", ", xb_format("scaling %s", c->scaling).text);
+    fprintf(stream, "%s%s\n", list[0] ? separator : "", list);
 }
 
 /* Parameters that vary get columns, and other notable ones go in the heading. Returns the number of columns. */
@@ -37,6 +62,8 @@ static size_t print_heading(const case_group *group, const cJSON *changed_keys, 
     const cJSON *key;
     fprintf(stream, "\n%s", group->first->benchmark);
     cJSON_ArrayForEach (key, group->first->parameters) {
+        if (group->has_sizes && strcmp(key->string, xb_size_key(group->first)) == 0)
+            continue;
         const char *value = parameter(group->first, key->string);
         const xb_case_view *c = group->first;
         while (c != group->end && strcmp(parameter(c, key->string), value) == 0)
@@ -49,18 +76,17 @@ static size_t print_heading(const case_group *group, const cJSON *changed_keys, 
             separator = ", ";
         }
     }
-    fputc('\n', stream);
+    print_ranks_in_heading(group, separator, stream);
     return count;
 }
 
-static void add_rank_figures(xb_table *table, const xb_case_view *c, bool communicates) {
-    const double parts[] = {c->compute_seconds, c->exposed_seconds, c->reduction_seconds};
-    for (size_t i = 0; i < XB_COUNT(parts) && communicates; i++)
-        XB_TABLE_CELLS(table, XB_RIGHT, xb_show_percentage(parts[i] / c->figures.seconds.mean, 0).text);
+static void add_rank_figures(xb_table *table, const xb_case_view *c, const case_group *group) {
+    for (int share = 0; share < XB_SHARES && group->communicates; share++)
+        XB_TABLE_CELLS(table, XB_RIGHT, xb_show_percentage(xb_share_of(c, share), 0).text);
     const xb_string via = xb_show_via(c);
-    if (communicates)
+    if (group->communicates)
         xb_table_cell(table, XB_LEFT, "%s", via.text[0] ? via.text : "-");
-    if (c->each_count == 0)
+    if (!group->has_each)
         return;
     double slowest = NAN, fastest = NAN;
     for (size_t rank = 0; rank < c->each_count; rank++) {
@@ -94,7 +120,12 @@ static void add_figures(xb_table *table, const xb_case_view *c, const case_group
         xb_show_percentage(isnan(seconds->variance) ? NAN : (seconds->q3 - seconds->q1) / seconds->median, 1).text,
         xb_show_rate(c->figures.gflops).text, xb_show_rate(c->figures.gbytes_per_second).text,
         xb_show_percentage(c->figures.fraction_of_triad, 0).text);
-    add_rank_figures(table, c, group->communicates);
+    if (group->ranks_vary) {
+        const xb_speedup_view gain = xb_speedup_of(group->run, c);
+        XB_TABLE_CELLS(table, XB_RIGHT, xb_show_speedup(gain.speedup).text,
+                       xb_show_percentage(gain.efficiency, 0).text);
+    }
+    add_rank_figures(table, c, group);
     if (group->has_energy) {
         xb_table_cell(table, XB_RIGHT, isnan(c->joules_per_run) ? "-" : "%.4g", c->joules_per_run);
         XB_TABLE_CELLS(table, XB_RIGHT, xb_show_rate(c->watts).text, xb_show_rate(c->gbytes_per_joule).text);
@@ -103,21 +134,37 @@ static void add_figures(xb_table *table, const xb_case_view *c, const case_group
     add_notes(table, c);
 }
 
+static void add_problem(xb_table *table, const xb_case_view *c, const case_group *group) {
+    if (group->ranks_vary)
+        xb_table_cell(table, XB_RIGHT, "%.0f", xb_ranks_in(c));
+    if (group->has_sizes) {
+        const xb_case_sizes sizes = xb_sizes_of(c);
+        XB_TABLE_CELLS(table, XB_LEFT, sizes.whole.text[0] ? sizes.whole.text : "-",
+                       sizes.part.text[0] ? sizes.part.text : "-");
+    }
+}
+
 static xb_status print_group(const case_group *group, const cJSON *changed_keys, FILE *stream, xb_error *error) {
     const char *columns[XB_MAX_COLUMNS];
     const size_t count = print_heading(group, changed_keys, columns, stream);
     xb_table table = {0};
     if (group->has_labels)
         xb_table_cell(&table, XB_LEFT, "label");
+    if (group->ranks_vary)
+        xb_table_cell(&table, XB_RIGHT, "ranks");
+    if (group->has_sizes)
+        XB_TABLE_CELLS(&table, XB_LEFT, "whole", "part");
     for (size_t i = 0; i < count; i++)
         xb_table_cell(&table, XB_LEFT, "%s", columns[i]);
     xb_table_cell(&table, XB_LEFT, "backend");
     XB_TABLE_CELLS(&table, XB_RIGHT, "median", "spread", "GFLOP/s", "GB/s", "of triad");
+    if (group->ranks_vary)
+        XB_TABLE_CELLS(&table, XB_RIGHT, "speed-up", "efficiency");
     if (group->communicates) {
         XB_TABLE_CELLS(&table, XB_RIGHT, "compute", "halo", "sums");
         xb_table_cell(&table, XB_LEFT, "via");
     }
-    if (group->first->each_count > 0)
+    if (group->has_each)
         XB_TABLE_CELLS(&table, XB_RIGHT, "slowest", "fastest");
     if (group->has_energy)
         XB_TABLE_CELLS(&table, XB_RIGHT, "J a run", "W", "GB/J");
@@ -126,6 +173,7 @@ static xb_status print_group(const case_group *group, const cJSON *changed_keys,
     for (const xb_case_view *c = group->first; c != group->end; c++) {
         if (group->has_labels)
             xb_table_cell(&table, XB_LEFT, "%s", c->label);
+        add_problem(&table, c, group);
         for (size_t i = 0; i < count; i++)
             xb_table_cell(&table, XB_LEFT, "%s", parameter(c, columns[i]));
         xb_table_cell(&table, XB_LEFT, "%s", c->backend);
@@ -142,7 +190,7 @@ static xb_status print_cases(const xb_run_view *run, FILE *stream, xb_error *err
     cJSON *changed_keys = xb_find_changed_keys(run);
     xb_status status = XB_OK;
     for (const xb_case_view *first = run->cases, *end = first + run->case_count; first < end && status == XB_OK;) {
-        const case_group group = group_from(first, end);
+        const case_group group = group_from(run, first);
         status = print_group(&group, changed_keys, stream, error);
         first = group.end;
     }
@@ -203,6 +251,7 @@ xb_status xb_print_tables(const xb_run_view *run, FILE *stream, xb_error *error)
     for (size_t d = 0; d < run->device_count; d++)
         print_device(run, &run->devices[d], stream);
     XB_TRY(print_cases(run, stream, error));
+    XB_TRY(xb_print_rank_tables(run, stream, error));
     if (run->is_rated)
         XB_TRY(print_ratings(run, stream, error));
     XB_TRY(xb_print_link_faults(run, stream, error));

@@ -1,10 +1,12 @@
 /* One backend against another, case by case. */
 #include "analysis/compare/comparison.h"
 
+#include "analysis/compare/devices.h"
 #include "analysis/compare/interval.h"
 #include "analysis/compare/series.h"
 #include "base/text.h"
 #include "result/matching.h"
+#include "result/scaling.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,7 +24,7 @@ typedef struct {
     xb_speeds speeds;
     const xb_case_view *first, *not_valid;
     double log_seconds, log_gbytes, allowance;
-    bool mixes_ranks, lacks_digest;
+    bool lacks_digest;
 } case_series;
 
 /* The allowance is infinite for a bare launch, which can take twice as long in the next process. */
@@ -73,7 +75,6 @@ static work_difference worst_difference(xb_match match, const xb_series pair[2])
 
 static void add_launch(case_series *f, const xb_case_view *c, const xb_series *s) {
     f->first = f->first ? f->first : c;
-    f->mixes_ranks |= c->ranks != f->first->ranks;
     if (c->figures.status != XB_CASE_VALID) {
         f->not_valid = c;
         return;
@@ -86,21 +87,36 @@ static void add_launch(case_series *f, const xb_case_view *c, const xb_series *s
     f->allowance = fmax(f->allowance, allowance_for(c, s));
 }
 
+/* How many of a side's launches have any case with the mode, ranks and scaling of this one. */
+static size_t count_launches_like(xb_side side, const xb_case_view *like) {
+    size_t count = 0;
+    for (const xb_stored_result *r = side.results->results; r < side.results->results + side.results->count; r++) {
+        const xb_case_view *c = r->run.cases, *end = c + r->run.case_count;
+        while (c < end && !(xb_have_same_ranks(c, like) && strcmp(c->backend, side.backend) == 0))
+            c++;
+        count += c < end;
+    }
+    return count;
+}
+
 /* The reason is empty if the two can be compared. */
 static xb_string find_why_incomparable(const xb_series pair[2], const case_series sides[2]) {
-    if (!sides[0].first || !sides[1].first)
-        return xb_format("only in %c", sides[1].first ? 'B' : 'A');
+    for (int i = 0; i < 2; i++)
+        if (!sides[1 - i].first)
+            return count_launches_like(pair[1 - i].side, sides[i].first) > 0
+                       ? xb_format("only in %c", "AB"[i])
+                       : xb_format("only in %c: %c has no case %s", "AB"[i], "BA"[i],
+                                   xb_name_ranks(sides[i].first).text);
     for (int i = 0; i < 2; i++)
         if (sides[i].not_valid)
             return xb_format("%s in %c", xb_status_names[sides[i].not_valid->figures.status], "AB"[i]);
     for (int i = 0; i < 2; i++)
         if (sides[i].speeds.launches < pair[i].launches)
-            return xb_format("in only %zu of the %zu launches of %c", sides[i].speeds.launches, pair[i].launches,
-                             "AB"[i]);
-    if (sides[0].mixes_ranks || sides[1].mixes_ranks)
-        return xb_format("the repeats differ in their ranks");
-    if (sides[0].first->ranks != sides[1].first->ranks)
-        return xb_format("the ranks number %.0f in A and %.0f in B", sides[0].first->ranks, sides[1].first->ranks);
+            return xb_format("in only %zu of the %zu launches of %c%s", sides[i].speeds.launches, pair[i].launches,
+                             "AB"[i],
+                             count_launches_like(pair[i].side, sides[i].first) < pair[i].launches
+                                 ? ": the repeats differ in their ranks"
+                                 : "");
     return (xb_string){""};
 }
 
@@ -179,6 +195,9 @@ static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pa
     xb_json_add_text(row, "benchmark", match.first->view->benchmark);
     xb_json_add_text(row, "label", match.first->view->label);
     xb_json_add(row, "parameters", cJSON_Duplicate(match.first->view->parameters, true));
+    xb_json_add_number(row, "ranks", xb_ranks_in(match.first->view));
+    xb_json_add_text(row, "mode", match.first->view->mode);
+    xb_json_add_text(row, "scaling", match.first->view->scaling);
     xb_json_add(row, "a", describe_figures(&sides[0]));
     xb_json_add(row, "b", describe_figures(&sides[1]));
     add_contrast(row, contrast, why_not.text[0] ? XB_NOT_COMPARABLE : judge(contrast, sides, margin, cases, &reason));
@@ -220,6 +239,34 @@ static void describe_cases(cJSON *described, const xb_case_list *list, const xb_
     add_contrast(summary, mean, counts[kind] > 0 ? xb_judge(mean, margin) : XB_NOT_COMPARABLE);
 }
 
+/* Redaction numbers each result's hosts by itself, so their names then pair nothing. */
+static xb_status describe_devices(cJSON *described, const xb_case_list *list, const xb_series pair[2],
+                                  xb_error *error) {
+    for (int side = 0; side < 2; side++)
+        for (size_t i = 0; i < pair[side].side.results->count; i++)
+            if (pair[side].side.results->results[i].run.is_redacted)
+                return XB_OK;
+    cJSON *row = cJSON_GetArrayItem(xb_json_get(described, "cases"), 0);
+    XB_FOR_MATCHES (match, list) {
+        if (xb_json_number(row, "ratio") > 0)
+            XB_TRY(xb_compare_devices(row, match, pair[0].side.results->count, error));
+        row = row ? row->next : NULL;
+    }
+    return XB_OK;
+}
+
+/* Whether both sides have cases, but none of A's has the mode, ranks and scaling of one of B's. */
+static bool differ_in_ranks(const xb_case_list *list, const xb_series pair[2]) {
+    bool has_cases[2] = {false, false};
+    XB_FOR_MATCHES (match, list) {
+        const size_t side = match.first->source >= pair[0].side.results->count;
+        if (count_launches_like(pair[1 - side].side, match.first->view) > 0)
+            return false;
+        has_cases[side] = true;
+    }
+    return has_cases[0] && has_cases[1];
+}
+
 xb_status xb_compare_pair(const xb_question *question, cJSON *described, xb_error *error) {
     const xb_series pair[2] = {xb_series_of(question->a), xb_series_of(question->b)};
     for (int side = 0; side < 2; side++)
@@ -232,6 +279,9 @@ xb_status xb_compare_pair(const xb_question *question, cJSON *described, xb_erro
                                    error);
     xb_match_cases(&list);
     describe_cases(described, &list, pair, question->margin);
+    if (status == XB_OK)
+        status = describe_devices(described, &list, pair, error);
+    xb_json_add(described, "ranks_differ", cJSON_CreateBool(differ_in_ranks(&list, pair)));
     xb_describe_differences(xb_json_add(described, "differences", cJSON_CreateArray()), pair);
     xb_free_case_list(&list);
     return status;

@@ -1,6 +1,7 @@
 /* A comparison as text and as CSV. */
 #include "analysis/compare/comparison.h"
 
+#include "analysis/compare/devices.h"
 #include "base/csv.h"
 #include "base/integer.h"
 #include "base/table.h"
@@ -100,6 +101,7 @@ static xb_status print_pair(const cJSON *pair, FILE *stream, xb_error *error) {
     fputc('\n', stream);
     XB_TRY(xb_table_print(&table, "  ", stream, error));
     fputc('\n', stream);
+    XB_TRY(xb_print_devices(pair, stream, error));
     explain_scopes(xb_json_get(pair, "cases"), stream);
     XB_TRY(print_differences(xb_json_get(pair, "differences"), stream, error));
     fputc('\n', stream);
@@ -110,6 +112,15 @@ static bool declares_changes(const cJSON *comparison, const char *side) {
     const cJSON *pair;
     cJSON_ArrayForEach (pair, xb_json_get(comparison, "pairs")) {
         if (list_changes(xb_json_get(pair, side)).text[0])
+            return true;
+    }
+    return false;
+}
+
+static bool ranks_differ(const cJSON *comparison) {
+    const cJSON *pair;
+    cJSON_ArrayForEach (pair, xb_json_get(comparison, "pairs")) {
+        if (cJSON_IsTrue(xb_json_get(pair, "ranks_differ")))
             return true;
     }
     return false;
@@ -145,6 +156,10 @@ xb_status xb_print_comparison(const cJSON *comparison, FILE *stream, xb_error *e
         if (xb_json_number(xb_json_get(item, "b"), "slow_ranks") > 0)
             fprintf(stream, "; B has a slow rank under %s", xb_json_text(xb_json_get(item, "b"), "backend"));
     }
+    if (ranks_differ(comparison))
+        fputs("; the sides differ in their ranks, mode or scaling, but `xbench report` shows both and joins launches "
+              "into a scaling study",
+              stream);
     for (int i = 0; i < 2; i++)
         if (declares_changes(comparison, i ? "b" : "a"))
             fprintf(stream, "; %c has declared changes", "AB"[i]);
@@ -182,12 +197,16 @@ static void write_row(xb_csv *csv, const cJSON *pair, const cJSON *row, const ch
     xb_csv_text(csv, faults);
     for (int i = 0; i < 2; i++)
         xb_csv_text(csv, list_changes(xb_json_get(pair, i ? "b" : "a")).text);
+    xb_csv_number(csv, xb_json_number(row, "ranks"));
+    xb_csv_text(csv, xb_json_text(row, "mode"));
+    xb_csv_text(csv, xb_json_text(row, "scaling"));
     xb_csv_end_row(csv);
 }
 
 void xb_print_comparison_as_csv(const cJSON *comparison, FILE *stream) {
     fputs("case,label,a_backend,a_device,a_launches,a_seconds,a_gbytes_per_second,b_backend,b_device,b_launches,"
-          "b_seconds,b_gbytes_per_second,ratio,low,high,verdict,scope,reason,faults,a_changes,b_changes\n",
+          "b_seconds,b_gbytes_per_second,ratio,low,high,verdict,scope,reason,faults,a_changes,b_changes,ranks,mode,"
+          "scaling\n",
           stream);
     xb_csv csv = {.stream = stream};
     const phrase faults = list_faults(comparison);

@@ -1,8 +1,9 @@
-/* A row for each case of each result, or for each timed pair. */
+/* A row for each case of each result, or for each timed pair, each rank and host, or each row of a study. */
 #include "analysis/report/report.h"
 
 #include "base/csv.h"
 #include "base/integer.h"
+#include "result/hosts.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,11 +14,21 @@ static const char headings[] =
     "joules_per_run,gbytes_per_joule,ci95_low_seconds,ci95_high_seconds,"
     "flags,xbench_rating,rules,mode,job_ranks,verdict,changes,input_sha256,"
     "compute_seconds,exposed_seconds,reduction_seconds,halo_bytes,host_messages,host_bytes,peer_messages,peer_bytes,"
-    "gpu_mpi_messages,gpu_mpi_bytes,sums,overlap,fallbacks,slow_pairs,host_sum_seconds,mpi_allreduce_seconds\n";
+    "gpu_mpi_messages,gpu_mpi_bytes,sums,overlap,fallbacks,slow_pairs,host_sum_seconds,mpi_allreduce_seconds,"
+    "case_ranks,scaling,whole,part,speedup,efficiency,baseline_ranks,compute_share,halo_share,sums_share,joined\n";
 
 static const char headings_of_pairs[] =
     "file,started,backend,benchmark,label,parameters,rank_a,rank_b,host_a,host_b,transport,reason,step,"
     "median_seconds,q1_seconds,q3_seconds,gbytes_per_second,fraction_of_like,slow\n";
+
+static const char headings_of_ranks[] =
+    "file,started,backend,benchmark,label,parameters,mode,scope,host,device,uuid,pci_address,status,rank,ranks,"
+    "valid_ranks,slow_ranks,median_seconds,gflops,gbytes_per_second,fraction_of_triad,fraction_of_median,"
+    "hpcg_rating_gflops\n";
+
+static const char headings_of_studies[] =
+    "study,case,backend,device,file,status,note,ranks,repeats,median_seconds,gbytes_per_second,"
+    "scaling,whole,part,speedup,efficiency,baseline_ranks,compute_share,halo_share,sums_share,joined\n";
 
 static xb_status write_parameters(xb_csv *csv, const cJSON *parameters, xb_error *error) {
     xb_member *members = xb_json_sorted_members(parameters);
@@ -49,8 +60,35 @@ static void write_links(xb_csv *csv, const xb_case_view *c) {
     xb_csv_number(csv, c->mpi_allreduce_seconds);
 }
 
-static xb_status write_case(xb_csv *csv, const char *path, const xb_run_view *run, const xb_case_view *c,
-                            xb_error *error) {
+/* The last columns, of a case and of a study's row alike. */
+static void write_scaling(xb_csv *csv, const char *scaling, const xb_study_row *row, bool is_joined) {
+    const xb_case_sizes sizes = xb_sizes_of(row->first);
+    xb_csv_text(csv, scaling);
+    xb_csv_text(csv, sizes.whole.text);
+    xb_csv_text(csv, sizes.part.text);
+    xb_csv_number(csv, row->gain.speedup);
+    xb_csv_number(csv, row->gain.efficiency);
+    xb_csv_number(csv, row->gain.baseline_ranks);
+    for (int share = 0; share < XB_SHARES; share++)
+        xb_csv_number(csv, row->shares[share]);
+    xb_csv_number(csv, is_joined);
+}
+
+/* A case that its own run has in no study takes the speed-up of its row in a joined one. */
+static void write_scaling_of_case(xb_csv *csv, const xb_studies *studies, const xb_run_view *run,
+                                  const xb_case_view *c) {
+    xb_study_row row = {.first = c, .gain = xb_speedup_of(run, c)};
+    for (int share = 0; share < XB_SHARES; share++)
+        row.shares[share] = xb_share_of(c, share);
+    const xb_study_member *member = isnan(row.gain.speedup) ? xb_find_joined_case(studies, c) : NULL;
+    if (member)
+        row.gain = studies->rows[member->row].gain;
+    xb_csv_number(csv, xb_ranks_in(c));
+    write_scaling(csv, member ? studies->studies[member->study].scaling : c->scaling, &row, member != NULL);
+}
+
+static xb_status write_case(xb_csv *csv, const xb_studies *studies, const char *path, const xb_run_view *run,
+                            const xb_case_view *c, xb_error *error) {
     const xb_figures *f = &c->figures;
     const char *const texts[] = {path,       run->site, run->system,  run->host, run->started,
                                  c->backend, f->device, c->benchmark, c->label,  xb_status_names[f->status],
@@ -80,13 +118,14 @@ static xb_status write_case(xb_csv *csv, const char *path, const xb_run_view *ru
     const xb_device_view *rated = run->is_rated ? xb_find_device(run, c->backend) : NULL;
     xb_csv_number(csv, rated ? rated->rating.gbytes_per_second : NAN);
     xb_csv_number(csv, rated ? strtod(run->rules->id, NULL) : NAN);
-    xb_csv_text(csv, run->mode);
+    xb_csv_text(csv, c->mode);
     xb_csv_number(csv, run->ranks);
     xb_csv_text(csv, xb_outcome_of_run(run));
     xb_csv_text(csv, run->changes);
     const char *digest = cJSON_GetStringValue(cJSON_GetArrayItem(c->input_digests, 0));
     xb_csv_text(csv, digest ? digest : "");
     write_links(csv, c);
+    write_scaling_of_case(csv, studies, run, c);
     xb_csv_end_row(csv);
     return XB_OK;
 }
@@ -97,16 +136,21 @@ xb_status xb_write_csv_report(const xb_ranking *ranking, FILE *stream, xb_error 
     fputs(headings, stream);
     for (const xb_stored_result *r = results->results; r < results->results + results->count; r++)
         for (size_t i = 0; i < r->run.case_count; i++)
-            XB_TRY(write_case(&csv, r->path, &r->run, &r->run.cases[i], error));
+            XB_TRY(write_case(&csv, &ranking->studies, r->path, &r->run, &r->run.cases[i], error));
     return XB_OK;
+}
+
+/* The first columns of a row that is about a part of a case. */
+static xb_status name_case(xb_csv *csv, const xb_stored_result *r, const xb_case_view *c, xb_error *error) {
+    const char *const of_case[] = {r->path, r->run.started, c->backend, c->benchmark, c->label};
+    for (size_t i = 0; i < XB_COUNT(of_case); i++)
+        xb_csv_text(csv, of_case[i]);
+    return write_parameters(csv, c->parameters, error);
 }
 
 static xb_status write_pair(xb_csv *csv, const xb_stored_result *r, const xb_case_view *c, const xb_pair_view *pair,
                             xb_error *error) {
-    const char *const of_case[] = {r->path, r->run.started, c->backend, c->benchmark, c->label};
-    for (size_t i = 0; i < XB_COUNT(of_case); i++)
-        xb_csv_text(csv, of_case[i]);
-    XB_TRY(write_parameters(csv, c->parameters, error));
+    XB_TRY(name_case(csv, r, c, error));
     xb_csv_number(csv, pair->ends[0].rank);
     xb_csv_number(csv, pair->ends[1].rank);
     const char *const texts[] = {pair->ends[0].host, pair->ends[1].host, pair->transport, pair->reason};
@@ -128,5 +172,95 @@ xb_status xb_write_pairs_report(const xb_ranking *ranking, FILE *stream, xb_erro
         for (const xb_case_view *c = r->run.cases; c < r->run.cases + r->run.case_count; c++)
             for (size_t i = 0; i < c->pair_count; i++)
                 XB_TRY(write_pair(&csv, r, c, &c->pairs[i], error));
+    return XB_OK;
+}
+
+static void write_cells(xb_csv *csv, const char *const *texts, size_t text_count, const double *numbers, size_t count) {
+    for (size_t i = 0; i < text_count; i++)
+        xb_csv_text(csv, texts[i]);
+    for (size_t i = 0; i < count; i++)
+        xb_csv_number(csv, numbers[i]);
+}
+
+static xb_status write_ranks(xb_csv *csv, const xb_stored_result *r, const xb_case_view *c, xb_error *error) {
+    for (const xb_figures *f = c->each; f < c->each + c->each_count; f++) {
+        const char *const texts[] = {
+            c->mode, "rank", f->host, f->device, f->uuid, f->pci_address, xb_status_names[f->status]};
+        const double numbers[] = {f->rank,
+                                  1,
+                                  f->status == XB_CASE_VALID,
+                                  f->is_slow,
+                                  f->seconds.median,
+                                  f->gflops,
+                                  f->gbytes_per_second,
+                                  f->fraction_of_triad,
+                                  f->fraction_of_median,
+                                  f->merit};
+        XB_TRY(name_case(csv, r, c, error));
+        write_cells(csv, texts, XB_COUNT(texts), numbers, XB_COUNT(numbers));
+        xb_csv_end_row(csv);
+    }
+    return XB_OK;
+}
+
+static xb_status write_hosts(xb_csv *csv, const xb_stored_result *r, const xb_case_view *c, xb_error *error) {
+    xb_host_total *hosts;
+    size_t count;
+    xb_status status = xb_total_by_host(c, &hosts, &count, error);
+    for (size_t i = 0; i < count && status == XB_OK; i++) {
+        const xb_host_total *h = &hosts[i];
+        const char *const texts[] = {c->mode, "host", h->host, "", "", "", ""};
+        const double numbers[] = {NAN,
+                                  (double)h->ranks,
+                                  (double)h->valid,
+                                  (double)h->slow,
+                                  NAN,
+                                  h->gflops,
+                                  h->gbytes_per_second,
+                                  NAN,
+                                  h->slowest,
+                                  NAN};
+        status = name_case(csv, r, c, error);
+        write_cells(csv, texts, XB_COUNT(texts), numbers, XB_COUNT(numbers));
+        xb_csv_end_row(csv);
+    }
+    free(hosts);
+    return status;
+}
+
+xb_status xb_write_ranks_report(const xb_ranking *ranking, FILE *stream, xb_error *error) {
+    const xb_collection *results = ranking->results;
+    xb_csv csv = {.stream = stream};
+    fputs(headings_of_ranks, stream);
+    for (const xb_stored_result *r = results->results; r < results->results + results->count; r++)
+        for (const xb_case_view *c = r->run.cases; c < r->run.cases + r->run.case_count; c++) {
+            XB_TRY(write_ranks(&csv, r, c, error));
+            XB_TRY(write_hosts(&csv, r, c, error));
+        }
+    return XB_OK;
+}
+
+xb_status xb_write_scaling_report(const xb_ranking *ranking, FILE *stream, xb_error *error) {
+    (void)error;
+    const xb_studies *studies = &ranking->studies;
+    xb_csv csv = {.stream = stream};
+    fputs(headings_of_studies, stream);
+    for (size_t i = 0; i < studies->count; i++) {
+        const xb_study *study = &studies->studies[i];
+        const xb_case_name name = xb_name_study(studies, study);
+        const xb_study_row *rows = &studies->rows[study->first_row];
+        for (const xb_study_row *row = rows; row < rows + study->row_count; row++) {
+            const xb_case_view *c = row->first;
+            const xb_string note = xb_note_on_row(studies, study, row);
+            const char *const texts[] = {
+                name.text, c->backend, c->figures.device, row->result->path, xb_status_names[c->figures.status],
+                note.text};
+            const double numbers[] = {xb_ranks_in(c), (double)row->repeats, row->seconds, row->gbytes_per_second};
+            xb_csv_number(&csv, (double)i + 1);
+            write_cells(&csv, texts, XB_COUNT(texts), numbers, XB_COUNT(numbers));
+            write_scaling(&csv, study->scaling, row, study->is_joined);
+            xb_csv_end_row(&csv);
+        }
+    }
     return XB_OK;
 }

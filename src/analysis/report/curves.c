@@ -47,7 +47,7 @@ static void write_curves(FILE *stream, const placed_case *cases, size_t count, b
             xb_html(stream, "<h2 id='%s'>Throughput against %s</h2><div class='plots'>\n", by_size ? "size" : "vectors",
                     by_size ? "size" : "vectors");
         const xb_axes axes = {cases[first].curve.text, by_size ? "MB on a device" : "vectors",
-                              by_size ? "GB/s" : "GFLOP/s", by_size ? 10 : 2, false};
+                              by_size ? "GB/s" : "GFLOP/s", by_size ? 10 : 2, .has_log_y = false};
         xb_write_plot(stream, &axes, points, end - first);
     }
     if (plots > 0)
@@ -83,19 +83,23 @@ xb_status xb_write_roofline(const xb_page *page, xb_error *error) {
         const double gflops = c->view->figures.gflops, gbytes = c->view->figures.gbytes_per_second;
         if (!(gflops > 0 && gbytes > 0) || count == (size_t)XB_MAX_CHARTED * XB_MAX_CHARTED_CASES)
             continue;
-        points[count++] = (xb_point){gflops / gbytes, gflops, c->source, c->name, false};
+        points[count++] = (xb_point){gflops / gbytes, gflops, c->source, c->name, .joins_next = false};
         triads[c->source] = fmax(triads[c->source], gbytes / c->view->figures.fraction_of_triad);
         min = fmin(min, gflops / gbytes), max = fmax(max, gflops / gbytes);
     }
     for (size_t source = 0; source < page->charted; source++)
         for (int end = 0; end < 2 && triads[source] > 0; end++) {
             const double x = end ? 1.2 * max : min / 1.2;
-            points[count++] = (xb_point){x, x * triads[source], source, NULL, end == 0};
+            points[count++] = (xb_point){x, x * triads[source], source, NULL, .joins_next = end == 0};
         }
     if (count > 0) {
         xb_html(page->stream, "<h2 id='roofline'>Roofline</h2><div class='plots one'>\n");
         const xb_axes axes = {"Each line is what a triad's bandwidth allows. Point at a case for its name.",
-                              "flops a compulsory byte", "GFLOP/s", 10, true};
+                              "flops a compulsory byte",
+                              "GFLOP/s",
+                              10,
+                              true,
+                              10};
         xb_write_plot(page->stream, &axes, points, count);
         xb_html(page->stream, "</div>\n");
     }

@@ -35,6 +35,7 @@ static const char head[] =
     "svg{display:block;width:100%;font-size:11px} text{fill:#57606a} .mark{fill:var(--c)} "
     ".dot{fill:var(--c);opacity:.45}\n"
     ".line{stroke:var(--c);fill:none;stroke-width:1.5} .rule{stroke:#d8dee4} .whisker{stroke:#000;stroke-width:2}\n"
+    "h3{margin:1.2em 0 .2em;font-size:16px} .dashed{stroke-dasharray:5 4}\n"
     "details{border-bottom:1px solid #eaeef2;padding:4px 0} summary{cursor:pointer}\n"
     "</style></head><body>\n<h1>xbench report</h1>\n";
 
@@ -200,11 +201,13 @@ static xb_status write_page(xb_page *page, xb_error *error) {
             xb_plural((double)files));
     XB_TRY(write_verdicts(page, error));
     write_ratings(page);
+    XB_TRY(xb_write_studies(page, error));
     XB_TRY(xb_write_shares(page, error));
     XB_TRY(xb_write_scaling(page, error));
     XB_TRY(xb_write_roofline(page, error));
     XB_TRY(xb_write_distributions(page, error));
     xb_write_ranks(page);
+    XB_TRY(xb_write_rank_tables(page, error));
     xb_write_links(page);
     write_cases(page);
     write_provenance(page);

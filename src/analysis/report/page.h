@@ -25,9 +25,11 @@ void xb_write_badge(const xb_page *page, size_t row);
 /* The sections that have charts. Each writes nothing if there is nothing to show. */
 xb_status xb_write_shares(const xb_page *page, xb_error *error);
 xb_status xb_write_scaling(const xb_page *page, xb_error *error);
+xb_status xb_write_studies(const xb_page *page, xb_error *error);
 xb_status xb_write_roofline(const xb_page *page, xb_error *error);
 xb_status xb_write_distributions(const xb_page *page, xb_error *error);
 void xb_write_ranks(const xb_page *page);
+xb_status xb_write_rank_tables(const xb_page *page, xb_error *error);
 void xb_write_links(const xb_page *page);
 
 #endif

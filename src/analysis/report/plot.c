@@ -53,7 +53,7 @@ void xb_write_plot(FILE *stream, const xb_axes *axes, const xb_point *points, si
         max.x = fmax(max.x, p->x), max.y = fmax(max.y, p->y);
     }
     const axis x = logarithmic(axes->x_base, min.x, max.x, LEFT, RIGHT);
-    const axis y = axes->has_log_y ? logarithmic(10, min.y, max.y, BOTTOM, TOP) : linear(max.y);
+    const axis y = axes->has_log_y ? logarithmic(axes->y_base, min.y, max.y, BOTTOM, TOP) : linear(max.y);
     xb_html(stream, "<figure><svg role='img' viewBox='0 0 360 224'>");
     write_ticks(stream, &x, true);
     write_ticks(stream, &y, false);
@@ -62,14 +62,16 @@ void xb_write_plot(FILE *stream, const xb_axes *axes, const xb_point *points, si
             "text-anchor='middle'>%s</text>\n",
             (LEFT + RIGHT) / 2, axes->x_title, (TOP + BOTTOM) / 2, axes->y_title);
     for (const xb_point *p = points; p < points + count; p++) {
+        const size_t number = p->source == XB_NO_SOURCE ? 0 : p->source + 1;
         if (p->joins_next)
-            xb_html(stream, "<path class='line s%zu' d='M%.1f %.1fL%.1f %.1f'/>", p->source + 1, pixel(&x, p->x),
-                    pixel(&y, p->y), pixel(&x, p[1].x), pixel(&y, p[1].y));
+            xb_html(stream, "<path class='line s%zu%s' d='M%.1f %.1fL%.1f %.1f'/>", number,
+                    p->is_dashed ? " dashed" : "", pixel(&x, p->x), pixel(&y, p->y), pixel(&x, p[1].x),
+                    pixel(&y, p[1].y));
         if (p->name) /* later ones are smaller, so that all show where they coincide */
             xb_html(stream,
-                    "<circle class='mark s%zu' cx='%.1f' cy='%.1f' r='%.1f'><title>%zu: %s: %.4g %s</title></circle>",
-                    p->source + 1, pixel(&x, p->x), pixel(&y, p->y), fmax(4 - 1.3 * (double)p->source, 2),
-                    p->source + 1, p->name, p->y, axes->y_title);
+                    "<circle class='mark s%zu' cx='%.1f' cy='%.1f' r='%.1f'><title>%s%s: %.4g %s</title></circle>",
+                    number, pixel(&x, p->x), pixel(&y, p->y), number ? fmax(4 - 1.3 * (double)p->source, 2) : 4,
+                    number ? xb_format("%zu: ", number).text : "", p->name, p->y, axes->y_title);
     }
     xb_html(stream, "</svg><figcaption>%s</figcaption></figure>\n", axes->caption);
 }

@@ -4,17 +4,22 @@
 
 #include "analysis/report/page.h"
 
+/* The source of a point that belongs to no row of the ratings. It is grey. */
+#define XB_NO_SOURCE SIZE_MAX
+
 typedef struct {
     double x, y; /* both above 0 */
     size_t source;
     const char *name; /* NULL for a point without a mark */
     bool joins_next;  /* a line leads on to the next point */
+    bool is_dashed;
 } xb_point;
 
 typedef struct {
     const char *caption, *x_title, *y_title;
     double x_base; /* 2 or 10 */
     bool has_log_y;
+    double y_base; /* of a logarithmic y */
 } xb_axes;
 
 /* The step between ticks: the least of 1, 2 or 5 times a power of ten that is not below `rough`. */

@@ -35,7 +35,12 @@ xb_status xb_rank_results(const xb_collection *results, xb_ranking *ranking, xb_
     qsort(ranking->rows, ranking->count, sizeof *ranking->rows, by_rating);
     for (xb_ranking_row *row = ranking->rows; row < ranking->rows + ranking->rated_count; row++)
         row->place = row > ranking->rows && strcmp(row->terms.text, row[-1].terms.text) == 0 ? row[-1].place + 1 : 1;
-    return XB_OK;
+    return xb_find_studies(results, &ranking->studies, error);
+}
+
+void xb_free_ranking(xb_ranking *ranking) {
+    free(ranking->rows);
+    xb_free_studies(&ranking->studies);
 }
 
 xb_string xb_system_of_run(const xb_run_view *run) {

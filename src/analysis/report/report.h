@@ -3,6 +3,7 @@
 #define XB_ANALYSIS_REPORT_REPORT_H
 
 #include "analysis/collection.h"
+#include "analysis/report/studies.h"
 #include "result/rating.h"
 #include "result/tables.h"
 
@@ -20,15 +21,18 @@ typedef struct {
     const xb_collection *results;
     xb_ranking_row *rows;
     size_t count, rated_count;
+    xb_studies studies;
 } xb_ranking;
 
-/* The caller frees the rows. */
+/* The caller frees the ranking even if this fails. */
 xb_status xb_rank_results(const xb_collection *results, xb_ranking *ranking, xb_error *error);
+void xb_free_ranking(xb_ranking *ranking);
 
 /* The site and system of a submission, or else the host. */
 xb_string xb_system_of_run(const xb_run_view *run);
 
 typedef xb_status xb_report_writer(const xb_ranking *ranking, FILE *stream, xb_error *error);
 xb_report_writer xb_write_text_report, xb_write_csv_report, xb_write_pairs_report, xb_write_html_report;
+xb_report_writer xb_write_ranks_report, xb_write_scaling_report;
 
 #endif

@@ -1,4 +1,5 @@
-/* The verdicts, each result as its run showed it, and last, where a terminal leaves them in view, the rankings. */
+/* The verdicts, each result as its run showed it, and last, where a terminal leaves them in view, the joined
+   studies and the rankings. */
 #include "analysis/report/report.h"
 
 #include "base/table.h"
@@ -30,6 +31,30 @@ static xb_status print_ranking(const xb_ranking_row *first, const xb_ranking_row
     return xb_table_print(&table, "  ", stream, error);
 }
 
+static xb_status print_study(const xb_studies *studies, const xb_study *study, FILE *stream, xb_error *error) {
+    const xb_study_row *rows = &studies->rows[study->first_row];
+    xb_table table = {0};
+    xb_table_cell(&table, XB_RIGHT, "ranks");
+    XB_TABLE_CELLS(&table, XB_LEFT, "whole", "part");
+    XB_TABLE_CELLS(&table, XB_RIGHT, "median", "GB/s", "speed-up", "efficiency", "compute", "halo", "sums", "repeats");
+    xb_table_end_row(&table);
+    for (const xb_study_row *row = rows; row < rows + study->row_count; row++) {
+        const xb_case_sizes sizes = xb_sizes_of(row->first);
+        xb_table_cell(&table, XB_RIGHT, "%.0f", row->first->ranks);
+        XB_TABLE_CELLS(&table, XB_LEFT, sizes.whole.text, sizes.part.text);
+        XB_TABLE_CELLS(&table, XB_RIGHT, xb_show_seconds(row->seconds).text, xb_show_rate(row->gbytes_per_second).text,
+                       xb_show_speedup(row->gain.speedup).text, xb_show_percentage(row->gain.efficiency, 0).text);
+        for (int share = 0; share < XB_SHARES; share++)
+            XB_TABLE_CELLS(&table, XB_RIGHT, xb_show_percentage(row->shares[share], 0).text);
+        xb_table_cell(&table, XB_RIGHT, "%zu", row->repeats);
+        XB_TABLE_CELLS(&table, XB_LEFT, xb_note_on_row(studies, study, row).text);
+        xb_table_end_row(&table);
+    }
+    fprintf(stream, "\nAcross launches, %s scaling: %s, %s on %s\n", study->scaling, xb_name_study(studies, study).text,
+            rows->first->backend, rows->first->figures.device);
+    return xb_table_print(&table, "  ", stream, error);
+}
+
 xb_status xb_write_text_report(const xb_ranking *ranking, FILE *stream, xb_error *error) {
     const xb_collection *results = ranking->results;
     for (size_t i = 0; i < results->count && results->count > 1; i++)
@@ -41,6 +66,8 @@ xb_status xb_write_text_report(const xb_ranking *ranking, FILE *stream, xb_error
         XB_TRY(xb_print_tables(run, stream, error));
         xb_print_verdict(run, result->path, true, stream);
     }
+    for (size_t i = 0; i < ranking->studies.joined_count; i++)
+        XB_TRY(print_study(&ranking->studies, &ranking->studies.studies[i], stream, error));
     const xb_ranking_row *rows = ranking->rows;
     for (size_t first = 0, end = 1; first < ranking->rated_count && results->count > 1; first = end++) {
         while (end < ranking->rated_count && rows[end].place > 1)

@@ -1,0 +1,61 @@
+/* The page's tables of the cases that every rank ran by itself. */
+#include "analysis/report/page.h"
+
+#include "result/hosts.h"
+#include "result/rank_tables.h"
+
+#include <stdlib.h>
+
+static void write_hosts(FILE *stream, const xb_host_total *hosts, size_t count) {
+    xb_html(stream, "<div class='scroll'><table><tr><th>Host<th class='n'>Ranks<th class='n'>Valid<th "
+                    "class='n'>Slow<th class='n'>Total GFLOP/s<th class='n'>Total GB/s<th class='n'>Slowest\n");
+    for (const xb_host_total *host = hosts; host < hosts + count; host++)
+        xb_html(stream,
+                "<tr class='%s'><td>%s<td class='n'>%zu<td class='n'>%zu<td class='n'>%zu<td class='n'>%s<td "
+                "class='n'>%s<td class='n'>%s\n",
+                host->slow + host->wrong > 0 ? "bad" : "", host->host, host->ranks, host->valid, host->slow,
+                xb_show_rate(host->gflops).text, xb_show_rate(host->gbytes_per_second).text,
+                xb_show_percentage(host->slowest, 0).text);
+    xb_html(stream, "</table></div>\n");
+}
+
+static void write_each_rank(FILE *stream, const xb_case_view *c) {
+    xb_html(stream, "<div class='scroll'><table><tr><th class='n'>Rank<th>Host<th>Device<th>Address<th "
+                    "class='n'>Median<th class='n'>GFLOP/s<th class='n'>GB/s<th class='n'>Of median<th>Check\n");
+    for (const xb_figures *rank = c->each; rank < c->each + c->each_count; rank++) {
+        xb_html(stream,
+                "<tr class='%s'><td class='n'>%.0f<td>%s<td>%s<td>%s<td class='n'>%s<td class='n'>%s<td "
+                "class='n'>%s<td class='n'>%s<td>%s",
+                rank->is_slow || xb_went_wrong(rank->status) ? "bad" : "", rank->rank, rank->host, rank->device,
+                xb_address_of(rank), xb_show_seconds(rank->seconds.median).text, xb_show_rate(rank->gflops).text,
+                xb_show_rate(rank->gbytes_per_second).text, xb_show_percentage(rank->fraction_of_median, 0).text,
+                xb_state_of_rank(rank));
+        if (rank->merit > 0)
+            xb_html(stream, ", rating %s GFLOP/s", xb_show_rate(rank->merit).text);
+        xb_html(stream, "\n");
+    }
+    xb_html(stream, "</table></div>\n");
+}
+
+xb_status xb_write_rank_tables(const xb_page *page, xb_error *error) {
+    bool is_first = true;
+    for (const xb_listed_case *c = page->cases.cases; c < page->cases.cases + page->cases.count; c++) {
+        if (!xb_has_rank_rows(c->view))
+            continue;
+        xb_host_total *hosts;
+        size_t count;
+        XB_TRY(xb_total_by_host(c->view, &hosts, &count, error));
+        if (is_first)
+            xb_html(page->stream, "<h3>Every host and rank</h3>\n");
+        xb_html(page->stream, is_first && c->view->each_count <= XB_MAX_LISTED_RANKS ? "<details open><summary>"
+                                                                                     : "<details><summary>");
+        is_first = false;
+        xb_write_badge(page, c->source);
+        xb_html(page->stream, " %s <small>%s</small></summary>\n", c->name, c->view->is_ceiling ? "" : c->view->label);
+        write_hosts(page->stream, hosts, count);
+        free(hosts);
+        write_each_rank(page->stream, c->view);
+        xb_html(page->stream, "</details>\n");
+    }
+    return XB_OK;
+}

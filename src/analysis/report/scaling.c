@@ -1,0 +1,140 @@
+/* The page's scaling studies: speed-up and efficiency against the ideal, and where the time went. */
+#include "analysis/report/plot.h"
+
+#include "base/integer.h"
+
+#include <stdlib.h>
+
+static const char *const share_names[XB_SHARES] = {"compute", "halo", "sums"};
+static const char *const share_colours[XB_SHARES] = {"#8c959f", "#e69f00", "#5d3a9b"};
+
+/* The row of the ratings whose colour a study has. A joined one has none. */
+static size_t source_of(const xb_page *page, const xb_study *study) {
+    const xb_study_row *row = &page->ranking->studies.rows[study->first_row];
+    for (size_t source = 0; source < page->charted && !study->is_joined; source++)
+        if (page->ranking->rows[source].run == &row->result->run &&
+            strcmp(page->ranking->rows[source].device->backend, row->first->backend) == 0)
+            return source;
+    return XB_NO_SOURCE;
+}
+
+/* `points` has room for two more than the rows: the ends of the ideal line. */
+static void write_gain(const xb_page *page, const xb_study *study, bool is_efficiency, xb_point *points) {
+    const xb_study_row *rows = &page->ranking->studies.rows[study->first_row];
+    size_t count = 2;
+    for (const xb_study_row *row = rows; row < rows + study->row_count; row++) {
+        const double ranks = xb_ranks_in(row->first),
+                     gain = is_efficiency ? 100 * row->gain.efficiency : row->gain.speedup;
+        if (!(gain > 0 && isfinite(gain)))
+            continue;
+        points[1] = (xb_point){.x = ranks, .y = is_efficiency ? 100 : ranks / row->gain.baseline_ranks};
+        points[1].source = XB_NO_SOURCE;
+        if (count == 2)
+            points[0] = points[1];
+        points[count == 2 ? 0 : count - 1].joins_next = true;
+        points[count++] =
+            (xb_point){.x = ranks, .y = gain, .source = source_of(page, study), .name = row->first->benchmark};
+    }
+    points[0].is_dashed = true;
+    const xb_axes axes = {.caption = "The dashed line is the ideal.",
+                          .x_title = "ranks",
+                          .y_title = is_efficiency ? "% efficiency" : "speed-up",
+                          .x_base = 2,
+                          .has_log_y = !is_efficiency,
+                          .y_base = 2};
+    if (count > 2)
+        xb_write_plot(page->stream, &axes, points, count);
+}
+
+/* A bar for each number of ranks, in the frame of the other plots. */
+static void write_share_bars(FILE *stream, const xb_study_row *rows, size_t count) {
+    const double left = 52, width = 288, top = 10, height = 180, step = width / (double)count;
+    xb_html(stream, "<figure><svg role='img' viewBox='0 0 360 224'>");
+    for (size_t percent = 0; percent <= 100; percent += 25) {
+        const double y = top + height * (1 - (double)percent / 100);
+        xb_html(stream, "<path class='rule' d='M%g %gh%g'/><text x='%g' y='%g' text-anchor='end'>%zu</text>", left, y,
+                width, left - 4, y + 4, percent);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const double middle = left + step * ((double)i + 0.5), bar = fmin(0.7 * step, 40);
+        double below = 0;
+        for (int share = 0; share < XB_SHARES; share++) {
+            const double part = fmin(fmax(rows[i].shares[share], 0), 1 - below);
+            below += part;
+            if (part > 0)
+                xb_html(stream,
+                        "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s'><title>%s: %s</title></rect>",
+                        middle - bar / 2, top + height * (1 - below), bar, height * part, share_colours[share],
+                        share_names[share], xb_show_percentage(rows[i].shares[share], 1).text);
+        }
+        if (i % xb_ceil_div(count, 8) == 0)
+            xb_html(stream, "<text x='%.1f' y='204' text-anchor='middle'>%.0f</text>", middle,
+                    xb_ranks_in(rows[i].first));
+    }
+    xb_html(stream, "<text x='196' y='220' text-anchor='middle'>ranks</text><text transform='translate(9 100) "
+                    "rotate(-90)' text-anchor='middle'>%% of the time</text></svg><figcaption>");
+    for (int share = 0; share < XB_SHARES; share++)
+        xb_html(stream, "<span style='color:%s'>&#9632;</span> %s ", share_colours[share], share_names[share]);
+    xb_html(stream, "</figcaption></figure>\n");
+}
+
+static void write_table(FILE *stream, const xb_studies *studies, const xb_study *study) {
+    xb_html(stream, "<div class='scroll'><table><tr><th class='n'>Ranks<th>Whole<th>Part<th class='n'>Median<th "
+                    "class='n'>GB/s<th class='n'>Speed-up<th class='n'>Efficiency<th class='n'>Compute<th "
+                    "class='n'>Halo<th class='n'>Sums");
+    xb_html(stream, study->is_joined ? "<th class='n'>Repeats<th>\n" : "<th>\n");
+    for (size_t i = 0; i < study->row_count; i++) {
+        const xb_study_row *row = &studies->rows[study->first_row + i];
+        const xb_case_sizes sizes = xb_sizes_of(row->first);
+        xb_html(stream,
+                "<tr><td class='n'>%.0f<td>%s<td>%s<td class='n'>%s<td class='n'>%s<td class='n'>%s<td class='n'>%s",
+                xb_ranks_in(row->first), sizes.whole.text, sizes.part.text, xb_show_seconds(row->seconds).text,
+                xb_show_rate(row->gbytes_per_second).text, xb_show_speedup(row->gain.speedup).text,
+                xb_show_percentage(row->gain.efficiency, 0).text);
+        for (int share = 0; share < XB_SHARES; share++)
+            xb_html(stream, "<td class='n'>%s", xb_show_percentage(row->shares[share], 0).text);
+        if (study->is_joined)
+            xb_html(stream, "<td class='n'>%zu", row->repeats);
+        xb_html(stream, "<td class='t%s'>%s\n", xb_went_wrong(row->first->figures.status) ? " bad" : "",
+                xb_note_on_row(studies, study, row).text);
+    }
+    xb_html(stream, "</table></div>\n");
+}
+
+static xb_status write_study(const xb_page *page, const xb_study *study, xb_error *error) {
+    const xb_studies *studies = &page->ranking->studies;
+    const xb_study_row *rows = &studies->rows[study->first_row];
+    xb_point *points = calloc(study->row_count + 2, sizeof *points);
+    if (!points)
+        return XB_OUT_OF_MEMORY(error);
+    xb_html(page->stream, "<h3>%s: %s scaling</h3><p>", xb_name_study(studies, study).text, study->scaling);
+    if (!study->is_joined)
+        xb_write_badge(page, source_of(page, study));
+    xb_html(page->stream, " %s, %s%s%s</p><div class='plots'>\n", rows->first->figures.device, rows->first->backend,
+            study->is_joined || rows->first->label[0] ? ": " : "",
+            study->is_joined ? "joined from separate launches" : rows->first->label);
+    for (int is_efficiency = 0; is_efficiency < 2; is_efficiency++)
+        write_gain(page, study, is_efficiency, points);
+    free(points);
+    write_share_bars(page->stream, rows, study->row_count);
+    xb_html(page->stream, "</div>\n");
+    write_table(page->stream, studies, study);
+    return XB_OK;
+}
+
+xb_status xb_write_studies(const xb_page *page, xb_error *error) {
+    const xb_studies *studies = &page->ranking->studies;
+    if (studies->count > 0)
+        xb_html(page->stream, "<h2 id='scaling'>Scaling</h2><p>Speed-up is the rate of work over that on the fewest "
+                              "ranks, and efficiency is the speed-up over the ratio of the ranks.</p>\n");
+    size_t shown = 0;
+    for (size_t i = 0; i < studies->count && shown < XB_MAX_PLOTS; i++)
+        if (studies->studies[i].is_joined || source_of(page, &studies->studies[i]) != XB_NO_SOURCE) {
+            XB_TRY(write_study(page, &studies->studies[i], error));
+            shown++;
+        }
+    if (shown < studies->count)
+        xb_html(page->stream, "<p>These are %zu of %zu studies. <code>--format scaling</code> has them all.</p>\n",
+                shown, studies->count);
+    return XB_OK;
+}
