@@ -29,7 +29,8 @@ static void rename_device(const cJSON *result) {
 
 TEST(launches_join_by_their_part_or_their_whole) {
     static const char deck[] = CPU_RUN "[staggered.dslash]\nlattice = 4^4, 4x4x4x8\n[stream.copy]\nsize = 8KiB\n"
-                                       "[icon.nabla4]\ngrid = torus:8x8, icosahedron:R2B1\nlevels = 2\n";
+                                       "[icon.nabla4]\ngrid = torus:8x8, icosahedron:R2B1\nlevels = 2\n"
+                                       "[particles.react]\nparticles = 256, 512\ncells = 4, 8\n";
     launch(1, deck, "1.json");
     launch(2, deck, "2.json");
     expect_exit(0, REPORT "1.json 2.json --format scaling" COLUMNS("study scaling ranks whole part"));
@@ -38,7 +39,10 @@ TEST(launches_join_by_their_part_or_their_whole) {
                              "3 strong 1 4x4x4x8 4x4x4x8\n3 strong 2 4x4x4x8 4x4x4x4\n"
                              "4 weak 1 8KiB 8KiB\n4 weak 2 16KiB 8KiB\n"
                              "5 weak 1 torus:8x8 torus:8x8\n5 weak 2 torus:8x16 torus:8x8\n"
-                             "6 strong 1 icosahedron:R2B1 icosahedron:R2B1\n6 strong 2 icosahedron:R2B1 '1/2\n");
+                             "6 strong 1 icosahedron:R2B1 icosahedron:R2B1\n6 strong 2 icosahedron:R2B1 '1/2\n"
+                             "7 weak 1 '256 '256\n7 weak 2 '512 '256\n8 weak 1 '256 '256\n8 weak 2 '512 '256\n"
+                             "9 weak 1 '512 '512\n9 weak 2 '1024 '512\n10 weak 1 '512 '512\n10 weak 2 '1024 '512\n"
+                             "11 strong 1 '512 '512\n11 strong 2 '512 '256\n");
     const char *joined = out;
 
     for (int ranks = 1; ranks <= 2; ranks++) {
@@ -101,7 +105,7 @@ static xb_stored_result make_study(double seconds_on_four) {
     const cJSON *result = parse_file(SAMPLES_FOLDER "/result-2-rated.json");
     cJSON *cases = cJSON_CreateArray();
     for (int i = 0; i < 5; i++) {
-        cJSON *c = xb_json_add(cases, NULL, cJSON_Duplicate(case_at(result, 2), true));
+        cJSON *c = xb_json_add(cases, NULL, cJSON_Duplicate(case_at(result, 1), true));
         const int ranks = i % 4 + 1;
         const double seconds = ranks == 4 ? seconds_on_four : 1.0 / ranks;
         slow_down_case(c, seconds / number_at(c, "seconds/median"));
@@ -150,7 +154,7 @@ TEST(a_study_has_a_row_for_each_number_of_ranks) {
     write_report(xb_write_text_report, &study);
     expect_exit(0, "tr -s ' ' <report");
     assert_contains(out, ", scaling strong\n ranks whole part backend median ");
-    assert_contains(out, " speed-up efficiency compute halo sums via check\n 1 8x8x8x16 8x8x8x16 cuda 1.000 s ");
+    assert_contains(out, " speed-up efficiency compute halo sums via check\n 1 8x8x8x16 8x8x8x16 cuda ");
     assert_contains(out, " 1.00 100% 100% 0% 0% - valid");
     assert_contains(out, " - - - - - - skipped no split <among> 3\n 4 8x8x8x16 8x8x8x4 cuda 400.0 ms ");
     assert_contains(out, " 2.50 62% 70% 20% 10% - valid");

@@ -41,10 +41,9 @@ xb_status xb_list_cases(xb_case_list *list, const xb_run_view *run, const char *
                         xb_error *error);
 
 /* Brings matching cases together, in the order of their first appearance and then of their sources. Only cases of the
-   same mode, number of ranks and scaling match. Among those all ceilings
-   match, and a case that a source has twice matches the first and the second of another. A case that lacks a
-   digest matches one of the same name and work. Cases match whatever their transport, but where a source has several, a
-   case takes one of its own transport if it can. */
+   same mode, number of ranks and scaling match. Among those all ceilings match, and a case that a source has twice
+   matches the first and the second of another. A case that lacks a digest matches one of the same name and work. Cases
+   match whatever their transport, but where a source has several, a case takes one of its own transport if it can. */
 void xb_match_cases(xb_case_list *list);
 
 typedef struct {

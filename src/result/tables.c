@@ -14,7 +14,7 @@
 typedef struct {
     const xb_run_view *run;
     const xb_case_view *first, *end;
-    bool has_labels, has_energy, communicates, has_each, ranks_vary;
+    bool has_labels, has_energy, communicates, has_each, ranks_vary, has_speedups;
     bool has_sizes; /* the whole problem and a rank's part stand in for the size */
 } case_group;
 
@@ -28,6 +28,7 @@ static case_group group_from(const xb_run_view *run, const xb_case_view *first) 
     for (; group.end < run->cases + run->case_count && share_table(group.end, first); group.end++) {
         group.has_each |= group.end->each_count > 0;
         group.ranks_vary |= xb_ranks_in(group.end) != xb_ranks_in(first);
+        group.has_speedups |= !isnan(group.end->speedup);
         group.has_labels |= group.end->label[0] != '\0';
         group.has_energy |= group.end->has_energy;
         group.communicates |= group.end->ranks > 1 || !isnan(group.end->compute_seconds);
@@ -120,7 +121,7 @@ static void add_figures(xb_table *table, const xb_case_view *c, const case_group
         xb_show_percentage(isnan(seconds->variance) ? NAN : (seconds->q3 - seconds->q1) / seconds->median, 1).text,
         xb_show_rate(c->figures.gflops).text, xb_show_rate(c->figures.gbytes_per_second).text,
         xb_show_percentage(c->figures.fraction_of_triad, 0).text);
-    if (group->ranks_vary) {
+    if (group->has_speedups) {
         const xb_speedup_view gain = xb_speedup_of(group->run, c);
         XB_TABLE_CELLS(table, XB_RIGHT, xb_show_speedup(gain.speedup).text,
                        xb_show_percentage(gain.efficiency, 0).text);
@@ -158,7 +159,7 @@ static xb_status print_group(const case_group *group, const cJSON *changed_keys,
         xb_table_cell(&table, XB_LEFT, "%s", columns[i]);
     xb_table_cell(&table, XB_LEFT, "backend");
     XB_TABLE_CELLS(&table, XB_RIGHT, "median", "spread", "GFLOP/s", "GB/s", "of triad");
-    if (group->ranks_vary)
+    if (group->has_speedups)
         XB_TABLE_CELLS(&table, XB_RIGHT, "speed-up", "efficiency");
     if (group->communicates) {
         XB_TABLE_CELLS(&table, XB_RIGHT, "compute", "halo", "sums");

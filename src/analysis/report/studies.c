@@ -51,16 +51,31 @@ static bool ranks_vary(const xb_collection *results) {
     return results->count > 1 && min < max;
 }
 
+/* The name without the size. A second key that is a count, such as the cells that hold particles, is each rank's as
+   the size is, so the name of a whole problem has it for all ranks. */
+static xb_case_name name_problem(const xb_case_view *c, bool is_whole) {
+    const xb_key *second = &c->definition->keys[1];
+    if (!is_whole || second->parse != xb_parse_count)
+        return xb_name_case(c, xb_size_key(c), c->input_digests);
+    cJSON *parameters = cJSON_Duplicate(c->parameters, true); /* xb_json_check_memory reports a failure */
+    const double count = strtod(xb_json_text(parameters, second->name), NULL) * c->ranks;
+    xb_json_replace(parameters, second->name, cJSON_CreateString(xb_format("%.0f", count).text));
+    xb_case_view whole = *c;
+    whole.parameters = parameters;
+    const xb_case_name name = xb_name_case(&whole, xb_size_key(c), c->input_digests);
+    cJSON_Delete(parameters);
+    return name;
+}
+
 static xb_status list_case(candidate_list *list, const xb_stored_result *r, const xb_case_view *c, xb_error *error) {
     const char *size = xb_json_text(c->parameters, xb_size_key(c)),
                *digest = xb_json_text(c->input_digests, xb_size_key(c));
-    const xb_case_name name = xb_name_case(c, xb_size_key(c), c->input_digests);
     const xb_case_sizes sizes = xb_sizes_of(c);
     const char *cut = digest[0] ? digest : size[0] == '/' ? strrchr(size, '/') + 1 : size;
     const char *whole = sizes.is_cut ? cut : sizes.whole.text;
     for (int is_strong = sizes.is_cut; is_strong < 2; is_strong++) {
         xb_text key = {0};
-        xb_text_printf(&key, "%d%d%s\n%s\n%s\n%s\n%s\n%s", is_strong, c->is_ceiling, name.text,
+        xb_text_printf(&key, "%d%d%s\n%s\n%s\n%s\n%s\n%s", is_strong, c->is_ceiling, name_problem(c, is_strong).text,
                        is_strong ? whole : size, c->transport, c->backend, c->figures.device, r->run.changes);
         candidate next = {.is_strong = is_strong, .view = c, .result = r, .order = list->count};
         XB_TRY(xb_text_finish(&key, &next.key, error));
@@ -241,7 +256,7 @@ xb_status xb_find_studies(const xb_collection *results, xb_studies *studies, xb_
         for (const xb_case_view *c = r->run.cases; c < r->run.cases + r->run.case_count; c++)
             if (xb_speedup_of(&r->run, c).baseline_ranks == xb_ranks_in(c))
                 XB_TRY(add_own_study(studies, r, c, error));
-    return XB_OK;
+    return xb_json_check_memory(error);
 }
 
 void xb_free_studies(xb_studies *studies) {
