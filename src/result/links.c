@@ -99,7 +99,7 @@ static xb_string title_of(const xb_case_view *c) {
 xb_status xb_print_pairs(const xb_case_view *c, FILE *stream, xb_error *error) {
     if (c->pair_count == 0 || !(c->ranks > 1))
         return XB_OK;
-    fprintf(stream, "\npairs of %s\n", title_of(c).text);
+    fprintf(stream, "\npairs of %s, %.0f ranks\n", title_of(c).text, c->ranks);
     XB_TRY(print_ranges(c, stream, error));
     const xb_shown_nodes shown = xb_choose_nodes(c, MAX_NODES);
     for (size_t i = 0; i < shown.count; i++) {

@@ -69,8 +69,17 @@ static bool lacks_digest(const xb_case_view *c) {
     return false;
 }
 
+/* A case that every rank ran by itself has one device's figures, however many there were. So it matches a single rank's,
+   unless its run has other modes to tell it from. */
+static xb_string key_of_ranks(const xb_case_view *c, bool mixes_modes) {
+    if (c->each_count > 1 && mixes_modes)
+        return xb_format("%s", c->mode);
+    return c->each_count > 1 ? xb_name_ranks(&(xb_case_view){.ranks = 1, .mode = "coupled", .scaling = c->scaling})
+                             : xb_name_ranks(c);
+}
+
 /* One allocation holds the name, room for its tags, and the key. */
-static xb_status name_listed_case(xb_listed_case *c, xb_error *error) {
+static xb_status name_listed_case(xb_listed_case *c, bool mixes_modes, xb_error *error) {
     xb_case_name name = {XB_CEILING ", the ceiling"}, key = name;
     if (!c->view->is_ceiling) {
         name = xb_name_case(c->view, NULL, NULL);
@@ -80,7 +89,7 @@ static xb_status name_listed_case(xb_listed_case *c, xb_error *error) {
     if (c->lacks_digest)
         xb_print(key.text, sizeof key.text, "%.17g %.17g %s", c->view->figures.flops, c->view->figures.bytes,
                  name.text);
-    const xb_string ranks = xb_name_ranks(c->view);
+    const xb_string ranks = key_of_ranks(c->view, mixes_modes);
     const size_t name_bytes = strlen(name.text) + INPUT_TAG_BYTES + TRANSPORT_TAG_BYTES + RANKS_TAG_BYTES,
                  key_bytes = strlen(key.text) + strlen(ranks.text) + 2;
     c->name = malloc(name_bytes + key_bytes);
@@ -94,12 +103,15 @@ static xb_status name_listed_case(xb_listed_case *c, xb_error *error) {
 
 xb_status xb_list_cases(xb_case_list *list, const xb_run_view *run, const char *backend, size_t source,
                         xb_error *error) {
+    bool mixes_modes = false;
+    for (size_t i = 1; i < run->case_count; i++)
+        mixes_modes |= strcmp(run->cases[i].mode, run->cases->mode) != 0;
     for (const xb_case_view *c = run->cases; c < run->cases + run->case_count; c++) {
         if (strcmp(c->backend, backend) != 0)
             continue;
         XB_TRY(XB_MAKE_ROOM(list->cases, list->count, list->room, error));
         list->cases[list->count] = (xb_listed_case){.view = c, .source = source, .order = list->count};
-        XB_TRY(name_listed_case(&list->cases[list->count], error));
+        XB_TRY(name_listed_case(&list->cases[list->count], mixes_modes, error));
         list->count++;
     }
     return XB_OK;
