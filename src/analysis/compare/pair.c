@@ -260,7 +260,8 @@ static bool differ_in_ranks(const xb_case_list *list, const xb_series pair[2]) {
     bool has_cases[2] = {false, false};
     XB_FOR_MATCHES (match, list) {
         const size_t side = match.first->source >= pair[0].side.results->count;
-        if (count_launches_like(pair[1 - side].side, match.first->view) > 0)
+        const bool is_on_both = side == 0 && match.end[-1].source >= pair[0].side.results->count;
+        if (is_on_both || count_launches_like(pair[1 - side].side, match.first->view) > 0)
             return false;
         has_cases[side] = true;
     }
