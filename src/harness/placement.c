@@ -29,6 +29,7 @@ static xb_placement own_placement(const xb_selection *selection) {
         xb_print(tag->pci_address, sizeof tag->pci_address, "%s", info->pci_address);
         tag->ordinal = info->ordinal;
         tag->is_gpu = info->is_gpu;
+        tag->setup = xb_read_gpu_setup(info);
     }
     return own;
 }

@@ -3,6 +3,7 @@
 #define XB_HARNESS_PLACEMENT_H
 
 #include "device/select.h"
+#include "device/telemetry/telemetry.h"
 
 #include <sched.h>
 
@@ -10,6 +11,7 @@ typedef struct {
     char backend[16], name[128], uuid[40], pci_address[16];
     int ordinal;
     bool is_gpu, is_shared;
+    xb_gpu_setup setup;
 } xb_device_tag;
 
 typedef struct {

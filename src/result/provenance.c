@@ -37,6 +37,15 @@ static double number_or_null(double number) {
     return number > 0 ? number : NAN;
 }
 
+static void add_setup(cJSON *device, const xb_gpu_setup *setup) {
+    xb_json_add_text(device, "driver_version", text_or_null(setup->driver_version));
+    xb_json_add_text(device, "ecc", text_or_null(setup->ecc));
+    xb_json_add_number(device, "power_limit_watts", number_or_null(setup->power_limit_watts));
+    xb_json_add_number(device, "pcie_max_generation", number_or_null(setup->pcie_max_generation));
+    xb_json_add_number(device, "pcie_max_width", number_or_null(setup->pcie_max_width));
+    xb_json_add_number(device, "pcie_width", number_or_null(setup->pcie_width));
+}
+
 static cJSON *describe_device(const xb_device_info *info) {
     cJSON *device = cJSON_CreateObject();
     xb_json_add_text(device, "backend", info->driver->name);
@@ -51,6 +60,8 @@ static cJSON *describe_device(const xb_device_info *info) {
     xb_json_add_number(device, "memory_bytes", (double)info->memory_bytes);
     xb_json_add_number(device, "cache_bytes", number_or_null((double)info->cache_bytes));
     xb_json_add_number(device, "peak_gbytes_per_second", number_or_null(info->peak_bytes_per_second / 1e9));
+    const xb_gpu_setup setup = xb_read_gpu_setup(info);
+    add_setup(device, &setup);
     return device;
 }
 
@@ -93,6 +104,7 @@ static cJSON *describe_rank(int rank, const xb_placement *placement) {
         xb_json_add_text(device, "uuid", text_or_null(tag->uuid));
         xb_json_add_text(device, "pci_address", text_or_null(tag->pci_address));
         xb_json_add(device, "shared", cJSON_CreateBool(tag->is_shared));
+        add_setup(device, &tag->setup);
     }
     return described;
 }

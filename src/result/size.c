@@ -15,7 +15,7 @@ enum { KERNEL_OBSERVABLES = 8, KERNEL_LIST_NUMBERS = 16, SOLVER_LIST_NUMBERS = 2
 static const xb_json_size number = {26, 1}, round_brackets = {2, 1}, check = {175, 5}, observable = {72, 2},
                           launch_config = {270, 3}, case_figures = {2400, 90}, case_reason = {CASE_REASON_BYTES, 1},
                           energy = {560, 10}, rank_figures = {1850, 60}, rank_placement = {300, 9},
-                          rank_device = {300, 6}, rank_rating = {600, 18}, slow_rank = {560, 11},
+                          rank_device = {560, 12}, rank_rating = {600, 18}, slow_rank = {560, 11},
                           ratings_and_site = {64 << 10, 1000};
 
 /* What `communication` holds beyond a case's figures; and a timed pair, without its hosts' names and its reason. */

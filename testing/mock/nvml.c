@@ -1,5 +1,7 @@
 /* Stands in for NVML. The mock GPU is known if MOCK_THROTTLE gives its reasons. It draws 250 W, or with MOCK_FROZEN has
-   a counter that stands still, and is a degree warmer at each reading. */
+   a counter that stands still, and is a degree warmer at each reading. MOCK_DRIVER, MOCK_ECC, MOCK_WATTS and
+   MOCK_LANES change its setup, and with MOCK_ECC=-1 it has no ECC. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -12,6 +14,42 @@ int nvmlDeviceGetClockInfo(void *device, int clock, unsigned *mhz);
 int nvmlDeviceGetEnforcedPowerLimit(void *device, unsigned *milliwatts);
 int nvmlDeviceGetTemperature(void *device, int monitor, unsigned *celsius);
 int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *millijoules);
+int nvmlSystemGetDriverVersion(char *version, unsigned length);
+int nvmlDeviceGetEccMode(void *device, int *current, int *pending);
+int nvmlDeviceGetMaxPcieLinkGeneration(void *device, unsigned *generation);
+int nvmlDeviceGetMaxPcieLinkWidth(void *device, unsigned *lanes);
+int nvmlDeviceGetCurrPcieLinkWidth(void *device, unsigned *lanes);
+
+static int setting(const char *name, int otherwise) {
+    const char *value = getenv(name);
+    return value ? (int)strtol(value, NULL, 10) : otherwise;
+}
+
+int nvmlSystemGetDriverVersion(char *version, unsigned length) {
+    const char *given = getenv("MOCK_DRIVER");
+    return snprintf(version, length, "%s", given ? given : "580.65.06") >= (int)length;
+}
+
+int nvmlDeviceGetEccMode(void *device, int *current, int *pending) {
+    *current = setting("MOCK_ECC", 1);
+    *pending = !*current;
+    return !device || *current < 0;
+}
+
+int nvmlDeviceGetMaxPcieLinkGeneration(void *device, unsigned *generation) {
+    *generation = 5;
+    return !device;
+}
+
+int nvmlDeviceGetMaxPcieLinkWidth(void *device, unsigned *lanes) {
+    *lanes = 16;
+    return !device;
+}
+
+int nvmlDeviceGetCurrPcieLinkWidth(void *device, unsigned *lanes) {
+    *lanes = (unsigned)setting("MOCK_LANES", 16);
+    return !device;
+}
 
 int nvmlInit_v2(void) {
     return 0;
@@ -38,7 +76,7 @@ int nvmlDeviceGetClockInfo(void *device, int clock, unsigned *mhz) {
 }
 
 int nvmlDeviceGetEnforcedPowerLimit(void *device, unsigned *milliwatts) {
-    *milliwatts = 400000;
+    *milliwatts = 1000 * (unsigned)setting("MOCK_WATTS", 400);
     return !device;
 }
 

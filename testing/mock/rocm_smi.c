@@ -3,6 +3,7 @@
 #include <stdbool.h>
 
 #include <rocm_smi/rocm_smi.h>
+#include <stdio.h>
 #include <time.h>
 
 rsmi_status_t rsmi_init(uint64_t init_flags) {
@@ -24,7 +25,17 @@ rsmi_status_t rsmi_dev_pci_id_get(uint32_t dv_ind, uint64_t *bdfid) {
 }
 
 rsmi_status_t rsmi_dev_gpu_metrics_info_get(uint32_t dv_ind, rsmi_gpu_metrics_t *pgpu_metrics) {
-    *pgpu_metrics = (rsmi_gpu_metrics_t){.current_gfxclk = 1700, .current_uclk = 1600, .throttle_status = 2};
+    *pgpu_metrics = (rsmi_gpu_metrics_t){.current_gfxclk = 1700, .current_uclk = 1600, .throttle_status = 2, .pcie_link_width = 8};
+    return if_mock_gpu(dv_ind);
+}
+
+rsmi_status_t rsmi_version_str_get(rsmi_sw_component_t component, char *ver_str, uint32_t len) {
+    snprintf(ver_str, len, "6.8.5");
+    return component == RSMI_SW_COMP_DRIVER ? RSMI_STATUS_SUCCESS : RSMI_STATUS_INVALID_ARGS;
+}
+
+rsmi_status_t rsmi_dev_ecc_enabled_get(uint32_t dv_ind, uint64_t *enabled_blocks) {
+    *enabled_blocks = RSMI_GPU_BLOCK_UMC;
     return if_mock_gpu(dv_ind);
 }
 

@@ -1,6 +1,7 @@
 /* The page's frame and its tables. */
 #include "analysis/report/page.h"
 
+#include "analysis/history/views.h"
 #include "base/integer.h"
 #include "base/version.h"
 #include "result/facts.h"
@@ -199,6 +200,7 @@ static xb_status write_page(xb_page *page, xb_error *error) {
             "<p>%zu result file%s, verified by xbench " XB_VERSION ". GB/s counts compulsory bytes.</p>\n", files,
             xb_plural((double)files));
     XB_TRY(write_verdicts(page, error));
+    XB_TRY(xb_write_history_section(page->ranking->results, page->stream, error));
     write_ratings(page);
     XB_TRY(xb_write_shares(page, error));
     XB_TRY(xb_write_scaling(page, error));

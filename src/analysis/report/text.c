@@ -1,6 +1,8 @@
-/* The verdicts, each result as its run showed it, and last, where a terminal leaves them in view, the rankings. */
+/* The verdicts, each result as its run showed it, and last, where a terminal leaves them in view, the rankings and
+   the history. */
 #include "analysis/report/report.h"
 
+#include "analysis/history/views.h"
 #include "base/table.h"
 
 static xb_status print_ranking(const xb_ranking_row *first, const xb_ranking_row *end, FILE *stream, xb_error *error) {
@@ -47,5 +49,6 @@ xb_status xb_write_text_report(const xb_ranking *ranking, FILE *stream, xb_error
             end++;
         XB_TRY(print_ranking(rows + first, rows + end, stream, error));
     }
+    XB_TRY(xb_print_history(results, stream, error));
     return xb_json_check_memory(error);
 }

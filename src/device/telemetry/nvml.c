@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "device/library.h"
 
-enum { CLOCK_SM = 1, CLOCK_MEMORY = 2, TEMPERATURE_GPU = 0 };
+enum { CLOCK_SM = 1, CLOCK_MEMORY = 2, TEMPERATURE_GPU = 0, DRIVER_VERSION_BYTES = 80 };
 
 /* All return 0 for success. */
 static struct {
@@ -17,6 +17,11 @@ static struct {
     int (*get_power_limit)(void *device, unsigned *milliwatts);
     int (*get_temperature)(void *device, int monitor, unsigned *celsius);
     int (*get_energy)(void *device, unsigned long long *millijoules);
+    int (*get_driver_version)(char *version, unsigned bytes);
+    int (*get_ecc_mode)(void *device, int *current, int *pending);
+    int (*get_max_generation)(void *device, unsigned *generation);
+    int (*get_max_width)(void *device, unsigned *lanes);
+    int (*get_width)(void *device, unsigned *lanes);
 } nvml;
 
 /* Loads and starts the library once. Returns why that failed, or NULL. */
@@ -30,6 +35,11 @@ static const char *start(void) {
         {"nvmlDeviceGetEnforcedPowerLimit", &nvml.get_power_limit},
         {"nvmlDeviceGetTemperature", &nvml.get_temperature},
         {"nvmlDeviceGetTotalEnergyConsumption", &nvml.get_energy},
+        {"nvmlSystemGetDriverVersion", &nvml.get_driver_version},
+        {"nvmlDeviceGetEccMode", &nvml.get_ecc_mode},
+        {"nvmlDeviceGetMaxPcieLinkGeneration", &nvml.get_max_generation},
+        {"nvmlDeviceGetMaxPcieLinkWidth", &nvml.get_max_width},
+        {"nvmlDeviceGetCurrPcieLinkWidth", &nvml.get_width},
     };
     static const char *const files[] = {"libnvidia-ml.so.1", NULL};
     static const char *trouble;
@@ -76,4 +86,22 @@ static xb_status count_energy(const xb_monitor *monitor, xb_counters *counters, 
     return XB_OK;
 }
 
-const xb_monitor_source xb_nvml = {"NVML", attach, read_sensors, count_energy};
+static void read_setup(const xb_monitor *monitor, xb_gpu_setup *setup) {
+    char version[DRIVER_VERSION_BYTES];
+    if (nvml.get_driver_version(version, sizeof version) == 0)
+        xb_print(setup->driver_version, sizeof setup->driver_version, "%s", version);
+    int has_ecc, has_ecc_after_reboot;
+    if (nvml.get_ecc_mode(monitor->handle, &has_ecc, &has_ecc_after_reboot) == 0)
+        xb_print(setup->ecc, sizeof setup->ecc, has_ecc ? "on" : "off");
+    unsigned value;
+    if (nvml.get_power_limit(monitor->handle, &value) == 0)
+        setup->power_limit_watts = value / 1e3;
+    if (nvml.get_max_generation(monitor->handle, &value) == 0)
+        setup->pcie_max_generation = value;
+    if (nvml.get_max_width(monitor->handle, &value) == 0)
+        setup->pcie_max_width = value;
+    if (nvml.get_width(monitor->handle, &value) == 0)
+        setup->pcie_width = value;
+}
+
+const xb_monitor_source xb_nvml = {"NVML", attach, read_sensors, count_energy, read_setup};

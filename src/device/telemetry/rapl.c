@@ -61,4 +61,4 @@ static xb_status attach(const xb_device_info *info, xb_monitor *monitor, xb_erro
     return count_energy(monitor, &(xb_counters){0}, error);
 }
 
-const xb_monitor_source xb_rapl = {"RAPL", attach, NULL, count_energy};
+const xb_monitor_source xb_rapl = {"RAPL", attach, NULL, count_energy, NULL};

@@ -7,13 +7,14 @@
 
 #include <strings.h>
 
-enum { SENSOR_EDGE = 0, SENSOR_JUNCTION = 1, TEMPERATURE_NOW = 0 };
+enum { SENSOR_EDGE = 0, SENSOR_JUNCTION = 1, TEMPERATURE_NOW = 0, COMPONENT_DRIVER = 0, BLOCK_MEMORY_CONTROLLER = 1 };
 
 /* The start of rsmi_gpu_metrics_t, which grows with each release. What a chip lacks is all ones. */
 typedef struct {
     _Alignas(8) uint8_t earlier[54];
     uint16_t core_mhz, soc_mhz, memory_mhz, video_mhz[4];
     uint32_t throttle_status;
+    uint16_t fan_speed, pcie_width;
     uint8_t later[32768];
 } gpu_metrics;
 
@@ -28,6 +29,8 @@ static struct {
     int (*get_power_limit)(uint32_t device, uint32_t monitor, uint64_t *microwatts);
     int (*get_temperature)(uint32_t device, uint32_t monitor, int metric, int64_t *millicelsius);
     int (*get_energy)(uint32_t device, uint64_t *count, float *microjoules_each, uint64_t *timestamp);
+    int (*get_version)(int component, char *version, uint32_t bytes);
+    int (*get_ecc_blocks)(uint32_t device, uint64_t *blocks);
 } smi;
 
 /* Loads and starts the library once. Returns why that failed, or NULL. */
@@ -40,6 +43,8 @@ static const char *start(void) {
         {"rsmi_dev_power_cap_get", &smi.get_power_limit},
         {"rsmi_dev_temp_metric_get", &smi.get_temperature},
         {"rsmi_dev_energy_count_get", &smi.get_energy},
+        {"rsmi_version_str_get", &smi.get_version},
+        {"rsmi_dev_ecc_enabled_get", &smi.get_ecc_blocks},
     };
     static const char *const files[] = {"librocm_smi64.so.1",
                                         "librocm_smi64.so.7",
@@ -104,4 +109,19 @@ static xb_status count_energy(const xb_monitor *monitor, xb_counters *counters, 
     return XB_OK;
 }
 
-const xb_monitor_source xb_rocm_smi = {"ROCm SMI", attach, read_sensors, count_energy};
+/* The most that the link allows is only in a list of frequencies, and so stays unknown. */
+static void read_setup(const xb_monitor *monitor, xb_gpu_setup *setup) {
+    char version[256];
+    if (smi.get_version(COMPONENT_DRIVER, version, sizeof version) == 0)
+        xb_print(setup->driver_version, sizeof setup->driver_version, "%s", version);
+    uint64_t blocks, microwatts;
+    if (smi.get_ecc_blocks(monitor->index, &blocks) == 0)
+        xb_print(setup->ecc, sizeof setup->ecc, blocks & BLOCK_MEMORY_CONTROLLER ? "on" : "off");
+    if (smi.get_power_limit(monitor->index, 0, &microwatts) == 0)
+        setup->power_limit_watts = (double)microwatts / 1e6;
+    static gpu_metrics metrics;
+    if (smi.get_metrics(monitor->index, &metrics) == 0 && metrics.pcie_width != UINT16_MAX)
+        setup->pcie_width = metrics.pcie_width;
+}
+
+const xb_monitor_source xb_rocm_smi = {"ROCm SMI", attach, read_sensors, count_energy, read_setup};

@@ -33,6 +33,14 @@ static xb_monitor find_monitor(const xb_device_info *info) {
     return monitor;
 }
 
+xb_gpu_setup xb_read_gpu_setup(const xb_device_info *info) {
+    xb_gpu_setup setup = {0};
+    const xb_monitor monitor = info->is_gpu ? find_monitor(info) : (xb_monitor){0};
+    if (monitor.source)
+        monitor.source->read_setup(&monitor, &setup);
+    return setup;
+}
+
 xb_telemetry xb_start_telemetry(const xb_device_info *info) {
     xb_telemetry telemetry = {.monitor = find_monitor(info)};
     for (int sensor = 0; sensor < XB_SENSORS; sensor++)

@@ -33,6 +33,17 @@ typedef struct {
     double joules[XB_MAX_COUNTERS], range[XB_MAX_COUNTERS];
 } xb_counters;
 
+/* How a GPU is set up. What a source cannot read stays zero or empty. The link's present generation is not among
+   these, since an idle link trains down. */
+typedef struct {
+    char driver_version[64], ecc[4]; /* ECC is "on" or "off" */
+    double power_limit_watts;
+    unsigned pcie_max_generation, pcie_max_width; /* the most that both card and slot allow */
+    unsigned pcie_width;                          /* the lanes in use */
+} xb_gpu_setup;
+
+xb_gpu_setup xb_read_gpu_setup(const xb_device_info *info);
+
 typedef struct xb_monitor xb_monitor;
 
 typedef struct {
@@ -40,6 +51,7 @@ typedef struct {
     xb_status (*attach)(const xb_device_info *info, xb_monitor *monitor, xb_error *error);
     void (*read)(const xb_monitor *monitor, xb_reading *reading); /* optional */
     xb_status (*count_energy)(const xb_monitor *monitor, xb_counters *counters, xb_error *error);
+    void (*read_setup)(const xb_monitor *monitor, xb_gpu_setup *setup); /* only for GPUs */
 } xb_monitor_source;
 
 extern const xb_monitor_source xb_nvml, xb_rocm_smi, xb_rapl;
