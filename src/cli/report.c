@@ -15,8 +15,8 @@ enum { FORMAT, OUT, OPERAND };
 static const xb_option options[] = {{.name = "--format"}, {.name = "--out"}, {0}};
 
 enum { HTML, TEXT, CSV, PAIRS, HISTORY };
-static const xb_choice formats[] = {
-    {"html", HTML, "htm"}, {"text", TEXT, "txt"}, {"csv", CSV, NULL}, {"pairs", PAIRS, NULL}, {"history", HISTORY, NULL}, {0}};
+static const xb_choice formats[] = {{"html", HTML, "htm"},  {"text", TEXT, "txt"},      {"csv", CSV, NULL},
+                                    {"pairs", PAIRS, NULL}, {"history", HISTORY, NULL}, {0}};
 static const char *const extensions[] = {".html", ".txt", ".csv", ".csv", ".csv"};
 static xb_report_writer *const writers[] = {xb_write_html_report, xb_write_text_report, xb_write_csv_report,
                                             xb_write_pairs_report, xb_write_history_report};

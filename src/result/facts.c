@@ -31,7 +31,8 @@ cJSON *xb_list_facts(const xb_run_view *run, const char *backend) {
     add_members(facts, "site.", xb_json_get(xb_json_get(record, "submission"), "site"));
     add_members(facts, "device.", xb_find_backend(xb_json_get(system, "devices"), backend));
     if (!xb_json_get(facts, "device.power_limit_watts")) /* older results have it only in a case's telemetry */
-        add_fact(facts, "device.", "power_limit_watts", cJSON_GetArrayItem(xb_json_get(telemetry, "power_limit_watts"), 0));
+        add_fact(facts, "device.", "power_limit_watts",
+                 cJSON_GetArrayItem(xb_json_get(telemetry, "power_limit_watts"), 0));
     add_fact(facts, "device.", "memory_mhz", cJSON_GetArrayItem(xb_json_get(telemetry, "memory_mhz"), 1));
     for (size_t i = 0; i < XB_COUNT(of_system); i++)
         add_fact(facts, "system.", of_system[i], xb_json_get(system, of_system[i]));

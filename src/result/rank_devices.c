@@ -9,23 +9,23 @@ void xb_view_rank_devices(const xb_run_view *run, const xb_device_view *device, 
         const cJSON *own = xb_find_backend(xb_json_get(place, "devices"), device->backend);
         const char *host = xb_json_text(place, "host");
         const bool is_on_first_host = rank == 0 || strcmp(host, ranks->host) == 0;
-        ranks[rank] = (xb_rank_device){
-            .rank = rank,
-            .backend = device->backend,
-            .host = host,
-            .name = own ? xb_json_text(own, "name") : device->name,
-            .uuid = xb_json_text(own, "uuid"),
-            .pci_address = xb_json_text(own, "pci_address"),
-            .driver_version = xb_json_text(own, "driver_version"),
-            .ecc = xb_json_text(own, "ecc"),
-            .power_limit_watts = xb_json_number(own, "power_limit_watts"),
-            .pcie_max_generation = xb_json_number(own, "pcie_max_generation"),
-            .pcie_max_width = xb_json_number(own, "pcie_max_width"),
-            .pcie_width = xb_json_number(own, "pcie_width"),
-            .threads = device->is_cpu ? xb_json_number(place, "threads") : 0,
-            .driver = is_on_first_host ? xb_json_text(of_first_rank, "driver") : "",
-            .kernel_compiler = is_on_first_host ? xb_json_text(of_first_rank, "kernel_compiler") : "",
-            .os = is_on_first_host ? xb_json_text(system, "os") : ""};
+        ranks[rank] =
+            (xb_rank_device){.rank = rank,
+                             .backend = device->backend,
+                             .host = host,
+                             .name = own ? xb_json_text(own, "name") : device->name,
+                             .uuid = xb_json_text(own, "uuid"),
+                             .pci_address = xb_json_text(own, "pci_address"),
+                             .driver_version = xb_json_text(own, "driver_version"),
+                             .ecc = xb_json_text(own, "ecc"),
+                             .power_limit_watts = xb_json_number(own, "power_limit_watts"),
+                             .pcie_max_generation = xb_json_number(own, "pcie_max_generation"),
+                             .pcie_max_width = xb_json_number(own, "pcie_max_width"),
+                             .pcie_width = xb_json_number(own, "pcie_width"),
+                             .threads = device->is_cpu ? xb_json_number(place, "threads") : 0,
+                             .driver = is_on_first_host ? xb_json_text(of_first_rank, "driver") : "",
+                             .kernel_compiler = is_on_first_host ? xb_json_text(of_first_rank, "kernel_compiler") : "",
+                             .os = is_on_first_host ? xb_json_text(system, "os") : ""};
     }
 }
 

@@ -9,8 +9,8 @@ typedef struct {
     const char *backend, *host, *name, *uuid, *pci_address;
     const char *driver_version, *ecc;
     double power_limit_watts, pcie_max_generation, pcie_max_width, pcie_width;
-    double threads;                             /* 0 on a GPU */
-    const char *driver, *kernel_compiler, *os;  /* a result has these only for the host of rank 0 */
+    double threads;                            /* 0 on a GPU */
+    const char *driver, *kernel_compiler, *os; /* a result has these only for the host of rank 0 */
 } xb_rank_device;
 
 /* Fills an element for each of the run's ranks. */

@@ -25,7 +25,8 @@ rsmi_status_t rsmi_dev_pci_id_get(uint32_t dv_ind, uint64_t *bdfid) {
 }
 
 rsmi_status_t rsmi_dev_gpu_metrics_info_get(uint32_t dv_ind, rsmi_gpu_metrics_t *pgpu_metrics) {
-    *pgpu_metrics = (rsmi_gpu_metrics_t){.current_gfxclk = 1700, .current_uclk = 1600, .throttle_status = 2, .pcie_link_width = 8};
+    *pgpu_metrics =
+        (rsmi_gpu_metrics_t){.current_gfxclk = 1700, .current_uclk = 1600, .throttle_status = 2, .pcie_link_width = 8};
     return if_mock_gpu(dv_ind);
 }
 

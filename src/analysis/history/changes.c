@@ -67,7 +67,8 @@ static void add_device_fact(xb_changes *changes, const device_fact *fact, const 
         xb_list_add(changes->unknown, sizeof changes->unknown, ", ", fact->title);
     if (changed == 0)
         return;
-    xb_string change = xb_format("%s %s -> %s", fact->title, show(fact, &old[first]).text, show(fact, &new[first]).text);
+    xb_string change =
+        xb_format("%s %s -> %s", fact->title, show(fact, &old[first]).text, show(fact, &new[first]).text);
     if (!after->device)
         xb_list_add(change.text, sizeof change.text, " on ", new[first].host);
     if (!after->device && new[first].pci_address[0])

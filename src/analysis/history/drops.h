@@ -10,7 +10,7 @@
 enum { XB_LASTING_DAYS = 3 };
 
 typedef struct {
-    size_t first, end; /* the first slow day, and the day of recovery or else the length of the series */
+    size_t first, end;            /* the first slow day, and the day of recovery or else the length of the series */
     double before, after, latest; /* the speed before and after the drop, and that at the end of the series */
 } xb_drop;
 

@@ -124,8 +124,9 @@ static void write_section(const xb_history *history, FILE *stream) {
         write_plot(history, &history->devices[i], stream);
     xb_html(stream, "</div>\n");
     if (plots < history->device_count)
-        xb_html(stream, "<p>These are %zu of %zu devices, those with a drop first. --format history has them all.</p>\n",
-                plots, history->device_count);
+        xb_html(stream,
+                "<p>These are %zu of %zu devices, those with a drop first. --format history has them all.</p>\n", plots,
+                history->device_count);
 }
 
 xb_status xb_write_history_section(const xb_collection *results, FILE *stream, xb_error *error) {

@@ -45,11 +45,11 @@ static xb_status add_launch(xb_launch_list *list, const xb_stored_result *result
     const size_t ranks = (size_t)result->run.ranks;
     xb_launch_view *launch = &list->launches[list->count++];
     *launch = (xb_launch_view){.result = result,
-                          .started = started,
-                          .ranks = ranks,
-                          .devices = malloc(2 * ranks * sizeof *launch->devices),
-                          .company = malloc(ranks * sizeof *launch->company),
-                          .build = xb_view_build(&result->run)};
+                               .started = started,
+                               .ranks = ranks,
+                               .devices = malloc(2 * ranks * sizeof *launch->devices),
+                               .company = malloc(ranks * sizeof *launch->company),
+                               .build = xb_view_build(&result->run)};
     if (!launch->devices || !launch->company)
         return XB_OUT_OF_MEMORY(error);
     xb_view_rank_devices(&result->run, device, launch->devices);

@@ -100,7 +100,8 @@ static size_t count_lasting(const xb_history *h) {
 
 static void sum_up(const xb_history *h, size_t lasting, char line[LINE_BYTES]) {
     const size_t recovered = h->finding_count - lasting, short_series = h->case_count - h->judged_count;
-    xb_print(line, LINE_BYTES, "History from %s to %s: ", xb_show_day(h->first_day).text, xb_show_day(h->last_day).text);
+    xb_print(line, LINE_BYTES, "History from %s to %s: ", xb_show_day(h->first_day).text,
+             xb_show_day(h->last_day).text);
     if (h->judged_count == 0)
         xb_list_add(line, LINE_BYTES, "",
                     xb_format("too short to tell a lasting drop, which takes %d days", 2 * XB_LASTING_DAYS).text);

@@ -154,8 +154,11 @@ xb_status xb_write_distributions(const xb_page *page, xb_error *error) {
     return write_rows(page, s, has_samples, write_samples, error);
 }
 
-/* Ranks go down the strip in their order. A slow one is ringed. */
+/* Ranks go down the strip in their order. A slow one is ringed. Of many ranks, those are left out whose dot another
+   would hide, which bounds the page. */
 static void write_rank_dots(FILE *stream, const xb_listed_case *c, scale s) {
+    enum { BANDS = 11, PERCENTS = 100 };
+    bool is_taken[BANDS][PERCENTS][2] = {0};
     const size_t count = c->view->each_count;
     open_row(stream, c, 3, s);
     xb_html(stream, "<g class='s%zu'><text y='24'>%zu</text>", c->source + 1, c->source + 1);
@@ -163,6 +166,10 @@ static void write_rank_dots(FILE *stream, const xb_listed_case *c, scale s) {
         const double share = rank->fraction_of_median, y = 3 + 33 * (rank->rank + 0.5) / (double)count;
         if (isnan(share))
             continue;
+        bool *spot = &is_taken[(size_t)(rank - c->view->each) * BANDS / count][(int)across(s, share)][rank->is_slow];
+        if (*spot && count > MAX_DOTS)
+            continue;
+        *spot = true;
         xb_html(stream, rank->is_slow ? "<circle class='mark whisker' r='4'" : "<circle class='dot' r='3'");
         xb_html(stream, " cx='%.1f%%' cy='%.0f'><title>rank %.0f on %s: %s</title></circle>", across(s, share), y,
                 rank->rank, rank->host, xb_show_percentage(share, 1).text);
