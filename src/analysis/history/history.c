@@ -15,7 +15,7 @@ static int compare_groups(const xb_launch_view *a, const xb_launch_view *b) {
 
 static int compare_owners(const xb_measurement *a, const xb_measurement *b) {
     if (a->device && b->device)
-        return xb_compare_devices(a->device, b->device);
+        return xb_order_devices(a->device, b->device);
     return a->device || b->device ? (a->device ? -1 : 1) : compare_groups(a->launch, b->launch);
 }
 

@@ -10,7 +10,7 @@ int xb_compare_slots(const xb_rank_device *a, const xb_rank_device *b) {
     return order ? order : strcmp(a->pci_address, b->pci_address);
 }
 
-int xb_compare_devices(const xb_rank_device *a, const xb_rank_device *b) {
+int xb_order_devices(const xb_rank_device *a, const xb_rank_device *b) {
     int order = strcmp(a->uuid, b->uuid);
     if (order || a->uuid[0])
         return order ? order : strcmp(a->backend, b->backend);
@@ -20,7 +20,7 @@ int xb_compare_devices(const xb_rank_device *a, const xb_rank_device *b) {
 
 static int by_slot(const void *a, const void *b) {
     const int order = xb_compare_slots(a, b);
-    return order ? order : xb_compare_devices(a, b);
+    return order ? order : xb_order_devices(a, b);
 }
 
 static void count_company(xb_launch_view *launch) {

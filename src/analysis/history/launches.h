@@ -38,7 +38,7 @@ void xb_free_launches(xb_launch_list *list);
 int xb_compare_slots(const xb_rank_device *a, const xb_rank_device *b);
 
 /* Gives 0 for the same device: one of the same UUID or, without one, of the same slot and name. */
-int xb_compare_devices(const xb_rank_device *a, const xb_rank_device *b);
+int xb_order_devices(const xb_rank_device *a, const xb_rank_device *b);
 
 /* Days are those of UTC, counted from 1970. */
 static inline long xb_day_of(const xb_launch_view *launch) {

@@ -37,7 +37,8 @@ xb_case_name xb_name_series(const xb_case_history *series) {
     xb_print(name.text, sizeof name.text, "%s", m->listed->name);
     add_condition(&name, !m->listed->names_transport && xb_find_transport(c->transport) != XB_AUTO_TRANSPORT,
                   xb_format("transport %.20s", c->transport));
-    add_condition(&name, !m->device, xb_format("%.0f ranks%s%.40s", c->ranks, grid[0] ? " as " : "", grid));
+    add_condition(&name, !m->device && !m->listed->names_ranks, xb_format("%.0f ranks", c->ranks));
+    add_condition(&name, !m->device && grid[0], xb_format("as %.40s", grid));
     add_condition(&name, m->company.on_host > 1, xb_format("each of %zu on the host", m->company.on_host));
     add_condition(&name, m->company.on_device > 1, xb_format("slowest of %zu on the device", m->company.on_device));
     add_condition(&name, threads > 0, xb_format("%.0f thread%s", threads, xb_plural(threads)));
