@@ -11,7 +11,7 @@ _xbench() {
     *:--inject:*) words="wrong nan unwritten idle short" ;;
     *:--only:* | list:list:*) words=$("$program" list | cut -d ' ' -f 1) ;;
     compare:--format:*) words="text csv json" ;;
-    report:--format:*) words="html text csv pairs" ;;
+    report:--format:*) words="html text csv pairs soak" ;;
     *:--out:* | *:--site:* | *:--set:* | *:--device:* | *:--ranks:* | *:--margin:*) ;;
     first:*:-*) words="--help --version" ;;
     first:*) words="run verify compare report submit hpcg devices list decks $("$program" decks | cut -d ' ' -f 1)" ;;

@@ -41,11 +41,11 @@ $(BUILD)/testing/xbench-without-mpi: src/comm/mpi.c $(filter-out %/comm/mpi.o,$(
 	mkdir -p $(@D)
 	$(LINK) $(XB_CPPFLAGS) -o $@ $(filter %.c %.o,$^) $(XB_LDLIBS)
 
-$(BUILD)/testing/nvml/libnvidia-ml.so.1: testing/mock/nvml.c
+$(BUILD)/testing/nvml/libnvidia-ml.so.1: testing/mock/nvml.c testing/mock/heat.h
 $(BUILD)/testing/rocm/librocm_smi64.so.1: testing/mock/rocm_smi.c
 $(filter %.so.1,$(MOCKS)):
 	mkdir -p $(@D)
-	$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -shared -fPIC -o $@ $^
+	$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -shared -fPIC -o $@ $<
 
 FUZZERS = $(basename $(notdir $(wildcard testing/fuzz/*.c)))
 FUZZ_SECONDS = 60

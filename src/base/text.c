@@ -143,11 +143,19 @@ xb_string xb_show_bytes(uint64_t bytes) {
 }
 
 xb_string xb_show_seconds(double seconds) {
+    if (seconds >= 7200)
+        return xb_format("%.1f h", seconds / 3600);
     if (isnan(seconds) || seconds >= 120)
         return xb_format(isnan(seconds) ? "-" : "%.1f min", seconds / 60);
     const double amount = seconds >= 1 ? seconds : seconds >= 1e-3 ? seconds * 1e3 : seconds * 1e6;
     const char *unit = seconds >= 1 ? "s" : seconds >= 1e-3 ? "ms" : "us";
     return xb_format("%.*f %s", amount < 10 ? 3 : amount < 100 ? 2 : 1, amount, unit);
+}
+
+xb_string xb_show_estimate(double seconds) {
+    return seconds < 120    ? xb_format("%.0f s", ceil(seconds))
+           : seconds < 7200 ? xb_format("%.0f min", ceil(seconds / 60))
+                            : xb_format("%.1f h", ceil(seconds / 360) / 10);
 }
 
 xb_string xb_show_rate(double rate) {

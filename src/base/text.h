@@ -68,6 +68,9 @@ xb_string xb_show_seconds(double seconds);
 xb_string xb_show_rate(double rate);
 xb_string xb_show_percentage(double fraction, int decimals);
 
+/* A time to come, rounded up. */
+xb_string xb_show_estimate(double seconds);
+
 /* Refuses bytes that are not UTF-8, or that hold NUL, with their line and the command that converts the file. */
 xb_status xb_check_utf8(const char *bytes, size_t length, xb_error *error);
 

@@ -76,8 +76,8 @@ xb_status xb_print_plan(xb_plan *plan, const xb_run_view *planned, xb_error *err
     else if (xb_check_ratable(planned, &rating) != XB_OK)
         xb_error_prefix(&rating, "; not rated");
     const size_t cases = plan->case_count * plan->device_count;
-    printf("\nDRY RUN: %zu case%s; per rank at most %s on a device and %s more on the host; about %.0f %s%s\n", cases,
+    printf("\nDRY RUN: %zu case%s; per rank at most %s on a device and %s more on the host; about %s%s\n", cases,
            xb_plural((double)cases), xb_show_bytes(on_device).text, xb_show_bytes(on_host).text,
-           ceil(seconds < 120 ? seconds : seconds / 60), seconds < 120 ? "s" : "min", rating.message);
+           xb_show_estimate(seconds).text, rating.message);
     return XB_OK;
 }

@@ -52,6 +52,7 @@ xb_status xb_help_command(int count, char **arguments, xb_error *error) {
           "Options of report:\n"
           "  --format html|text|csv    default: by the ending of --out, or else text\n"
           "  --format pairs            CSV with a row for each pair of ranks that comm.pair timed\n"
+          "  --format soak             CSV with speed, clocks, power and temperature against time\n"
           "  --out PATH                a folder or a new file (default: stdout)\n"
           "\n"
           "Options of submit:\n"

@@ -16,9 +16,8 @@ static const char bar[] = "====================";
 /* The estimates are scaled by how they have held so far, trusting that more as the run goes on. */
 static xb_string time_left(const xb_progress *progress, double done) {
     const double prior = 0.1 * progress->estimated_total + 1;
-    const double left =
-        ceil((progress->estimated_total - done) * (xb_now() - progress->started_at + prior) / (done + prior));
-    return xb_format(left < 120 ? "%.0f s" : "%.0f min", left < 120 ? left : left / 60);
+    return xb_show_estimate((progress->estimated_total - done) * (xb_now() - progress->started_at + prior) /
+                            (done + prior));
 }
 
 /* This writes to the descriptor, since stderr would mask the control characters. */

@@ -13,12 +13,12 @@
 enum { FORMAT, OUT, OPERAND };
 static const xb_option options[] = {{.name = "--format"}, {.name = "--out"}, {0}};
 
-enum { HTML, TEXT, CSV, PAIRS };
-static const xb_choice formats[] = {
-    {"html", HTML, "htm"}, {"text", TEXT, "txt"}, {"csv", CSV, NULL}, {"pairs", PAIRS, NULL}, {0}};
-static const char *const extensions[] = {".html", ".txt", ".csv", ".csv"};
+enum { HTML, TEXT, CSV, PAIRS, SOAK };
+static const xb_choice formats[] = {{"html", HTML, "htm"},  {"text", TEXT, "txt"}, {"csv", CSV, NULL},
+                                    {"pairs", PAIRS, NULL}, {"soak", SOAK, NULL},  {0}};
+static const char *const extensions[] = {".html", ".txt", ".csv", ".csv", ".csv"};
 static xb_report_writer *const writers[] = {xb_write_html_report, xb_write_text_report, xb_write_csv_report,
-                                            xb_write_pairs_report};
+                                            xb_write_pairs_report, xb_write_soak_report};
 
 /* The path's extension, or NULL if the path stands for a folder. */
 static const char *extension_of(const char *path) {

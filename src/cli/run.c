@@ -12,6 +12,7 @@
 #include "result/checkpoint.h"
 #include "result/record.h"
 #include "result/size.h"
+#include "result/soak_record.h"
 #include "result/tables.h"
 
 #include <stdlib.h>
@@ -131,13 +132,15 @@ static xb_status record_trial(run *r, size_t device, xb_error *error) {
     const xb_trial *trial = &r->trials[device];
     const bool is_pending = trial->status == XB_CASE_PENDING;
     if (xb_runs_per_rank() ? !xb_holds_on_all_ranks(!is_pending) : is_pending)
-        return XB_OK;
+        return xb_record_unfinished(r->record, trial, error);
     report_trouble(r, trial);
     cJSON *entry = NULL;
     xb_status status = xb_agree_in_world(xb_describe_case(trial, &r->ceilings[device], &entry, error), error);
     const double margin = (double)xb_run_value(r->deck, XB_RUN_SLOW_MARGIN)->number / XB_WHOLE;
     if (status == XB_OK && xb_runs_per_rank())
         status = xb_merge_entries(&entry, r->record, margin, error);
+    if (status == XB_OK)
+        status = xb_record_series(r->record, entry, trial, error);
     xb_shorten_reasons(entry);
     if (status == XB_OK && xb_is_root())
         xb_json_add(xb_json_get(r->record, "cases"), NULL, entry);
@@ -157,11 +160,15 @@ static void note_progress(void *context, const char *phase, double share) {
     xb_progress_draw(&r->progress, phase, share);
 }
 
+static void save_soak(void *context, const xb_trial *trial) {
+    xb_checkpoint_soak(&((run *)context)->checkpoint, trial);
+}
+
 /* Sets the watchdog's timeout. With mode = each, a rank that skips a case waits for all of it. */
 static void set_timeout(run *r, size_t case_index) {
     enum { MIN_SECONDS = 5, MARGIN = 4, SAVED_BYTES_PER_SECOND = 10 << 20 };
     xb_set_timeout(MIN_SECONDS + MARGIN * xb_estimate_wait_seconds(&r->plan, case_index) +
-                       (xb_runs_per_rank() ? xb_estimate_seconds(&r->plan, case_index) : 0),
+                       (xb_runs_per_rank() ? xb_estimate_barrier_seconds(&r->plan, case_index) : 0),
                    r->size_bound.bytes / SAVED_BYTES_PER_SECOND);
 }
 
@@ -173,7 +180,7 @@ static xb_status measure_cases(run *r, xb_error *error) {
     for (size_t c = 0; c < r->plan.case_count; c++) {
         set_timeout(r, c);
         xb_progress_begin_case(&r->progress, c);
-        xb_measure_case(&r->plan, c, r->trials, &(xb_listener){note_progress, r});
+        xb_measure_case(&r->plan, c, r->trials, &(xb_listener){note_progress, r, save_soak});
         xb_status status = XB_OK;
         for (size_t d = 0; d < r->plan.device_count; d++) {
             status = status == XB_OK ? record_trial(r, d, error) : status;

@@ -27,8 +27,8 @@ typedef struct {
 static const unit byte_units[] = {{"TiB", 0x1p40}, {"TB", 1e12}, {"GiB", 0x1p30}, {"GB", 1e9},
                                   {"MiB", 0x1p20}, {"MB", 1e6},  {"KiB", 0x1p10}, {"kB", 1e3},
                                   {"B", 1},        {"", 1},      {"bytes", 1},    {0}};
-static const unit time_units[] = {{"s", 1e6},     {"ms", 1e3},  {"us", 1},     {"\u00b5s", 1},
-                                  {"\u03bcs", 1}, {"sec", 1e6}, {"min", 60e6}, {0}};
+static const unit time_units[] = {{"s", 1e6},   {"ms", 1e3},   {"us", 1},     {"\u00b5s", 1}, {"\u03bcs", 1},
+                                  {"sec", 1e6}, {"min", 60e6}, {"h", 3600e6}, {"d", 86400e6}, {0}};
 
 void xb_describe_values(const xb_key *key, char *text, size_t size) {
     text[0] = '\0';
@@ -237,7 +237,7 @@ xb_status xb_parse_bytes(const xb_key *key, const char *text, xb_value *value, x
 xb_status xb_parse_duration(const xb_key *key, const char *text, xb_value *value, xb_error *error) {
     double microseconds = 0;
     if (strcmp(text, "0") != 0 && !read_quantity(text, time_units, &microseconds))
-        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a time: write a number and us, ms, s or min%s", text,
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a time: write a number and us, ms, s, min, h or d%s", text,
                        has_thousands(text) ? WITHOUT_THOUSANDS : "");
     if (microseconds < (double)key->min * (1 - 1e-12) || microseconds > (double)key->max || !is_whole(microseconds))
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use whole microseconds from %s to %s", text,

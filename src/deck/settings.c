@@ -53,7 +53,8 @@ const xb_key xb_run_keys[] = {
                      xb_parse_choice, .choices = xb_mode_choices, .single = true},
     [XB_RUN_PROCESS_GRID] = {"process_grid", "auto", "for the benchmarks with as many directions, such as 2x2x1",
                              xb_parse_process_grid, .single = true},
-    [XB_RUN_SLOW_MARGIN] = {"slow_margin", "5%", "with mode = each, how far below the median a slow rank is at least",
+    [XB_RUN_SLOW_MARGIN] = {"slow_margin", "5%",
+                            "how far a slow rank is below the median, or a fading device below its start",
                             xb_parse_percentage, .single = true},
     [XB_RUN_TRANSPORT] =
         XB_TRANSPORT_KEY_WITH("how halos and sums travel; auto is peer where it works, else host", true),
@@ -61,7 +62,7 @@ const xb_key xb_run_keys[] = {
                         xb_parse_choice, .choices = overlaps, .single = true},
     [XB_RUN_SCALING] = {"scaling", "weak", "weak: a size is each rank's; strong: it is the whole problem's",
                         xb_parse_choice, .choices = xb_scaling_choices, .single = true},
-    [XB_RUN_DURATION] = {"duration", "0", "rounds go on until a case has been timed for this long", xb_parse_duration,
-                         .max = UINT64_C(7) * 86400 * 1000000, .single = true},
+    [XB_RUN_DURATION] = {"duration", "0", "a soak: rounds go on until a case has been timed for this long",
+                         xb_parse_duration, .max = UINT64_C(7) * 86400 * 1000000, .single = true},
     {0},
 };

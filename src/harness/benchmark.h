@@ -28,6 +28,9 @@ typedef struct {
     const char *skip_reason; /* why the device cannot run this case at all, or NULL */
 } xb_needs;
 
+/* No set of HPCG's 50 iterations is quicker, since each has three sums and seven sweeps in a row. */
+#define XB_QUICKEST_SET_SECONDS 1e-3
+
 /* What a run writes, but for scratch. The harness poisons all of it, and --inject damages one element. */
 typedef struct {
     const xb_buffer *buffer;
@@ -40,7 +43,7 @@ typedef struct {
     size_t pinned_bytes;
 } xb_output;
 
-/* The number of timed samples, and the sum and median of their seconds. */
+/* The number of timed runs, their seconds in all, and the median of the samples. */
 typedef struct {
     size_t count;
     double sum, median;
@@ -95,11 +98,13 @@ typedef struct xb_benchmark {
     xb_status (*run)(void *state, xb_error *error);
     /* In place of run, for one that is made of steps. A sample repeats each step by itself after a barrier, and its
        time is the sum of the steps' times on their slowest ranks. `finish` follows outside the clock. It gets this
-       rank's own seconds for one repeat in a timed sample, and otherwise NaN. */
+       rank's own seconds for one repeat in a timed sample, and otherwise NaN. A long soak calls `merge` to have
+       those seconds averaged over each two neighbouring samples, from the sample `first` on. */
     struct {
         size_t (*count)(const void *state);
         xb_status (*run)(void *state, size_t step, xb_error *error);
         xb_status (*finish)(void *state, size_t step, double seconds, xb_error *error);
+        void (*merge)(void *state, size_t first);
     } steps;
     xb_status (*check)(void *state, xb_validation *validation, xb_error *error);
     /* Optional: the last observables of a case that has passed its checks. It comes straight after an agreement. */

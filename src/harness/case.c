@@ -4,6 +4,7 @@
 #include "base/integer.h"
 #include "comm/ranks.h"
 #include "harness/devices.h"
+#include "harness/soak.h"
 #include "harness/statistics.h"
 
 #include <stdlib.h>
@@ -31,9 +32,9 @@ static bool end_step(xb_trial *trial, xb_status status) {
 /* With mode = each, barriers enclose the timing, so that all devices are timed at once and beside nothing else. */
 enum { BARRIERS = 2 };
 
-static void barrier(xb_trial *trial) {
+static void barrier(xb_trial *trial, const xb_listener *listener) {
     if (xb_runs_per_rank())
-        xb_holds_on_all_ranks(true);
+        xb_await_soaks(trial, listener);
     trial->barriers++;
 }
 
@@ -70,7 +71,8 @@ static xb_status time_round(xb_trial *trial, const xb_method *method, size_t rou
 static xb_status rate(xb_trial *trial, xb_error *error) {
     xb_statistics statistics;
     XB_TRY(xb_summarise(trial->samples, trial->rounds, trial->samples_per_round, &statistics, error));
-    const xb_run_seconds seconds = {trial->rounds * trial->samples_per_round, statistics.sum, statistics.median};
+    const xb_run_seconds seconds = {trial->rounds * trial->samples_per_round * trial->runs_per_sample,
+                                    statistics.sum * (double)trial->runs_per_sample, statistics.median};
     return trial->job.benchmark->rate(trial->job.parameters, seconds, &trial->validation, error);
 }
 
@@ -101,6 +103,12 @@ static void finish(xb_trial *trial, const xb_method *method) {
     trial->state = NULL;
 }
 
+static void soak(xb_trial *trial, const xb_method *method, const xb_listener *listener) {
+    while (is_running(trial) && !trial->soak.is_over &&
+           end_step(trial, xb_continue_soak(trial, method, listener, &trial->reason)))
+        xb_pause_soak(trial, listener);
+}
+
 /* A trial learns its number of rounds in the first, and one that runs in sets revises it in each. */
 static void time_batch(const batch *b, const xb_method *method, const xb_listener *listener) {
     for (size_t round = 0, rounds = 1; round < rounds && !xb_stopping(); round++) {
@@ -120,19 +128,22 @@ static void run_batch(const batch *b, const xb_method *method, const void *probl
     for (size_t i = 0; i < b->count; i++)
         if (is_running(b->trials[i]))
             end_step(b->trials[i], prepare(b->trials[i], method, problem, &b->trials[i]->reason));
-    barrier(b->trials[0]);
-    time_batch(b, method, listener);
-    barrier(b->trials[0]);
+    barrier(b->trials[0], listener);
+    if (b->trials[0]->job.duration > 0)
+        soak(b->trials[0], method, listener);
+    else
+        time_batch(b, method, listener);
+    barrier(b->trials[0], listener);
     listener->report(listener->context, method->energy ? "checking, and energy" : "checking", 0.8);
     for (size_t i = 0; i < b->count; i++)
         finish(b->trials[i], method);
 }
 
-/* Takes trials from *next onward, and before `end`, for as long as they fit together. */
+/* Takes trials from *next onward, and before `end`, for as long as they fit together. A soak runs alone. */
 static batch next_batch(const xb_plan *plan, xb_trial *trials, size_t *next, size_t end) {
     batch b = {0};
     const xb_job *jobs[XB_MAX_BACKENDS];
-    for (; *next < end; ++*next) {
+    for (; *next < end && (b.count == 0 || trials[*next].job.duration == 0); ++*next) {
         if (!is_running(&trials[*next]))
             continue;
         jobs[b.count] = &trials[*next].job;
@@ -145,7 +156,7 @@ static batch next_batch(const xb_plan *plan, xb_trial *trials, size_t *next, siz
 
 static void plan_trials(xb_plan *plan, size_t case_index, xb_trial *trials) {
     for (size_t d = 0; d < plan->device_count; d++) {
-        trials[d] = (xb_trial){0};
+        trials[d] = (xb_trial){.soak = {.turn = (unsigned)d, .turns = (unsigned)plan->device_count}};
         xb_plan_job(plan, case_index, d, &trials[d].job);
         trials[d].telemetry = xb_start_telemetry(&plan->devices[d].info);
         if (trials[d].job.needs.skip_reason) {
@@ -195,7 +206,7 @@ void xb_measure_case(xb_plan *plan, size_t case_index, xb_trial *trials, const x
         if (is_running(&trials[first]))
             measure_problem(plan, trials + first, end - first, listener);
         while (trials[first].barriers < BARRIERS)
-            barrier(&trials[first]);
+            barrier(&trials[first], listener);
     }
 }
 

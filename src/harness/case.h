@@ -4,10 +4,12 @@
 
 #include "harness/trial.h"
 
-/* A listener is told of each phase as it starts, with the share of the case that is done. */
+/* A listener is told of each phase as it starts, with the share of the case that is done. In the pauses of a soak,
+   all ranks call `save` together. */
 typedef struct {
     void (*report)(void *context, const char *phase, double share);
     void *context;
+    void (*save)(void *context, const xb_trial *trial);
 } xb_listener;
 
 /* Fills one trial for each device. A failure ends only its own trial, on all ranks that share it; an interrupt leaves

@@ -84,6 +84,9 @@ void xb_find_needs(xb_job *job);
 /* A rough figure for all of a case, from set-up to the last check. */
 double xb_estimate_seconds(xb_plan *plan, size_t case_index);
 
+/* The same with one stretch of a soak: ranks that each have their own problem meet after each. */
+double xb_estimate_barrier_seconds(xb_plan *plan, size_t case_index);
+
 /* The same with a single sample: ranks that share a problem wait for each other after each. */
 double xb_estimate_wait_seconds(xb_plan *plan, size_t case_index);
 

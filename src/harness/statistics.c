@@ -18,6 +18,19 @@ static double quantile(const double *sorted, size_t count, double share) {
     return weight == 0 ? sorted[below] : (1 - weight) * sorted[below] + weight * sorted[below + 1];
 }
 
+double xb_median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, ascending);
+    return quantile(values, count, 0.5);
+}
+
+size_t xb_merge_neighbours(double *rows, size_t width, size_t first, size_t count) {
+    size_t to = first;
+    for (size_t from = first; from + 1 < count; from += 2, to++)
+        for (size_t i = 0; i < width; i++)
+            rows[to * width + i] = (rows[from * width + i] + rows[(from + 1) * width + i]) / 2;
+    return to;
+}
+
 xb_pace xb_find_pace(double *speeds, size_t count, double margin) {
     const double outlying_mads = 3 * 1.4826;
     if (count == 0)

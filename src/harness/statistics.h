@@ -16,6 +16,13 @@ typedef struct {
 xb_status xb_summarise(const double *samples, size_t rounds, size_t per_round, xb_statistics *statistics,
                        xb_error *error);
 
+/* Of `count` rows of `width` values, replaces each two neighbours from the row `first` on by their mean. Those rows
+   must be even in number. Returns the new count. */
+size_t xb_merge_neighbours(double *rows, size_t width, size_t first, size_t count);
+
+/* The median of one or more values, which it leaves sorted. */
+double xb_median(double *values, size_t count);
+
 static inline bool xb_is_unstable(const xb_statistics *s) {
     return s->q3 - s->q1 > 0.05 * s->median;
 }

@@ -71,6 +71,18 @@ xb_status xb_time_sample(xb_trial *trial, uint64_t runs, double *seconds, xb_err
     return XB_OK;
 }
 
+xb_status xb_take_sample(xb_trial *trial, const xb_method *method, uint64_t runs, bool erases, double *seconds,
+                         xb_error *error) {
+    if (erases)
+        XB_TRY(xb_erase_output(trial, error));
+    trial->job.device->faults.drops_launches = method->injection == XB_INJECT_IDLE;
+    trial->is_sampling = true;
+    XB_TRY(xb_time_sample(trial, runs, seconds, error));
+    trial->is_sampling = false;
+    trial->job.device->faults.drops_launches = false;
+    return XB_OK;
+}
+
 /* Grows the count until several samples in a row are long enough, since the first may be cold or disturbed. */
 static xb_status fill_sample(xb_trial *trial, double wanted, xb_error *error) {
     enum { IN_A_ROW = 3 };
@@ -117,13 +129,7 @@ xb_status xb_time_round(xb_trial *trial, const xb_method *method, size_t round, 
         const size_t sample = round * trial->samples_per_round + i;
         XB_TRY(XB_MAKE_ROOM(trial->samples, sample, trial->sample_room, error));
         const bool may_be_last = runs_in_sets || (round + 1 == trial->rounds && i + 1 == trial->samples_per_round);
-        if (may_be_last)
-            XB_TRY(xb_erase_output(trial, error));
-        device->faults.drops_launches = method->injection == XB_INJECT_IDLE;
-        trial->is_sampling = true;
-        XB_TRY(xb_time_sample(trial, trial->runs_per_sample, &seconds, error));
-        trial->is_sampling = false;
-        device->faults.drops_launches = false;
+        XB_TRY(xb_take_sample(trial, method, trial->runs_per_sample, may_be_last, &seconds, error));
         trial->samples[sample] = seconds / (double)trial->runs_per_sample;
     }
     XB_TRY(xb_update_traffic(device, error));

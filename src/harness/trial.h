@@ -5,6 +5,7 @@
 #include "comm/links.h"
 #include "device/telemetry/telemetry.h"
 #include "harness/plan.h"
+#include "harness/time_series.h"
 
 /* A benchmark's own launch configurations, each of which comes twice if it may overlap a halo. */
 enum { XB_MAX_OWN_CONFIGS = 16, XB_MAX_CONFIGS = 2 * XB_MAX_OWN_CONFIGS };
@@ -25,6 +26,18 @@ typedef struct {
     double joules, seconds;
     uint64_t runs;
 } xb_energy;
+
+/* How far a case with a duration has come. Its times are seconds since `started_at`. */
+typedef struct {
+    unsigned turn, turns; /* the backend's place among those of the case, and their number */
+    bool is_over;
+    double started_at, now, pause_at, report_at;
+    double check_seconds; /* the length of the latest check */
+    uint64_t runs;        /* in a sample as it is measured; the trial's runs_per_sample is that of a merged one */
+    uint64_t pending;     /* measured samples that do not yet make a merged one */
+    size_t sample_count, min_rounds;
+    xb_recorder recorder;
+} xb_soak;
 
 typedef struct {
     xb_job job;
@@ -53,6 +66,7 @@ typedef struct {
     uint64_t idle_samples, short_samples; /* samples that left the output unwritten, or launched too little */
     xb_telemetry telemetry;
     xb_energy energy;
+    xb_soak soak;
 
     xb_traffic traffic; /* summed over the timed samples; xb_combine_ranks makes it the mean of one run */
     double min_reduction_seconds, max_reduction_seconds;
@@ -71,6 +85,10 @@ xb_status xb_time_runs(xb_trial *trial, uint64_t runs, double *seconds, xb_error
 /* Times runs that will count. Outside the clock it poisons one element of the output first, and afterwards counts the
    sample as idle if that is still poison, and as short if it launched less than so many checked runs would. */
 xb_status xb_time_sample(xb_trial *trial, uint64_t runs, double *seconds, xb_error *error);
+
+/* The same for one of the case's samples. `erases` poisons the whole output first, as the last sample needs. */
+xb_status xb_take_sample(xb_trial *trial, const xb_method *method, uint64_t runs, bool erases, double *seconds,
+                         xb_error *error);
 
 /* Takes the first launch configuration that the device can run or, with tuning, the fastest. */
 xb_status xb_choose_launch_config(xb_trial *trial, const xb_method *method, xb_error *error);

@@ -1,6 +1,10 @@
 #include "result/checkpoint.h"
 
 #include "base/clock.h"
+#include "comm/ranks.h"
+#include "result/soak_record.h"
+
+#include <stdio.h>
 
 #define SHORT_CASE_SECONDS 1.0
 #define CHEAP_SAVE_SECONDS 0.05
@@ -36,4 +40,14 @@ void xb_checkpoint_if_overdue(xb_checkpoint *checkpoint) {
         return;
     checkpoint->has_unsaved = false;
     xb_result_file_save(checkpoint->file, checkpoint->record, &(xb_error){""});
+}
+
+void xb_checkpoint_soak(xb_checkpoint *checkpoint, const xb_trial *trial) {
+    xb_error error;
+    xb_status status = xb_record_unfinished(checkpoint->record, trial, &error);
+    if (status == XB_OK && xb_is_root())
+        status = xb_result_file_save(checkpoint->file, checkpoint->record, &error);
+    if (status != XB_OK && xb_is_root() && !checkpoint->has_warned)
+        fprintf(stderr, "xbench: warning: %s; the soak goes on\n", error.message);
+    checkpoint->has_warned = status != XB_OK;
 }

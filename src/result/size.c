@@ -1,6 +1,7 @@
 #include "result/size.h"
 
 #include "base/integer.h"
+#include "harness/soak.h"
 #include "result/record.h"
 
 #include <stdlib.h>
@@ -22,8 +23,8 @@ static const xb_json_size number = {26, 1}, round_brackets = {2, 1}, check = {17
 static const xb_json_size transport = {140, 3}, fallback = {180 + FALLBACK_REASON_BYTES, 6}, timed_pair = {290, 14},
                           pair_reason = {FALLBACK_REASON_BYTES, 1};
 
-/* No set of HPCG's 50 iterations is quicker, since each has three sums and seven sweeps in a row. */
-#define QUICKEST_SET_SECONDS 1e-3
+/* A device's series without its points, and a sensor's value, which is a whole number. */
+static const xb_json_size series = {420, 16}, sensor = {8, 1};
 
 static void add(xb_json_size *sum, double count, xb_json_size part) {
     sum->bytes += count * part.bytes;
@@ -42,7 +43,8 @@ static double max_sets(const xb_job *job) {
     const xb_device_info *info = &job->device->info;
     const double guess = info->is_gpu ? 2e13 : 1e11 * info->compute_units;
     const double bandwidth = info->peak_bytes_per_second > 0 ? 2 * info->peak_bytes_per_second : guess;
-    return 2 + job->needs.timed_seconds / fmax((double)job->needs.bytes / job->ranks / bandwidth, QUICKEST_SET_SECONDS);
+    return 2 +
+           job->needs.timed_seconds / fmax((double)job->needs.bytes / job->ranks / bandwidth, XB_QUICKEST_SET_SECONDS);
 }
 
 static bool has_neighbours(const xb_job *job) {
@@ -51,7 +53,11 @@ static bool has_neighbours(const xb_job *job) {
 
 static void add_measurements(xb_json_size *sum, const xb_method *method, const xb_job *job) {
     const bool is_solver = job->benchmark->count_work, runs_in_sets = job->needs.runs_in_sets;
-    const double rounds = runs_in_sets ? max_sets(job) : (double)method->rounds;
+    const double rounds = job->duration > 0 ? (double)xb_max_soak_rounds(method)
+                          : runs_in_sets    ? max_sets(job)
+                                            : (double)method->rounds;
+    if (job->duration > 0 && runs_in_sets) /* the most residuals that are kept */
+        add(sum, 2 + job->needs.timed_seconds / XB_QUICKEST_SET_SECONDS, number);
     add(sum, rounds, round_brackets);
     add(sum, rounds * (runs_in_sets ? 2 : (double)method->samples), number); /* a set also has its residual */
     const xb_check_list checks = xb_required_checks(job->benchmark, job->parameters);
@@ -72,6 +78,16 @@ static void add_links(xb_json_size *sum, const xb_job *job, double host_bytes) {
     add(sum, pairs, timed_pair);
     add(sum, 2 * pairs, (xb_json_size){host_bytes, 0});
     add(sum, job->device->info.driver->peers ? pairs : 0, pair_reason);
+}
+
+/* Ranks that share a problem have one speed. An unfinished case takes less room than a finished one. */
+static void add_series(xb_json_size *sum, const xb_job *job, unsigned job_ranks) {
+    if (job->duration == 0)
+        return;
+    const double points = (double)xb_series_capacity(job_ranks), devices = job->ranks > 1 ? job->ranks : job_ranks;
+    add(sum, devices, series);
+    add(sum, devices * points * (XB_QUANTITIES - XB_FIRST_SENSOR), sensor);
+    add(sum, (job->ranks > 1 ? 1 : devices) * points * XB_FIRST_SENSOR, number);
 }
 
 /* `each_rank` is what mode = each adds. */
@@ -145,6 +161,7 @@ xb_status xb_bound_result(const cJSON *record, xb_plan *plan, unsigned ranks, xb
             xb_plan_job(plan, c, d, &job);
             XB_TRY(add_case(bound, &plan->method, &job, each_rank, error));
             add_links(bound, &job, host_bytes);
+            add_series(bound, &job, ranks);
         }
     return XB_OK;
 }

@@ -5,6 +5,7 @@
 #include "result/links.h"
 #include "result/parameters.h"
 #include "result/rating.h"
+#include "result/soak_tables.h"
 
 #include <math.h>
 #include <string.h>
@@ -203,6 +204,7 @@ xb_status xb_print_tables(const xb_run_view *run, FILE *stream, xb_error *error)
     for (size_t d = 0; d < run->device_count; d++)
         print_device(run, &run->devices[d], stream);
     XB_TRY(print_cases(run, stream, error));
+    XB_TRY(xb_print_soaks(run, stream, error));
     if (run->is_rated)
         XB_TRY(print_ratings(run, stream, error));
     XB_TRY(xb_print_link_faults(run, stream, error));

@@ -5,6 +5,7 @@
 #include "result/pairs.h"
 #include "result/rating.h"
 #include "result/slow_ranks.h"
+#include "result/soak_tables.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -142,6 +143,7 @@ static void print_reasons(const xb_run_view *run, bool tells_rating, FILE *strea
     name_faulty_ranks(run, stream);
     name_slowest_ranks(run, stream);
     name_slowest_pairs(run, stream);
+    xb_tell_of_soaks(run, stream);
     name_possibly_slow_rank(run, stream);
     xb_print_sharing(run, "; ", "", stream);
     print_masked("; ", run->stopped, stream);

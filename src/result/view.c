@@ -2,6 +2,7 @@
 
 #include "deck/transport_key.h"
 #include "result/pairs.h"
+#include "result/soak_view.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -278,7 +279,9 @@ xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
     run->cases = view_list(xb_json_get(record, "cases"), sizeof *run->cases, fill_case, &run->case_count);
     run->slow_ranks =
         view_list(xb_json_get(record, "slow_ranks"), sizeof *run->slow_ranks, fill_slow_rank, &run->slow_rank_count);
-    if (!run->devices || !run->cases || !run->slow_ranks)
+    run->unfinished =
+        view_list(xb_json_get(record, "unfinished"), sizeof *run->unfinished, fill_case, &run->unfinished_count);
+    if (!run->devices || !run->cases || !run->slow_ranks || !run->unfinished)
         return XB_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < run->case_count; i++) {
         run->status_counts[run->cases[i].figures.status]++;
@@ -294,15 +297,18 @@ xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
         run->is_rated |= device->rating.rules != NULL;
         run->rules = device->rating.rules ? device->rating.rules : run->rules;
     }
-    return XB_OK;
+    return xb_view_soaks(run, error);
 }
 
 void xb_free_run_view(xb_run_view *run) {
-    for (size_t i = 0; i < run->case_count; i++) {
-        cJSON_free(run->cases[i].each);
-        cJSON_free(run->cases[i].fallbacks);
-        cJSON_free(run->cases[i].pairs);
+    for (size_t i = 0; i < xb_count_with_unfinished(run); i++) {
+        const xb_case_view *c = xb_case_or_unfinished(run, i);
+        cJSON_free(c->each);
+        cJSON_free(c->fallbacks);
+        cJSON_free(c->pairs);
+        free(c->series);
     }
+    cJSON_free(run->unfinished);
     cJSON_free(run->devices);
     cJSON_free(run->cases);
     cJSON_free(run->slow_ranks);

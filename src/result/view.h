@@ -54,6 +54,16 @@ typedef struct {
     bool is_slow;
 } xb_pair_view;
 
+/* A device's series in a soak, as result/fading.h judges it. */
+typedef struct {
+    xb_figures device;                 /* its rank, names and address, and the bytes of a run */
+    const cJSON *lists[XB_QUANTITIES]; /* as stored; ranks that share a problem have the speed of the first */
+    double warmed_at, checked_at, timed_seconds;
+    double first[XB_QUANTITIES], last[XB_QUANTITIES]; /* the levels at its start and at its end */
+    double loss;                                      /* the share of its first speed that it has lost by the end */
+    bool is_judged, fades, is_slow; /* it is long enough; the loss is clear; and it is beyond the margin too */
+} xb_series_view;
+
 typedef struct {
     const char *benchmark, *label, *backend, *reason;
     const xb_benchmark *definition;          /* NULL if this xbench does not know the benchmark */
@@ -64,6 +74,8 @@ typedef struct {
     const char *whole, *part;                /* the sizes of the problem and of a rank's part */
     double speedup, efficiency, baseline;    /* against the case of that index, which has the fewest ranks */
     double duration;
+    xb_series_view *series;
+    size_t series_count;
     bool is_ceiling, has_energy;
     double ranks, device_bytes, iterations, seconds_per_iteration;
     double column_iterations; /* the first, where `iterations` is a list with one for each column */
@@ -127,7 +139,9 @@ typedef struct {
     xb_case_view *cases;
     xb_slow_rank *slow_ranks;
     size_t device_count, case_count, slow_rank_count;
-    size_t slow_pair_count; /* over all cases */
+    size_t slow_pair_count;   /* over all cases */
+    xb_case_view *unfinished; /* soaks that were cut short, which have only an identity and series */
+    size_t unfinished_count, slow_series_count;
 } xb_run_view;
 
 /* Takes time in proportion to the record, which must outlive the view. The caller frees the view even if this fails. */
@@ -151,7 +165,7 @@ static inline bool xb_times_links(const xb_case_view *c) {
 }
 
 static inline bool xb_has_slow_parts(const xb_run_view *run) {
-    return run->slow_rank_count + run->slow_pair_count > 0;
+    return run->slow_rank_count + run->slow_pair_count + run->slow_series_count > 0;
 }
 
 static inline bool xb_went_wrong(xb_case_status status) {

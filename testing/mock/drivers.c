@@ -3,6 +3,7 @@
    the other backend. MOCK_GPUS is their number, MOCK_VISIBLE the digits of those that are listed, as in 23, and
    MOCK_DELAY the microseconds that stream.copy takes. */
 #include "failures.h"
+#include "heat.h"
 #include "ipc.h"
 #include "queue.h"
 #include "shortcuts.h"
@@ -303,7 +304,7 @@ static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t grou
     XB_TRY(maybe_fail(XB_FAILED, error));
     is_busy = true;
     if (is_copy && getenv("MOCK_DELAY"))
-        queued_microseconds += (unsigned)setting("MOCK_DELAY", 0);
+        queued_microseconds += (unsigned)(setting("MOCK_DELAY", 0) / mock_speed());
     if (drops_hpcg_launch(kernel) || mock_skips(kernel->name))
         return XB_OK;
     if (is_copy && (has_fault("ignore") || (is_timed && has_fault("ignore-later"))))
@@ -321,6 +322,8 @@ static xb_status launch_kernel(void *context, mock_kernel *kernel, uint64_t grou
     mock_block("a launch without peers");
     XB_TRY(xb_cpu_driver.launch(context, kernel->inner, groups, arguments, count, error));
     mock_tampers(kernel->name, arguments);
+    if (is_copy && has_fault("wrong-when-hot") && mock_heat() == 1)
+        *(double *)arguments[0].buffer->handle = 1e9;
     return XB_OK;
 }
 

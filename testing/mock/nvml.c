@@ -1,5 +1,7 @@
 /* Stands in for NVML. The mock GPU is known if MOCK_THROTTLE gives its reasons. It draws 250 W, or with MOCK_FROZEN has
-   a counter that stands still, and is a degree warmer at each reading. */
+   a counter that stands still, and is a degree warmer at each reading, unless it fades. */
+#include "heat.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -33,7 +35,7 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *
 }
 
 int nvmlDeviceGetClockInfo(void *device, int clock, unsigned *mhz) {
-    *mhz = clock == 1 ? 1410 : 2619;
+    *mhz = clock == 1 ? (unsigned)(1410 * mock_speed()) : 2619;
     return !device || clock < 1 || clock > 2;
 }
 
@@ -44,7 +46,7 @@ int nvmlDeviceGetEnforcedPowerLimit(void *device, unsigned *milliwatts) {
 
 int nvmlDeviceGetTemperature(void *device, int monitor, unsigned *celsius) {
     static unsigned readings;
-    *celsius = 40 + readings++;
+    *celsius = 40 + (getenv("MOCK_FADE") ? (unsigned)(50 * mock_heat()) : readings++);
     return !device || monitor != 0;
 }
 

@@ -1,8 +1,9 @@
-/* A row for each case of each result, or for each timed pair. */
+/* A row for each case of each result, for each timed pair, or for each point of a soak. */
 #include "analysis/report/report.h"
 
 #include "base/csv.h"
 #include "base/integer.h"
+#include "result/soak_view.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -128,5 +129,51 @@ xb_status xb_write_pairs_report(const xb_ranking *ranking, FILE *stream, xb_erro
         for (const xb_case_view *c = r->run.cases; c < r->run.cases + r->run.case_count; c++)
             for (size_t i = 0; i < c->pair_count; i++)
                 XB_TRY(write_pair(&csv, r, c, &c->pairs[i], error));
+    return XB_OK;
+}
+
+static const char headings_of_soaks[] =
+    "file,started,backend,benchmark,label,parameters,status,rank,host,device,uuid,pci_address,phase,"
+    "at_seconds,run_seconds,core_mhz,memory_mhz,watts,celsius,gbytes_per_second,loss,fades,slow\n";
+
+static xb_status write_series(xb_csv *csv, const xb_stored_result *r, const xb_case_view *c,
+                              const xb_series_view *series, xb_error *error) {
+    const xb_figures *device = &series->device;
+    double values[XB_QUANTITIES][XB_MAX_POINTS];
+    size_t count = 0;
+    for (int quantity = 0; quantity < XB_QUANTITIES; quantity++)
+        count = xb_read_quantity(series, quantity, values[quantity]);
+    for (size_t point = 0; point < count; point++) {
+        const char *const of_case[] = {r->path, r->run.started, c->backend, c->benchmark, c->label};
+        for (size_t i = 0; i < XB_COUNT(of_case); i++)
+            xb_csv_text(csv, of_case[i]);
+        XB_TRY(write_parameters(csv, c->parameters, error));
+        xb_csv_text(csv, c->figures.status == XB_CASE_PENDING ? "cut short" : xb_status_names[c->figures.status]);
+        xb_csv_number(csv, device->rank);
+        const char *const texts[] = {device->host, device->device, device->uuid, device->pci_address,
+                                     values[XB_AT_SECONDS][point] > series->warmed_at ? "timed" : "warm-up"};
+        for (size_t i = 0; i < XB_COUNT(texts); i++)
+            xb_csv_text(csv, texts[i]);
+        for (int quantity = 0; quantity < XB_QUANTITIES; quantity++)
+            xb_csv_number(csv, values[quantity][point]);
+        const double numbers[] = {device->bytes / values[XB_RUN_SECONDS][point] / 1e9, series->loss, series->fades,
+                                  series->is_slow};
+        for (size_t i = 0; i < XB_COUNT(numbers); i++)
+            xb_csv_number(csv, numbers[i]);
+        xb_csv_end_row(csv);
+    }
+    return XB_OK;
+}
+
+xb_status xb_write_soak_report(const xb_ranking *ranking, FILE *stream, xb_error *error) {
+    const xb_collection *results = ranking->results;
+    xb_csv csv = {.stream = stream};
+    fputs(headings_of_soaks, stream);
+    for (const xb_stored_result *r = results->results; r < results->results + results->count; r++)
+        for (size_t index = 0; index < xb_count_with_unfinished(&r->run); index++) {
+            const xb_case_view *c = xb_case_or_unfinished(&r->run, index);
+            for (size_t i = 0; i < c->series_count; i++)
+                XB_TRY(write_series(&csv, r, c, &c->series[i], error));
+        }
     return XB_OK;
 }

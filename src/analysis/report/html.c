@@ -206,6 +206,7 @@ static xb_status write_page(xb_page *page, xb_error *error) {
     XB_TRY(xb_write_distributions(page, error));
     xb_write_ranks(page);
     xb_write_links(page);
+    xb_write_soaks(page);
     write_cases(page);
     write_provenance(page);
     fputs("</body></html>\n", page->stream);

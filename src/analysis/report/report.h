@@ -30,5 +30,6 @@ xb_string xb_system_of_run(const xb_run_view *run);
 
 typedef xb_status xb_report_writer(const xb_ranking *ranking, FILE *stream, xb_error *error);
 xb_report_writer xb_write_text_report, xb_write_csv_report, xb_write_pairs_report, xb_write_html_report;
+xb_report_writer xb_write_soak_report;
 
 #endif

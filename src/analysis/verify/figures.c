@@ -31,7 +31,7 @@ static xb_status check_summary(const xb_field *seconds, const xb_statistics *s, 
     return status;
 }
 
-/* A long run has one sample a round, and HPCG's rule decides its own rounds. */
+/* A long run has one sample a round, HPCG's rule decides its own rounds, and a soak adds more and merges them. */
 static xb_status check_sample_counts(const xb_field *samples, const cJSON *entry, const cJSON *settings,
                                      xb_error *error) {
     const int rounds = cJSON_GetArraySize(samples->value);
@@ -43,9 +43,12 @@ static xb_status check_sample_counts(const xb_field *samples, const cJSON *entry
             return XB_DISAGREE(&round, error, "the first round is a list of %d", per_round);
     }
     const bool has_own_rule = xb_json_get(xb_json_get(entry, "observables"), "timed_seconds");
-    const bool is_long = per_round == 1 && xb_json_number(xb_json_get(entry, "seconds"), "runs_per_sample") == 1;
+    const bool is_soak = xb_json_number(entry, "duration") > 0;
+    const bool is_long =
+        per_round == 1 && (is_soak || xb_json_number(xb_json_get(entry, "seconds"), "runs_per_sample") == 1);
+    const long asked = strtol(xb_json_text(settings, "rounds"), NULL, 10);
     if (settings && !has_own_rule &&
-        (rounds != strtol(xb_json_text(settings, "rounds"), NULL, 10) ||
+        ((is_soak ? rounds < asked : rounds != asked) ||
          (!is_long && per_round != strtol(xb_json_text(settings, "samples"), NULL, 10))))
         return XB_DISAGREE(samples, error, "with %d in each, and the settings say rounds = %.9s and samples = %.9s",
                            per_round, xb_json_text(settings, "rounds"), xb_json_text(settings, "samples"));
@@ -61,7 +64,8 @@ xb_status xb_verify_statistics(const xb_field *entry, const cJSON *settings, xb_
     const xb_status status = values ? xb_summarise(values, rounds, count / rounds, &s, error) : XB_OUT_OF_MEMORY(error);
     free(values);
     XB_TRY(status);
-    *times = (xb_run_seconds){count, s.sum, s.median};
+    const double runs = xb_json_number(seconds.value, "runs_per_sample");
+    *times = (xb_run_seconds){count * xb_to_count(runs), s.sum * runs, s.median};
     XB_TRY(check_summary(&seconds, &s, error));
     XB_TRY(xb_verify_flag(entry, "unstable", xb_is_unstable(&s), "the quartiles", error));
     const xb_field traffic = xb_member_of(entry, "communication");

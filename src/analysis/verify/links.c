@@ -81,12 +81,13 @@ static xb_status check_ends(const xb_field *stored, const xb_pair_view *pair, co
     return XB_OK;
 }
 
-/* No sample of a pair is longer than the case's, and those of an only pair are the case's. */
+/* No sample of a pair is longer than the case's, and those of an only pair are the case's. A soak merges each rank's
+   own samples before the slower rank is taken, which may make the pair's shorter. */
 static xb_status check_times(const xb_field *stored, const xb_pair_view *pair, const pair_rules *rules,
                              xb_error *error) {
     const xb_field seconds = xb_member_of(stored, "seconds"), quartiles = xb_member_of(stored, "quartiles");
     const xb_statistics *whole = &rules->c->figures.seconds;
-    if (rules->c->pair_count == 1)
+    if (rules->c->pair_count == 1 && !(rules->c->duration > 0))
         XB_TRY(xb_expect(stored, "seconds", whole->median, "the case's samples give", error));
     if (pair->seconds > whole->median * (1 + ROUNDING))
         return XB_DISAGREE(&seconds, error, "a run of all pairs takes only %g", whole->median);

@@ -38,6 +38,9 @@ xb_status xb_verify_links(const xb_field *entry, const xb_run_view *run, xb_erro
 /* That the rates of a case or a rank follow from its work and times. `ceiling` is its triad's figures, or NULL. */
 xb_status xb_verify_rates(const xb_field *field, const xb_figures *figures, const xb_figures *ceiling, xb_error *error);
 
+/* That soaks have their series, that those agree with the samples, and that valid ones fill their duration. */
+xb_status xb_verify_soaks(const xb_field *record, const xb_run_view *run, xb_error *error);
+
 /* With mode = each: the figures of all ranks, and the rates of the entry, which are one rank's. */
 xb_status xb_verify_per_rank(const xb_field *entry, const xb_case_view *ceiling, const xb_run_view *run,
                              xb_error *error);

@@ -145,6 +145,7 @@ xb_status xb_verify_result(const cJSON *record, xb_run_view *run, size_t *truste
         XB_TRY(check_case(&v, &entry, error));
     }
     *trusted_cases = v.trusted_cases;
+    XB_TRY(xb_verify_soaks(&root, run, error));
     XB_TRY(check_completeness(&root, run, error));
     XB_TRY(check_list(&root, "slow_ranks", xb_list_slow_ranks(run), "the cases give", error));
     XB_TRY(check_ratings(&root, run, error));

@@ -40,11 +40,11 @@ xb_telemetry xb_start_telemetry(const xb_device_info *info) {
     return telemetry;
 }
 
-void xb_take_reading(xb_telemetry *telemetry) {
+xb_reading xb_take_reading(xb_telemetry *telemetry) {
     const xb_monitor_source *source = telemetry->monitor.source;
-    if (!source || !source->read)
-        return;
     xb_reading reading = {.sensors = {NAN, NAN, NAN, NAN}};
+    if (!source || !source->read)
+        return reading;
     source->read(&telemetry->monitor, &reading);
     for (int sensor = 0; sensor < XB_SENSORS; sensor++) {
         telemetry->min[sensor] = fmin(telemetry->min[sensor], reading.sensors[sensor]);
@@ -53,6 +53,7 @@ void xb_take_reading(xb_telemetry *telemetry) {
     telemetry->throttling_known |= reading.throttling_known;
     for (const xb_throttle_reason *reason = xb_throttle_reasons; reason->name; reason++)
         telemetry->throttle_reasons |= reading.throttle_reasons & reason->bit;
+    return reading;
 }
 
 xb_status xb_joules_between(const xb_counters *before, const xb_counters *after, double *joules, xb_error *error) {

@@ -63,7 +63,9 @@ typedef struct {
 } xb_telemetry;
 
 xb_telemetry xb_start_telemetry(const xb_device_info *info);
-void xb_take_reading(xb_telemetry *telemetry);
+
+/* Widens the ranges by a new reading, and returns that. */
+xb_reading xb_take_reading(xb_telemetry *telemetry);
 
 /* Fails if no counter has advanced, or one has gone back. */
 xb_status xb_joules_between(const xb_counters *before, const xb_counters *after, double *joules, xb_error *error);

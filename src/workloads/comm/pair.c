@@ -3,6 +3,7 @@
 #include "base/integer.h"
 #include "base/interrupt.h"
 #include "deck/transport_key.h"
+#include "harness/statistics.h"
 #include "workloads/comm/kernels.h"
 #include "workloads/comm/meetings.h"
 #include "workloads/comm/words.h"
@@ -146,6 +147,12 @@ static xb_status finish_step(void *state, size_t step, double seconds, xb_error 
     return xb_fill(s->device, inbox.buffer, XB_POISON, error);
 }
 
+static void merge_samples(void *state, size_t first) {
+    pair_state *s = state;
+    const size_t steps = s->meetings.count;
+    s->times.count = steps * xb_merge_neighbours(s->times.seconds, steps, first, s->times.count / steps);
+}
+
 static xb_status check(void *state, xb_validation *validation, xb_error *error) {
     const pair_state *s = state;
     xb_error_statistics stats = {0};
@@ -172,7 +179,7 @@ const xb_benchmark xb_comm_pair = {
     .state_size = sizeof(pair_state),
     .set_up = set_up,
     .free_state = free_state,
-    .steps = {count_steps, run_step, finish_step},
+    .steps = {count_steps, run_step, finish_step, merge_samples},
     .check = check,
     .observe = observe,
     .count_work = count_work,

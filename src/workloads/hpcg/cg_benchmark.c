@@ -26,8 +26,9 @@ typedef struct {
     unsigned iterations;
     xb_residual_history history;              /* the residuals of the checked set, before timing */
     double checked_residual, latest_residual; /* the last residual of that set, and of the latest */
-    double *set_residuals;                    /* the last residual of each timed set */
-    size_t set_count, set_room;
+    double *set_residuals;                    /* the last residual of each later set, up to max_kept */
+    size_t kept, max_kept, set_room;
+    double sets, differing_sets, mean_residual, squared_deviations; /* over all later sets */
     bool is_timing;
 } cg_state;
 
@@ -80,8 +81,9 @@ static xb_status create_problem(const xb_value *parameters, uint64_t seed, void 
 
 static xb_status set_up(void *state, const xb_value *parameters, uint64_t seed, const void *problem, xb_device *device,
                         xb_output *output, xb_error *error) {
-    (void)parameters, (void)seed;
+    (void)seed;
     cg_state *s = state;
+    s->max_kept = 2 + (size_t)(parameters[KEY_TIME].seconds / XB_QUICKEST_SET_SECONDS);
     s->answers = problem;
     const xb_hpcg_layout layout = xb_hpcg_lay_out(s->answers->meshes->box, XB_HPCG_LEVELS, &device->info);
     XB_TRY(xb_hpcg_solver_create(&s->solver, device, &layout, error));
@@ -116,9 +118,16 @@ static xb_status qualify(void *state, xb_validation *validation, xb_error *error
                         s->calibration.scaled_residual / xb_reference_residual(s->answers), error);
 }
 
+/* The list has room for all sets of `time`. A soak may run more, so the variance is formed by Welford's recurrence. */
 static xb_status keep_residual(cg_state *s, xb_error *error) {
-    XB_TRY(XB_MAKE_ROOM(s->set_residuals, s->set_count, s->set_room, error));
-    s->set_residuals[s->set_count++] = s->latest_residual;
+    const double deviation = s->latest_residual - s->mean_residual;
+    s->mean_residual += deviation / ++s->sets;
+    s->squared_deviations += deviation * (s->latest_residual - s->mean_residual);
+    s->differing_sets += s->latest_residual != s->checked_residual;
+    if (s->kept == s->max_kept)
+        return XB_OK;
+    XB_TRY(XB_MAKE_ROOM(s->set_residuals, s->kept, s->set_room, error));
+    s->set_residuals[s->kept++] = s->latest_residual;
     return XB_OK;
 }
 
@@ -168,18 +177,10 @@ static xb_status check_history(const cg_state *s, xb_validation *validation, xb_
 
 /* HPCG bounds the variance. Every sum here has a fixed order, so the sets must also repeat bit for bit. */
 static xb_status check_reproducibility(const cg_state *s, xb_validation *validation, xb_error *error) {
-    double offset = 0, variance = 0, differing = 0;
-    for (size_t set = 0; set < s->set_count; set++) {
-        offset += (s->set_residuals[set] - s->set_residuals[0]) / (double)s->set_count;
-        differing += s->set_residuals[set] != s->checked_residual;
-    }
-    const double mean = s->set_residuals[0] + offset;
-    for (size_t set = 0; set < s->set_count; set++)
-        variance += pow(s->set_residuals[set] - mean, 2) / (double)s->set_count;
-    XB_TRY(xb_observe_list(validation, "set_residuals", s->set_residuals, s->set_count, error));
-    XB_TRY(xb_observe(validation, "mean_residual", mean, error));
-    XB_TRY(xb_add_check(validation, "residual_variance", variance, error));
-    return xb_add_check(validation, "differing_sets", differing, error);
+    XB_TRY(xb_observe_list(validation, "set_residuals", s->set_residuals, s->kept, error));
+    XB_TRY(xb_observe(validation, "mean_residual", s->mean_residual, error));
+    XB_TRY(xb_add_check(validation, "residual_variance", s->squared_deviations / s->sets, error));
+    return xb_add_check(validation, "differing_sets", s->differing_sets, error);
 }
 
 static xb_status check(void *state, xb_validation *validation, xb_error *error) {
