@@ -97,18 +97,23 @@ TEST(a_device_that_fades_is_named_and_a_wrong_one_stopped) {
     "%s -n 1 env " SLEEPY RUN options " : -n 1 env MOCK_FADE=50 " SLEEPY RUN options                                   \
     " : -n 1 env %s " SLEEPY RUN options
 
+/* With mode = each, the rank that fails waits through the others' pause. */
 TEST(among_ranks_the_device_that_fades_is_named) {
+    const char *mpirun = mpirun_or_skip();
     write_file("deck.ini", SOAK("duration = 2s\n") COPY);
-    expect_exit(5, ON_THREE("--out r.json"), mpirun_or_skip(), "");
+    expect_exit(
+        5,
+        "mkdir a b; TMPDIR=$PWD/a " ON_THREE("--set run.mode=each --out each.json") " >each & TMPDIR=$PWD/b " ON_THREE(
+            "--out r.json") "; status=$?; wait; exit $status",
+        mpirun, "MOCK_FAULT=refuse-later", mpirun, "");
     assert_contains(out, "valid; rank 1 on ");
     assert_contains(out, "costs all ranks ");
     const cJSON *entry = case_at(take_result("r.json"), 0);
     assert_near(last_of(json_at(entry, "series/1"), "core_mhz"), 705, 0);
     assert_near(last_of(json_at(entry, "series/2"), "core_mhz"), 1410, 0);
-    /* The rank that fails waits through the others' pause. */
-    expect_exit(1, ON_THREE("--set run.mode=each --out r.json"), mpirun_or_skip(), "MOCK_FAULT=refuse-later");
-    assert_contains(out, "to 705 MHz");
-    const cJSON *result = take_result("r.json");
+    assert_contains(read_file("each"), "to 705 MHz");
+    assert_contains(read_file("each"), "has stream.copy failed");
+    const cJSON *result = take_result("each.json");
     assert_null(xb_json_get(result, "unfinished"));
     assert_int_equal(length_of(case_at(result, 0), "series"), 2);
 }

@@ -178,8 +178,9 @@ static void save(xb_trial *trial, const xb_listener *listener) {
     listener->save(listener->context, trial);
     double stretch = fmin(fmax(soak->now / 4, SHORT_STRETCH_SECONDS), LONG_STRETCH_SECONDS);
     double shortest = LOAD_OVER_PAUSE * (xb_now() - began_at);
-    xb_broadcast(&shortest, sizeof shortest);
-    stretch = fmin(fmax(stretch, shortest), XB_MAX_STRETCH_SECONDS);
+    if (xb_runs_per_rank())
+        xb_broadcast(&shortest, sizeof shortest);
+    stretch = fmin(fmax(stretch, xb_largest_of_ranks(shortest)), XB_MAX_STRETCH_SECONDS);
     soak->pause_at = xb_largest_of_ranks(xb_now() - soak->started_at) + stretch;
 }
 

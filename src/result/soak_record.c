@@ -1,5 +1,7 @@
 #include "result/soak_record.h"
 
+#include "base/integer.h"
+#include "comm/messages.h"
 #include "comm/ranks.h"
 #include "result/record.h"
 
@@ -7,6 +9,7 @@
 
 /* What a rank sends. Only so many points travel as the job's ranks may have. */
 typedef struct {
+    int rank; /* in the world */
     xb_case_status status;
     double bytes;
     xb_time_series series;
@@ -41,9 +44,9 @@ static void add_speed(cJSON *described, const rank_series *own) {
 }
 
 /* Ranks that share a problem have the points of the first, though one that was stopped may lack the last. */
-static cJSON *list_series(const char *gathered, size_t stride, bool shares_speed) {
+static cJSON *list_series(const char *gathered, size_t ranks, size_t stride, bool shares_speed) {
     cJSON *list = NULL;
-    for (size_t rank = 0, count = 0; rank < (size_t)xb_the_world()->size; rank++) {
+    for (size_t rank = 0, count = 0; rank < ranks; rank++) {
         rank_series own;
         memcpy(&own, gathered + rank * stride, stride);
         const bool has_speed = rank == 0 || !shares_speed;
@@ -52,7 +55,7 @@ static cJSON *list_series(const char *gathered, size_t stride, bool shares_speed
             continue;
         list = list ? list : cJSON_CreateArray();
         cJSON *described = xb_json_add(list, NULL, cJSON_CreateObject());
-        xb_json_add_number(described, "rank", (double)rank);
+        xb_json_add_number(described, "rank", own.rank);
         if (has_speed)
             add_speed(described, &own);
         for (int quantity = XB_FIRST_SENSOR; quantity < XB_QUANTITIES; quantity++)
@@ -61,17 +64,51 @@ static cJSON *list_series(const char *gathered, size_t stride, bool shares_speed
     return list;
 }
 
+/* Unlike xb_exchange_messages, this goes on after a signal, when the series must still be saved. */
+static void pass(xb_mpi_requests *requests, void *memory, size_t bytes, unsigned rank, bool receives) {
+    const xb_messages message = {&(xb_message){1, rank}, 1, memory}, none = {0};
+    xb_post_messages(requests, receives ? message : none, receives ? none : message, bytes, &(xb_error){""});
+    while (!xb_messages_are_done(requests)) {
+    }
+}
+
+/* Only the ranks of the problem take part. The first calls the others one by one, lest their series should pile up. */
+static void gather_coupled(xb_mpi_requests *requests, const rank_series *own, char *gathered, size_t stride) {
+    char call = 0;
+    memcpy(gathered, own, stride);
+    if (xb_rank() > 0) {
+        pass(requests, &call, 1, 0, true);
+        pass(requests, gathered, stride, 0, false);
+    }
+    for (unsigned rank = 1; rank < xb_ranks() && xb_rank() == 0; rank++) {
+        pass(requests, &call, 1, rank, false);
+        pass(requests, gathered + rank * stride, stride, rank, true);
+    }
+}
+
+static int by_rank(const void *a, const void *b) {
+    return XB_COMPARE(*(const int *)a, *(const int *)b);
+}
+
 /* Rank 0 gets the list, unless no rank has a point. */
 static xb_status gather_series(const xb_trial *trial, cJSON **list, xb_error *error) {
-    const unsigned ranks = (unsigned)xb_the_world()->size;
-    const size_t stride = offsetof(rank_series, series.points) + xb_series_capacity(ranks) * sizeof(xb_series_point);
+    const unsigned world = (unsigned)xb_the_world()->size, ranks = xb_runs_per_rank() ? world : xb_ranks();
+    const size_t stride = offsetof(rank_series, series.points) + xb_series_capacity(world) * sizeof(xb_series_point);
+    const xb_messages one = {&(xb_message){1, 0}, 1, NULL};
+    xb_mpi_requests *requests = calloc(1, xb_mpi_requests_size(one, one, stride));
     char *gathered = calloc(xb_is_root() ? ranks : 1, stride);
-    const xb_status status = xb_agree_in_world(gathered ? XB_OK : XB_OUT_OF_MEMORY(error), error);
-    if (status == XB_OK && gathered) {
-        const rank_series own = {trial->status, (double)trial->job.needs.bytes, trial->soak.recorder.series};
-        xb_gather(&own, gathered, stride, false);
-        *list = xb_is_root() ? list_series(gathered, stride, trial->job.ranks > 1) : NULL;
+    const xb_status status = xb_agree_in_world(gathered && requests ? XB_OK : XB_OUT_OF_MEMORY(error), error);
+    if (status == XB_OK && gathered && requests) {
+        const rank_series own = {xb_the_world()->rank, trial->status, (double)trial->job.needs.bytes,
+                                 trial->soak.recorder.series};
+        if (xb_runs_per_rank())
+            xb_gather(&own, gathered, stride, false);
+        else
+            gather_coupled(requests, &own, gathered, stride);
+        qsort(gathered, xb_is_root() ? ranks : 1, stride, by_rank);
+        *list = xb_is_root() ? list_series(gathered, ranks, stride, trial->job.ranks > 1) : NULL;
     }
+    free(requests);
     free(gathered);
     return status;
 }
