@@ -57,6 +57,7 @@ xb_status xb_help_command(int count, char **arguments, xb_error *error) {
           "  --format ranks            CSV with a row for each rank and host of mode = each\n"
           "  --format scaling          CSV with a row for each number of ranks in a scaling study\n"
           "  --format history          CSV with a row for each device, case and day\n"
+          "  --format soak             CSV with speed, clocks, power and temperature against time\n"
           "  --out PATH                a folder or a new file (default: stdout)\n"
           "\n"
           "Options of submit:\n"

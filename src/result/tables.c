@@ -6,6 +6,7 @@
 #include "result/rank_tables.h"
 #include "result/rating.h"
 #include "result/scaling.h"
+#include "result/soak_tables.h"
 
 #include <math.h>
 #include <string.h>
@@ -253,6 +254,7 @@ xb_status xb_print_tables(const xb_run_view *run, FILE *stream, xb_error *error)
         print_device(run, &run->devices[d], stream);
     XB_TRY(print_cases(run, stream, error));
     XB_TRY(xb_print_rank_tables(run, stream, error));
+    XB_TRY(xb_print_soaks(run, stream, error));
     if (run->is_rated)
         XB_TRY(print_ratings(run, stream, error));
     XB_TRY(xb_print_link_faults(run, stream, error));

@@ -31,5 +31,6 @@ xb_status xb_write_distributions(const xb_page *page, xb_error *error);
 void xb_write_ranks(const xb_page *page);
 xb_status xb_write_rank_tables(const xb_page *page, xb_error *error);
 void xb_write_links(const xb_page *page);
+void xb_write_soaks(const xb_page *page);
 
 #endif
