@@ -10,13 +10,14 @@ _xbench() {
     *:--backend:* | *:--backends:*) words="cuda hip opencl cpu" ;;
     *:--inject:*) words="wrong nan unwritten idle short" ;;
     *:--only:* | list:list:*) words=$("$program" list | cut -d ' ' -f 1) ;;
-    compare:--format:*) words="text csv json" ;;
+    compare:--format:* | check:--format:*) words="text csv json" ;;
     report:--format:*) words="html text csv pairs" ;;
-    *:--out:* | *:--site:* | *:--set:* | *:--device:* | *:--ranks:* | *:--margin:*) ;;
+    *:--out:* | *:--site:* | *:--require:* | *:--set:* | *:--device:* | *:--ranks:* | *:--margin:*) ;;
     first:*:-*) words="--help --version" ;;
-    first:*) words="run verify compare report submit hpcg devices list decks $("$program" decks | cut -d ' ' -f 1)" ;;
+    first:*) words="run verify check compare report submit hpcg devices list decks $("$program" decks | cut -d ' ' -f 1)" ;;
     run:run:[!-]* | run:run: | decks:decks:*) words=$("$program" decks | cut -d ' ' -f 1) ;;
     verify:*:-*) words="--schema" ;;
+    check:*:-*) words="--require --template --format" ;;
     compare:*:-*) words="--margin --backends --format" ;;
     report:*:-*) words="--format --out" ;;
     submit:*:-*) words="--site --redact --out --template" ;;

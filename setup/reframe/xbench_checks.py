@@ -1,6 +1,7 @@
 """ReFrame checks of an installed xbench. docs/installing.md shows how to run them."""
 
 import json
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ class XbenchCheck(rfm.RunOnlyRegressionTest):
 
     deck = variable(str, value="quick")
     backend = variable(str, value="auto")
+    # The absolute path of a limits file, which every device must pass. docs/acceptance.md describes it.
+    limits = variable(str, value="")
     # Any case that is not cache-resident must reach this share of the same run's triad.
     least_share = variable(float, value=0.0)
 
@@ -28,10 +31,17 @@ class XbenchCheck(rfm.RunOnlyRegressionTest):
     def set_command(self) -> None:
         self.executable_opts = ["run", self.deck, "--backend", self.backend, "--out", "result.json"]
         self.postrun_cmds = [f"{self.executable} verify result.json"]
+        if self.limits:
+            self.postrun_cmds += [f"{self.executable} check result.json --require {shlex.quote(self.limits)}"]
 
     @sanity_function
-    def is_valid_and_verifies(self) -> Any:
-        return sn.all([sn.assert_found(r"^VALID: ", self.stdout), sn.assert_found(r"^VERIFIED: ", self.stdout)])
+    def is_valid_and_accepted(self) -> Any:
+        verdicts = ["VALID", "VERIFIED", "PASS"] if self.limits else ["VALID", "VERIFIED"]
+        misses = sn.extractall(r"^FAIL .*", self.stdout)
+        return sn.all(
+            [sn.assert_eq(misses[:3], [], "xbench check fails: {0}")]
+            + [sn.assert_found(rf"^{verdict}: ", self.stdout) for verdict in verdicts]
+        )
 
     def add_variable(self, name: str, value: float, unit: str) -> None:
         self.perf_variables[name] = sn.make_performance_function(sn.defer(value), unit)

@@ -24,6 +24,7 @@ xb_status xb_help_command(int count, char **arguments, xb_error *error) {
           "  xbench DECK [options]         the same\n"
           "  xbench verify FILE...         check results against their samples and digest; --schema prints the format\n"
           "  xbench compare A [B]          B against A, each a file or a folder of repeats; or the backends of A\n"
+          "  xbench check FILE|FOLDER... --require LIMITS.ini   PASS or FAIL for each device, against your limits\n"
           "  xbench report FILE|FOLDER...  tables, CSV, or one HTML page with charts\n"
           "  xbench submit FILE --site SITE.ini   join a rated result to a site; --template prints a SITE.ini\n"
           "  xbench hpcg [ARGUMENTS]       stand in for HPCG's xhpcg; see `xbench hpcg --help`\n"
@@ -49,6 +50,12 @@ xb_status xb_help_command(int count, char **arguments, xb_error *error) {
           "  --backends A[,B]          which backend to take on each side\n"
           "  --format text|csv|json\n"
           "\n"
+          "Options of check:\n"
+          "  --require LIMITS.ini      sections as in a deck, or [rating], with min_gbytes_per_second, min_gflops,\n"
+          "                            min_fraction_of_triad, min_efficiency, max_seconds or max_spread\n"
+          "  --template                print limits 5% short of one result, to start from\n"
+          "  --format text|csv|json\n"
+          "\n"
           "Options of report:\n"
           "  --format html|text|csv    default: by the ending of --out, or else text\n"
           "  --format pairs            CSV with a row for each pair of ranks that comm.pair timed\n"
@@ -62,9 +69,8 @@ xb_status xb_help_command(int count, char **arguments, xb_error *error) {
           "Under mpirun or srun the ranks share each problem; with --set run.mode=each, each runs it alone.\n"
           "\n"
           "Exit codes: 0 all well; 1 internal or I/O error, or interrupted; 2 bad usage, deck or input file;\n"
-          "3 no such device, or too little memory; 4 a case failed its checks; 5 slower than the baseline, or a slow "
-          "rank;\n"
-          "6 a comparison is inconclusive or not comparable; 7 a result fails verification.\n",
+          "3 no such device, or too little memory; 4 a case failed its checks; 5 slower than the baseline or a limit,\n"
+          "or a slow rank; 6 a comparison or a check cannot be decided; 7 a result fails verification.\n",
           stdout);
     return XB_OK;
 }

@@ -19,6 +19,7 @@ static const struct {
     {"list", xb_list_command},       {"decks", xb_decks_command},       {"help", xb_help_command},
     {"version", xb_version_command}, {"--version", xb_version_command}, {"verify", xb_verify_command},
     {"compare", xb_compare_command}, {"report", xb_report_command},     {"submit", xb_submit_command},
+    {"check", xb_check_command},
 };
 
 static xb_status dispatch(int count, char **arguments, xb_error *error) {

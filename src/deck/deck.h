@@ -23,6 +23,17 @@ xb_status xb_deck_parse(xb_deck *deck, xb_benchmark_lister *benchmarks, const ch
                         size_t length, xb_error *error);
 void xb_deck_free(xb_deck *deck);
 
+/* A kind of file with a deck's syntax whose sections select cases, and which has no [run]. */
+typedef struct {
+    const char *noun;
+    xb_benchmark_lister *sections;
+    size_t first_selector; /* Sections may share a title if they differ in this key or a later one. */
+} xb_dialect;
+
+/* Reads such a file's sections, of which there may be none. Keys that it does not set stay empty. */
+xb_status xb_parse_dialect(xb_deck *deck, const xb_dialect *dialect, const char *name, const char *bytes, size_t length,
+                           xb_error *error);
+
 /* SECTION.KEY=VALUE, where SECTION is run, a benchmark, a label, or a benchmark and its label. */
 xb_status xb_deck_override(xb_deck *deck, const char *assignment, xb_error *error);
 

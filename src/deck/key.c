@@ -34,7 +34,7 @@ void xb_describe_values(const xb_key *key, char *text, size_t size) {
     text[0] = '\0';
     if (key->parse == xb_parse_count)
         xb_print(text, size, "%" PRIu64 " to %" PRIu64, key->min, key->max);
-    if (key->parse == xb_parse_real) {
+    if (key->max_real > 0) {
         xb_value min, max;
         xb_set_real(&min, key->min_real);
         xb_set_real(&max, key->max_real);

@@ -2,6 +2,7 @@
 #include "deck/deck.h"
 
 #include "base/array.h"
+#include "base/integer.h"
 #include "base/text.h"
 #include "deck/encoding.h"
 #include "deck/ini.h"
@@ -14,11 +15,16 @@
 
 typedef struct {
     xb_deck *deck;
+    const xb_dialect *dialect; /* NULL for a deck */
     xb_section *section;
     size_t capacity;
     unsigned line;
     char folder[PATH_MAX];
 } parser;
+
+static const char *noun_of(const xb_dialect *dialect) {
+    return dialect ? dialect->noun : "deck";
+}
 
 static xb_status add_section(parser *p, const char *name, const char *label, xb_error *error) {
     xb_deck *deck = p->deck;
@@ -48,6 +54,8 @@ static xb_status parse_heading(parser *p, char *name, xb_error *error) {
         *label++ = '\0';
     if (strcasecmp(name, "run") != 0)
         return add_section(p, name, unquote(xb_trim(label)), error);
+    if (p->dialect)
+        return XB_FAIL(error, XB_BAD_INPUT, "[run] belongs in a deck, not in a %s", p->dialect->noun);
     if (*label)
         return XB_FAIL(error, XB_BAD_INPUT, "[run] takes no label");
     if (p->deck->run.line)
@@ -88,9 +96,13 @@ static xb_status cut_comment(const xb_key *key, char *value, xb_error *error) {
 
 static xb_status parse_assignment(parser *p, const char *name, char *value, xb_error *error) {
     if (!p->section)
-        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' comes before any section, such as [run]", name);
+        return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' comes before any section, such as [%s]", name,
+                       p->dialect ? p->dialect->sections(0).name : "run");
     size_t key;
-    XB_TRY(xb_section_find_key(p->section, name, &key, error));
+    const xb_status found = xb_section_find_key(p->section, name, &key, error);
+    if (found != XB_OK && p->dialect && xb_section_find_key(&p->deck->run, name, &key, &(xb_error){""}) == XB_OK)
+        return XB_FAIL(error, XB_BAD_INPUT, "'%s' belongs in a deck's [run], not in a %s", name, p->dialect->noun);
+    XB_TRY(found);
     if (p->section->settings[key].line)
         return XB_FAIL(error, XB_BAD_INPUT, "%s is repeated; it first appears on line %u",
                        xb_section_key(p->section, key)->name, p->section->settings[key].line);
@@ -106,20 +118,31 @@ static xb_status parse_line(void *context, const xb_ini_line *line, xb_error *er
     if (line->heading)
         return parse_heading(p, line->heading, error);
     if (line->text[0] == '{')
-        return XB_FAIL(error, XB_BAD_INPUT, "this is JSON, not a deck; a result holds its deck in the field \"deck\"");
+        return XB_FAIL(error, XB_BAD_INPUT, "this is JSON, not a %s%s", noun_of(p->dialect),
+                       p->dialect ? "" : "; a result holds its deck in the field \"deck\"");
     if (!line->key)
         return XB_FAIL(error, XB_BAD_INPUT, "expected 'key = value' or '[section]', not '%.60s'", line->text);
     return parse_assignment(p, line->key, line->value, error);
 }
 
-static int compare_titles(const xb_section *a, const xb_section *b) {
-    const int order = strcmp(a->name, b->name);
-    return order ? order : strcasecmp(a->label, b->label);
+static int compare_settings(const xb_setting *a, const xb_setting *b) {
+    int order = (int)a->count - (int)b->count;
+    for (size_t i = 0; order == 0 && i < a->count; i++)
+        order = strcmp(a->values[i].text, b->values[i].text);
+    return order;
 }
 
-static int by_title_then_line(const void *a, const void *b) {
+static int compare_sections(const xb_section *a, const xb_section *b, const xb_dialect *dialect) {
+    int order = strcmp(a->name, b->name);
+    order = order ? order : strcasecmp(a->label, b->label);
+    for (size_t key = dialect ? dialect->first_selector : SIZE_MAX; order == 0 && key < XB_COUNT(a->settings); key++)
+        order = compare_settings(&a->settings[key], &b->settings[key]);
+    return order;
+}
+
+static int by_title_then_line(const void *a, const void *b, void *context) {
     const xb_section *first = a, *second = b;
-    const int order = compare_titles(first, second);
+    const int order = compare_sections(first, second, ((const parser *)context)->dialect);
     return order ? order : (int)first->line - (int)second->line;
 }
 
@@ -127,37 +150,48 @@ static int by_line(const void *a, const void *b) {
     return (int)((const xb_section *)a)->line - (int)((const xb_section *)b)->line;
 }
 
-static xb_status refuse_repeated_sections(xb_deck *deck, xb_error *error) {
+static xb_status refuse_repeated_sections(parser *p, xb_error *error) {
+    xb_deck *deck = p->deck;
     xb_section *sections = deck->sections;
-    qsort(sections, deck->section_count, sizeof *sections, by_title_then_line);
+    qsort_r(sections, deck->section_count, sizeof *sections, by_title_then_line, p);
     for (size_t i = 1; i < deck->section_count; i++)
-        if (compare_titles(&sections[i - 1], &sections[i]) == 0)
-            return XB_FAIL(
-                error, XB_BAD_INPUT,
-                "%s:%u: this section repeats the one on line %u; give it a label of its own, as in [%s second]",
-                deck->name, sections[i].line, sections[i - 1].line, sections[i].name);
+        if (compare_sections(&sections[i - 1], &sections[i], p->dialect) == 0)
+            return XB_FAIL(error, XB_BAD_INPUT, "%s:%u: this section repeats the one on line %u; %s", deck->name,
+                           sections[i].line, sections[i - 1].line,
+                           p->dialect ? "join the two, or tell them apart by the cases' keys"
+                                      : xb_format("give it a label of its own, as in [%s second]", sections[i].name).text);
     qsort(sections, deck->section_count, sizeof *sections, by_line);
     return XB_OK;
 }
 
-xb_status xb_deck_parse(xb_deck *deck, xb_benchmark_lister *benchmarks, const char *name, const char *bytes,
-                        size_t length, xb_error *error) {
+static xb_status read_sections(parser *p, xb_benchmark_lister *benchmarks, const char *name, const char *bytes,
+                               size_t length, xb_error *error) {
+    xb_deck *deck = p->deck;
     *deck = (xb_deck){.run = {.name = "run", .benchmarks = benchmarks, .keys = xb_run_keys}};
     xb_print(deck->name, sizeof deck->name, "%s", name);
     if (length > XB_MAX_DECK_BYTES)
-        return XB_FAIL(error, XB_BAD_INPUT, "%s: a deck may be at most 1 MiB long", name);
+        return XB_FAIL(error, XB_BAD_INPUT, "%s: a %s may be at most 1 MiB long", name, noun_of(p->dialect));
     char *text;
     XB_TRY_IN(xb_decode_text(bytes, length, &text, error), error, "%s", name);
-    parser p = {.deck = deck};
     const char *slash = strrchr(name, '/');
-    xb_print(p.folder, sizeof p.folder, "%.*s", slash ? (int)(slash + 1 - name) : 0, name);
-    const xb_status status = xb_read_ini(name, text, parse_line, &p, error);
+    xb_print(p->folder, sizeof p->folder, "%.*s", slash ? (int)(slash + 1 - name) : 0, name);
+    const xb_status status = xb_read_ini(name, text, parse_line, p, error);
     free(text);
     XB_TRY(status);
+    return deck->section_count > 0 ? refuse_repeated_sections(p, error) : XB_OK;
+}
+
+xb_status xb_parse_dialect(xb_deck *deck, const xb_dialect *dialect, const char *name, const char *bytes, size_t length,
+                           xb_error *error) {
+    return read_sections(&(parser){.deck = deck, .dialect = dialect}, dialect->sections, name, bytes, length, error);
+}
+
+xb_status xb_deck_parse(xb_deck *deck, xb_benchmark_lister *benchmarks, const char *name, const char *bytes,
+                        size_t length, xb_error *error) {
+    XB_TRY(read_sections(&(parser){.deck = deck}, benchmarks, name, bytes, length, error));
     if (deck->section_count == 0)
         return XB_FAIL(error, XB_BAD_INPUT, "%s: the deck names no benchmark; add a section such as [stream.triad]",
                        name);
-    XB_TRY(refuse_repeated_sections(deck, error));
     for (size_t i = 0; i < deck->section_count; i++)
         XB_TRY(xb_section_fill_defaults(&deck->sections[i], error));
     return xb_section_fill_defaults(&deck->run, error);

@@ -1,6 +1,8 @@
-/* A deck that is taken must print as one that reads the same, and its cases must plan. */
+/* A deck that is taken must print as one that reads the same, and its cases must plan. The same
+   bytes are also read as a limits file, whose limits must be numbers. */
 #include "fuzz.h"
 
+#include "analysis/check/limits_file.h"
 #include "comm/process_grid.h"
 #include "harness/plan.h"
 
@@ -17,7 +19,21 @@ static void plan_first_cases(const xb_deck *deck, unsigned ranks) {
     }
 }
 
+static void read_limits(const uint8_t *bytes, size_t length) {
+    xb_error error = {""};
+    xb_deck limits = {0};
+    char *text = strndup((const char *)bytes, length);
+    if (text && accepts(xb_parse_limits(&limits, "limits", text, &error), &error))
+        for (const xb_section *section = limits.sections; section < limits.sections + limits.section_count; section++)
+            for (xb_limit limit = 0; limit < XB_LIMITS; limit++)
+                require(!xb_sets_limit(section, limit) || xb_bound_of(section, limit) >= 0, "a limit must be a number",
+                        &error);
+    xb_deck_free(&limits);
+    free(text);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+    read_limits(bytes, length);
     xb_error error = {""};
     xb_deck deck, again = {0};
     char *printed = NULL, *reprinted = NULL;

@@ -1,12 +1,30 @@
 /* The digest is put right, as a forger would, so that changed results reach the views. */
 #include "fuzz.h"
 
+#include "analysis/check/check.h"
+#include "analysis/check/judge.h"
 #include "analysis/compare/comparison.h"
 #include "analysis/report/report.h"
 #include "analysis/submit/redaction.h"
 #include "analysis/verify/verify.h"
 #include "result/digest.h"
 #include "result/reader.h"
+
+static void require_pass(void *context, const xb_check_row *row) {
+    require(row->status == XB_OK, "a result must pass its own template", context);
+}
+
+static void check_own_template(const xb_run_view *run) {
+    xb_error error = {""};
+    xb_deck limits = {0};
+    char *text = NULL;
+    if (xb_make_limits_template(run, &text, &error) == XB_OK)
+        require(xb_parse_limits(&limits, "template", text, &error) == XB_OK &&
+                    xb_judge_result(&limits, run, "", (xb_row_sink){require_pass, &error}, &error) == XB_OK,
+                "a template must be read", &error);
+    xb_deck_free(&limits);
+    free(text);
+}
 
 static void show(xb_stored_result *result) {
     static FILE *nowhere;
@@ -28,6 +46,7 @@ static void show(xb_stored_result *result) {
         xb_print_comparison_as_csv(comparison, nowhere);
     }
     cJSON_Delete(comparison);
+    check_own_template(&result->run);
     xb_redact(result->record, &error);
 }
 
