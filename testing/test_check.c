@@ -46,7 +46,8 @@ TEST(a_bad_limits_file_is_refused_with_its_line_and_cause) {
         {"# nothing\n", "l.ini: it sets no limit"},
         {"[stream.triad]\nsize = 2GiB\n", "l.ini:1: this section sets no limit"},
         {"[ratng]\n", "did you mean 'rating'?"},
-        {"[rating]\nmin_gbyte_per_second = 1\n", "l.ini:2: unknown key 'min_gbyte_per_second' in [rating]; did you mean"},
+        {"[rating]\nmin_gbyte_per_second = 1\n",
+         "l.ini:2: unknown key 'min_gbyte_per_second' in [rating]; did you mean"},
         {"[rating]\n" ANY_RATE ANY_RATE, "l.ini:3: min_gbytes_per_second is repeated"},
         {"[rating]\n" ANY_RATE "[Rating]\nmax_spread = 5%\n", "l.ini:3: this section repeats the one on line 1"},
         {"[stream.dot]\nprecision = fp64\n" ANY_RATE "[stream.dot]\nprecision = double\n" ANY_RATE, "repeats"},
@@ -117,12 +118,16 @@ TEST(a_limit_passes_at_its_figure_and_fails_just_beyond) {
 }
 
 TEST(sections_narrow_by_any_spelling_and_must_match) {
-    run_on_cpu(0, ONE_SAMPLE "[staggered.dslash]\nlattice = 4^4\nprecision = fp32, fp64\n[staggered.dslash Big]\nlattice = 4^3x8\n", "");
+    run_on_cpu(0,
+               ONE_SAMPLE
+               "[staggered.dslash]\nlattice = 4^4\nprecision = fp32, fp64\n[staggered.dslash Big]\nlattice = 4^3x8\n",
+               "");
     assert_rows(3, "r.json", "[staggered.dslash]\n" ANY_RATE);
     assert_rows(1, "r.json", "[Staggered.Dslash big]\n" ANY_RATE);
     assert_rows(2, "r.json", "[staggered.dslash]\nlattice = 4 4 4 4\ngauge = Random\n" ANY_RATE);
     assert_rows(1, "r.json", "[staggered.dslash]\nlattice = 4^4\nprecision = double\n" ANY_RATE);
-    assert_rows(3, "r.json", "[staggered.dslash]\nmode = coupled\nranks = all\nscaling = weak\nduration = 0\n" ANY_RATE);
+    assert_rows(3, "r.json",
+                "[staggered.dslash]\nmode = coupled\nranks = all\nscaling = weak\nduration = 0\n" ANY_RATE);
     static const char *const gaps[][2] = {
         {"[staggered.dslash]\nlattice = 8^4\n", "matches nothing; the nearest has lattice = 4x4x4x4"},
         {"[staggered.dslash]\nlattice = 4^4, 8^4\n", "matches nothing with lattice = 8x8x8x8"},
@@ -142,7 +147,10 @@ TEST(sections_narrow_by_any_spelling_and_must_match) {
 }
 
 TEST(nothing_passes_without_a_figure) {
-    run_on_cpu(0, ONE_SAMPLE "[stream.copy]\nsize = 8KiB\n[stream.launch]\n[icon.nabla4]\ngrid = icosahedron:2\naddressing = structured, unstructured\n", "");
+    run_on_cpu(0,
+               ONE_SAMPLE "[stream.copy]\nsize = 8KiB\n[stream.launch]\n[icon.nabla4]\ngrid = "
+                          "icosahedron:R1B1\naddressing = structured, unstructured\n",
+               "");
     static const char *const cases[][2] = {{"[stream.copy]\nmin_gflops = 0", "counts no flops"},
                                            {"[stream.launch]\nmin_gbytes_per_second = 0", "counts no bytes"},
                                            {"[stream.copy]\nmin_efficiency = 0", "an efficiency needs"},
@@ -217,8 +225,9 @@ TEST(every_rank_is_rated_and_long_tables_keep_their_failures) {
     check(5, "r.json", limits.text);
     assert_contains(out, "the worst of 249 that pass");
     assert_contains(out, "\nFAIL: 249 of 251 rows passed, in 1 file; 2 miss their limits\n");
-    expect_exit(0, XBENCH " check r.json --require l.ini >text; grep -c '^PASS ' text; grep -c '^FAIL .* 77 ' text; " XBENCH
-                          " check r.json --require l.ini --format csv | wc -l");
+    expect_exit(0, XBENCH
+                " check r.json --require l.ini >text; grep -c '^PASS ' text; grep -c '^FAIL .* 77 ' text; " XBENCH
+                " check r.json --require l.ini --format csv | wc -l");
     assert_string_equal(out, "1\n2\n252\n");
 }
 
@@ -248,8 +257,13 @@ TEST(a_template_tells_apart_odd_labels_and_near_cases) {
                           "[comm.allreduce]\n[stream.launch]\n[hpcg.cg]\nsize = 16^3\ntime = 0\n",
                "");
     const char *limits = assert_passes_own_template("r.json");
-    static const char *const parts[] = {"[stream.dot a #b; c=d,]", "[stream.dot \"'q'\"]", "[stream.dot x y?z \u00e9%s[]",
-                                        "links = 12\n", "links = 18\n", "min_gflops", "max_seconds"};
+    static const char *const parts[] = {"[stream.dot a #b; c=d,]",
+                                        "[stream.dot \"'q'\"]",
+                                        "[stream.dot x y?z \u00e9%s[]",
+                                        "links = 12\n",
+                                        "links = 18\n",
+                                        "min_gflops",
+                                        "max_seconds"};
     for (size_t i = 0; i < XB_COUNT(parts); i++)
         assert_contains(limits, parts[i]);
     assert_lacks(limits, "has no limit");
@@ -312,8 +326,8 @@ TEST(coupled_ranks_share_their_rating) {
 TEST(a_slow_rank_fails_by_its_host_and_device) {
     write_file("deck.ini", BRIEF_RUN_ALONE "mode = each\n[stream.copy]\nsize = 8KiB\n");
     expect_exit(5,
-                "MOCK_GPUS=3 MOCK_DELAY=1000 %s -n 2 " MOCK_XBENCH " deck.ini --out r.json : -n 1 env MOCK_DELAY=150000 " MOCK_XBENCH
-                " deck.ini --out r.json",
+                "MOCK_GPUS=3 MOCK_DELAY=1000 %s -n 2 " MOCK_XBENCH
+                " deck.ini --out r.json : -n 1 env MOCK_DELAY=150000 " MOCK_XBENCH " deck.ini --out r.json",
                 mpirun_or_skip());
     const cJSON *rows = check_rows(5, "r.json", "[stream.copy]\nmode = each\nmax_seconds = 140ms\nmax_spread = 20%\n");
     assert_int_equal(cJSON_GetArraySize(rows), 4);
@@ -334,7 +348,8 @@ TEST(a_slow_pair_fails_by_both_its_ranks) {
     assert_int_equal(cJSON_GetArraySize(rows), 7);
     for (int i = 0; i < 7; i++) {
         const cJSON *row = cJSON_GetArrayItem(rows, i);
-        assert_int_equal(xb_json_is(row, "verdict", "FAIL"), number_at(row, "rank") == 1 && number_at(row, "other_rank") == 2);
+        assert_int_equal(xb_json_is(row, "verdict", "FAIL"),
+                         number_at(row, "rank") == 1 && number_at(row, "other_rank") == 2);
     }
     assert_string_equal(text_at(rows, "6/other_pci_address"), "0000:fc:1f.0");
     check(6, "r.json", "[comm.pair]\npairs = between-nodes\n" ANY_RATE);

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 enum { REQUIRE, TEMPLATE, FORMAT, OPERAND };
-static const xb_option options[] = {{.name = "--require"}, {"--template", .is_switch = true}, {.name = "--format"}, {0}};
+static const xb_option options[] = {
+    {.name = "--require"}, {"--template", .is_switch = true}, {.name = "--format"}, {0}};
 
 static const xb_choice formats[] = {{"text", 0, "txt"}, {"csv", 1, NULL}, {"json", 2, NULL}, {0}};
 static xb_check_printer *const printers[] = {xb_print_check_as_text, xb_print_check_as_csv, xb_print_check_as_json};
@@ -26,7 +27,8 @@ static xb_status print_template(const xb_collection *files, xb_error *error) {
 
 static xb_status check(const xb_collection *files, const char *path, const char *format, xb_error *error) {
     xb_value chosen = {0};
-    XB_TRY_IN(xb_parse_choice(&(xb_key){.choices = formats}, format ? format : "text", &chosen, error), error, "--format");
+    XB_TRY_IN(xb_parse_choice(&(xb_key){.choices = formats}, format ? format : "text", &chosen, error), error,
+              "--format");
     xb_deck limits = {0};
     xb_check_tally tally = {0};
     xb_status status = xb_load_limits(&limits, path, error);
@@ -55,7 +57,8 @@ xb_status xb_check_command(int count, char **arguments, xb_error *error) {
     for (int at = 0; status == XB_OK && (path = xb_next_value(line, OPERAND, &at));)
         status = xb_collect(&files, path, error);
     if (status == XB_OK)
-        status = values[TEMPLATE] ? print_template(&files, error) : check(&files, values[REQUIRE], values[FORMAT], error);
+        status =
+            values[TEMPLATE] ? print_template(&files, error) : check(&files, values[REQUIRE], values[FORMAT], error);
     xb_free_collection(&files);
     return status;
 }

@@ -158,8 +158,9 @@ static xb_status refuse_repeated_sections(parser *p, xb_error *error) {
         if (compare_sections(&sections[i - 1], &sections[i], p->dialect) == 0)
             return XB_FAIL(error, XB_BAD_INPUT, "%s:%u: this section repeats the one on line %u; %s", deck->name,
                            sections[i].line, sections[i - 1].line,
-                           p->dialect ? "join the two, or tell them apart by the cases' keys"
-                                      : xb_format("give it a label of its own, as in [%s second]", sections[i].name).text);
+                           p->dialect
+                               ? "join the two, or tell them apart by the cases' keys"
+                               : xb_format("give it a label of its own, as in [%s second]", sections[i].name).text);
     qsort(sections, deck->section_count, sizeof *sections, by_line);
     return XB_OK;
 }

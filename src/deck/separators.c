@@ -56,8 +56,7 @@ static bool could_be_one_real(const char *list) {
 }
 
 xb_status xb_refuse_ambiguous_commas(const xb_key *key, const char *list, xb_error *error) {
-    const bool takes_fractions =
-        key->parse == xb_parse_bytes || key->parse == xb_parse_duration || key->max_real > 0;
+    const bool takes_fractions = key->parse == xb_parse_bytes || key->parse == xb_parse_duration || key->max_real > 0;
     list += strspn(list, " \t");
     if (takes_fractions && could_be_one_real(list))
         return XB_FAIL(error, XB_BAD_INPUT,

@@ -64,8 +64,9 @@ static void add_count(xb_string *line, size_t count, const char *one, const char
 
 xb_string xb_sum_up_check(const xb_check_tally *tally) {
     const size_t rows = tally->passed + tally->missed + tally->undecided + tally->unverified + tally->unreadable;
-    xb_string line = xb_format("%s: %zu of %zu row%s passed, in %zu file%s", xb_check_outcome(tally) == XB_OK ? "PASS" : "FAIL",
-                               tally->passed, rows, xb_plural((double)rows), tally->files, xb_plural((double)tally->files));
+    xb_string line =
+        xb_format("%s: %zu of %zu row%s passed, in %zu file%s", xb_check_outcome(tally) == XB_OK ? "PASS" : "FAIL",
+                  tally->passed, rows, xb_plural((double)rows), tally->files, xb_plural((double)tally->files));
     add_count(&line, tally->missed, "misses its limit", "miss their limits");
     add_count(&line, tally->undecided, "cannot be judged", "cannot be judged");
     add_count(&line, tally->unverified, "file fails verification", "files fail verification");

@@ -48,8 +48,10 @@ static size_t list_differences(const xb_section *section, xb_candidate candidate
         if (xb_passes_selector(section, key, candidate))
             continue;
         count++;
-        xb_list_add(list->text, sizeof list->text, ", ",
-                    xb_format("%s = %s", xb_section_key(section, key)->name, xb_selector_value(section, key, candidate).text).text);
+        xb_list_add(
+            list->text, sizeof list->text, ", ",
+            xb_format("%s = %s", xb_section_key(section, key)->name, xb_selector_value(section, key, candidate).text)
+                .text);
     }
     return count;
 }
@@ -127,9 +129,10 @@ static void report_gap(const xb_coverage *coverage, size_t index, size_t first, 
     if (demand->value && !is_met(coverage, demand->of_section, first, end))
         return;
     const char *hint = host || demand->value ? "" : coverage->hints[demand->section - coverage->limits->sections].text;
-    const xb_string with = demand->value ? xb_format(" with %s = %s", xb_section_key(demand->section, demand->key)->name,
-                                                     demand->value->text)
-                                         : (xb_string){""},
+    const xb_string with = demand->value
+                               ? xb_format(" with %s = %s", xb_section_key(demand->section, demand->key)->name,
+                                           demand->value->text)
+                               : (xb_string){""},
                     note = xb_format("the section matches nothing%s%s%s%s", with.text, host ? " on this host" : "",
                                      hint[0] ? "; " : "", hint);
     xb_check_row row = xb_blank_row(XB_UNDECIDED, "");

@@ -29,7 +29,8 @@ static void write_fields(const xb_check_row *row, field_writer *write, void *tar
     write(target, "limit", NULL, has_limit ? xb_bound_of(section, row->limit) : NAN);
     write(target, "backend", row->backend, 0);
     write_end(&row->ends[0], (const char *const[]){"rank", "host", "device", "uuid", "pci_address"}, write, target);
-    write_end(&row->ends[1], (const char *const[]){"other_rank", "other_host", "other_device", "other_uuid", "other_pci_address"},
+    write_end(&row->ends[1],
+              (const char *const[]){"other_rank", "other_host", "other_device", "other_uuid", "other_pci_address"},
               write, target);
     write(target, "note", row->note, 0);
 }

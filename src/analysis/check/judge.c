@@ -68,7 +68,9 @@ static void list_ranks(judgement *j) {
         p->figures[XB_MIN_FRACTION_OF_TRIAD] = own->fraction_of_triad;
         p->figures[XB_MIN_EFFICIENCY] = c->each_count > 0 ? NAN : c->efficiency;
         p->figures[XB_MAX_SECONDS] = own->seconds.median;
-        p->speed = has_merit ? own->merit : own->gbytes_per_second > 0 ? own->gbytes_per_second : 1 / own->seconds.median;
+        p->speed = has_merit                    ? own->merit
+                   : own->gbytes_per_second > 0 ? own->gbytes_per_second
+                                                : 1 / own->seconds.median;
     }
 }
 
@@ -154,7 +156,8 @@ static void judge_spread(const judgement *j) {
 static bool is_covered_baseline(const judgement *j) {
     const xb_run_view *run = j->of.run;
     for (const xb_case_view *c = run->cases; c < run->cases + run->case_count; c++)
-        if (c != j->of.c && c->baseline == (double)(j->of.c - run->cases) && xb_covers(j->section, (xb_candidate){run, c}))
+        if (c != j->of.c && c->baseline == (double)(j->of.c - run->cases) &&
+            xb_covers(j->section, (xb_candidate){run, c}))
             return true;
     return false;
 }
@@ -163,9 +166,11 @@ static xb_string note_on(const judgement *j, xb_limit limit) {
     const xb_case_view *c = j->of.c;
     const bool is_total = c->ranks > 1 && c->pair_count == 0 && (limit == XB_MIN_GBYTES || limit == XB_MIN_GFLOPS);
     if (is_rating(j->section))
-        return is_total ? xb_format("for each device: the rating of %.0f coupled ranks, divided by %.0f", c->ranks, c->ranks)
-                        : (xb_string){""};
-    xb_string note = xb_format("%s", limit == XB_MIN_GFLOPS && c->definition->merit.observable ? c->definition->merit.title : "");
+        return is_total
+                   ? xb_format("for each device: the rating of %.0f coupled ranks, divided by %.0f", c->ranks, c->ranks)
+                   : (xb_string){""};
+    xb_string note =
+        xb_format("%s", limit == XB_MIN_GFLOPS && c->definition->merit.observable ? c->definition->merit.title : "");
     if (is_total)
         xb_list_add(note.text, sizeof note.text, ", ", "all ranks together");
     if (c->figures.flags & XB_CACHE_RESIDENT)

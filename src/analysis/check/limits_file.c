@@ -51,7 +51,8 @@ static xb_status parse_spread(const xb_key *key, const char *text, xb_value *val
     return XB_OK;
 }
 
-#define LIMIT(name, unit, parser) {name, "", unit, parser, .max = UINT64_C(86400000000), .max_real = LARGEST_LIMIT, .single = true}
+#define LIMIT(name, unit, parser)                                                                                      \
+    { name, "", unit, parser, .max = UINT64_C(86400000000), .max_real = LARGEST_LIMIT, .single = true }
 const xb_key xb_limit_keys[] = {
     [XB_MIN_GBYTES] = LIMIT("min_gbytes_per_second", "GB/s", parse_rate),
     [XB_MIN_GFLOPS] = LIMIT("min_gflops", "GFLOP/s", parse_rate),
@@ -133,8 +134,8 @@ xb_status xb_parse_limits(xb_deck *limits, const char *name, const char *text, x
     static const xb_dialect dialect = {"limits file", xb_limits_section, XB_BACKEND_SELECTOR};
     XB_TRY(xb_parse_dialect(limits, &dialect, name, text, strlen(text), error));
     if (limits->section_count == 0)
-        return XB_FAIL(error, XB_BAD_INPUT, "%s: it sets no limit; `xbench check FILE --template` prints some to start from",
-                       name);
+        return XB_FAIL(error, XB_BAD_INPUT,
+                       "%s: it sets no limit; `xbench check FILE --template` prints some to start from", name);
     for (size_t i = 0; i < limits->section_count; i++)
         XB_TRY(finish_section(name, &limits->sections[i], error));
     return XB_OK;

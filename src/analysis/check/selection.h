@@ -30,7 +30,7 @@ bool xb_covers(const xb_section *section, xb_candidate candidate);
 
 bool xb_covers_pair(const xb_section *section, const xb_pair_view *pair);
 
-/* As in "[staggered.dslash big]". */
+/* The benchmark and the label, in brackets. */
 xb_string xb_show_heading(const xb_section *section);
 
 #endif

@@ -54,7 +54,8 @@ static bool varies(const xb_section *kind, size_t key, const char *value, xb_can
     const bool is_grid = xb_section_key(kind, key)->parse == xb_parse_process_grid;
     xb_candidate other;
     for (size_t at = 0; xb_next_candidate(kind, candidate.run, &at, &other);)
-        if ((!is_grid || other.c->ranks == candidate.c->ranks) && strcmp(xb_selector_value(kind, key, other).text, value) != 0)
+        if ((!is_grid || other.c->ranks == candidate.c->ranks) &&
+            strcmp(xb_selector_value(kind, key, other).text, value) != 0)
             return true;
     return false;
 }
@@ -133,12 +134,13 @@ static xb_status write_limits(limits_text *out, const draft *d, const xb_string 
     xb_text_printf(&out->text, "\n%s%s", d->text, lines->text);
     return out->text.length <= XB_MAX_DECK_BYTES
                ? XB_OK
-               : XB_FAIL(error, XB_BAD_INPUT, "it has too many cases for a limits file, which may be at most 1 MiB long");
+               : XB_FAIL(error, XB_BAD_INPUT,
+                         "it has too many cases for a limits file, which may be at most 1 MiB long");
 }
 
 static void write_omission(limits_text *out, const xb_case_view *c) {
-    xb_string line = xb_format("# %.300s on %.20s has no limit, as it %s.", xb_name_case(c, NULL, NULL).text, c->backend,
-                               c->definition ? "was skipped on some or all ranks" : "is of a later xbench");
+    xb_string line = xb_format("# %.300s on %.20s has no limit, as it %s.", xb_name_case(c, NULL, NULL).text,
+                               c->backend, c->definition ? "was skipped on some or all ranks" : "is of a later xbench");
     xb_make_printable(line.text, false);
     xb_text_printf(&out->text, "\n%s\n", line.text);
 }
@@ -152,8 +154,9 @@ static xb_status add_section(limits_text *out, const draft *d, xb_candidate cand
     xb_string lines = {""};
     for (xb_limit limit = 0; status == XB_OK && limit < XB_LIMITS; limit++)
         if (!m.has_gaps[limit] && !isnan(m.worst[limit]) && is_worth_setting(limit, limits.sections, candidate.c))
-            xb_list_add(lines.text, sizeof lines.text, "",
-                        xb_format("%s = %s\n", xb_limit_keys[limit].name, spell_limit(limit, m.worst[limit]).text).text);
+            xb_list_add(
+                lines.text, sizeof lines.text, "",
+                xb_format("%s = %s\n", xb_limit_keys[limit].name, spell_limit(limit, m.worst[limit]).text).text);
     xb_deck_free(&limits);
     XB_TRY(status);
     if (lines.text[0])
@@ -170,7 +173,9 @@ static xb_status add_sections(limits_text *out, const xb_section *kind, xb_candi
     bool has_both = candidate.c->pair_count > 0;
     for (int i = 0; has_both && i < 2; i++) {
         classes[i] = whole;
-        has_both = try_line(&classes[i], xb_format("%s = %s", xb_pairs_key.name, xb_pairs_key.choices[XB_PAIRS_WITHIN_NODES + i].name), candidate);
+        has_both = try_line(
+            &classes[i], xb_format("%s = %s", xb_pairs_key.name, xb_pairs_key.choices[XB_PAIRS_WITHIN_NODES + i].name),
+            candidate);
     }
     if (!has_both)
         return add_section(out, &whole, candidate, error);
@@ -196,9 +201,11 @@ xb_status xb_make_limits_template(const xb_run_view *run, char **text, xb_error 
     if (fault.text[0])
         return XB_FAIL(error, XB_UNDECIDED, "no limits are taken from it, since %s", fault.text);
     limits_text out = {0};
-    xb_string origin = xb_format("%.100s on %.100s, %.40s", run->device_count ? run->devices->name : "", run->host, run->started);
+    xb_string origin =
+        xb_format("%.100s on %.100s, %.40s", run->device_count ? run->devices->name : "", run->host, run->started);
     xb_make_printable(origin.text, false);
-    xb_text_printf(&out.text, "# For `xbench check --require`: limits 5%% short of the slowest rank or pair of\n# %s\n", origin.text);
+    xb_text_printf(&out.text, "# For `xbench check --require`: limits 5%% short of the slowest rank or pair of\n# %s\n",
+                   origin.text);
     const xb_status status = add_all_sections(&out, run, error);
     for (size_t i = 0; i < out.count; i++)
         free(out.drafts[i]);

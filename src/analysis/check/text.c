@@ -36,7 +36,10 @@ static xb_string show(xb_limit limit, double figure, int digits) {
     const int whole_digits = amount >= 1 ? (int)fmin(log10(amount) + 2, MAX_DIGITS) : 0;
     return xb_format("%.*g%s%s", amount >= 1000 && whole_digits > digits ? whole_digits : digits, amount,
                      is_rate || is_time ? " " : "% ",
-                     !is_time ? xb_limit_keys[limit].help : figure >= 1 ? "s" : figure >= 1e-3 ? "ms" : "us");
+                     !is_time         ? xb_limit_keys[limit].help
+                     : figure >= 1    ? "s"
+                     : figure >= 1e-3 ? "ms"
+                                      : "us");
 }
 
 /* A figure that misses its limit gets the digits that show it. */
@@ -47,7 +50,8 @@ static void show_figures(const xb_check_row *row, text_row *shown) {
            strcmp(show(row->limit, row->figure, digits).text, show(row->limit, bound, digits).text) == 0)
         digits++;
     shown->cells[FIGURE] = isnan(row->figure) ? xb_format("-") : show(row->limit, row->figure, digits);
-    shown->cells[LIMIT] = xb_format("%s %s", xb_is_upper_limit(row->limit) ? "<=" : ">=", show(row->limit, bound, 12).text);
+    shown->cells[LIMIT] =
+        xb_format("%s %s", xb_is_upper_limit(row->limit) ? "<=" : ">=", show(row->limit, bound, 12).text);
 }
 
 static xb_string join(const char *first, const char *second) {
@@ -64,7 +68,8 @@ static void show_place(const xb_check_row *row, text_row *shown) {
     xb_string where = xb_format("%s", row->backend);
     if (!isnan(a->rank) && a->device.pci_address[0])
         xb_list_add(where.text, sizeof where.text, ", ", join(a->device.pci_address, b->device.pci_address).text);
-    shown->cells[DEVICE] = xb_format(row->backend[0] ? "%s (%s)" : "%s%s", join(a->device.name, b->device.name).text, where.text);
+    shown->cells[DEVICE] =
+        xb_format(row->backend[0] ? "%s (%s)" : "%s%s", join(a->device.name, b->device.name).text, where.text);
 }
 
 static void show_row(const xb_check_row *row, text_row *shown) {
@@ -85,7 +90,8 @@ static void show_row(const xb_check_row *row, text_row *shown) {
 static void add_row(const text_view *view, xb_table *table, const text_row *row) {
     for (int column = 0; column < COLUMNS; column++)
         if (column != FILE_NAME || view->names_files)
-            xb_table_cell(table, column == LINE || column == FIGURE ? XB_RIGHT : XB_LEFT, "%s", row->cells[column].text);
+            xb_table_cell(table, column == LINE || column == FIGURE ? XB_RIGHT : XB_LEFT, "%s",
+                          row->cells[column].text);
     xb_table_end_row(table);
 }
 
@@ -126,7 +132,8 @@ static void take_row(void *context, const xb_check_row *row) {
 static xb_status print_summed_up(text_view *view, FILE *stream, xb_error *error) {
     xb_table worst = {0};
     add_heading(view, &worst);
-    for (passed_rows *passed = view->passed; passed < view->passed + view->limits->section_count * XB_LIMITS; passed++) {
+    for (passed_rows *passed = view->passed; passed < view->passed + view->limits->section_count * XB_LIMITS;
+         passed++) {
         if (!passed->row)
             continue;
         xb_string *note = &passed->row->cells[NOTE];
@@ -142,7 +149,8 @@ static xb_status print_summed_up(text_view *view, FILE *stream, xb_error *error)
 
 xb_status xb_print_check_as_text(const xb_deck *limits, const xb_collection *files, FILE *stream, xb_check_tally *tally,
                                  xb_error *error) {
-    text_view view = {limits, files->count > 1, .passed = calloc(limits->section_count * XB_LIMITS, sizeof *view.passed)};
+    text_view view = {limits, files->count > 1,
+                      .passed = calloc(limits->section_count * XB_LIMITS, sizeof *view.passed)};
     if (!view.passed)
         return XB_OUT_OF_MEMORY(error);
     add_heading(&view, &view.all);
