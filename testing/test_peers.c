@@ -88,6 +88,11 @@ TEST(a_neighbour_that_cannot_be_mapped_falls_back_alone) {
     assert_fell_back(mixed, "gpu-mpi", 4, "different nodes");
 }
 
+TEST(a_rank_that_cannot_share_its_memory_falls_back) {
+    write_file("deck.ini", ONE_SAMPLE "backend = cuda\n" CG);
+    assert_fell_back(run_mock(0, 3, "MOCK_UNREACHABLE=11", ""), "host", 3, "rank 1 cannot share its memory");
+}
+
 TEST(a_neighbour_whose_writes_never_arrive_falls_back_in_time) {
     write_file("deck.ini", ONE_SAMPLE "backend = cuda\n" CG);
     assert_fell_back(run_mock(0, 3, "MOCK_DEAF=21", ""), "host", 2, "rank 1 got no signal in a trial exchange");
@@ -242,6 +247,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(delayed_peers_give_the_bits_of_the_host_transport),
         IN_FOLDER(a_neighbour_that_cannot_be_mapped_falls_back_alone),
+        IN_FOLDER(a_rank_that_cannot_share_its_memory_falls_back),
         IN_FOLDER(a_neighbour_whose_writes_never_arrive_falls_back_in_time),
         IN_FOLDER(a_transport_that_cannot_be_had_exits_3),
         cmocka_unit_test(mpis_with_a_switch_take_device_pointers_only_with_it),

@@ -170,11 +170,13 @@ static void save_soak(void *context, const xb_trial *trial) {
     xb_checkpoint_soak(&((run *)context)->checkpoint, trial);
 }
 
-/* Sets the watchdog's timeout. With mode = each, a rank that skips a case waits for all of it. */
+/* Sets the watchdog's timeout. A rank that sits out, or that skips a case of its own, waits for all of it. */
 static void set_timeout(run *r, size_t case_index) {
     enum { MIN_SECONDS = 5, MARGIN = 4, SAVED_BYTES_PER_SECOND = 10 << 20 };
     xb_set_timeout(MIN_SECONDS + MARGIN * xb_estimate_wait_seconds(&r->plan, case_index) +
-                       (r->plan.cases[case_index].mode != XB_COUPLED ? xb_estimate_barrier_seconds(&r->plan, case_index) : 0),
+                       (r->plan.cases[case_index].ranks < r->plan.job_ranks
+                            ? xb_estimate_barrier_seconds(&r->plan, case_index)
+                            : 0),
                    r->size_bound.bytes / SAVED_BYTES_PER_SECOND);
 }
 

@@ -44,8 +44,7 @@ xb_status xb_open_links(xb_device *device, xb_error *error) {
         return XB_OUT_OF_MEMORY(error);
     unsigned reached = 0;
     if (may_have_peers(device)) {
-        XB_TRY(xb_peers_create(&links->peers, device, error));
-        XB_TRY(xb_try_peers(&links->peers, links->verdicts, error));
+        XB_TRY(xb_try_peers(&links->peers, device, links->verdicts, error));
         for (unsigned i = 0; i < xb_ranks_on_node().count; i++)
             reached += links->verdicts[i].cause == XB_IS_PEER;
     }
@@ -137,6 +136,11 @@ xb_status xb_agree_on_device(xb_device *device, xb_status status, xb_error *erro
         restart_exchanges(device);
     }
     return status;
+}
+
+xb_status xb_zero_all_scratch(xb_device *device, xb_error *error) {
+    XB_TRY(device->links ? xb_zero_peer_terms(&device->links->peers, error) : XB_OK);
+    return xb_zero_scratch(device, error);
 }
 
 xb_status xb_update_traffic(xb_device *device, xb_error *error) {

@@ -41,6 +41,9 @@ bool xb_has_halos(const xb_device *device);
 /* As xb_agree. After a failure no kernel is left waiting, and exchanges can begin again. */
 xb_status xb_agree_on_device(xb_device *device, xb_status status, xb_error *error);
 
+/* xb_zero_scratch, and the same for what peers have written. No exchange may be under way. */
+xb_status xb_zero_all_scratch(xb_device *device, xb_error *error);
+
 /* Brings the device's traffic up to date with the time that only its kernels know. */
 xb_status xb_update_traffic(xb_device *device, xb_error *error);
 

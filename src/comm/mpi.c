@@ -33,7 +33,6 @@ static struct {
     xb_mpi_requests *in_flight;
     int64_t unreceived; /* this rank's sends less its receives; the sum over the ranks is what is still in flight */
     unsigned *rank_lists;
-    bool sits_out;
 } mpi;
 
 static _Noreturn void abort_job(xb_status status) {
@@ -70,7 +69,7 @@ static void prepare_watchdog(const xb_world *world) {
     xb_watched_rank own = {0}, *all = allocate_or_abort((size_t)mpi.size * sizeof own);
     xb_print(own.host, sizeof own.host, "%s", world->host);
     MPI_Allgather(&own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, mpi.control);
-    mpi.watched = (xb_watched_job){mpi.rank, mpi.size, all, ping, take_ping, abort_job};
+    mpi.watched = (xb_watched_job){mpi.rank, mpi.size, all, ping, take_ping, abort_job, false};
 }
 
 static void find_nodes(xb_world *world) {
@@ -152,8 +151,8 @@ static bool is_done(int count, MPI_Request *requests) {
 static void wait_with_sleeps(int count, MPI_Request *requests) {
     mpi.idle_polls = 0;
     for (const double start = xb_now(); !is_done(count, requests);)
-        if (mpi.sits_out || xb_now() - start > 2e-3)
-            usleep(mpi.sits_out && xb_now() - start > 0.05 ? 5000 : 200);
+        if (mpi.watched.sits_out || xb_now() - start > 2e-3)
+            usleep(mpi.watched.sits_out && xb_now() - start > 0.05 ? 5000 : 200);
 }
 
 static void finish(void) {
@@ -276,18 +275,19 @@ static void recover(void) {
 
 static xb_consensus agree(xb_role role, bool has_failed, bool others_may_wait) {
     enum { FAILED, SOUND, SIGNAL, END, FACTS };
-    mpi.sits_out = role == XB_SITS_OUT;
+    mpi.watched.sits_out = role == XB_SITS_OUT;
     const bool is_cause = has_failed && !xb_is_halted();
     if (is_cause && others_may_wait)
         pass_alarm_on();
-    int64_t facts[FACTS] = {is_cause ? mpi.size - mpi.rank : 0, (!has_failed || xb_is_halted()) && !mpi.sits_out,
-                            xb_received_signal(), role == XB_ENDS_STEP};
+    int64_t facts[FACTS] = {is_cause ? mpi.size - mpi.rank : 0,
+                            (!has_failed || xb_is_halted()) && !mpi.watched.sits_out, xb_received_signal(),
+                            role == XB_ENDS_STEP};
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, facts, FACTS, MPI_INT64_T, MPI_MAX, mpi.control, &request);
     wait_with_sleeps(1, &request);
     if (facts[FAILED] && others_may_wait)
         recover();
-    mpi.sits_out = false;
+    mpi.watched.sits_out = false;
     return (xb_consensus){facts[FAILED] ? mpi.size - (int)facts[FAILED] : -1, !facts[SOUND], facts[END],
                           (int)facts[SIGNAL]};
 }

@@ -72,6 +72,8 @@ static void note_signal(const xb_watched_job *job) {
     current.knows_signal = true;
     current.has_pinged = false;
     current.ping_at = current.seconds + (job->rank == 0 ? ROOT_GRACE_SECONDS : OTHERS_GRACE_SECONDS + saving_allowance);
+    if (job->sits_out) /* the others hear of the signal at their next agreement */
+        current.ping_at += timeout;
     if (job->rank != 0)
         job->ping(0, PING + xb_received_signal());
 }

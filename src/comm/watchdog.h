@@ -28,6 +28,7 @@ typedef struct {
     void (*ping)(int rank, int tag);
     bool (*take_ping)(int *rank, int *tag);
     void (*abort)(xb_status status);
+    bool sits_out;
 } xb_watched_job;
 
 void xb_watchdog_begin_wait(void);

@@ -44,17 +44,18 @@ static xb_status add_section(xb_plan *plan, size_t *room, const xb_deck *deck, c
     if (plan->case_count + xb_section_case_count(section) * count > XB_MAX_CASES)
         return XB_FAIL(error, XB_BAD_INPUT, "%s:%u: with `ranks` the lists multiply out to more than %d cases",
                        deck->name, section->line, XB_MAX_CASES);
+    const bool is_coupled = value_for(deck, section, XB_RUN_MODE)->number == XB_COUPLED;
     for (uint64_t index = 0; index < xb_section_case_count(section); index++)
         for (size_t i = 0; i < count; i++) {
             XB_TRY(XB_MAKE_ROOM(plan->cases, plan->case_count, *room, error));
-            plan->cases[plan->case_count++] =
-                (xb_case){.section = section,
-                          .index = index,
-                          .mode = (xb_mode)value_for(deck, section, XB_RUN_MODE)->number,
-                          .scaling = (xb_scaling)value_for(deck, section, XB_RUN_SCALING)->number,
-                          .ranks = counts[i],
-                          .continues_study = i > 0,
-                          .duration = value_for(deck, section, XB_RUN_DURATION)->seconds};
+            plan->cases[plan->case_count++] = (xb_case){
+                .section = section,
+                .index = index,
+                .mode = (xb_mode)value_for(deck, section, XB_RUN_MODE)->number,
+                .scaling = is_coupled ? (xb_scaling)value_for(deck, section, XB_RUN_SCALING)->number : XB_WEAK,
+                .ranks = counts[i],
+                .continues_study = i > 0,
+                .duration = value_for(deck, section, XB_RUN_DURATION)->seconds};
         }
     return XB_OK;
 }

@@ -13,7 +13,7 @@ xb_check_list xb_required_checks(const xb_benchmark *benchmark, const xb_value *
 }
 
 xb_status xb_erase_output(xb_trial *trial, xb_error *error) {
-    XB_TRY(xb_zero_scratch(trial->job.device, error));
+    XB_TRY(xb_zero_all_scratch(trial->job.device, error));
     if (trial->job.benchmark->clear_inputs)
         XB_TRY(trial->job.benchmark->clear_inputs(trial->state, error));
     for (size_t i = 0; i < trial->output.other_count; i++)

@@ -29,6 +29,13 @@ void xb_view_rank_devices(const xb_run_view *run, const xb_device_view *device, 
     }
 }
 
+xb_rank_device *xb_list_rank_devices(const xb_run_view *run, const xb_device_view *device) {
+    xb_rank_device *ranks = calloc((size_t)run->ranks, sizeof *ranks);
+    if (ranks)
+        xb_view_rank_devices(run, device, ranks);
+    return ranks;
+}
+
 xb_build_view xb_view_build(const xb_run_view *run) {
     const cJSON *program = xb_json_get(run->record, "xbench");
     return (xb_build_view){xb_json_text(program, "compiler"), xb_json_text(program, "flags"),

@@ -16,6 +16,9 @@ typedef struct {
 /* Fills an element for each of the run's ranks. */
 void xb_view_rank_devices(const xb_run_view *run, const xb_device_view *device, xb_rank_device *ranks);
 
+/* The same in an array that the caller frees, or NULL without memory. */
+xb_rank_device *xb_list_rank_devices(const xb_run_view *run, const xb_device_view *device);
+
 /* How the run's xbench was built, beyond its version and commit. */
 typedef struct {
     const char *compiler, *flags, *kernel_sha256;

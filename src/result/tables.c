@@ -1,6 +1,7 @@
 #include "result/tables.h"
 
 #include "base/table.h"
+#include "result/device_table.h"
 #include "result/links.h"
 #include "result/parameters.h"
 #include "result/rank_tables.h"
@@ -253,8 +254,9 @@ xb_status xb_print_tables(const xb_run_view *run, FILE *stream, xb_error *error)
     for (size_t d = 0; d < run->device_count; d++)
         print_device(run, &run->devices[d], stream);
     XB_TRY(print_cases(run, stream, error));
-    XB_TRY(xb_print_rank_tables(run, stream, error));
     XB_TRY(xb_print_soaks(run, stream, error));
+    XB_TRY(xb_has_device_table(run) ? xb_print_device_tables(run, stream, error)
+                                    : xb_print_rank_tables(run, stream, error));
     if (run->is_rated)
         XB_TRY(print_ratings(run, stream, error));
     XB_TRY(xb_print_link_faults(run, stream, error));

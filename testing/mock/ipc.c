@@ -1,6 +1,6 @@
-/* MOCK_UNREACHABLE is a pair of ranks, such as 12, that cannot map each other's memory. MOCK_DEAF is a pair in which
-   the first can, but what it writes never arrives. MOCK_GPU_AWARE makes MPI say that it takes CUDA memory.
-   MOCK_SLOW_LINK is a pair whose messages take SLOW_LINK_MICROSECONDS longer. */
+/* MOCK_UNREACHABLE is a pair of ranks, such as 12, that cannot map each other's memory; with 11, rank 1 has none to
+   share. MOCK_DEAF is a pair in which the first can, but what it writes never arrives. MOCK_GPU_AWARE makes MPI say
+   that it takes CUDA memory. MOCK_SLOW_LINK is a pair whose messages take SLOW_LINK_MICROSECONDS longer. */
 #include "ipc.h"
 
 #include "queue.h"
@@ -71,6 +71,8 @@ __attribute__((constructor)) static void watch_forks(void) {
 
 static xb_status allocate(void *context, xb_buffer *buffer, xb_error *error) {
     (void)context;
+    if (is_pair("MOCK_UNREACHABLE", xb_the_world()->rank, xb_the_world()->rank))
+        return XB_FAIL(error, XB_FAILED, "the mock has no shared memory");
     const size_t bytes = PAGE + buffer->bytes;
     const int file = memfd_create("mock", 0);
     header *start = file < 0 || ftruncate(file, (off_t)bytes) != 0 || shared_count == MAX_SHARED

@@ -203,6 +203,7 @@ static xb_status write_page(xb_page *page, xb_error *error) {
     XB_TRY(write_verdicts(page, error));
     XB_TRY(xb_write_history_section(page->ranking->results, page->stream, error));
     write_ratings(page);
+    XB_TRY(xb_write_device_tables(page, error));
     XB_TRY(xb_write_studies(page, error));
     XB_TRY(xb_write_shares(page, error));
     XB_TRY(xb_write_scaling(page, error));

@@ -29,6 +29,7 @@ xb_status xb_write_studies(const xb_page *page, xb_error *error);
 xb_status xb_write_roofline(const xb_page *page, xb_error *error);
 xb_status xb_write_distributions(const xb_page *page, xb_error *error);
 void xb_write_ranks(const xb_page *page);
+xb_status xb_write_device_tables(const xb_page *page, xb_error *error);
 xb_status xb_write_rank_tables(const xb_page *page, xb_error *error);
 void xb_write_links(const xb_page *page);
 void xb_write_soaks(const xb_page *page);

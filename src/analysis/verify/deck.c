@@ -206,7 +206,7 @@ static xb_status check_run_keys(const xb_field *deck, const xb_field *entry, con
     const xb_value mode = run_value(c, XB_RUN_MODE, 0), scaling = run_value(c, XB_RUN_SCALING, 0);
     if (stored->mode[0] && strcmp(stored->mode, mode.text) != 0)
         return XB_DISAGREE(deck, error, "cases[%zu] has mode = %.40s", entry->index, stored->mode);
-    if (strcmp(stored->scaling, scaling.text) != 0)
+    if (strcmp(stored->scaling, mode.number == XB_COUPLED ? scaling.text : "weak") != 0)
         return XB_DISAGREE(deck, error, "cases[%zu] has scaling = %.40s", entry->index, stored->scaling);
     const double duration = run_value(c, XB_RUN_DURATION, 0).seconds;
     if (!(fabs(fmax(stored->duration, 0) - duration) <= 1e-12 * duration))

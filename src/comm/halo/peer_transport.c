@@ -52,8 +52,8 @@ static xb_status create(xb_exchange *exchange, xb_destination *destinations, xb_
             continue;
         const xb_buffer **inbox = &inboxes[xb_place_on_node(route->rank)];
         if (!*inbox)
-            XB_TRY_IN(xb_map(exchange->device, &next->inbox, inbox, error), error, "mapping rank %u's halo",
-                      route->rank);
+            XB_TRY_IN(xb_map(exchange->device, &next->inbox, inbox, error), error,
+                      "mapping rank %u's halo, which transport = host would not need", route->rank);
         destinations[i].places[0] =
             (uintptr_t)(*inbox)->handle + next->first_byte - (uintptr_t)exchange->outbox->handle;
         destinations[i].places[1] = destinations[i].places[0] + next->slot_bytes;

@@ -115,6 +115,13 @@ xb_status xb_sum_over_peers(xb_peers *peers, xb_kernel *kernel, const xb_buffer 
     return xb_launch_peer_sum(kernel, values, first, count, signals, error);
 }
 
+xb_status xb_zero_peer_terms(const xb_peers *peers, xb_error *error) {
+    static const xb_board blank;
+    return peers->board ? xb_write(peers->device, peers->board, offsetof(xb_board, terms), blank.terms,
+                                   sizeof blank.terms, error)
+                        : XB_OK;
+}
+
 /* A late peer may lower a flag again, so the flags are raised until the device is idle. */
 void xb_release_waits(const xb_peers *peers) {
     xb_device *device = peers->device;

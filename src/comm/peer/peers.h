@@ -47,6 +47,9 @@ xb_status xb_launch_peer_sum(xb_kernel *kernel, const xb_buffer *values, uint32_
 xb_status xb_sum_over_peers(xb_peers *peers, xb_kernel *kernel, const xb_buffer *values, uint32_t first, uint32_t count,
                             xb_error *error);
 
+/* Zeroes the terms of earlier sums, as the harness does other scratch. */
+xb_status xb_zero_peer_terms(const xb_peers *peers, xb_error *error);
+
 /* Ends all waits on the device, and returns when it is idle. What its kernels then wrote is of no use. */
 void xb_release_waits(const xb_peers *peers);
 

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define TIME_LIMIT_SECONDS 3.0
+enum { ROUNDS_OF_NOTES = 3 }; /* before and after the mapping, and after the exchange */
 
 typedef struct {
     xb_peer_verdict verdict;
@@ -99,17 +100,35 @@ static xb_status judge(const xb_peers *peers, unsigned place, xb_peer_verdict *v
     return XB_OK;
 }
 
-/* The exchange is that of a sum, with a kernel that is already waiting when the words arrive. */
-xb_status xb_try_peers(xb_peers *peers, xb_peer_verdict verdicts[MAX_PEERS], xb_error *error) {
-    const xb_rank_list node = xb_ranks_on_node();
+static xb_status prepare(xb_peers *peers, xb_device *device, xb_kernel **sum, const xb_buffer **values,
+                         xb_error *error) {
     double terms[MAX_SUMS];
     for (unsigned i = 0; i < MAX_SUMS; i++)
-        terms[i] = test_term(node.own, i);
+        terms[i] = test_term(xb_ranks_on_node().own, i);
+    XB_TRY(xb_build_peer_sum(device, sizeof *terms, sum, error));
+    XB_TRY(xb_allocate(device, sizeof terms, values, error));
+    XB_TRY(xb_write(device, *values, 0, terms, sizeof terms, error));
+    return xb_peers_create(peers, device, error);
+}
+
+/* A rank that has no board still answers the others' notes. */
+static xb_status decline(xb_peers *peers, xb_device *device, xb_peer_verdict *verdicts, xb_error *error) {
+    *peers = (xb_peers){0};
+    device->watch = NULL;
+    for (unsigned i = 0; i < xb_ranks_on_node().count; i++)
+        verdicts[i] = refuse(XB_NOT_MAPPED, "cannot share its memory: ", error->message);
+    for (int round = 0; round < ROUNDS_OF_NOTES; round++)
+        XB_TRY(trade_notes(verdicts, &(xb_ipc_handle){{0}}, &(const note *){NULL}, error));
+    return XB_OK;
+}
+
+/* The exchange is that of a sum, with a kernel that is already waiting when the words arrive. */
+xb_status xb_try_peers(xb_peers *peers, xb_device *device, xb_peer_verdict verdicts[MAX_PEERS], xb_error *error) {
+    const xb_rank_list node = xb_ranks_on_node();
     const xb_buffer *values;
     xb_kernel *sum;
-    XB_TRY(xb_build_peer_sum(peers->device, sizeof *terms, &sum, error));
-    XB_TRY(xb_allocate(peers->device, sizeof terms, &values, error));
-    XB_TRY(xb_write(peers->device, values, 0, terms, sizeof terms, error));
+    if (prepare(peers, device, &sum, &values, error) != XB_OK)
+        return decline(peers, device, verdicts, error);
     XB_TRY(map_boards(peers, verdicts, error));
 
     xb_signals signals = xb_signals_of(peers, SUM_CHANNEL, 0, SIGNAL_PEERS | AWAIT_PEERS);

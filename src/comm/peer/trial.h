@@ -12,8 +12,8 @@ typedef struct {
     char reason[160];
 } xb_peer_verdict;
 
-/* All ranks of the node map each other's boards, and make a checked exchange within a time limit. Two ranks get the
-   same cause for each other. The verdicts are by place on the node. */
-xb_status xb_try_peers(xb_peers *peers, xb_peer_verdict verdicts[MAX_PEERS], xb_error *error);
+/* All ranks of the node make their boards, map each other's, and make a checked exchange within a time limit. Two ranks
+   get the same cause for each other. The verdicts are by place on the node. */
+xb_status xb_try_peers(xb_peers *peers, xb_device *device, xb_peer_verdict verdicts[MAX_PEERS], xb_error *error);
 
 #endif
