@@ -180,7 +180,7 @@ TEST(saving_waits_only_for_cases_like_those_that_were_short) {
     xb_plan plan;
     plan_on_cpu(ONE_SAMPLE "[stream.copy]\nsize = 8000, 8008, 8016, 64MB\n", &deck, &plan);
     xb_result_file file = {.path = "r.json"};
-    xb_checkpoint checkpoint = {.file = &file, .record = parse_file(RATED_SAMPLE), .plan = &plan};
+    xb_checkpoint checkpoint = {.file = &file, .record = (cJSON *)parse_file(RATED_SAMPLE), .plan = &plan};
     for (size_t c = 0; c < 3; c++) {
         file.saving_seconds = 1000;
         file.saved_at = xb_now();

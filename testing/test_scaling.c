@@ -150,6 +150,46 @@ TEST(ranks_that_sit_out_launch_nothing_and_outlast_a_failure) {
     assert_string_equal(text_at(result, "cases/3/status"), "valid");
 }
 
+/* The sizes are cut down, and the deck gains a case in which the second rank's device is really slow. */
+TEST(the_node_deck_shows_each_device_and_names_the_slow_one) {
+    expect_exit(0, XBENCH
+                " decks node | sed -E 's/^(lattice +=).*/\\1 4^4/; s/^(size +=).*/\\1 16x8x8/; s/^(time +=).*/\\1 0/; "
+                "s/^(duration +=).*/\\1 20ms/; s/^iterations.*/iterations = 9\\nmass = 1/' >deck.ini");
+    static const char slow_case[] =
+        "[stream.copy alone]\nmode = alone\nsize = 8000\n[stream.copy each]\nmode = each\nsize = 8000\n";
+    expect_exit(0, "printf '%s' >>deck.ini", slow_case);
+    expect_exit(
+        5,
+        "export MOCK_GPUS=2 MOCK_THROTTLE=0 LD_LIBRARY_PATH='" BUILD_FOLDER
+        "/testing/nvml'; %s -n 1 env MOCK_DELAY=1000 " MOCK_XBENCH
+        " deck.ini --backend cuda --out r.json --set icon.chain2.grid=torus:8x8 --set stream.triad.size=8000 --set "
+        "comm.host.size=8000 --set comm.pair.size=1024 --set run.ceiling=off --set run.tuning=off --set run.rounds=2 "
+        "--set run.warmup=0 --set run.sample_time=100us --set run.slow_margin=80%% : -n 1 env "
+        "MOCK_DELAY=20000 " MOCK_XBENCH " run >said",
+        mpirun_or_skip());
+    expect_exit(0, "tr -s ' ' <said");
+    assert_contains(out, " stream triad staggered dslash hpcg cg icon chain2 comm.host stream copy\n"
+                         " rank host UUID alone all alone all alone all alone all all alone all W C\n");
+    assert_contains(out, "pairs of comm.pair");
+    assert_contains(out, "efficiency");
+    assert_contains(strstr(out, "\nSLOW: 25 of 25 cases valid"), "rank 1 on ");
+    expect_exit(0, "grep -E '^ +1 .* 0000:fd:1f.0 .* slow [0-9.]+ +slow [0-9.]+ +- +[0-9-]+$' said");
+    expect_exit(0, XBENCH " report r.json --format html");
+    assert_contains(out, "<h2>Devices</h2>");
+    expect_exit(0, XBENCH " check r.json --template >limits.ini && " XBENCH " check r.json --require limits.ini");
+    take_result("r.json");
+}
+
+/* The mock notes the rank of each timed sample in one file. */
+TEST(ranks_that_are_timed_alone_take_turns) {
+    write_file("deck.ini",
+               ONE_SAMPLE "mode = alone\nslow_margin = 99%\n[stream.copy]\nsize = 8000\nduration = 100ms\n");
+    const cJSON *result = run_mock(0, 3, "MOCK_GPUS=3 MOCK_DELAY=5000 MOCK_SAMPLES=samples", "deck.ini");
+    assert_int_equal(length_of(case_at(result, 0), "each"), 3);
+    expect_exit(0, "uniq samples | tr -d '\\n'");
+    assert_string_equal(out, "012");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_of_ranks_rise_and_end_with_the_job),
@@ -159,6 +199,8 @@ int main(void) {
         IN_FOLDER(a_dry_run_says_how_many_ranks_a_strong_case_needs),
         IN_FOLDER(ranks_that_the_job_lacks_are_refused),
         IN_FOLDER(ranks_that_sit_out_launch_nothing_and_outlast_a_failure),
+        IN_FOLDER(the_node_deck_shows_each_device_and_names_the_slow_one),
+        IN_FOLDER(ranks_that_are_timed_alone_take_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

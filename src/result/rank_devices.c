@@ -1,5 +1,7 @@
 #include "result/rank_devices.h"
 
+#include <stdlib.h>
+
 void xb_view_rank_devices(const xb_run_view *run, const xb_device_view *device, xb_rank_device *ranks) {
     const cJSON *system = xb_json_get(run->record, "system"),
                 *of_first_rank = xb_find_backend(xb_json_get(system, "devices"), device->backend),

@@ -1,8 +1,10 @@
 #include "shortcuts.h"
 
+#include "comm/ranks.h"
 #include "hpcg/tables.h"
 #include "qcd/tables.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,9 +16,16 @@ static bool takes(const char *kind, const char *kernel) {
     return shortcut && strncmp(shortcut, kind, strlen(kind)) == 0 && strcmp(shortcut + strlen(kind), kernel) == 0;
 }
 
+/* MOCK_SAMPLES is a file that gets the rank at each sample. */
 void mock_sees_write(const xb_buffer *buffer, const void *bytes, size_t size) {
-    if (size <= sizeof(uint64_t) && memcmp(bytes, &(uint64_t){UINT64_MAX}, size) == 0)
-        sampled = buffer, samples++;
+    if (size > sizeof(uint64_t) || memcmp(bytes, &(uint64_t){UINT64_MAX}, size) != 0)
+        return;
+    sampled = buffer, samples++;
+    FILE *notes = getenv("MOCK_SAMPLES") ? fopen(getenv("MOCK_SAMPLES"), "a") : NULL;
+    if (notes) {
+        fprintf(notes, "%d\n", xb_the_world()->rank);
+        fclose(notes);
+    }
 }
 
 void mock_sees_read(const xb_buffer *buffer) {

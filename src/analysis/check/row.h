@@ -32,7 +32,7 @@ static inline unsigned xb_line_of_row(const xb_check_row *row) {
 }
 
 static inline xb_check_row xb_blank_row(xb_status status, const char *file) {
-    const xb_row_end nowhere = {NAN, {"", "", "", ""}};
+    const xb_row_end nowhere = {NAN, {.host = "", .name = "", .uuid = "", .pci_address = ""}};
     return (xb_check_row){status, NULL, XB_LIMITS, NAN, file, "", "", "", {nowhere, nowhere}};
 }
 
