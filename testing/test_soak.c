@@ -68,8 +68,9 @@ TEST(solvers_and_pairs_soak_on_ranks) {
 
 /* The mock mostly sleeps, so the runs go side by side. */
 TEST(a_device_that_fades_is_named_and_a_wrong_one_stopped) {
-    write_file("deck.ini", SOAK("duration = 2s\n") COPY);
+    write_file("deck.ini", SOAK("duration = 5s\n") COPY);
     expect_exit(5, SLEEPY "MOCK_FADE=50 " RUN "--set run.slow_margin=90%% --out noted.json >noted & " SLEEPY
+                          "MOCK_FADE=50 " RUN "--set run.duration=2s --out brief.json >brief & " SLEEPY
                           "MOCK_FAULT=wrong-when-hot " RUN "--set run.duration=1h --out wrong.json >wrong & " SLEEPY
                           "MOCK_FADE=50 " RUN "--out r.json; status=$?; wait; exit $status");
     assert_contains(out, "SLOW: fades");
@@ -78,6 +79,8 @@ TEST(a_device_that_fades_is_named_and_a_wrong_one_stopped) {
     assert_contains(out, "to 705 MHz and its temperature from 4");
     assert_contains(read_file("noted"), "to 90 C (within slow_margin)");
     assert_contains(read_file("noted"), "\nVALID: ");
+    assert_contains(read_file("brief"), "not judged\n");
+    assert_contains(read_file("brief"), "\nVALID: ");
     expect_exit(0, XBENCH " report r.json --format html");
     assert_contains(out, "<h2 id='soaks'>");
     assert_contains(out, "<span class='bad'>rank 0 on ");
@@ -100,7 +103,7 @@ TEST(a_device_that_fades_is_named_and_a_wrong_one_stopped) {
 /* With mode = each, the rank that fails waits through the others' pause. */
 TEST(among_ranks_the_device_that_fades_is_named) {
     const char *mpirun = mpirun_or_skip();
-    write_file("deck.ini", SOAK("duration = 2s\n") COPY);
+    write_file("deck.ini", SOAK("duration = 5s\n") COPY);
     expect_exit(
         5,
         "mkdir a b; TMPDIR=$PWD/a " ON_THREE("--set run.mode=each --out each.json") " >each & TMPDIR=$PWD/b " ON_THREE(

@@ -274,7 +274,8 @@ TEST(compare_pairs_devices_whatever_their_ranks) {
     assert_contains(out, " 0.500 slow in B\n");
     assert_contains(out, " 0.875 1 slow in B\n");
     assert_contains(out, "The worst 20 of 200 devices, and 20 of 50 hosts.");
-    expect_exit(0, COMPARE "a.json one.json");
+    expect_exit(6, COMPARE "a.json one.json");
+    assert_contains(out, "1.000 us  1.000 us      1.000");
     assert_lacks(out, "not comparable");
 }
 

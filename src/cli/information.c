@@ -73,6 +73,7 @@ xb_status xb_help_command(int count, char **arguments, xb_error *error) {
           "\n"
           "`xbench run rated` gives the rating, and --set run.energy=on adds joules.\n"
           "Under mpirun or srun the ranks share each problem; with --set run.mode=each, each runs it alone.\n"
+          "`mpirun -n 8 xbench run node` examines a node's devices, links and scaling.\n"
           "\n"
           "Exit codes: 0 all well; 1 internal or I/O error, or interrupted; 2 bad usage, deck or input file;\n"
           "3 no such device, or too little memory; 4 a case failed its checks; 5 slower than the baseline or a limit,\n"

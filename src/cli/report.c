@@ -15,11 +15,12 @@ enum { FORMAT, OUT, OPERAND };
 static const xb_option options[] = {{.name = "--format"}, {.name = "--out"}, {0}};
 
 enum { HTML, TEXT, CSV, PAIRS, RANKS, SCALING, HISTORY, SOAK };
-static const xb_choice formats[] = {{"html", HTML, "htm"}, {"text", TEXT, "txt"}, {"csv", CSV, NULL}, {"pairs", PAIRS, NULL},
-    {"ranks", RANKS, NULL}, {"scaling", SCALING, NULL}, {"history", HISTORY, NULL}, {"soak", SOAK, NULL}, {0}};
+static const xb_choice formats[] = {{"html", HTML, "htm"},      {"text", TEXT, "txt"},  {"csv", CSV, NULL},
+                                    {"pairs", PAIRS, NULL},     {"ranks", RANKS, NULL}, {"scaling", SCALING, NULL},
+                                    {"history", HISTORY, NULL}, {"soak", SOAK, NULL},   {0}};
 static const char *const extensions[] = {".html", ".txt", ".csv", ".csv", ".csv", ".csv", ".csv", ".csv"};
-static xb_report_writer *const writers[] = {xb_write_html_report,   xb_write_text_report,  xb_write_csv_report,
-                                            xb_write_pairs_report,  xb_write_ranks_report, xb_write_scaling_report,
+static xb_report_writer *const writers[] = {xb_write_html_report,    xb_write_text_report,  xb_write_csv_report,
+                                            xb_write_pairs_report,   xb_write_ranks_report, xb_write_scaling_report,
                                             xb_write_history_report, xb_write_soak_report};
 
 /* The path's extension, or NULL if the path stands for a folder. */

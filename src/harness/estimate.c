@@ -20,8 +20,8 @@ static double estimate_job(const xb_method *method, const xb_job *job) {
     const double compiling = info->driver->runs_host_kernels ? 0 : method->tuning ? 1.2 : 0.3;
     const double energy = method->energy ? XB_ENERGY_LEAD_SECONDS + XB_ENERGY_WINDOW_SECONDS + run : 0;
     const double turns = job->mode == XB_ALONE ? fmin(job->largest_node, job->job_ranks) : 1;
-    return tuning + turns * (timing + soaking) + energy + compiling + job->needs.host_core_seconds / omp_get_max_threads() +
-           (double)job->needs.device_bytes / 1e10;
+    return tuning + turns * (timing + soaking) + energy + compiling +
+           job->needs.host_core_seconds / omp_get_max_threads() + (double)job->needs.device_bytes / 1e10;
 }
 
 static double estimate_case(xb_plan *plan, size_t case_index, bool has_one_sample, double longest_soak) {

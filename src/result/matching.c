@@ -69,8 +69,8 @@ static bool lacks_digest(const xb_case_view *c) {
     return false;
 }
 
-/* A case that every rank ran by itself has one device's figures, however many there were. So it matches a single rank's,
-   unless its run has other modes to tell it from. */
+/* A case that every rank ran by itself has one device's figures, however many there were. So it matches a single
+   rank's, unless its run has other modes to tell it from. */
 static xb_string key_of_ranks(const xb_case_view *c, bool mixes_modes) {
     if (c->each_count > 1 && mixes_modes)
         return xb_format("%s", c->mode);

@@ -1,6 +1,6 @@
 /* Stands in for NVML. The mock GPU is known if MOCK_THROTTLE gives its reasons. It draws 250 W, or with MOCK_FROZEN has
-   a counter that stands still, and is a degree warmer at each reading, unless it fades. MOCK_DRIVER, MOCK_ECC, MOCK_WATTS and
-   MOCK_LANES change its setup, and with MOCK_ECC=-1 it has no ECC. */
+   a counter that stands still, and is a degree warmer at each reading, unless it fades. MOCK_DRIVER, MOCK_ECC,
+   MOCK_WATTS and MOCK_LANES change its setup, and with MOCK_ECC=-1 it has no ECC. */
 #include "heat.h"
 
 #include <stdio.h>

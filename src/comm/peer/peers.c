@@ -29,16 +29,15 @@ static xb_status read_clocks(const xb_peers *peers, uint64_t *tick, double *seco
     return xb_read(peers->device, peers->board, offsetof(xb_board, started_at[SUM_CHANNEL]), tick, sizeof *tick, error);
 }
 
-xb_status xb_peers_create(xb_peers *peers, xb_device *device, xb_error *error) {
+xb_status xb_peers_create(xb_peers *peers, xb_device *device, const xb_buffer *board, xb_error *error) {
     const xb_kernel_spec await = {"peer/await.cl", "await_peers", MAX_PEERS,
                                   .defines = {{"REAL_SIZE", sizeof(double)}, {"WITH_PEERS", 1}},
                                   .host = xb_cpu_meet_peers_fp64};
-    *peers = (xb_peers){.device = device};
+    *peers = (xb_peers){.device = device, .board = board};
     XB_TRY(xb_build(device, &await, &peers->await, error));
     XB_TRY(xb_allocate_pinned(device, sizeof *peers->release, (void **)&peers->release, error));
     atomic_init(&peers->release->word, 0);
     device->watch = xb_listen_to_ranks;
-    XB_TRY(xb_allocate_shared(device, sizeof(xb_board), &peers->board, error));
     XB_TRY(xb_fill(device, peers->board, 0, error));
     XB_TRY(write_address(peers, offsetof(xb_board, release), &peers->release->word, error));
     return read_clocks(peers, &peers->first_tick, &peers->first_second, error);

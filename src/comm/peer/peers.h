@@ -23,8 +23,8 @@ typedef struct {
     double first_second;
 } xb_peers;
 
-/* Makes this rank's board. From now on the device has a watch. */
-xb_status xb_peers_create(xb_peers *peers, xb_device *device, xb_error *error);
+/* Sets up this rank's board, which is shared memory. From now on the device has a watch. */
+xb_status xb_peers_create(xb_peers *peers, xb_device *device, const xb_buffer *board, xb_error *error);
 
 /* Tells the kernels where a peer's board is mapped. */
 xb_status xb_add_peer(const xb_peers *peers, unsigned place, const xb_buffer *board, xb_error *error);

@@ -100,21 +100,8 @@ static xb_status judge(const xb_peers *peers, unsigned place, xb_peer_verdict *v
     return XB_OK;
 }
 
-static xb_status prepare(xb_peers *peers, xb_device *device, xb_kernel **sum, const xb_buffer **values,
-                         xb_error *error) {
-    double terms[MAX_SUMS];
-    for (unsigned i = 0; i < MAX_SUMS; i++)
-        terms[i] = test_term(xb_ranks_on_node().own, i);
-    XB_TRY(xb_build_peer_sum(device, sizeof *terms, sum, error));
-    XB_TRY(xb_allocate(device, sizeof terms, values, error));
-    XB_TRY(xb_write(device, *values, 0, terms, sizeof terms, error));
-    return xb_peers_create(peers, device, error);
-}
-
 /* A rank that has no board still answers the others' notes. */
-static xb_status decline(xb_peers *peers, xb_device *device, xb_peer_verdict *verdicts, xb_error *error) {
-    *peers = (xb_peers){0};
-    device->watch = NULL;
+static xb_status decline(xb_peer_verdict *verdicts, xb_error *error) {
     for (unsigned i = 0; i < xb_ranks_on_node().count; i++)
         verdicts[i] = refuse(XB_NOT_MAPPED, "cannot share its memory: ", error->message);
     for (int round = 0; round < ROUNDS_OF_NOTES; round++)
@@ -125,10 +112,18 @@ static xb_status decline(xb_peers *peers, xb_device *device, xb_peer_verdict *ve
 /* The exchange is that of a sum, with a kernel that is already waiting when the words arrive. */
 xb_status xb_try_peers(xb_peers *peers, xb_device *device, xb_peer_verdict verdicts[MAX_PEERS], xb_error *error) {
     const xb_rank_list node = xb_ranks_on_node();
-    const xb_buffer *values;
+    const xb_buffer *board, *values;
+    const xb_status status = xb_allocate_shared(device, sizeof(xb_board), &board, error);
+    if (status != XB_OK)
+        return node.count > 1 ? decline(verdicts, error) : status;
+    double terms[MAX_SUMS];
+    for (unsigned i = 0; i < MAX_SUMS; i++)
+        terms[i] = test_term(node.own, i);
     xb_kernel *sum;
-    if (prepare(peers, device, &sum, &values, error) != XB_OK)
-        return decline(peers, device, verdicts, error);
+    XB_TRY(xb_build_peer_sum(device, sizeof *terms, &sum, error));
+    XB_TRY(xb_allocate(device, sizeof terms, &values, error));
+    XB_TRY(xb_write(device, values, 0, terms, sizeof terms, error));
+    XB_TRY(xb_peers_create(peers, device, board, error));
     XB_TRY(map_boards(peers, verdicts, error));
 
     xb_signals signals = xb_signals_of(peers, SUM_CHANNEL, 0, SIGNAL_PEERS | AWAIT_PEERS);

@@ -44,7 +44,7 @@ xb_parser xb_parse_partition;
     [XB_KEY_GRID] = XB_PROCESS_GRID_KEY(4, "1x1x2x2"),                                                                 \
     [XB_KEY_PARTITION] = {"partition", "none",                                                                         \
                           "letters of xyzt: directions that go through the halo even where one rank spans them",       \
-                          xb_parse_partition},                                                                         \
+                          .parse = xb_parse_partition},                                                                \
     [XB_KEY_TRANSPORT] = XB_TRANSPORT_KEY,                                                                             \
     [XB_KEY_LINKS] = {"links", "12", "reals stored for a link, from which the rest is rebuilt", xb_parse_choice,       \
                       .choices = xb_link_choices},                                                                     \
