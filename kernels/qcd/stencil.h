@@ -26,7 +26,7 @@ XB_FUNCTION int has_vector(const site_t *site, int v) {
 XB_FUNCTION void load_site_or_ghost(colour_vector *carried, const site_t *site, const XB_GLOBAL real *in,
                                     const XB_GLOBAL real *ghosts, unsigned vector, int hop) {
     const int count = SPINOR_WORDS_OF(SPINS, FIXED_POINT), pack = SPINOR_PACK(FIXED_POINT);
-    const int is_ghost = reaches_ghost(site, hop), takes_lower_spins = !IS_STAGGERED && !FIXED_POINT && hop == 6;
+    const int is_ghost = reaches_ghost(site, hop), takes_lower_spins = hop == 6 ? !(IS_STAGGERED | FIXED_POINT) : 0;
     const unsigned from = neighbour(site, hop);
     const XB_GLOBAL real *block = in + spinor_offset(from, vector, FIXED_POINT);
     const XB_GLOBAL real *first = is_ghost ? ghosts + ghost_offset(from, vector)
@@ -34,7 +34,7 @@ XB_FUNCTION void load_site_or_ghost(colour_vector *carried, const site_t *site, 
     real words[6 * SPINS] = {0};
     XB_UNROLL
     for (int i = 0; i < 6 * SPINS; i += 2)
-        if (i % pack == 0 && i + pack <= count && (i < GHOST_WORDS || !(is_ghost || takes_lower_spins)))
+        if (i % pack == 0 && i + pack <= count && (i < GHOST_WORDS || !(takes_lower_spins || is_ghost)))
             load_reals(words + i, first + i * LANES, pack);
     if (count % pack != 0)
         words[count - 1] = is_ghost ? words[3 * CARRIED] : block[(count - 1) * LANES + from % LANES];
@@ -44,7 +44,7 @@ XB_FUNCTION void load_site_or_ghost(colour_vector *carried, const site_t *site, 
     project(carried, f, hop, ACTION);
     XB_UNROLL
     for (int i = 0; i < CARRIED; i++)
-        if (takes_lower_spins || (FIXED_POINT && is_ghost))
+        if (FIXED_POINT ? is_ghost : takes_lower_spins)
             carried[i] = f[i];
 }
 

@@ -33,11 +33,12 @@ xb_status xb_peers_create(xb_peers *peers, xb_device *device, const xb_buffer *b
     const xb_kernel_spec await = {"peer/await.cl", "await_peers", MAX_PEERS,
                                   .defines = {{"REAL_SIZE", sizeof(double)}, {"WITH_PEERS", 1}},
                                   .host = xb_cpu_meet_peers_fp64};
-    *peers = (xb_peers){.device = device, .board = board};
+    *peers = (xb_peers){.device = device};
     XB_TRY(xb_build(device, &await, &peers->await, error));
     XB_TRY(xb_allocate_pinned(device, sizeof *peers->release, (void **)&peers->release, error));
     atomic_init(&peers->release->word, 0);
     device->watch = xb_listen_to_ranks;
+    peers->board = board;
     XB_TRY(xb_fill(device, peers->board, 0, error));
     XB_TRY(write_address(peers, offsetof(xb_board, release), &peers->release->word, error));
     return read_clocks(peers, &peers->first_tick, &peers->first_second, error);
