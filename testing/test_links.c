@@ -109,6 +109,11 @@ TEST(a_sample_that_copies_too_little_is_found) {
     free(trial.state);
 }
 
+TEST(a_pair_records_that_a_rank_has_no_memory_to_share) {
+    const cJSON *result = run_mock(0, 2, "MOCK_UNREACHABLE=00", BRIEF_RUN_ALONE LINKS, "");
+    assert_contains(text_at(result, "cases/1/observables/pairs/0/reason"), "rank 0 cannot share its memory");
+}
+
 TEST(pairs_record_their_transports_and_why_they_fell_back) {
     const cJSON *result = run_mock(0, 3, "MOCK_UNREACHABLE=12", BRIEF_RUN_ALONE LINKS, "");
     assert_contains(out, "host+peer");
@@ -242,6 +247,7 @@ int main(void) {
         IN_FOLDER(every_injection_fails_every_direction_and_transport),
         IN_FOLDER(no_kernel_of_a_link_can_rest_while_it_is_timed),
         cmocka_unit_test(a_sample_that_copies_too_little_is_found),
+        IN_FOLDER(a_pair_records_that_a_rank_has_no_memory_to_share),
         IN_FOLDER(pairs_record_their_transports_and_why_they_fell_back),
         IN_FOLDER(a_slow_link_is_named_in_every_view),
         IN_FOLDER(with_mode_each_a_rank_is_its_own_neighbour),

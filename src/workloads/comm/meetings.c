@@ -50,7 +50,7 @@ static const char *why_no_peer(const xb_links *links, unsigned rank) {
     const unsigned place = xb_place_on_node(rank);
     if (place == xb_ranks_on_node().count)
         return links->fallbacks[XB_OTHER_NODE].verdict.reason;
-    return links->peers.board ? links->verdicts[place].reason : "";
+    return place < MAX_PEERS ? links->verdicts[place].reason : "";
 }
 
 /* What the higher rank of a pair tells the lower. */
