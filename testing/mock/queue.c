@@ -22,7 +22,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t has_work = PTHREAD_COND_INITIALIZER;
 static uint64_t begun, done;
 static unsigned copies;
-static bool has_thread;
+static pthread_t thread;
+static bool has_thread, must_end;
 
 static _Noreturn void give_up(const char *why, const char *call) {
     fprintf(stderr, "mock: %s%s\n", why, call);
@@ -34,8 +35,10 @@ static void *serve(void *unused) {
     const uint64_t jitter = setting ? strtoul(setting, NULL, 10) : 0,
                    key = xb_random_key(1, rank ? (uint64_t)*rank : 0);
     for (pthread_mutex_lock(&lock);; copies -= queue[done++ % DEPTH].is_copy) {
-        while (done == begun)
+        while (done == begun && !must_end)
             pthread_cond_wait(&has_work, &lock);
+        if (done == begun)
+            break;
         pthread_mutex_unlock(&lock);
         const uint64_t bits = xb_random_bits(key, done);
         if (jitter && bits % 8 == 0)
@@ -43,35 +46,30 @@ static void *serve(void *unused) {
         queue[done % DEPTH].work(queue[done % DEPTH].bytes);
         pthread_mutex_lock(&lock);
     }
+    pthread_mutex_unlock(&lock);
     return unused;
 }
 
-/* A child of the sweep of failures lacks the thread, so it starts with an empty queue and makes its own. */
-static void drain_before_fork(void) {
-    for (pthread_mutex_lock(&lock); done < begun; pthread_mutex_lock(&lock)) {
-        pthread_mutex_unlock(&lock);
-        sched_yield();
-    }
-}
-
-static void unlock_after_fork(void) {
+/* A child of the sweep of failures would lack the thread, and LeakSanitizer would take the thread's memory for lost. So
+   the thread finishes the queue and ends before a fork. */
+static void end_thread(void) {
+    if (!has_thread)
+        return;
+    pthread_mutex_lock(&lock);
+    must_end = true;
+    pthread_cond_signal(&has_work);
     pthread_mutex_unlock(&lock);
-}
-
-static void restart_in_child(void) {
-    has_thread = false;
-    pthread_cond_init(&has_work, NULL);
-    unlock_after_fork();
+    pthread_join(thread, NULL);
+    has_thread = must_end = false;
 }
 
 __attribute__((constructor)) static void watch_forks(void) {
     if (getenv("MOCK_SWEEP"))
-        pthread_atfork(drain_before_fork, unlock_after_fork, restart_in_child);
+        pthread_atfork(end_thread, NULL, NULL);
 }
 
 void mock_enqueue(void (*work)(void *bytes), const void *bytes, size_t size, bool is_copy) {
-    pthread_t thread;
-    if (!has_thread && (pthread_create(&thread, NULL, serve, NULL) != 0 || pthread_detach(thread) != 0))
+    if (!has_thread && pthread_create(&thread, NULL, serve, NULL) != 0)
         give_up("no thread", "");
     has_thread = true;
     pthread_mutex_lock(&lock);
