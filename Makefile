@@ -34,6 +34,8 @@ SOURCES := $(sort $(shell find src -name '*.c'))
 CPU_KERNEL_SOURCES := $(foreach source,$(SOURCES),$(if $(findstring /simd/,$(source)),$(source)))
 HOST_SOURCES := $(filter-out $(CPU_KERNEL_SOURCES),$(SOURCES))
 KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.*))
+# The cpu backend shares the arithmetic in kernels/.
+CPU_KERNEL_FILES := $(sort $(shell find src -path '*/simd*' -name '*.[ch]')) $(KERNEL_FILES)
 DECK_FILES := $(sort $(wildcard setup/decks/*.ini))
 
 OBJ := $(BUILD)/obj
@@ -85,7 +87,8 @@ SETTING_shim = $(SYCL_COMPILER) $(CPPFLAGS) $(SETTING_sycl) $(filter-out -W%-pro
 SETTING_embedded = $(KERNEL_FILES) $(DECK_FILES)
 SETTING_version = const char xb_commit[] = $(call c_string,$(COMMIT)), \
     xb_compiler[] = $(call c_string,$(shell $(CC) --version | head -n 1)), \
-    xb_compiler_flags[] = $(call c_string,$(XB_CFLAGS); cpu kernels: $(SETTING_cpu));
+    xb_compiler_flags[] = $(call c_string,$(XB_CFLAGS); cpu kernels: $(SETTING_cpu)), \
+    xb_cpu_kernel_sha256[] = "$(firstword $(shell cat $(CPU_KERNEL_FILES) | sha256sum))";
 
 $(OBJ)/%.o: %.c $(OBJ)/compile.setting | $(CJSON_PREREQUISITE)
 	echo "cc $<"

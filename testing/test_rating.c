@@ -2,6 +2,7 @@
 #include "support/forgery.h"
 
 #include "base/text.h"
+#include "result/division.h"
 #include "result/rating.h"
 #include "result/slow_ranks.h"
 
@@ -139,18 +140,117 @@ TEST(the_deck_rated_has_just_the_cases_and_bytes_of_the_rules) {
     char expected[64];
     xb_print(expected, sizeof expected, "DRY RUN: %zu cases", rules->case_count);
     assert_contains(out, expected);
-    for (size_t i = 0; i < rules->case_count; i++) {
-        xb_print(expected, sizeof expected, " %.0f\n", rules->cases[i].bytes);
-        if (rules->cases[i].bytes > 0)
-            assert_contains(out, expected);
+    for (const xb_rated_case *rated = rules->cases; rated < rules->cases + rules->case_count; rated++) {
+        const char *row =
+            strstr(out, xb_format("\n  %s %s", rated->benchmark, rated->family == XB_SMALL_FAMILY ? "small" : "").text);
+        EXPECT(row, "the deck has no %s", rated->benchmark);
+        char *rest;
+        const double flops = strtod(strstr(row, "iB ") + 2, &rest), bytes = strtod(rest, NULL);
+        assert_near(rated->bytes + rated->bytes_per_flop * flops, bytes, 1e-14);
     }
+}
+
+static double gbytes_under_rules_2(const cJSON *result, int index) {
+    const xb_rated_case *rated = &xb_rules_2.cases[index];
+    return rated->bytes > 0 ? rated->bytes / number_at(case_at(result, index), "seconds/median") / 1e9
+                            : rated->bytes_per_flop * number_at(case_at(result, index), "observables/rating_gflops");
+}
+
+static double mean_of_cases(const cJSON *result, int first, int count) {
+    double product = 1;
+    for (int i = first; i < first + count; i++)
+        product *= gbytes_under_rules_2(result, i);
+    return pow(product, 1.0 / count);
+}
+
+static void expect_refusal(const char *path, const char *json, const char *message) {
+    const cJSON *result = parse_file("r.json");
+    change(result, path, json);
+    write_sealed("bad.json", result);
+    expect_exit(7, TINY_XBENCH " verify bad.json");
+    assert_contains(out, message);
+}
+
+TEST(rules_2_rate_three_families_and_the_small_problems_apart) {
+    const cJSON *result = run_tiny_rated("", "r.json");
+    assert_contains(out, " GB/s on cuda (rules 2, ");
+    assert_lacks(out, "soak:");
+    const double qcd = mean_of_cases(result, 0, 5), hpcg = mean_of_cases(result, 5, 1),
+                 icon = mean_of_cases(result, 6, 4);
+    assert_near(number_at(result, "ratings/0/gbytes_per_second"), cbrt(qcd * hpcg * icon), 1e-12);
+    assert_near(number_at(result, "ratings/0/families/hpcg"), hpcg, 1e-12);
+    assert_near(number_at(result, "ratings/0/small"), mean_of_cases(result, 10, 3), 1e-12);
+    assert_int_equal(cJSON_GetArraySize(json_at(result, "ratings/0/families")), 3);
+    expect_exit(0, TINY_XBENCH " verify r.json");
+
+    const cJSON *cg = case_at(result, 5);
+    assert_near(number_at(cg, "gbytes_per_second"),
+                number_at(cg, "observables/rating_gflops") * number_at(cg, "work/bytes_per_flop"), 1e-14);
+    expect_refusal("cases/5/gbytes_per_second", "1e6", "but the figure of merit gives");
+    expect_refusal("cases/5/work/bytes_per_flop", "4", "bytes_per_flop is 4, but the parameters give");
+    expect_refusal("ratings/0/small", "1e6", "ratings[0].small is");
+    expect_refusal("ratings/0/rules", "\"1\"", "the run gets none");
+    expect_refusal("cases/0/checks/0", NULL, "which this case must pass");
+    expect_exit(7, VERIFY "r.json");
+    assert_contains(out, "the run gets none: that needs the cases of the deck `rated`");
+}
+
+/* Gives the first case of a tiny run the size of the real rules. */
+static const cJSON *run_with_one_rated_case(void) {
+    write_file("deck.ini", ONE_SAMPLE "duration = 1ms\n[clover.dslash]\nlattice = 4^4\n");
+    expect_exit(0, MOCK_XBENCH " deck.ini --out r.json");
+    const cJSON *result = parse_file("r.json");
+    change(result, "cases/0/parameters/lattice", "\"40x40x40x40\"");
+    return result;
+}
+
+TEST(rules_2_hold_the_duration_and_the_limits_whatever_the_build_allowed) {
+    const cJSON *result = run_with_one_rated_case(), *check;
+    assert_not_rated(result, "clover.dslash 40^4 fp64 has a duration of 0.001 s, and the rules need 5 s");
+    change(result, "cases/0/duration", "5");
+    assert_not_rated(result, "that needs the cases of the deck `rated`");
+    cJSON_ArrayForEach (check, json_at(result, "cases/0/checks")) {
+        if (xb_json_is(check, "name", "error_after_timing"))
+            change(check, "value", "1e-4"), change(check, "limit", "1");
+    }
+    assert_not_rated(result, "has not passed error_after_timing at the rules' limit of 2e-12");
+}
+
+TEST(the_division_follows_from_the_kernels_and_the_declared_changes) {
+    const char *released = xb_releases[0].sha256;
+    xb_device_view devices[] = {{.backend = "cuda"}, {.backend = "cpu"}};
+    xb_run_view run = {.rules = &xb_rules_2,
+                       .changes = "",
+                       .kernel_sha256 = released,
+                       .cpu_kernel_sha256 = "",
+                       .devices = devices,
+                       .device_count = 1};
+    assert_string_equal(xb_division_of(&run), "closed");
+    run.device_count = 2;
+    assert_string_equal(xb_division_of(&run), "open");
+    run.cpu_kernel_sha256 = released;
+    assert_string_equal(xb_division_of(&run), "closed");
+    run.changes = "a higher clock";
+    assert_string_equal(xb_why_open(&run), "it declares changes");
+    run.changes = "", run.kernel_sha256 = "0";
+    assert_string_equal(xb_division_of(&run), "open");
+    run.rules = &xb_rules_1;
+    assert_string_equal(xb_division_of(&run), "");
+}
+
+TEST(the_deck_of_a_rules_1_result_is_still_rated_under_them) {
+    write_file("deck.ini", text_at(parse_file(RATED_SAMPLE), "deck"));
+    expect_exit(0, XBENCH " deck.ini --dry-run --ranks 1");
+    assert_contains(out, "it will be rated under rules 1");
 }
 
 TEST(a_dry_run_says_whether_it_will_be_rated) {
     static const char *const runs[][2] = {
-        {"", "it will be rated under rules 1"},
+        {"", "it will be rated under rules 2"},
         {"--set run.rounds=7 --set run.sample_time=1s --set hpcg.cg.time=30min --set run.seed=5", "it will be rated"},
         {"--set run.rounds=5", "not rated: rounds is 5, and the rules need 6"},
+        {"--set run.duration=4s", "not rated: staggered.dslash 48^4 fp32 has a duration of 4 s"},
+        {"--set icon.chain2.layout=vertical", "not rated: icon.chain2"},
         {"--set run.samples=4", "not rated: samples is 4"},
         {"--set run.warmup=0", "not rated: warmup is 0"},
         {"--set run.sample_time=9ms", "not rated: sample_time is 9ms"},
@@ -158,7 +258,7 @@ TEST(a_dry_run_says_whether_it_will_be_rated) {
         {"--set staggered.dslash.links=8", "not rated: staggered.dslash 48^4 fp32 is missing"},
         {"--set icon.chain2.boundary=halo", "not rated: icon.chain2"},
         {"--inject nan", "not rated: --inject"},
-        {"--only staggered,hpcg", "not rated: icon.nabla4 torus:594x514 structured is missing"},
+        {"--only staggered,hisq,clover,mobius,hpcg", "not rated: icon.nabla4 torus:594x514 structured is missing"},
     };
     for (size_t i = 0; i < XB_COUNT(runs); i++) {
         expect_exit(0, MOCK_XBENCH " rated --dry-run --backend hip --ranks %zu %s", i + 1, runs[i][0]);
@@ -175,6 +275,10 @@ int main(void) {
         cmocka_unit_test(a_rank_is_not_slow_while_its_quartiles_reach_the_median_ranks),
         IN_FOLDER(only_a_deck_near_the_rated_one_is_told_why_it_is_not_rated),
         IN_FOLDER(the_deck_rated_has_just_the_cases_and_bytes_of_the_rules),
+        IN_FOLDER(rules_2_rate_three_families_and_the_small_problems_apart),
+        IN_FOLDER(rules_2_hold_the_duration_and_the_limits_whatever_the_build_allowed),
+        cmocka_unit_test(the_division_follows_from_the_kernels_and_the_declared_changes),
+        IN_FOLDER(the_deck_of_a_rules_1_result_is_still_rated_under_them),
         IN_FOLDER(a_dry_run_says_whether_it_will_be_rated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

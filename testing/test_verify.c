@@ -207,10 +207,13 @@ TEST(every_built_in_deck_verifies) {
     static const char *const smaller[][2] = {
         {"[staggered.dslash", "staggered.dslash.lattice=4^4"},
         {"[staggered.cg", "staggered.cg.lattice=4^4 --set staggered.cg.mass=0.5 --set staggered.cg.iterations=9"},
-        {"[hisq.links", "hisq.links.lattice=2^4 --set hisq.dslash.lattice=2^4 --set hisq.cg.lattice=2^4 --set "
-                        "hisq.multishift.lattice=2^4"},
-        {"[clover.dslash", "clover.dslash.lattice=2^4 --set clover.bicgstab.lattice=2^4"},
-        {"[mobius.dslash", "mobius.dslash.lattice=2^4 --set mobius.cg.lattice=2^4"},
+        {"[hisq.links", "hisq.links.lattice=2^4 --set hisq.cg.lattice=2^4 --set hisq.multishift.lattice=2^4"},
+        {"[hisq.dslash", "hisq.dslash.lattice=2^4"},
+        {"[clover.dslash", "clover.dslash.lattice=2^4"},
+        {"[clover.bicgstab", "clover.bicgstab.lattice=2^4"},
+        {"[mobius.dslash", "mobius.dslash.lattice=2^4"},
+        {"[mobius.cg", "mobius.cg.lattice=2^4"},
+        {"[run]\nduration", "run.duration=0"},
         {"[hpcg.cg", "hpcg.cg.size=8^3 --set hpcg.cg.time=0"},
         {"[icon.nabla4", "icon.nabla4.grid=torus:8x8"},
         {"[icon.interpolate", "icon.interpolate.grid=torus:8x8"},

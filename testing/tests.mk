@@ -11,7 +11,7 @@ TEST_FLAGS = $(CMOCKA_CFLAGS) -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSOURCE_FO
 MOCKS := $(BUILD)/testing/xbench-mock $(BUILD)/testing/xbench-without-mpi $(BUILD)/testing/nvml/libnvidia-ml.so.1 \
          $(if $(wildcard /usr/include/rocm_smi/rocm_smi.h),$(BUILD)/testing/rocm/librocm_smi64.so.1)
 AMD_SMI_MOCK := $(if $(and $(AMD_SMI_FOUND),$(shell grep -sl AMDSMI_MAX_NUM_XCP $(AMD_SMI_HOME)/include/amd_smi/amdsmi.h)),$(BUILD)/testing/amd_smi/libamd_smi.so)
-MOCK_OBJECTS := $(patsubst %,$(OBJ)/testing/mock/%.o,drivers failures ipc nodes queue shortcuts)
+MOCK_OBJECTS := $(patsubst %,$(OBJ)/testing/mock/%.o,drivers failures ipc nodes queue rules shortcuts)
 XBENCH_DATA ?= ../shared/data
 SETTING_tests = $(TEST_FLAGS) $(CMOCKA_LIBS)
 
@@ -38,8 +38,8 @@ $(BUILD)/testing/test_%: $(OBJ)/testing/test_%.o $(SUPPORT_OBJECTS) $(filter-out
 $(OBJ)/testing/mock/nodes.o: OWN_FLAGS = $(SETTING_mpi)
 $(OBJ)/testing/mock/nodes.o: $(OBJ)/mpi.setting
 
-# The whole program, with mock GPUs in place of the real drivers.
-$(BUILD)/testing/xbench-mock: $(MOCK_OBJECTS) $(filter-out %/device/registry.o,$(OBJECTS)) $(OBJ)/link.setting
+# The whole program, with mock GPUs in place of the real drivers, and rules that can be shrunk.
+$(BUILD)/testing/xbench-mock: $(MOCK_OBJECTS) $(filter-out %/device/registry.o %/known_rules.o,$(OBJECTS)) $(OBJ)/link.setting
 	mkdir -p $(@D)
 	$(LINK) -o $@ $(filter %.o,$^) $(patsubst %,-Wl$(comma)--wrap=%,malloc calloc realloc strdup posix_memalign free) $(XB_LDLIBS)
 

@@ -4,6 +4,6 @@
 #define XB_VERSION "0.2.0"
 
 /* The Makefile writes these. */
-extern const char xb_commit[], xb_compiler[], xb_compiler_flags[];
+extern const char xb_commit[], xb_compiler[], xb_compiler_flags[], xb_cpu_kernel_sha256[];
 
 #endif

@@ -7,6 +7,7 @@
 #include "comm/mpi_calls.h"
 #include "deck/settings.h"
 #include "device/select.h"
+#include "device/source.h"
 #include "harness/benchmark.h"
 
 #include <strings.h>
@@ -88,6 +89,7 @@ xb_status xb_version_command(int count, char **arguments, xb_error *error) {
     for (size_t i = 0; xb_drivers[i]; i++)
         printf(" %s", xb_drivers[i]->name);
     puts(xb_mpi ? "; with MPI" : "");
+    printf("kernel_sha256     %s\ncpu_kernel_sha256 %s\n", xb_kernel_digest().hex, xb_cpu_kernel_sha256);
     return XB_OK;
 }
 

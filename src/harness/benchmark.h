@@ -18,6 +18,7 @@
 typedef struct {
     uint64_t flops, bytes;       /* bytes are compulsory ones: each needed value moved once */
     uint64_t conventional_bytes; /* a customary count that includes cache hits, or 0 */
+    double bytes_per_flop; /* if not 0, the case's GB/s are its figure of merit times this, and not from its time */
     uint64_t device_bytes, largest_buffer_bytes, host_bytes;
     uint64_t halo_bytes;       /* an estimate of the most that a rank sends in a run */
     double host_core_seconds;  /* a rough cost of generating and checking, for estimates */

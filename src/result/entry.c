@@ -80,6 +80,8 @@ static cJSON *describe_work(const xb_needs *needs) {
     xb_json_add_number(work, "bytes", (double)needs->bytes);
     if (needs->conventional_bytes)
         xb_json_add_number(work, "conventional_bytes", (double)needs->conventional_bytes);
+    if (needs->bytes_per_flop > 0)
+        xb_json_add_number(work, "bytes_per_flop", needs->bytes_per_flop);
     return work;
 }
 
@@ -112,9 +114,17 @@ static bool is_cache_resident(const xb_job *job) {
            xb_counts_as_cached((double)job->needs.device_bytes, (double)job->device->info.cache_bytes);
 }
 
+static double gbytes_of(const xb_trial *trial, double median) {
+    const xb_job *job = &trial->job;
+    return job->needs.bytes_per_flop > 0 && !isnan(median)
+               ? job->needs.bytes_per_flop * xb_observed(&trial->validation, job->benchmark->merit.observable, 0)
+               : (double)job->needs.bytes / median / 1e9;
+}
+
 /* With a median of NaN, all rates are null. A triad that fits in the cache is no ceiling. */
-static void add_rates(cJSON *entry, const xb_job *job, double median, double *ceiling) {
-    const double gbytes = (double)job->needs.bytes / median / 1e9;
+static void add_rates(cJSON *entry, const xb_trial *trial, double median, double *ceiling) {
+    const xb_job *job = &trial->job;
+    const double gbytes = gbytes_of(trial, median);
     if (job->is_ceiling)
         *ceiling = is_cache_resident(job) ? NAN : gbytes / job->ranks;
     xb_json_add_number(entry, "gflops", (double)job->needs.flops / median / 1e9);
@@ -257,7 +267,7 @@ xb_status xb_describe_case(const xb_trial *trial, double *ceiling, cJSON **descr
     xb_json_add(entry, "seconds", valid ? describe_seconds(trial, &statistics) : cJSON_CreateNull());
     if (valid && (trial->job.ranks > 1 || trial->has_halos || trial->has_sums))
         xb_json_add(entry, "communication", describe_communication(trial, statistics.mean));
-    add_rates(entry, &trial->job, statistics.median, ceiling);
+    add_rates(entry, trial, statistics.median, ceiling);
     add_flags(entry, trial, &statistics);
     xb_json_add(entry, "telemetry", describe_telemetry(&trial->telemetry));
     xb_json_add(entry, "energy", valid && trial->energy.is_wanted ? describe_energy(trial) : cJSON_CreateNull());

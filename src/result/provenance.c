@@ -28,6 +28,7 @@ cJSON *xb_describe_program(void) {
     xb_json_add_text(program, "compiler", xb_compiler);
     xb_json_add_text(program, "flags", xb_compiler_flags);
     xb_json_add_text(program, "kernel_sha256", xb_kernel_digest().hex);
+    xb_json_add_text(program, "cpu_kernel_sha256", xb_cpu_kernel_sha256);
     return program;
 }
 

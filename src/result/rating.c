@@ -1,9 +1,17 @@
 #include "result/rating.h"
 
 #include "deck/settings.h"
+#include "result/division.h"
 
 #include <math.h>
 #include <string.h>
+
+const xb_rules *xb_find_rules(const char *id) {
+    const xb_rules *const *rules = xb_known_rules;
+    while (*rules && strcmp((*rules)->id, id) != 0)
+        rules++;
+    return *rules;
+}
 
 /* The value of a count or a duration; NaN if the text is neither. */
 static double amount_of(const xb_key *key, const char *text) {
@@ -36,37 +44,58 @@ static bool loads_every_rank(const xb_run_view *run, const xb_case_view *c) {
 }
 
 /* The first instance counts, so that repeating a case under other labels gains nothing. */
-xb_rated_cases xb_find_rated_cases(const xb_run_view *run, const char *backend) {
-    xb_rated_cases rated = {.rules = run->rules};
+static xb_rated_cases find_cases(const xb_run_view *run, const xb_rules *rules, const char *backend) {
+    xb_rated_cases rated = {.rules = rules};
     for (const xb_case_view *c = run->cases; c < run->cases + run->case_count; c++) {
         if (strcmp(c->backend, backend) != 0)
             continue;
         rated.ceiling = !rated.ceiling && c->is_ceiling ? c : rated.ceiling;
-        for (size_t i = 0; i < run->rules->case_count && loads_every_rank(run, c); i++)
-            if (!rated.cases[i] && is_instance(c, &run->rules->cases[i]))
+        for (size_t i = 0; i < rules->case_count && loads_every_rank(run, c); i++)
+            if (!rated.cases[i] && is_instance(c, &rules->cases[i]))
                 rated.cases[i] = c, rated.found++;
     }
     return rated;
 }
 
-bool xb_is_rated_case(const xb_rules *rules, const xb_case_view *c) {
+xb_rated_cases xb_find_rated_cases(const xb_run_view *run, const char *backend) {
+    return find_cases(run, run->rules, backend);
+}
+
+const xb_rated_case *xb_find_rated_case(const xb_rules *rules, const xb_case_view *c) {
     for (size_t i = 0; i < rules->case_count; i++)
         if (is_instance(c, &rules->cases[i]))
-            return true;
-    return false;
+            return &rules->cases[i];
+    return NULL;
+}
+
+/* The share of the rules' cases that the run has, on the backend that has most. */
+static double share_of_cases(const xb_run_view *run, const xb_rules *rules) {
+    double share = 0;
+    for (size_t d = 0; d < run->device_count; d++)
+        share = fmax(share, (double)find_cases(run, rules, run->devices[d].backend).found / (double)rules->case_count);
+    return share;
+}
+
+const xb_rules *xb_nearest_rules(const xb_run_view *run) {
+    const xb_rules *nearest = xb_known_rules[0];
+    for (const xb_rules *const *rules = xb_known_rules + 1; *rules; rules++)
+        nearest = share_of_cases(run, *rules) > share_of_cases(run, nearest) ? *rules : nearest;
+    return nearest;
 }
 
 bool xb_is_nearly_rated(const xb_run_view *run) {
-    for (size_t d = 0; d < run->device_count; d++)
-        if (2 * xb_find_rated_cases(run, run->devices[d].backend).found >= run->rules->case_count)
-            return true;
-    return false;
+    return share_of_cases(run, run->rules) >= 0.5;
+}
+
+bool xb_is_sustained_for_rating(const xb_run_view *run, const xb_case_view *c) {
+    const xb_rated_case *rated = xb_find_rated_case(run->rules, c);
+    return rated && c->duration < 2 * rated->min_duration && xb_is_nearly_rated(run);
 }
 
 /* Whether a rate exceeds the memory's peak. It is tested as well as the flag, which an edit could drop. */
 static bool is_impossible(const xb_figures *figures, double ranks, const xb_device_view *device) {
     const bool exceeds_peak = strcmp(figures->device, device->name) == 0 &&
-                              figures->gbytes_per_second / ranks > device->peak_gbytes_per_second;
+                              xb_gbytes_of_a_run(figures) / ranks > device->peak_gbytes_per_second;
     return (exceeds_peak || figures->flags & XB_ABOVE_PEAK) && !(figures->flags & XB_CACHE_RESIDENT);
 }
 
@@ -87,6 +116,21 @@ static xb_status check_figures(const xb_case_view *c, const xb_rated_case *rated
                : XB_OK;
 }
 
+/* A case that is only planned, or loaded for showing, has no list of checks. */
+static xb_status check_limits(const xb_case_view *c, const xb_rated_case *rated, xb_error *reason) {
+    for (const xb_required_check *due = rated->checks; c->checks && due && due->name; due++)
+        for (unsigned stage = XB_BEFORE_TIMING; stage <= XB_AFTER_TIMING; stage++) {
+            const xb_string name = xb_name_at_stage(due->name, stage);
+            const cJSON *check = c->checks->child;
+            while (check && !xb_json_is(check, "name", name.text))
+                check = check->next;
+            if (due->when & stage && !(xb_json_number(check, "value") <= due->limit))
+                return XB_FAIL(reason, XB_BAD_INPUT, "%s on %s has not passed %s at the rules' limit of %g",
+                               c->benchmark, c->backend, name.text, due->limit);
+        }
+    return XB_OK;
+}
+
 static xb_status check_cases(const xb_run_view *run, const xb_device_view *device, bool as_in_format_1,
                              xb_error *reason) {
     const xb_rated_case *missing = NULL;
@@ -103,6 +147,10 @@ static xb_status check_cases(const xb_run_view *run, const xb_device_view *devic
         if (rated->iterations && c->observables && c->column_iterations != rated->iterations)
             return XB_FAIL(reason, XB_BAD_INPUT, "%s ran %.0f of its %d iterations on %s", c->benchmark,
                            fmax(c->column_iterations, 0), rated->iterations, c->backend);
+        if (fmax(c->duration, 0) < rated->min_duration)
+            return XB_FAIL(reason, XB_BAD_INPUT, "%s %s has a duration of %g s, and the rules need %g s", c->benchmark,
+                           rated->title, fmax(c->duration, 0), rated->min_duration);
+        XB_TRY(check_limits(c, rated, reason));
         if (!as_in_format_1)
             XB_TRY(check_figures(c, rated, device, reason));
     }
@@ -138,36 +186,64 @@ xb_status xb_check_ratable(const xb_run_view *run, xb_error *reason) {
 }
 
 bool xb_is_rated_in_its_format(const xb_run_view *run) {
-    return check_run(run, run->format_version == 1, &(xb_error){""}) == XB_OK;
+    return check_run(run, run->format_version == 1 && run->rules == &xb_rules_1, &(xb_error){""}) == XB_OK;
 }
 
 static const xb_figures *figures_of(const xb_case_view *c, size_t rank) {
     return rank < c->each_count ? &c->each[rank] : &c->figures;
 }
 
-/* A family is the geometric mean of its cases' GB/s, and the rating that of the families. */
-xb_rating xb_rate(const xb_rated_cases *cases, size_t rank) {
-    const xb_rules *rules = cases->rules;
-    xb_rating rating = {.rules = rules, .efficiency = NAN, .is_of_one_rank = rank != XB_WHOLE_CASES};
-    double logs[XB_MAX_FAMILIES] = {0}, counts[XB_MAX_FAMILIES] = {0}, overall = 0;
+/* From a figure for each case of the rules: a family is the geometric mean of its cases, and the whole that of the
+   families. */
+static xb_rating combine(const xb_rules *rules, const double *figures) {
+    xb_rating rating = {.rules = rules, .efficiency = NAN};
+    double logs[XB_SMALL_FAMILY + 1] = {0}, counts[XB_SMALL_FAMILY + 1] = {0}, overall = 0;
     for (size_t i = 0; i < rules->case_count; i++) {
-        const xb_rated_case *rated = &rules->cases[i];
-        const xb_figures *figures = figures_of(cases->cases[i], rank);
-        logs[rated->family] +=
-            log(rated->bytes_per_flop > 0 ? rated->bytes_per_flop * figures->merit
-                                          : rated->bytes * cases->cases[i]->ranks / figures->seconds.median / 1e9);
-        counts[rated->family]++;
-        rating.device = figures->device;
+        logs[rules->cases[i].family] += log(figures[i]);
+        counts[rules->cases[i].family]++;
     }
     for (size_t f = 0; f < rules->family_count; f++) {
         rating.families[f] = exp(logs[f] / counts[f]);
         overall += logs[f] / counts[f] / (double)rules->family_count;
     }
     rating.gbytes_per_second = exp(overall);
+    rating.small = rules->has_small ? exp(logs[XB_SMALL_FAMILY] / counts[XB_SMALL_FAMILY]) : NAN;
+    return rating;
+}
+
+xb_rating xb_rate(const xb_rated_cases *cases, size_t rank) {
+    double scores[XB_MAX_RATED_CASES];
+    const char *device = "";
+    for (size_t i = 0; i < cases->rules->case_count; i++) {
+        const xb_rated_case *rated = &cases->rules->cases[i];
+        const xb_figures *figures = figures_of(cases->cases[i], rank);
+        scores[i] = rated->bytes_per_flop > 0 ? rated->bytes_per_flop * figures->merit
+                                              : rated->bytes * cases->cases[i]->ranks / figures->seconds.median / 1e9;
+        device = figures->device;
+    }
+    xb_rating rating = combine(cases->rules, scores);
+    rating.device = device;
+    rating.is_of_one_rank = rank != XB_WHOLE_CASES;
     const xb_figures *triad = cases->ceiling ? figures_of(cases->ceiling, rank) : NULL;
     if (triad) /* its fraction is 1, or NaN if it ran from the cache */
         rating.efficiency = rating.gbytes_per_second / (triad->gbytes_per_second / triad->fraction_of_triad);
     return rating;
+}
+
+/* A case without an interval, such as HPCG in fewer than six sets, has the range of its samples. */
+xb_rating_details xb_detail_rating(const xb_run_view *run, const xb_device_view *device) {
+    const xb_rated_cases cases = xb_find_rated_cases(run, device->backend);
+    double lows[XB_MAX_RATED_CASES], highs[XB_MAX_RATED_CASES], energies[XB_MAX_RATED_CASES];
+    for (size_t i = 0; i < run->rules->case_count; i++) {
+        const xb_statistics *seconds = &cases.cases[i]->figures.seconds;
+        lows[i] = seconds->median / (isnan(seconds->high) ? seconds->max : seconds->high);
+        highs[i] = seconds->median / (isnan(seconds->low) ? seconds->min : seconds->low);
+        energies[i] = cases.cases[i]->gbytes_per_joule;
+    }
+    const double rating = device->rating.gbytes_per_second;
+    return (xb_rating_details){rating * combine(run->rules, lows).gbytes_per_second,
+                               rating * combine(run->rules, highs).gbytes_per_second,
+                               combine(run->rules, energies).gbytes_per_second};
 }
 
 xb_string xb_show_ranks(const xb_run_view *run) {
@@ -177,13 +253,15 @@ xb_string xb_show_ranks(const xb_run_view *run) {
 /* Names a rated case that ran another revision than this xbench's. */
 static xb_string find_other_revision(const xb_run_view *run) {
     for (const xb_case_view *c = run->cases; c < run->cases + run->case_count; c++)
-        if (c->definition && c->revision != xb_revision_of(c->definition) && xb_is_rated_case(run->rules, c))
+        if (c->definition && c->revision != xb_revision_of(c->definition) && xb_find_rated_case(run->rules, c))
             return xb_format(", %.40s of revision %.0f", c->benchmark, c->revision);
     return (xb_string){""};
 }
 
 xb_string xb_terms_of(const xb_run_view *run, const xb_rating *rating) {
     const bool mixes_ranks = run->is_per_rank && !rating->is_of_one_rank; /* only in format 1 */
-    return xb_format("rules %s, %s%s%s", rating->rules ? rating->rules->id : "", xb_show_ranks(run).text,
-                     mixes_ranks ? ", from the median rank of each case" : "", find_other_revision(run).text);
+    const char *division = xb_division_of(run);
+    return xb_format("rules %s, %s%s%s%s%s", run->rules->id, division, division[0] ? " division, " : "",
+                     xb_show_ranks(run).text, mixes_ranks ? ", from the median rank of each case" : "",
+                     find_other_revision(run).text);
 }

@@ -5,13 +5,23 @@
 #include "base/text.h"
 #include "result/view.h"
 
+/* NULL if this xbench does not know the id. */
+const xb_rules *xb_find_rules(const char *id);
+
+/* For a run without a rating: the rules of whose cases it has the largest share, and of equals the newest. */
+const xb_rules *xb_nearest_rules(const xb_run_view *run);
+
 /* Fails, with the reason, unless the run gets a rating. A dry run is judged by its deck alone. */
 xb_status xb_check_ratable(const xb_run_view *run, xb_error *reason);
 
 /* Whether a backend has half of the rated cases. Only such a run is told why it is not rated. */
 bool xb_is_nearly_rated(const xb_run_view *run);
 
-bool xb_is_rated_case(const xb_rules *rules, const xb_case_view *c);
+/* The case of the rules that this is an instance of, or NULL. */
+const xb_rated_case *xb_find_rated_case(const xb_rules *rules, const xb_case_view *c);
+
+/* Whether this is a soak only because the rules ask for sustained timing, and not much longer than that. */
+bool xb_is_sustained_for_rating(const xb_run_view *run, const xb_case_view *c);
 
 /* Whether the run's format gives it ratings. Format 1 rated some runs that xb_check_ratable refuses. */
 bool xb_is_rated_in_its_format(const xb_run_view *run);
@@ -29,10 +39,18 @@ xb_rated_cases xb_find_rated_cases(const xb_run_view *run, const char *backend);
 #define XB_WHOLE_CASES SIZE_MAX
 xb_rating xb_rate(const xb_rated_cases *cases, size_t rank);
 
+/* What a rated run's cases give beyond the stored rating: its bounds, which are the ratings at the ends of the cases'
+   own intervals, and GB a joule, which is NaN unless every case has it. */
+typedef struct {
+    double low, high, gbytes_per_joule;
+} xb_rating_details;
+
+xb_rating_details xb_detail_rating(const xb_run_view *run, const xb_device_view *device);
+
 /* "1 rank", "2 ranks" or "each of 4 ranks". */
 xb_string xb_show_ranks(const xb_run_view *run);
 
-/* The terms of a rating, as in "rules 1, 2 ranks". Only ratings on the same terms are ranked together. */
+/* The terms of a rating, as in "rules 2, closed division, 2 ranks". */
 xb_string xb_terms_of(const xb_run_view *run, const xb_rating *rating);
 
 #endif

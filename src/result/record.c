@@ -84,6 +84,8 @@ static cJSON *describe_rating(const xb_run_view *run, const char *backend) {
     cJSON *families = xb_json_add(described, "families", cJSON_CreateObject());
     for (size_t f = 0; f < rating.rules->family_count; f++)
         xb_json_add_number(families, rating.rules->families[f].name, rating.families[f]);
+    if (rating.rules->has_small)
+        xb_json_add_number(described, "small", rating.small);
     if (rates_ranks) {
         xb_json_add_number(described, "median_rank", (double)rank);
         xb_json_add(described, "each", each);

@@ -2,9 +2,15 @@
 #ifndef XB_RESULT_RULES_H
 #define XB_RESULT_RULES_H
 
+#include "harness/check_list.h"
+
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { XB_MAX_FAMILIES = 8, XB_MAX_RATED_CASES = 32 };
+
+/* In place of a family: the case belongs to the small-problem figure, which is no part of the rating. */
+enum { XB_SMALL_FAMILY = XB_MAX_FAMILIES };
 
 typedef struct {
     const char *name, *title; /* the name is for results and text tables, the title for the HTML report */
@@ -17,7 +23,9 @@ typedef struct {
     double bytes;           /* credited for one run on one rank, whatever a kernel really moves */
     double bytes_per_flop;  /* if not 0, the case scores its figure of merit times this instead */
     double min_seconds;     /* the least value of its key `time`, or 0 */
+    double min_duration;    /* the least `duration` in seconds, or 0 */
     int iterations;         /* the number that a solver must run, or 0 */
+    const xb_required_check *checks; /* ends with a null name; NULL if the rules leave them to the benchmark */
 } xb_rated_case;
 
 typedef struct {
@@ -27,16 +35,16 @@ typedef struct {
 
 typedef struct {
     const char *id;
-    const xb_family *families;
+    const xb_family *families; /* those of the rating */
     const xb_rated_case *cases;
     const xb_timing_rule *timing;
     size_t family_count, case_count, timing_count;
+    bool has_small, has_divisions;
 } xb_rules;
 
-/* Ends with NULL. New runs are rated under the first. */
-extern const xb_rules *const xb_known_rules[];
+extern const xb_rules xb_rules_1, xb_rules_2;
 
-/* NULL if this xbench does not know the id. */
-const xb_rules *xb_find_rules(const char *id);
+/* From the newest back. Ends with NULL. */
+extern const xb_rules *const xb_known_rules[];
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 double xb_speed_of_rank(const xb_figures *rank) {
-    return rank->gbytes_per_second > 0 ? rank->gbytes_per_second : 1 / rank->seconds.median;
+    return rank->gbytes_per_second > 0 ? xb_gbytes_of_a_run(rank) : 1 / rank->seconds.median;
 }
 
 static double speed_at(const xb_figures *rank, double seconds) {

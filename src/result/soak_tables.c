@@ -3,6 +3,7 @@
 #include "base/integer.h"
 #include "base/table.h"
 #include "result/parameters.h"
+#include "result/rating.h"
 #include "result/soak_view.h"
 #include "result/tables.h"
 
@@ -115,9 +116,16 @@ static xb_status print_soak(const xb_case_view *c, FILE *stream, xb_error *error
     return XB_OK;
 }
 
+bool xb_is_notable_soak(const xb_run_view *run, const xb_case_view *c) {
+    bool is_notable = c->figures.status != XB_CASE_VALID;
+    for (size_t i = 0; i < c->series_count; i++)
+        is_notable |= c->series[i].fades;
+    return c->series_count > 0 && (is_notable || !xb_is_sustained_for_rating(run, c));
+}
+
 xb_status xb_print_soaks(const xb_run_view *run, FILE *stream, xb_error *error) {
     for (size_t i = 0; i < xb_count_with_unfinished(run); i++)
-        if (xb_case_or_unfinished(run, i)->series_count > 0)
+        if (xb_is_notable_soak(run, xb_case_or_unfinished(run, i)))
             XB_TRY(print_soak(xb_case_or_unfinished(run, i), stream, error));
     return XB_OK;
 }

@@ -6,7 +6,10 @@
 
 #include <stdio.h>
 
-/* For each soak, a row for each device, or for the worst of many. */
+/* Whether a case has series worth showing. Those of the rating's few seconds are not, unless something is amiss. */
+bool xb_is_notable_soak(const xb_run_view *run, const xb_case_view *c);
+
+/* For each notable soak, a row for each device, or for the worst of many. */
 xb_status xb_print_soaks(const xb_run_view *run, FILE *stream, xb_error *error);
 
 /* The verdict's clauses, each after "; ": the devices that fade most, and the cases that were cut short. */

@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "result/fading.h"
+#include "result/rating.h"
 
 #include <stdlib.h>
 
@@ -108,9 +109,13 @@ static xb_status judge_case(xb_run_view *run, xb_case_view *c, size_t speeds_of_
     if (!scatters)
         return XB_OUT_OF_MEMORY(error);
     size_t judged = 0;
-    for (size_t i = 0; i < speeds; i++)
-        if (c->series[i].is_judged)
-            scatters[judged++] = scatter_of(&c->series[i]);
+    /* The rules time for seconds so that a GPU reaches its power cap. What it loses on the way there is no fault. */
+    const bool may_settle = xb_is_sustained_for_rating(run, c);
+    for (xb_series_view *series = c->series; series < c->series + speeds; series++) {
+        series->is_judged &= !(may_settle && series->first[XB_AT_CORE_MHZ] > 0);
+        if (series->is_judged)
+            scatters[judged++] = scatter_of(series);
+    }
     const double typical = judged > 2 ? xb_median(scatters, judged) : 0;
     free(scatters);
     for (xb_series_view *series = c->series; series < c->series + speeds; series++) {

@@ -2,6 +2,7 @@
 
 #include "base/table.h"
 #include "result/device_table.h"
+#include "result/division.h"
 #include "result/links.h"
 #include "result/parameters.h"
 #include "result/rank_tables.h"
@@ -219,6 +220,8 @@ static xb_status print_ratings(const xb_run_view *run, FILE *stream, xb_error *e
     XB_TABLE_CELLS(&table, XB_RIGHT, "rating", "of triad");
     for (size_t f = 0; f < run->rules->family_count; f++)
         xb_table_cell(&table, XB_RIGHT, "%s", run->rules->families[f].name);
+    if (run->rules->has_small)
+        xb_table_cell(&table, XB_RIGHT, "small");
     xb_table_end_row(&table);
     for (const xb_device_view *device = run->devices; device < run->devices + run->device_count; device++) {
         xb_table_cell(&table, XB_LEFT, "%s", device->backend);
@@ -226,9 +229,14 @@ static xb_status print_ratings(const xb_run_view *run, FILE *stream, xb_error *e
                        xb_show_percentage(device->rating.efficiency, 0).text);
         for (size_t f = 0; f < run->rules->family_count; f++)
             XB_TABLE_CELLS(&table, XB_RIGHT, xb_show_rate(device->rating.families[f]).text);
+        if (run->rules->has_small)
+            XB_TABLE_CELLS(&table, XB_RIGHT, xb_show_rate(device->rating.small).text);
         xb_table_end_row(&table);
     }
-    return xb_table_print(&table, "  ", stream, error);
+    XB_TRY(xb_table_print(&table, "  ", stream, error));
+    if (run->rules->has_divisions && xb_why_open(run)[0])
+        fprintf(stream, "  It is in the open division, as %s.\n", xb_why_open(run));
+    return XB_OK;
 }
 
 static xb_status print_slow_ranks(const xb_run_view *run, FILE *stream, xb_error *error) {

@@ -2,6 +2,7 @@
 
 #include "deck/transport_key.h"
 #include "result/pairs.h"
+#include "result/rating.h"
 #include "result/soak_view.h"
 
 #include <stdlib.h>
@@ -54,6 +55,7 @@ static void fill_figures(const cJSON *object, void *element) {
                                           .flops = xb_json_number(work, "flops"),
                                           .bytes = xb_json_number(work, "bytes"),
                                           .conventional_bytes = xb_json_number(work, "conventional_bytes"),
+                                          .bytes_per_flop = xb_json_number(work, "bytes_per_flop"),
                                           .seconds = {.median = xb_json_number(seconds, "median"),
                                                       .mean = xb_json_number(seconds, "mean"),
                                                       .variance = xb_json_number(seconds, "variance"),
@@ -211,6 +213,7 @@ static xb_rating view_rating(const cJSON *stored) {
                         .device = xb_json_text(stored, "device"),
                         .gbytes_per_second = xb_json_number(stored, "gbytes_per_second"),
                         .efficiency = xb_json_number(stored, "efficiency"),
+                        .small = xb_json_number(stored, "small"),
                         .is_of_one_rank = xb_json_get(stored, "each") != NULL};
     for (size_t f = 0; rating.rules && f < rating.rules->family_count; f++)
         rating.families[f] = xb_json_number(xb_json_get(stored, "families"), rating.rules->families[f].name);
@@ -258,6 +261,8 @@ xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
         .stopped = xb_json_text(record, "stopped"),
         .version = xb_json_text(program, "version"),
         .commit = xb_json_text(program, "commit"),
+        .kernel_sha256 = xb_json_text(program, "kernel_sha256"),
+        .cpu_kernel_sha256 = xb_json_text(program, "cpu_kernel_sha256"),
         .host = xb_json_text(system, "host"),
         .mpi = xb_json_text(system, "mpi"),
         .mode = xb_json_text(record, "mode"),
@@ -298,6 +303,7 @@ xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
         run->is_rated |= device->rating.rules != NULL;
         run->rules = device->rating.rules ? device->rating.rules : run->rules;
     }
+    run->rules = run->is_rated ? run->rules : xb_nearest_rules(run);
     return xb_view_soaks(run, error);
 }
 

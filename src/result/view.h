@@ -19,6 +19,7 @@ typedef struct {
     unsigned flags;
     const char *device;
     double flops, bytes, conventional_bytes; /* work of one run */
+    double bytes_per_flop;                   /* if it has this, its GB/s are its figure of merit times this */
     xb_statistics seconds;
     double gflops, gbytes_per_second, fraction_of_triad;
     double merit;                          /* the benchmark's figure of merit, if it declares one */
@@ -99,7 +100,8 @@ typedef struct {
     const xb_rules *rules; /* NULL if there is no rating */
     const char *device;
     double gbytes_per_second, efficiency, families[XB_MAX_FAMILIES]; /* in the order of the rules */
-    bool is_of_one_rank;                                             /* every rank was rated, and this is the median */
+    double small;        /* the small-problem figure, or NaN under rules that have none */
+    bool is_of_one_rank; /* every rank was rated, and this is the median */
 } xb_rating;
 
 /* One backend of the run, on rank 0. */
@@ -126,6 +128,7 @@ typedef struct {
     const cJSON *record, *settings; /* the record is for generic dumps; the settings are [run]'s keys, as strings */
     int format_version;
     const char *started, *stopped, *version, *commit, *host, *mpi, *mode, *deck, *inject, *sha256;
+    const char *kernel_sha256, *cpu_kernel_sha256;
     const char *identity;                /* the digest that a result shares with its submissions */
     const char *site, *system, *changes; /* a submission's site file; changes that are "none" are "" */
     bool is_complete, is_rated, is_submission, is_redacted;
@@ -134,7 +137,7 @@ typedef struct {
     xb_rank_set sharing_gpus, sharing_cores;
     double threads, planned_cases, slow_margin; /* the margin is a fraction */
     int status_counts[XB_CASE_FAILED + 1];
-    const xb_rules *rules; /* those of its ratings, or else those of new runs */
+    const xb_rules *rules; /* those of its ratings, or else those to which its cases come nearest */
     xb_device_view *devices;
     xb_case_view *cases;
     xb_slow_rank *slow_ranks;
@@ -170,6 +173,11 @@ static inline bool xb_has_slow_parts(const xb_run_view *run) {
 
 static inline bool xb_went_wrong(xb_case_status status) {
     return status == XB_CASE_INVALID || status == XB_CASE_FAILED;
+}
+
+/* The GB/s of the median run, without what a figure of merit charges besides. */
+static inline double xb_gbytes_of_a_run(const xb_figures *figures) {
+    return figures->bytes_per_flop > 0 ? figures->bytes / figures->seconds.median / 1e9 : figures->gbytes_per_second;
 }
 
 static inline bool xb_has_same_work(const xb_figures *a, const xb_figures *b) {

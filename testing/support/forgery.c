@@ -5,6 +5,16 @@
 #include "result/record.h"
 #include "result/slow_ranks.h"
 
+const cJSON *run_tiny_rated(const char *options, const char *path) {
+    expect_exit(0,
+                XBENCH " decks rated | sed 's/16^4/4^4/; s/[34][028]^4/4^3x6/; s/256^3/8x8x16/; s/64^3/8^3/; "
+                       "s/594x514/8x8/; s/64x64/4x4/; s/\\([05]\\)s$/\\1ms/' | " TINY_XBENCH
+                       " run - --set run.ceiling=off --set run.tuning=off --set run.sample_time=100us "
+                       "--set run.slow_margin=99%% %s --out %s",
+                options, path);
+    return parse_file(path);
+}
+
 cJSON *json_at(const cJSON *root, const char *path) {
     char steps[256];
     xb_print(steps, sizeof steps, "%s", path);

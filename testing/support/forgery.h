@@ -6,6 +6,12 @@
 
 #define RATED_SAMPLE SAMPLES_FOLDER "/result-1-rated.json"
 
+/* The mock under its tiny rules 2. */
+#define TINY_XBENCH "MOCK_RULES=tiny " MOCK_XBENCH
+
+/* Runs the deck `rated` at the sizes and times of those rules, with further options, and gives the result. */
+const cJSON *run_tiny_rated(const char *options, const char *path);
+
 /* A path such as "cases/2/seconds/median". It must exist. */
 cJSON *json_at(const cJSON *root, const char *path);
 double number_at(const cJSON *root, const char *path);

@@ -43,13 +43,22 @@ static xb_status expect_check(const xb_field *checks, const xb_required_check *r
                                : XB_DISAGREE(checks, error, "it lacks %s, which this case must pass", name.text);
 }
 
-xb_status xb_verify_checks(const xb_field *entry, const xb_job *job, int format_version, xb_error *error) {
+static xb_status expect_stages(const xb_field *checks, const xb_required_check *required, int format_version,
+                               xb_error *error) {
+    for (unsigned stage = XB_BEFORE_TIMING; stage <= XB_AFTER_TIMING; stage++)
+        if (required->when & stage)
+            XB_TRY(expect_check(checks, required, stage, format_version >= 2 || !(required->when & XB_SINCE_FORMAT_2),
+                                error));
+    return XB_OK;
+}
+
+xb_status xb_verify_checks(const xb_field *entry, const xb_job *job, const xb_required_check *of_rules,
+                           int format_version, xb_error *error) {
     const xb_field checks = xb_member_of(entry, "checks");
+    for (const xb_required_check *required = of_rules; required && required->name; required++)
+        XB_TRY(expect_stages(&checks, required, format_version, error));
     const xb_check_list list = xb_required_checks(job->benchmark, job->parameters);
-    for (const xb_required_check *required = list.checks; required < list.checks + list.count; required++)
-        for (unsigned stage = XB_BEFORE_TIMING; stage <= XB_AFTER_TIMING; stage++)
-            if (required->when & stage)
-                XB_TRY(expect_check(&checks, required, stage,
-                                    format_version >= 2 || !(required->when & XB_SINCE_FORMAT_2), error));
+    for (size_t i = 0; i < list.count && !of_rules; i++)
+        XB_TRY(expect_stages(&checks, &list.checks[i], format_version, error));
     return XB_OK;
 }

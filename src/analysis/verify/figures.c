@@ -94,7 +94,10 @@ xb_status xb_verify_rates(const xb_field *field, const xb_figures *figures, cons
     const double median = figures->seconds.median, gbytes = figures->gbytes_per_second;
     if (!isnan(figures->flops) || !is_valid) {
         XB_TRY(xb_expect(field, "gflops", figures->flops / median / 1e9, basis, error));
-        XB_TRY(xb_expect(field, "gbytes_per_second", figures->bytes / median / 1e9, basis, error));
+        XB_TRY(is_valid && figures->bytes_per_flop > 0
+                   ? xb_expect(field, "gbytes_per_second", figures->bytes_per_flop * figures->merit,
+                               "the figure of merit gives", error)
+                   : xb_expect(field, "gbytes_per_second", figures->bytes / median / 1e9, basis, error));
     }
     if (isnan(figures->rank))
         XB_TRY(xb_expect(field, "conventional_gbytes_per_second", figures->conventional_bytes / median / 1e9, basis,

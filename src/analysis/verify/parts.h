@@ -27,8 +27,10 @@ xb_status xb_verify_verdicts(const xb_field *entry, xb_case_status outcome, xb_e
 xb_status xb_verify_deck(const xb_field *record, const xb_run_view *run, xb_error *error);
 
 /* For a valid case: that it has the checks and limits that its format requires, that its statistics follow from its
-   samples, and that its work follows from its parameters. */
-xb_status xb_verify_checks(const xb_field *entry, const xb_job *job, int format_version, xb_error *error);
+   samples, and that its work follows from its parameters. Checks that the rules hold, if not NULL, stand in place of
+   the benchmark's. */
+xb_status xb_verify_checks(const xb_field *entry, const xb_job *job, const xb_required_check *of_rules,
+                           int format_version, xb_error *error);
 xb_status xb_verify_statistics(const xb_field *entry, const cJSON *settings, xb_run_seconds *times, xb_error *error);
 xb_status xb_verify_work(const xb_field *entry, xb_job *job, xb_run_seconds seconds, xb_error *error);
 

@@ -49,7 +49,7 @@ static xb_status check_input_digests(const xb_field *entry, const xb_case_view *
 static xb_status check_valid_case(verification *v, const xb_field *entry, xb_error *error) {
     const int version = v->run->format_version;
     const xb_case_view *c = &v->run->cases[entry->index];
-    const bool is_rated = xb_is_rated_case(v->run->rules, c);
+    const xb_rated_case *rated = xb_find_rated_case(v->run->rules, c);
     xb_run_seconds seconds;
     xb_stored_job stored;
     XB_TRY(xb_verify_statistics(entry, v->run->settings, &seconds, error));
@@ -57,10 +57,10 @@ static xb_status check_valid_case(verification *v, const xb_field *entry, xb_err
     const xb_field parameters = xb_member_of(entry, "parameters");
     if (stored.has_known_work)
         XB_TRY(xb_verify_work(entry, &stored.job, seconds, error));
-    else if (is_rated)
+    else if (rated)
         return XB_DISAGREE(&parameters, error, "a case of the rating has no keys that this xbench does not know");
     /* This flag excuses a rated case from the memory's peak. A backend may need less memory than the stand-in. */
-    if (is_rated && c->each_count == 0 &&
+    if (rated && c->each_count == 0 &&
         !xb_counts_as_cached((double)stored.job.needs.device_bytes / 2,
                              xb_find_device(v->run, c->backend)->cache_bytes))
         XB_TRY(xb_verify_flag(entry, "cache-resident", false, "its memory and the cache", error));
@@ -72,7 +72,8 @@ static xb_status check_valid_case(verification *v, const xb_field *entry, xb_err
     if (version >= 2 && seconds.sum < stored.job.needs.timed_seconds) /* format 1 fixed the number of sets beforehand */
         return XB_DISAGREE(&times, error, "its samples add up to less than the %g s that were asked for",
                            stored.job.needs.timed_seconds);
-    return stored.job.benchmark ? xb_verify_checks(entry, &stored.job, version, error) : XB_OK;
+    const xb_required_check *of_rules = rated && v->run->is_rated ? rated->checks : NULL;
+    return stored.job.benchmark ? xb_verify_checks(entry, &stored.job, of_rules, version, error) : XB_OK;
 }
 
 static xb_status check_case(verification *v, const xb_field *entry, xb_error *error) {

@@ -29,6 +29,8 @@ static xb_status check_against(const xb_field *entry, xb_job *job, xb_run_second
     XB_TRY(xb_expect(&work, "bytes", (double)needs->bytes, basis, error));
     XB_TRY(xb_expect(&work, "conventional_bytes", needs->conventional_bytes ? (double)needs->conventional_bytes : NAN,
                      basis, error));
+    if (xb_json_get(work.value, "bytes_per_flop")) /* older results have all their rates from the time */
+        XB_TRY(xb_expect(&work, "bytes_per_flop", needs->bytes_per_flop, basis, error));
     const xb_status rated =
         job->benchmark->rate ? job->benchmark->rate(job->parameters, seconds, validation, error) : XB_OK;
     if (rated == XB_INVALID) {

@@ -1,0 +1,30 @@
+#include "result/division.h"
+
+#include <string.h>
+
+/* A release adds the two digests that `xbench --version` prints. None is ever removed. */
+const xb_released_kernels xb_releases[] = {
+    {"0.1.0", "69d2880bf724e39cf7ac4d1a52d2a05a186bb8a8925dbc8b13a66f0c8f4b2c65"},
+    {NULL, NULL},
+};
+
+static bool is_released(const char *sha256) {
+    const xb_released_kernels *release = xb_releases;
+    while (release->sha256 && strcmp(release->sha256, sha256) != 0)
+        release++;
+    return release->sha256 != NULL;
+}
+
+const char *xb_why_open(const xb_run_view *run) {
+    if (run->changes[0])
+        return "it declares changes";
+    for (const xb_device_view *device = run->devices; device < run->devices + run->device_count; device++)
+        if (!is_released(strcmp(device->backend, xb_cpu_driver.name) == 0 ? run->cpu_kernel_sha256
+                                                                          : run->kernel_sha256))
+            return "its kernels are not those of a release that this xbench knows";
+    return "";
+}
+
+const char *xb_division_of(const xb_run_view *run) {
+    return !run->rules->has_divisions ? "" : xb_why_open(run)[0] ? "open" : "closed";
+}
