@@ -57,7 +57,7 @@ run: $(BUILD)/xbench
 	$(BUILD)/xbench run $(DECK)
 
 SYCL_SHIM := $(if $(SYCL_FOUND),$(BUILD)/libxbench-sycl.so)
-$(BUILD)/xbench: $(OBJECTS) $(OBJ)/link.setting | $(SYCL_SHIM)
+$(BUILD)/xbench: $(OBJECTS) $(OBJ)/link.setting | $(SYCL_SHIM) $(BUILD)/references
 	echo "link $@ (backends: $(strip $(BACKENDS))$(if $(MPI_FOUND),; with MPI))"
 	$(LINK) -o $@ $(OBJECTS) $(XB_LDLIBS)
 
@@ -67,6 +67,10 @@ $(BUILD)/libxbench-sycl.so: sycl/shim.cpp sycl/shim.h $(OBJ)/shim.setting
 
 $(BUILD)/xhpcg: | $(BUILD)/xbench
 	ln -sf xbench $@
+
+$(BUILD)/references:
+	mkdir -p $(@D)
+	ln -sfnr references $@
 
 # A .setting file changes only when its text does, so a changed flag rebuilds just what depends on it.
 $(OBJ)/%.setting: FORCE

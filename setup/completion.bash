@@ -12,7 +12,7 @@ _xbench() {
     *:--only:* | list:list:*) words=$("$program" list | cut -d ' ' -f 1) ;;
     check:--format:*) words="text csv json" ;;
     compare:--format:*) words="text csv json ranks" ;;
-    report:--format:*) words="html text csv pairs ranks scaling history soak" ;;
+    report:--format:*) words="html text csv pairs ranks scaling history soak league" ;;
     *:--out:* | *:--site:* | *:--require:* | *:--set:* | *:--device:* | *:--ranks:* | *:--device-memory:* | *:--margin:*) ;;
     first:*:-*) words="--help --version" ;;
     first:*) words="run verify check compare report submit hpcg devices list decks $("$program" decks | cut -d ' ' -f 1)" ;;
@@ -20,7 +20,7 @@ _xbench() {
     verify:*:-*) words="--schema" ;;
     check:*:-*) words="--require --template --format" ;;
     compare:*:-*) words="--margin --backends --format" ;;
-    report:*:-*) words="--format --out" ;;
+    report:*:-*) words="--format --out --references" ;;
     submit:*:-*) words="--site --redact --out --template" ;;
     hpcg:*:-*) words="--nx --ny --nz --rt --npx --npy --npz --backend --device --out --dry-run --ranks --inject" ;;
     *:-*) words="--backend --device --set --only --out --dry-run --ranks --device-memory --inject" ;;

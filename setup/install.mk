@@ -16,7 +16,8 @@ install: all
 	install -D -m 644 -t $(TARGET)/share/xbench/reframe setup/reframe/*.py
 	install -D -m 644 -t $(TARGET)/share/doc/xbench README.md COPYING
 	install -D -m 644 -t $(TARGET)/share/doc/xbench/docs $(filter-out %.1,$(wildcard docs/*.*))
-	install -D -m 644 -t $(TARGET)/share/doc/xbench/docs/h200 docs/h200/*
+	rm -rf $(TARGET)/share/xbench/references
+	for file in $(wildcard references/*/*.json); do install -D -m 644 $$file $(TARGET)/share/xbench/$$file || exit; done
 ifdef SYCL_FOUND
 	install -D -m 644 -t $(TARGET)/lib/xbench $(SYCL_SHIM)
 endif
@@ -34,7 +35,7 @@ dist:
 	rm -rf $(BUILD)/$(DIST)
 	mkdir -p $(BUILD)/$(DIST)
 	cp -R Makefile README.md COPYING .clang-format .clang-tidy ruff.toml .ci \
-	    cuda docs hip kernels opencl setup src sycl testing $(BUILD)/$(DIST)
+	    cuda docs hip kernels opencl references setup src sycl testing $(BUILD)/$(DIST)
 	echo $(COMMIT) > $(BUILD)/$(DIST)/COMMIT
 	tar -C $(BUILD) --owner=0 --group=0 --numeric-owner --exclude=__pycache__ -czf $(BUILD)/$(DIST).tar.gz $(DIST)
 	rm -rf $(BUILD)/$(DIST)

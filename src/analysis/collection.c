@@ -75,6 +75,10 @@ void xb_unload_result(xb_stored_result *result) {
 /* Strings are masked in place, so the view shows them masked too. */
 static xb_status load_for_showing(xb_stored_result *result, xb_error *error) {
     XB_TRY(xb_load_result(result, error));
+    if (result->reference) {
+        xb_make_printable(result->reference, false);
+        result->run.reference = result->reference;
+    }
     cJSON *entry;
     xb_case_view *c = result->run.cases;
     cJSON_ArrayForEach (entry, xb_json_get(result->record, "cases")) {
@@ -84,6 +88,12 @@ static xb_status load_for_showing(xb_stored_result *result, xb_error *error) {
     }
     make_printable(result->record);
     return XB_OK;
+}
+
+static void free_result(xb_stored_result *result) {
+    xb_unload_result(result);
+    free(result->path);
+    free(result->reference);
 }
 
 /* A copy would pass for a repeat without any scatter. A submission is kept, above all one with changes. */
@@ -103,8 +113,7 @@ static void drop_copies(xb_collection *collection) {
             next = bare;
         }
         fprintf(stderr, "xbench: %s is left out, as it is the same run as %s\n", next.path, same->path);
-        xb_unload_result(&next);
-        free(next.path);
+        free_result(&next);
     }
     collection->count = kept;
 }
@@ -132,10 +141,8 @@ xb_status xb_load_collection(xb_collection *collection, xb_error *error) {
 }
 
 void xb_free_collection(xb_collection *collection) {
-    for (size_t i = 0; i < collection->count; i++) {
-        xb_unload_result(&collection->results[i]);
-        free(collection->results[i].path);
-    }
+    for (size_t i = 0; i < collection->count; i++)
+        free_result(&collection->results[i]);
     free(collection->results);
     *collection = (xb_collection){0};
 }

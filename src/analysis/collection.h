@@ -5,7 +5,7 @@
 #include "result/view.h"
 
 typedef struct {
-    char *path;
+    char *path, *reference; /* the latter is the name by which it was found, or NULL */
     cJSON *record;
     xb_run_view run;
     size_t trusted_cases; /* see xb_verify_result */

@@ -2,6 +2,7 @@
 
 #include "analysis/compare/comparison.h"
 #include "analysis/compare/devices.h"
+#include "analysis/references.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "deck/key.h"
@@ -11,6 +12,9 @@
 
 enum { MARGIN, FORMAT, BACKENDS, OPERAND };
 static const xb_option options[] = {{.name = "--margin"}, {.name = "--format"}, {.name = "--backends"}, {0}};
+
+/* Healthy devices of one kind differ by up to 4%, and one launch against five repeats needs room for its interval. */
+#define REFERENCE_MARGIN 0.07
 
 typedef enum { TEXT, CSV, JSON, RANKS } format;
 static const xb_choice formats[] = {
@@ -34,11 +38,12 @@ static xb_status load_sides(xb_command_line line, xb_collection sides[2], xb_que
     int at = 0;
     const char *a = xb_next_value(line, OPERAND, &at), *b = xb_next_value(line, OPERAND, &at);
     if (!a || xb_next_value(line, OPERAND, &at))
-        return XB_FAIL(error, XB_BAD_INPUT,
-                       "compare takes two sides, each a file or a folder of repeats, or one to compare its backends");
-    XB_TRY(xb_collect(&sides[0], a, error));
+        return XB_FAIL(
+            error, XB_BAD_INPUT,
+            "compare takes two sides, each a file, a folder of repeats or a reference, or one to compare its backends");
+    XB_TRY(xb_collect_named(&sides[0], a, error));
     if (b)
-        XB_TRY(xb_collect(&sides[1], b, error));
+        XB_TRY(xb_collect_named(&sides[1], b, error));
     question->a.results = &sides[0];
     question->b.results = &sides[b != NULL];
     XB_TRY(xb_load_collection(&sides[0], error));
@@ -63,6 +68,8 @@ xb_status xb_compare_command(int count, char **arguments, xb_error *error) {
     xb_collection sides[2] = {0};
     cJSON *comparison = NULL;
     xb_status status = load_sides(line, sides, &question, error);
+    if (status == XB_OK && !values[MARGIN] && xb_is_against_reference(&question))
+        question.margin = REFERENCE_MARGIN;
     if (status == XB_OK)
         status = xb_compare(&question, &comparison, error);
     if (status == XB_OK)

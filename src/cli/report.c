@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "analysis/history/views.h"
+#include "analysis/references.h"
 #include "analysis/report/report.h"
 #include "base/text.h"
 #include "cli/arguments.h"
@@ -11,17 +12,19 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { FORMAT, OUT, OPERAND };
-static const xb_option options[] = {{.name = "--format"}, {.name = "--out"}, {0}};
+enum { FORMAT, OUT, REFERENCES, OPERAND };
+static const xb_option options[] = {{.name = "--format"}, {.name = "--out"}, {"--references", .is_switch = true}, {0}};
 
-enum { HTML, TEXT, CSV, PAIRS, RANKS, SCALING, HISTORY, SOAK };
-static const xb_choice formats[] = {{"html", HTML, "htm"},      {"text", TEXT, "txt"},  {"csv", CSV, NULL},
-                                    {"pairs", PAIRS, NULL},     {"ranks", RANKS, NULL}, {"scaling", SCALING, NULL},
-                                    {"history", HISTORY, NULL}, {"soak", SOAK, NULL},   {0}};
-static const char *const extensions[] = {".html", ".txt", ".csv", ".csv", ".csv", ".csv", ".csv", ".csv"};
+enum { HTML, TEXT, CSV, PAIRS, RANKS, SCALING, HISTORY, SOAK, LEAGUE };
+static const xb_choice formats[] = {{"html", HTML, "htm"},      {"text", TEXT, "txt"},
+                                    {"csv", CSV, NULL},         {"pairs", PAIRS, NULL},
+                                    {"ranks", RANKS, NULL},     {"scaling", SCALING, NULL},
+                                    {"history", HISTORY, NULL}, {"soak", SOAK, NULL},
+                                    {"league", LEAGUE, NULL},   {0}};
+static const char *const extensions[] = {".html", ".txt", ".csv", ".csv", ".csv", ".csv", ".csv", ".csv", ".csv"};
 static xb_report_writer *const writers[] = {xb_write_html_report,    xb_write_text_report,  xb_write_csv_report,
                                             xb_write_pairs_report,   xb_write_ranks_report, xb_write_scaling_report,
-                                            xb_write_history_report, xb_write_soak_report};
+                                            xb_write_history_report, xb_write_soak_report,  xb_write_league_report};
 
 /* The path's extension, or NULL if the path stands for a folder. */
 static const char *extension_of(const char *path) {
@@ -61,10 +64,12 @@ static xb_status write_file(const xb_ranking *ranking, size_t format, xb_target 
     return XB_OK;
 }
 
-static xb_status load_operands(xb_command_line line, xb_collection *results, xb_error *error) {
+static xb_status load_operands(xb_command_line line, bool has_references, xb_collection *results, xb_error *error) {
     const char *path;
     for (int at = 0; (path = xb_next_value(line, OPERAND, &at));)
-        XB_TRY(xb_collect(results, path, error));
+        XB_TRY(xb_collect_named(results, path, error));
+    if (has_references)
+        XB_TRY(xb_collect_references(results, error));
     if (results->count == 0)
         return XB_FAIL(error, XB_BAD_INPUT, "report needs results: xbench report FILE|FOLDER...");
     return xb_load_collection(results, error);
@@ -83,7 +88,7 @@ xb_status xb_report_command(int count, char **arguments, xb_error *error) {
         XB_TRY(xb_check_target(target, error));
     xb_collection results = {0};
     xb_ranking ranking = {0};
-    xb_status status = load_operands(line, &results, error);
+    xb_status status = load_operands(line, values[REFERENCES] != NULL, &results, error);
     if (status == XB_OK)
         status = xb_rank_results(&results, &ranking, error);
     if (status == XB_OK)

@@ -233,6 +233,8 @@ xb_rating xb_rate(const xb_rated_cases *cases, size_t rank) {
 /* A case without an interval, such as HPCG in fewer than six sets, has the range of its samples. */
 xb_rating_details xb_detail_rating(const xb_run_view *run, const xb_device_view *device) {
     const xb_rated_cases cases = xb_find_rated_cases(run, device->backend);
+    if (cases.found < run->rules->case_count)
+        return (xb_rating_details){NAN, NAN, NAN};
     double lows[XB_MAX_RATED_CASES], highs[XB_MAX_RATED_CASES], energies[XB_MAX_RATED_CASES];
     for (size_t i = 0; i < run->rules->case_count; i++) {
         const xb_statistics *seconds = &cases.cases[i]->figures.seconds;
@@ -258,10 +260,13 @@ static xb_string find_other_revision(const xb_run_view *run) {
     return (xb_string){""};
 }
 
-xb_string xb_terms_of(const xb_run_view *run, const xb_rating *rating) {
+xb_string xb_terms_in_scope(const xb_run_view *run, const xb_rating *rating, const char *scope) {
     const bool mixes_ranks = run->is_per_rank && !rating->is_of_one_rank; /* only in format 1 */
     const char *division = xb_division_of(run);
-    return xb_format("rules %s, %s%s%s%s%s", run->rules->id, division, division[0] ? " division, " : "",
-                     xb_show_ranks(run).text, mixes_ranks ? ", from the median rank of each case" : "",
-                     find_other_revision(run).text);
+    return xb_format("rules %s, %s%s%s%s%s", run->rules->id, division, division[0] ? " division, " : "", scope,
+                     mixes_ranks ? ", from the median rank of each case" : "", find_other_revision(run).text);
+}
+
+xb_string xb_terms_of(const xb_run_view *run, const xb_rating *rating) {
+    return xb_terms_in_scope(run, rating, xb_show_ranks(run).text);
 }

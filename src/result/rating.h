@@ -53,4 +53,7 @@ xb_string xb_show_ranks(const xb_run_view *run);
 /* The terms of a rating, as in "rules 2, closed division, 2 ranks". */
 xb_string xb_terms_of(const xb_run_view *run, const xb_rating *rating);
 
+/* The same with a scope in place of the ranks. Only ratings on the same such terms are ranked together. */
+xb_string xb_terms_in_scope(const xb_run_view *run, const xb_rating *rating, const char *scope);
+
 #endif

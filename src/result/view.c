@@ -272,6 +272,8 @@ xb_status xb_view_run(const cJSON *record, xb_run_view *run, xb_error *error) {
         .identity = submission ? xb_json_text(submission, "result_sha256") : xb_json_text(record, "sha256"),
         .site = xb_json_text(site, "site"),
         .system = xb_json_text(site, "system"),
+        .vendor = xb_json_text(site, "vendor"),
+        .reference = "",
         .changes = strcasecmp(changes, "none") == 0 || strcasecmp(changes, "none.") == 0 ? "" : changes,
         .is_complete = is_true(record, "complete"),
         .is_submission = submission != NULL,

@@ -129,8 +129,9 @@ typedef struct {
     int format_version;
     const char *started, *stopped, *version, *commit, *host, *mpi, *mode, *deck, *inject, *sha256;
     const char *kernel_sha256, *cpu_kernel_sha256;
-    const char *identity;                /* the digest that a result shares with its submissions */
-    const char *site, *system, *changes; /* a submission's site file; changes that are "none" are "" */
+    const char *identity;                         /* the digest that a result shares with its submissions */
+    const char *site, *system, *vendor, *changes; /* a submission's site file; changes that are "none" are "" */
+    const char *reference;                        /* the name of the installed reference that it was loaded as */
     bool is_complete, is_rated, is_submission, is_redacted;
     bool is_per_rank; /* several ranks each ran the deck alone */
     int ranks, nodes; /* a single process lists no nodes */

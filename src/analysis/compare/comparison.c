@@ -99,17 +99,35 @@ static bool is_incomplete(const xb_run_view *run, const char *backend) {
                                                            : !run->is_complete;
 }
 
-static void add_faults(cJSON *faults, xb_side side, const char *letter) {
-    for (int is_invalid = 0; is_invalid < 2; is_invalid++) {
+typedef enum { INCOMPLETE, INVALID, OTHER_RULES, FAULTS } fault_kind;
+static const char *const fault_names[FAULTS] = {"incomplete", "invalid", "rated under other rules"};
+
+/* Those of the first rated file, or NULL. */
+static const xb_rules *first_rules(const xb_question *question) {
+    const xb_collection *const sides[] = {question->a.results, question->b.results};
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < sides[side]->count; i++)
+            if (sides[side]->results[i].run.is_rated)
+                return sides[side]->results[i].run.rules;
+    return NULL;
+}
+
+static bool has_fault(const xb_run_view *run, const char *backend, const xb_rules *rules, fault_kind kind) {
+    return kind == INCOMPLETE ? is_incomplete(run, backend)
+           : kind == INVALID  ? has_status(run, backend, XB_CASE_INVALID)
+                              : run->is_rated && run->rules != rules;
+}
+
+static void add_faults(cJSON *faults, xb_side side, const xb_rules *rules, const char *letter) {
+    for (fault_kind kind = INCOMPLETE; kind < FAULTS; kind++) {
         cJSON *files = NULL;
         for (size_t i = 0; i < side.results->count; i++) {
-            const xb_run_view *run = &side.results->results[i].run;
-            if (is_invalid ? !has_status(run, side.backend, XB_CASE_INVALID) : !is_incomplete(run, side.backend))
+            if (!has_fault(&side.results->results[i].run, side.backend, rules, kind))
                 continue;
             if (!files) {
                 cJSON *fault = xb_json_add(faults, NULL, cJSON_CreateObject());
                 xb_json_add_text(fault, "side", letter);
-                xb_json_add_text(fault, "fault", is_invalid ? "invalid" : "incomplete");
+                xb_json_add_text(fault, "fault", fault_names[kind]);
                 files = xb_json_add(fault, "files", cJSON_CreateArray());
             }
             xb_json_add_text(files, NULL, side.results->results[i].path);
@@ -147,8 +165,8 @@ static void add_verdict(cJSON *comparison) {
         xb_json_add_number(totals, xb_verdict_names[verdict], counts[verdict]);
         worst = counts[verdict] > 0 && verdict > worst ? verdict : worst;
     }
-    const bool has_fault = cJSON_GetArraySize(xb_json_get(comparison, "faults")) > 0;
-    xb_json_add_text(comparison, "verdict", xb_verdict_names[has_fault ? XB_NOT_COMPARABLE : worst]);
+    const bool has_faults = cJSON_GetArraySize(xb_json_get(comparison, "faults")) > 0;
+    xb_json_add_text(comparison, "verdict", xb_verdict_names[has_faults ? XB_NOT_COMPARABLE : worst]);
 }
 
 xb_status xb_compare(const xb_question *question, cJSON **comparison, xb_error *error) {
@@ -158,8 +176,8 @@ xb_status xb_compare(const xb_question *question, cJSON **comparison, xb_error *
     xb_json_add_number(*comparison, "margin", question->margin);
     XB_TRY(compare_backends(question, *comparison, error));
     cJSON *faults = xb_json_add(*comparison, "faults", cJSON_CreateArray());
-    add_faults(faults, question->a, "A");
-    add_faults(faults, question->b, "B");
+    add_faults(faults, question->a, first_rules(question), "A");
+    add_faults(faults, question->b, first_rules(question), "B");
     add_verdict(*comparison);
     return xb_json_check_memory(error);
 }

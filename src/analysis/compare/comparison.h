@@ -17,6 +17,10 @@ typedef struct {
     double margin;
 } xb_question;
 
+static inline bool xb_is_against_reference(const xb_question *question) {
+    return question->a.results->results->reference || question->b.results->results->reference;
+}
+
 /* The caller deletes the comparison, also after a failure. */
 xb_status xb_compare(const xb_question *question, cJSON **comparison, xb_error *error);
 

@@ -6,6 +6,7 @@
 #include "analysis/compare/series.h"
 #include "base/text.h"
 #include "result/matching.h"
+#include "result/rating.h"
 #include "result/scaling.h"
 
 #include <math.h>
@@ -190,6 +191,13 @@ static xb_verdict judge(xb_contrast contrast, const case_series sides[2], double
     return XB_INCONCLUSIVE;
 }
 
+/* The rules' small problems time the host and the driver's launches too, which a reference does not share. */
+static bool depends_on_host(const xb_case_view *c, const xb_series pair[2]) {
+    const xb_rated_case *rated = xb_find_rated_case(pair[0].first->rules, c);
+    return rated && rated->family == XB_SMALL_FAMILY &&
+           xb_is_against_reference(&(xb_question){.a = pair[0].side, .b = pair[1].side});
+}
+
 /* The contrast is NaN if the case is not comparable. */
 static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pair[2], double margin, double cases) {
     case_series sides[2] = {0};
@@ -224,10 +232,13 @@ static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pa
         reason = "the solves took different numbers of iterations";
     if (!reason[0] && (sides[0].lacks_digest || sides[1].lacks_digest))
         reason = "the input is known by its name and work, without a digest";
+    const bool is_excused = depends_on_host(match.first->view, pair) && contrast.ratio > -log(UNSTEADY_ALLOWANCE);
+    if (is_excused)
+        reason = "it depends on the host, so it counts only below two thirds";
     xb_json_add_text(row, "reason", reason[0] ? reason : NULL);
     const bool counts =
         sides[0].first && !(sides[0].speeds.launches == 0 && sides[0].not_valid->figures.status == XB_CASE_SKIPPED);
-    xb_json_add(row, "counts", cJSON_CreateBool(counts));
+    xb_json_add(row, "counts", cJSON_CreateBool(counts && !is_excused));
     return contrast;
 }
 

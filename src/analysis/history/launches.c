@@ -61,6 +61,8 @@ static xb_status add_launch(xb_launch_list *list, const xb_stored_result *result
 
 xb_status xb_list_launches(const xb_collection *results, xb_launch_list *list, xb_error *error) {
     for (const xb_stored_result *result = results->results; result < results->results + results->count; result++) {
+        if (result->reference)
+            continue;
         struct tm fields = {0};
         const time_t started = strptime(result->run.started, XB_UTC_FORMAT, &fields) ? timegm(&fields) : -1;
         const bool is_usable = started >= 0 && !result->run.is_redacted;
