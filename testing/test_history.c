@@ -196,14 +196,18 @@ TEST(ranks_record_their_own_setup_and_a_shared_problem_has_a_history) {
     assert_contains(out, "Changed then: ECC off -> on on ");
 }
 
+#define H200_SAMPLE SAMPLES_FOLDER "/result-2-rated.json"
+
 static const cJSON *rated_result(double slowdown) {
-    const cJSON *record = parse_file(SOURCE_FOLDER "/docs/h200/rated-1.json");
+    const cJSON *record = parse_file(H200_SAMPLE);
     slow_down(record, slowdown);
     return record;
 }
 
 TEST(history_is_shown_from_three_days_on) {
-    expect_exit(0, REPORT "'" SOURCE_FOLDER "/docs/h200' && " REPORT "'" SOURCE_FOLDER "/docs/h200' --format html");
+    write_on_day(rated_result(1), 1, 3);
+    write_on_day(rated_result(1), 1, 4);
+    expect_exit(0, REPORT ". && " REPORT ". --format html && rm ./*.json");
     assert_lacks(out, "History");
     for (int day = 1; day <= 2; day++)
         write_on_day(rated_result(1), day, 3);
@@ -216,7 +220,7 @@ TEST(history_is_shown_from_three_days_on) {
     change(undated, "started", "\"yesterday\"");
     write_sealed("undated.json", undated);
     write_file("site.ini", "site = a\nsystem = b\ncontact = c\nchanges = none\n");
-    expect_exit(0, XBENCH " submit '" SOURCE_FOLDER "/docs/h200/rated-2.json' --site site.ini --redact --out s.json");
+    expect_exit(0, XBENCH " submit '" H200_SAMPLE "' --site site.ini --redact --out s.json");
     expect_exit(0, REPORT ". | tail -n 1");
     assert_string_equal(out, "History from 2026-03-01 to 2026-03-09: too short to tell a lasting drop, which takes 6 "
                              "days; 2 redacted or undated results left out\n");

@@ -38,8 +38,8 @@ TEST(ratings_are_ranked_across_files) {
     slow_down(result, 1.002);
     write_sealed("b.json", result);
     expect_exit(0, "cp " SAMPLE " a.json && " REPORT "b.json a.json '" SAMPLES_FOLDER
-                   "/result-1.json' | tail -n 4 | awk '{print $1, $2, $10, $12}'");
-    assert_string_equal(out, "1 4065 cuda a.json\n2 4056 cuda b.json\n3 4046 opencl a.json\n4 4038 opencl b.json\n");
+                   "/result-1.json' | grep -A3 ^Ratings | tail -n 2 | awk '{print $1, $5, $8, $16}'");
+    assert_string_equal(out, "=1 cuda 4061 2\n=1 opencl 4042 2\n");
 }
 
 static double rising_factor(int rank, int case_index) {
@@ -82,9 +82,9 @@ TEST(like_is_ranked_with_like) {
     for (size_t i = 0; i < XB_COUNT(runs); i++)
         xb_free_run_view(&results[i].run);
     write_per_rank("each.json", 4);
-    expect_exit(0, REPORT "each.json " SAMPLE " | grep -A2 ^Ratings | awk '{print $1, $2, $7, $8, $9}'");
-    assert_contains(out, "\n1 4065 1 NVIDIA H200\n");
-    assert_contains(out, "\n1 1016 each of 4\n");
+    expect_exit(0, REPORT "each.json " SAMPLE " | grep -A2 ^Ratings | awk '{print $1, $5, $6, $7, $8, $10}'");
+    assert_contains(out, "\n=1 cuda 1 ");
+    assert_contains(out, "\n=1 cuda each of 4 1016\n");
     expect_exit(0, REPORT "each.json " SAMPLE " --format html; " REPORT "each.json --format csv");
     assert_contains(out, "<b>Under rules 1, each of 4 ranks");
     assert_contains(out, "<td class='n'>each of 4<");

@@ -77,6 +77,9 @@ void slow_down_case(const cJSON *entry, double factor) {
         if (strstr(item->string, "gflops") || strstr(item->string, "gbytes_per_second"))
             scale(item, 1 / factor);
     }
+    cJSON_ArrayForEach (item, cJSON_GetArrayItem(xb_json_get(entry, "series"), 0)) {
+        scale(item, strstr(item->string, "seconds") ? factor : 1);
+    }
     cJSON_ArrayForEach (item, xb_json_get(entry, "observables")) {
         scale(item, strstr(item->string, "seconds") ? factor : strstr(item->string, "gflops") ? 1 / factor : 1);
     }

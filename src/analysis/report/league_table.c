@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char xb_league_legend[] = "Ratings are in GB/s. Repeats count by their geometric mean, and entries whose "
+const char xb_league_legend[] = "Rates are in GB/s. Repeats count by their geometric mean, and entries whose "
                                 "intervals overlap tie (=).";
 
 /* The site's word, or else the device's maker, as far as its name tells. */
@@ -90,8 +90,7 @@ static double family_of(const xb_rating *rating, const char *name) {
 static void write_entry(xb_csv *csv, const xb_league_entry *entry, const xb_rules *newest) {
     const xb_run_view *run = &entry->latest->run;
     const xb_string date = date_of(entry), system = xb_system_of_run(run);
-    const char *const texts[] = {entry->group.text,
-                                 xb_division_of(run),
+    const char *const texts[] = {xb_division_of(run),
                                  xb_name_scope(entry->scope),
                                  vendor_of(entry),
                                  entry->rating.device,
@@ -100,7 +99,8 @@ static void write_entry(xb_csv *csv, const xb_league_entry *entry, const xb_rule
                                  date.text,
                                  system.text,
                                  entry->latest->path,
-                                 run->changes};
+                                 run->changes,
+                                 entry->group.text};
     const double numbers[] = {strtod(run->rules->id, NULL),
                               (double)entry->place,
                               entry->is_tied,
@@ -129,7 +129,7 @@ xb_status xb_write_league_report(const xb_ranking *ranking, FILE *stream, xb_err
     fputs("rules,place,tied,ranks,runs,rating,low,high,small,per_device,gbytes_per_joule,fraction_of_triad,", stream);
     for (size_t f = 0; f < newest->family_count; f++)
         fprintf(stream, "%s,", newest->families[f].name);
-    fputs("group,division,scope,vendor,device,backend,mode,date,system,file,changes\n", stream);
+    fputs("division,scope,vendor,device,backend,mode,date,system,file,changes,group\n", stream);
     for (size_t i = 0; i < ranking->league.count; i++)
         write_entry(&csv, &ranking->league.entries[i], newest);
     return XB_OK;
