@@ -60,9 +60,9 @@ TEST(repeats_are_joined_and_overlapping_entries_tie) {
     const double rating = number_at(parse_file(H200_SAMPLE), "ratings/0/gbytes_per_second");
     char *rest;
     const double mean = strtod(out, &rest), low = strtod(rest, &rest), high = strtod(rest, &rest);
-    assert_near(mean, rating / 4, 1e-5);
-    assert_near(low, rating / 8 / 1.01, 0.005);
-    assert_near(high, rating / 2 * 1.01, 0.005);
+    assert_relative(mean, rating / 4, 1e-5);
+    assert_relative(low, rating / 8 / 1.01, 0.005);
+    assert_relative(high, rating / 2 * 1.01, 0.005);
     expect_exit(0, XBENCH " report . | grep -A2 ^Ratings | tr -s ' '");
     assert_contains(out, "Ratings: rules 1, one device, hpcg.cg of revision 1\n"
                          " place vendor device backend ranks date rating interval QCD HPCG ICON per device runs system "
@@ -102,8 +102,8 @@ TEST(a_device_a_node_and_a_system_are_ranked_apart) {
         assert_int_equal(league.entries[i].place, i == 2 ? 2 : 1);
     }
     assert_true(isnan(league.entries[0].gbytes_per_joule) && isnan(league.entries[1].per_device));
-    assert_near(league.entries[2].per_device, 1000, 1e-12);
-    assert_near(league.entries[2].gbytes_per_joule, 2, 1e-12);
+    assert_relative(league.entries[2].per_device, 1000, 1e-12);
+    assert_relative(league.entries[2].gbytes_per_joule, 2, 1e-12);
     free(league.entries);
     for (size_t i = 0; i < XB_COUNT(records); i++)
         xb_free_run_view(&results[i].run);

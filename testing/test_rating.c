@@ -146,7 +146,7 @@ TEST(the_deck_rated_has_just_the_cases_and_bytes_of_the_rules) {
         EXPECT(row, "the deck has no %s", rated->benchmark);
         char *rest;
         const double flops = strtod(strstr(row, "iB ") + 2, &rest), bytes = strtod(rest, NULL);
-        assert_near(rated->bytes + rated->bytes_per_flop * flops, bytes, 1e-14);
+        assert_relative(rated->bytes + rated->bytes_per_flop * flops, bytes, 1e-14);
     }
 }
 
@@ -177,15 +177,15 @@ TEST(rules_2_rate_three_families_and_the_small_problems_apart) {
     assert_lacks(out, "soak:");
     const double qcd = mean_of_cases(result, 0, 5), hpcg = mean_of_cases(result, 5, 1),
                  icon = mean_of_cases(result, 6, 4);
-    assert_near(number_at(result, "ratings/0/gbytes_per_second"), cbrt(qcd * hpcg * icon), 1e-12);
-    assert_near(number_at(result, "ratings/0/families/hpcg"), hpcg, 1e-12);
-    assert_near(number_at(result, "ratings/0/small"), mean_of_cases(result, 10, 3), 1e-12);
+    assert_relative(number_at(result, "ratings/0/gbytes_per_second"), cbrt(qcd * hpcg * icon), 1e-12);
+    assert_relative(number_at(result, "ratings/0/families/hpcg"), hpcg, 1e-12);
+    assert_relative(number_at(result, "ratings/0/small"), mean_of_cases(result, 10, 3), 1e-12);
     assert_int_equal(cJSON_GetArraySize(json_at(result, "ratings/0/families")), 3);
     expect_exit(0, TINY_XBENCH " verify r.json");
 
     const cJSON *cg = case_at(result, 5);
-    assert_near(number_at(cg, "gbytes_per_second"),
-                number_at(cg, "observables/rating_gflops") * number_at(cg, "work/bytes_per_flop"), 1e-14);
+    assert_relative(number_at(cg, "gbytes_per_second"),
+                    number_at(cg, "observables/rating_gflops") * number_at(cg, "work/bytes_per_flop"), 1e-14);
     expect_refusal("cases/5/gbytes_per_second", "1e6", "but the figure of merit gives");
     expect_refusal("cases/5/work/bytes_per_flop", "4", "bytes_per_flop is 4, but the parameters give");
     expect_refusal("ratings/0/small", "1e6", "ratings[0].small is");

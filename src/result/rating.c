@@ -133,12 +133,13 @@ static xb_status check_limits(const xb_case_view *c, const xb_rated_case *rated,
 
 static xb_status check_cases(const xb_run_view *run, const xb_device_view *device, bool as_in_format_1,
                              xb_error *reason) {
-    const xb_rated_case *missing = NULL;
+    const size_t count = run->rules->case_count;
+    size_t missing = count;
     const xb_rated_cases found = xb_find_rated_cases(run, device->backend);
-    for (size_t i = 0; i < run->rules->case_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const xb_rated_case *rated = &run->rules->cases[i];
         const xb_case_view *c = found.cases[i];
-        missing = c || missing ? missing : rated;
+        missing = c || missing < count ? missing : i;
         if (!c)
             continue;
         if (c->figures.status != XB_CASE_VALID)
@@ -156,9 +157,10 @@ static xb_status check_cases(const xb_run_view *run, const xb_device_view *devic
     }
     if (!xb_is_nearly_rated(run))
         return XB_FAIL(reason, XB_BAD_INPUT, "that needs the cases of the deck `rated`");
-    return missing ? XB_FAIL(reason, XB_BAD_INPUT, "%s %s is missing, or has other keys than the deck `rated` gives it",
-                             missing->benchmark, missing->title)
-                   : XB_OK;
+    return missing < count
+               ? XB_FAIL(reason, XB_BAD_INPUT, "%s %s is missing, or has other keys than the deck `rated` gives it",
+                         run->rules->cases[missing].benchmark, run->rules->cases[missing].title)
+               : XB_OK;
 }
 
 static xb_status check_run(const xb_run_view *run, bool as_in_format_1, xb_error *reason) {

@@ -3,6 +3,7 @@
 #include "base/integer.h"
 #include "harness/soak.h"
 #include "result/record.h"
+#include "result/soak_view.h"
 
 #include <stdlib.h>
 
@@ -86,7 +87,8 @@ static void add_links(xb_json_size *sum, const xb_job *job, double host_bytes) {
 static void add_series(xb_json_size *sum, const xb_job *job, unsigned job_ranks) {
     if (job->duration == 0)
         return;
-    const double points = (double)xb_series_capacity(job_ranks), devices = job->ranks > 1 ? job->ranks : job_ranks;
+    const double points = (double)xb_series_capacity(job_ranks);
+    const double devices = xb_keeps_one_series(job->ranks, job->duration) ? 1 : job->ranks > 1 ? job->ranks : job_ranks;
     add(sum, devices, series);
     add(sum, devices * points * (XB_QUANTITIES - XB_FIRST_SENSOR), sensor);
     add(sum, (job->ranks > 1 ? 1 : devices) * points * XB_FIRST_SENSOR, number);

@@ -4,6 +4,7 @@
 #include "comm/messages.h"
 #include "comm/ranks.h"
 #include "result/record.h"
+#include "result/soak_view.h"
 
 #include <stdlib.h>
 
@@ -106,7 +107,8 @@ static xb_status gather_series(const xb_trial *trial, cJSON **list, xb_error *er
         else
             gather_coupled(requests, &own, gathered, stride);
         qsort(gathered, xb_is_root() ? ranks : 1, stride, by_rank);
-        *list = xb_is_root() ? list_series(gathered, ranks, stride, trial->job.ranks > 1) : NULL;
+        const size_t kept = xb_keeps_one_series(trial->job.ranks, trial->job.duration) ? 1 : ranks;
+        *list = xb_is_root() ? list_series(gathered, kept, stride, trial->job.ranks > 1) : NULL;
     }
     free(requests);
     free(gathered);

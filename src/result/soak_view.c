@@ -76,7 +76,8 @@ double xb_clock_loss(const xb_series_view *series) {
 }
 
 bool xb_lacks_culprit(const xb_case_view *c, const xb_series_view *series) {
-    return c->ranks > 1 && series->fades && xb_clock_loss(series) < MIN_CLOCK_LOSS;
+    return c->ranks > 1 && series->fades &&
+           (xb_clock_loss(series) < MIN_CLOCK_LOSS || xb_keeps_one_series(c->ranks, c->duration));
 }
 
 /* Among ranks that share a problem, the verdict on their speed goes to the one whose clock has fallen most. */

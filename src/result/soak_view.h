@@ -30,4 +30,10 @@ double xb_clock_loss(const xb_series_view *series);
    that is. */
 bool xb_lacks_culprit(const xb_case_view *c, const xb_series_view *series);
 
+/* Whether a case keeps only its first rank's series. Otherwise the deck `rated` would not fit in a result on the
+   largest systems. */
+static inline bool xb_keeps_one_series(double coupled_ranks, double duration) {
+    return coupled_ranks > 4096 && duration < 10;
+}
+
 #endif

@@ -44,6 +44,8 @@ extern xb_error last_error;
     EXPECT(fabs((found) - (expected)) <= (tolerance), "%.17g is not within %g of %.17g", (double)(found),              \
            (double)(tolerance), (double)(expected))
 
+#define assert_relative(found, expected, tolerance) assert_near((found) / (expected), 1, tolerance)
+
 /* Skips the test, saying why. Under XBENCH_TEST_STRICT only a missing GPU or missing public data is an excuse. */
 _Noreturn void skip_without(const char *what, const char *reason);
 

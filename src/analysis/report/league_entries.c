@@ -108,8 +108,9 @@ xb_status xb_make_league(const xb_collection *results, xb_league *league, xb_err
             const xb_league_entry launch = entry_of_launch(result, &result->run.devices[d]);
             XB_TRY(add_launch(league, &launch, error));
         }
-    if (league->entries)
-        qsort(league->entries, league->count, sizeof *league->entries, by_group_and_rating);
+    if (!league->entries)
+        return XB_OK;
+    qsort(league->entries, league->count, sizeof *league->entries, by_group_and_rating);
     for (size_t first = 0, count; first < league->count; first += count) {
         count = xb_league_group_at(league, first).count;
         give_places(league->entries + first, count);

@@ -77,7 +77,8 @@ static xb_status check_timed_length(const xb_field *entry, const xb_field *store
 }
 
 static size_t count_valid_devices(const xb_case_view *c) {
-    size_t count = c->each_count == 0 && c->figures.status == XB_CASE_VALID ? (size_t)c->ranks : 0;
+    const size_t coupled = xb_keeps_one_series(c->ranks, c->duration) ? 1 : (size_t)c->ranks;
+    size_t count = c->each_count == 0 && c->figures.status == XB_CASE_VALID ? coupled : 0;
     for (size_t i = 0; i < c->each_count; i++)
         count += c->each[i].status == XB_CASE_VALID;
     return count;
