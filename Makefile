@@ -26,7 +26,7 @@ include setup/libraries.mk
 # -std=c11 alone would forbid fused multiply-adds, which every GPU compiler uses.
 XB_CPPFLAGS = -D_GNU_SOURCE -Isrc -Ikernels $(CJSON_CFLAGS) $(CPPFLAGS)
 XB_CFLAGS = -std=c11 -fopenmp -ffp-contract=fast $(WARNINGS) $(CFLAGS)
-XB_LDLIBS = $(OPTIONAL_LDLIBS) $(if $(CJSON_PREREQUISITE),$(INSTALLED_RUN_PATH)) $(CJSON_LIBS) -ldl -lm $(LDLIBS)
+XB_LDLIBS = $(OPTIONAL_LDLIBS) $(if $(CJSON_PREREQUISITE),$(INSTALLED_RUN_PATH)) $(CJSON_LIBS) -ldl -lpthread -lm $(LDLIBS)
 COMPILE = $(CC) $(XB_CPPFLAGS) $(XB_CFLAGS)
 LINK = $(CC) $(XB_CFLAGS) $(LDFLAGS)
 

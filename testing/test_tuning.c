@@ -35,6 +35,11 @@ TEST(a_configuration_that_spills_is_passed_over_unless_all_do) {
                  "tile=32x32"); /* with more registers */
 }
 
+TEST(configurations_compile_together_and_one_that_fails_is_left_out) {
+    write_file("deck.ini", ONE_SAMPLE THREE_CONFIGS);
+    assert_tried("OMP_NUM_THREADS=3 MOCK_FAULT=parallel-builds", "--set run.tuning=on", "tile=32x32 | tile=64x16");
+}
+
 TEST(each_architecture_has_its_own_code_options) {
     write_file("deck.ini", ONE_SAMPLE COPY);
     assert_tried("MOCK_ARCHITECTURE=sm_90", "--set run.tuning=on", "static schedule");
@@ -99,6 +104,7 @@ TEST(selftest_has_every_benchmark_in_every_precision) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_configuration_that_spills_is_passed_over_unless_all_do),
+        IN_FOLDER(configurations_compile_together_and_one_that_fails_is_left_out),
         IN_FOLDER(each_architecture_has_its_own_code_options),
         IN_FOLDER(only_amds_gpus_time_unrolled_hops),
         IN_FOLDER(checked_tuning_finds_a_wrong_configuration_that_is_not_chosen),

@@ -1,10 +1,9 @@
 #include "device/device.h"
 
-#include "base/clock.h"
 #include "base/integer.h"
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "device/code_options.h"
+#include "device/built_kernel.h"
 #include "device/vendors.h"
 
 #include <stdlib.h>
@@ -30,14 +29,6 @@ struct xb_owned_pinned {
     struct xb_owned_pinned *next;
 };
 
-struct xb_kernel {
-    xb_device *device;
-    xb_kernel_spec spec;
-    xb_code_options asked; /* the spec has those that it got */
-    void *handle;
-    xb_kernel *next;
-};
-
 xb_status xb_device_open(xb_device *device, const xb_device_info *info, xb_error *error) {
     *device = (xb_device){.users = 1, .package_users = 1, .transport = XB_AUTO_TRANSPORT};
     if (info->driver->open(info, &device->context, &device->free_bytes, error) != XB_OK)
@@ -48,7 +39,7 @@ xb_status xb_device_open(xb_device *device, const xb_device_info *info, xb_error
     return XB_OK;
 }
 
-static xb_status wait_if_watched(xb_device *device, xb_error *error) {
+xb_status xb_wait_if_watched(xb_device *device, xb_error *error) {
     return device->watch ? xb_wait(device, error) : XB_OK;
 }
 
@@ -111,7 +102,7 @@ void xb_device_close(xb_device *device) {
 static xb_status allocate(xb_device *device, xb_buffer wanted, bool is_shared, const xb_buffer **buffer,
                           xb_error *error) {
     const xb_driver *driver = device->info.driver;
-    XB_TRY(wait_if_watched(device, error));
+    XB_TRY(xb_wait_if_watched(device, error));
     if (wanted.bytes == 0) /* GPU drivers refuse empty buffers, so all backends do */
         return XB_FAIL(error, XB_FAILED, "internal error: a buffer of no bytes");
     struct xb_owned_buffer *owned = malloc(sizeof *owned);
@@ -163,7 +154,7 @@ xb_status xb_release(xb_device *device, const xb_buffer **buffer, xb_error *erro
 }
 
 xb_status xb_map(xb_device *device, const xb_ipc_handle *handle, const xb_buffer **buffer, xb_error *error) {
-    XB_TRY(wait_if_watched(device, error));
+    XB_TRY(xb_wait_if_watched(device, error));
     struct xb_owned_buffer *owned = malloc(sizeof *owned);
     if (!owned)
         return XB_OUT_OF_MEMORY(error);
@@ -191,7 +182,7 @@ static xb_status prepare_copy(xb_device *device, const xb_buffer *buffer, uint64
     if (offset > buffer->bytes || bytes > buffer->bytes - offset)
         return XB_FAIL(error, XB_FAILED, "internal error: a copy passes the end of its buffer");
     XB_TRY(xb_check_interrupt(error));
-    return wait_if_watched(device, error);
+    return xb_wait_if_watched(device, error);
 }
 
 xb_status xb_write(xb_device *device, const xb_buffer *to, uint64_t offset, const void *from, size_t bytes,
@@ -234,7 +225,7 @@ xb_status xb_zero_scratch(xb_device *device, xb_error *error) {
 }
 
 xb_status xb_allocate_pinned(xb_device *device, size_t bytes, void **address, xb_error *error) {
-    XB_TRY(wait_if_watched(device, error));
+    XB_TRY(xb_wait_if_watched(device, error));
     struct xb_owned_pinned *owned = malloc(sizeof *owned);
     if (!owned)
         return XB_OUT_OF_MEMORY(error);
@@ -257,68 +248,6 @@ xb_status xb_start_copy(xb_device *device, xb_copy copy, xb_error *error) {
 
 xb_status xb_poll(xb_device *device, xb_activity *activity, xb_error *error) {
     return device->info.driver->poll(device->context, activity, error);
-}
-
-static bool same_kernel(const xb_kernel_spec *a, const xb_kernel_spec *b) {
-    for (size_t i = 0; i < XB_MAX_DEFINES; i++)
-        if (a->defines[i].name != b->defines[i].name || a->defines[i].value != b->defines[i].value)
-            return false;
-    return strcmp(a->file, b->file) == 0 && strcmp(a->name, b->name) == 0 && a->group_size == b->group_size &&
-           a->resident_groups == b->resident_groups && a->host == b->host && a->host_variant == b->host_variant;
-}
-
-static bool same_code(xb_code_options a, xb_code_options b) {
-    return a.sub_group_size == b.sub_group_size && a.has_large_registers == b.has_large_registers &&
-           a.is_non_temporal == b.is_non_temporal && a.is_unrolled == b.is_unrolled;
-}
-
-static bool spills(const xb_kernel *kernel) {
-    const xb_driver *driver = kernel->device->info.driver;
-    return driver->spills && driver->spills(kernel->handle);
-}
-
-static xb_status compile(xb_kernel *kernel, xb_error *error) {
-    const xb_device *device = kernel->device;
-    const xb_driver *driver = device->info.driver;
-    XB_TRY(driver->build(device->context, &kernel->spec, &kernel->handle, error));
-    if (kernel->asked.sub_group_size || !xb_has_large_registers(device->info.architecture) || !spills(kernel))
-        return XB_OK;
-    driver->unload(device->context, kernel->handle);
-    kernel->spec.code = xb_roomiest_code(kernel->spec.group_size);
-    return driver->build(device->context, &kernel->spec, &kernel->handle, error);
-}
-
-static xb_status add_kernel(xb_device *device, const xb_kernel_spec *spec, xb_kernel **kernel, xb_error *error) {
-    const unsigned largest_group = xb_largest_group(&device->info, device->code);
-    if (!device->info.driver->runs_host_kernels && spec->group_size > largest_group)
-        return XB_FAIL(error, XB_NO_RESOURCE, "%s needs groups of %u work items, and the device allows %u", spec->name,
-                       spec->group_size, largest_group);
-    XB_TRY(wait_if_watched(device, error));
-    xb_kernel *built = malloc(sizeof *built);
-    if (!built)
-        return XB_OUT_OF_MEMORY(error);
-    *built = (xb_kernel){.device = device, .spec = *spec, .asked = device->code, .next = device->kernels};
-    built->spec.code = device->code;
-    const double start = xb_now();
-    const xb_status status = compile(built, error);
-    device->compile_seconds += xb_now() - start;
-    if (status != XB_OK) {
-        free(built);
-        return XB_WRAP(error, status, "building %s", spec->name);
-    }
-    *kernel = device->kernels = built;
-    return XB_OK;
-}
-
-xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **kernel, xb_error *error) {
-    xb_kernel *built = device->kernels;
-    while (built && !(same_kernel(&built->spec, spec) && same_code(built->asked, device->code)))
-        built = built->next;
-    if (!built)
-        XB_TRY(add_kernel(device, spec, &built, error));
-    device->has_spills |= spills(built);
-    *kernel = built;
-    return XB_OK;
 }
 
 /* Polls until a mark, which is an empty copy to the host, is reached. */

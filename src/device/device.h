@@ -36,7 +36,8 @@ typedef struct {
     uint64_t started_copies[2];          /* by direction; the count so far is a copy's ticket */
     xb_injected_faults faults;
     xb_code_options code; /* for the kernels that are asked for now */
-    bool has_spills;      /* set when xb_build gives a kernel that spills */
+    bool defers_builds;
+    bool has_spills; /* set when xb_build gives a kernel that spills */
     /* These last until the device is cleared. */
     xb_transport_kind transport; /* that the case asks for */
     bool overlaps;               /* the interior is computed while the halo travels, and the border after it */
@@ -94,6 +95,11 @@ void xb_unmap_all(xb_device *device);
 /* Compiles a kernel. Asking again for the same one costs no second compilation. One that spills with the
    compiler's own choices is compiled again with a larger register file, where the device has one. */
 xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **kernel, xb_error *error);
+/* Between these two, xb_build only notes its kernels, which must not be launched or kept. The second compiles them on
+   several threads, and leaves one that fails for a later xb_build to report. The first is false if the device cannot.
+ */
+bool xb_defer_builds(xb_device *device);
+void xb_finish_builds(xb_device *device);
 xb_status xb_launch(xb_kernel *kernel, uint64_t groups, const xb_argument *arguments, size_t count, xb_error *error);
 /* A kernel's arguments are a struct of xb_argument members, named and ordered as the GPU kernel's parameters. Its
    launch fills that struct, and its cpu kernel reads it. */

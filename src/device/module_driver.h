@@ -231,7 +231,6 @@ static xb_status compile_kernel(const char *architecture, const xb_kernel_spec *
                                 xb_error *error) {
     *binary = (xb_binary){0};
     char *source;
-    XB_TRY(load_compiler(error));
     XB_TRY(xb_kernel_source(spec, &source, error));
     gpu_program program;
     xb_status status;
@@ -243,6 +242,13 @@ static xb_status compile_kernel(const char *architecture, const xb_kernel_spec *
     }
     free(source);
     return status;
+}
+
+static xb_status compile_without_device(const char *architecture, const xb_kernel_spec *spec, xb_binary *binary,
+                                        xb_error *error) {
+    *binary = (xb_binary){0};
+    XB_TRY(load_compiler(error));
+    return compile_kernel(architecture, spec, binary, error);
 }
 
 static void unload_kernel(void *context, void *handle) {
@@ -305,6 +311,7 @@ static xb_status wait_for_device(void *context, xb_error *error) {
 const xb_driver DRIVER = {
     .name = DRIVER_NAME,
     .has_device_pointers = true,
+    .builds_in_parallel = true,
     .list = list_devices,
     .open = open_device,
     .close = close_device,
@@ -323,5 +330,5 @@ const xb_driver DRIVER = {
     .start_copy = start_copy,
     .poll = poll_device,
     .peers = &peer_driver,
-    .compile = compile_kernel,
+    .compile = compile_without_device,
 };

@@ -83,8 +83,21 @@ static xb_status list_configs(xb_trial *trial, const xb_method *method, bool may
     return XB_OK;
 }
 
+/* Compiles all candidates at once. A candidate that fails does so again when it is listed. */
+static void compile_ahead(xb_trial *trial, const xb_method *method) {
+    if (!xb_defer_builds(trial->job.device))
+        return;
+    for (size_t number = 0; number < (method->tuning ? XB_MAX_OWN_CONFIGS : 1); number++) {
+        xb_config_name name = {""};
+        if (trial->job.benchmark->use_config(trial->state, number, &name, &(xb_error){""}) == XB_OK && !name.text[0])
+            break;
+    }
+    xb_finish_builds(trial->job.device);
+}
+
 static xb_status find_configs(xb_trial *trial, const xb_method *method, xb_error *error) {
     bool any_spills = false;
+    compile_ahead(trial, method);
     XB_TRY(list_configs(trial, method, false, &any_spills, error));
     if (trial->config_count == 0 && xb_largest_of_ranks(any_spills) > 0)
         XB_TRY(list_configs(trial, method, true, &any_spills, error));

@@ -226,10 +226,25 @@ static xb_status allocate_buffer(void *context, xb_buffer *buffer, xb_error *err
     return xb_cpu_driver.allocate(context, buffer, error);
 }
 
-static bool spills_when_built(const xb_kernel_spec *spec) {
-    bool spills = has_fault("all-spill");
+static int64_t tile_width(const xb_kernel_spec *spec) {
     for (const xb_define *define = spec->defines; define < spec->defines + XB_MAX_DEFINES && define->name; define++)
-        spills |= has_fault("narrow-tiles-spill") && strcmp(define->name, "TILE_I") == 0 && define->value < 64;
+        if (strcmp(define->name, "TILE_I") == 0)
+            return define->value;
+    return INT64_MAX;
+}
+
+/* The first three tiles are built only if all three are under way together, and the widest never. */
+static xb_status meet_other_builds(const xb_kernel_spec *spec, xb_error *error) {
+    static _Atomic int begun;
+    begun++;
+    for (int naps = 0; begun < 3; naps++)
+        if (naps == 20000 || usleep(1000) != 0)
+            return XB_FAIL(error, XB_FAILED, "the builds do not overlap");
+    return tile_width(spec) < 256 ? XB_OK : XB_FAIL(error, XB_NO_RESOURCE, "the tile is too wide");
+}
+
+static bool spills_when_built(const xb_kernel_spec *spec) {
+    const bool spills = has_fault("all-spill") || (has_fault("narrow-tiles-spill") && tile_width(spec) < 64);
     return spills && !spec->code.has_large_registers;
 }
 
@@ -240,6 +255,8 @@ static bool kernel_spills(void *kernel) {
 static xb_status build_kernel(void *context, const xb_kernel_spec *spec, void **built, xb_error *error) {
     XB_TRY(maybe_fail(XB_FAILED, error));
     mock_block("build");
+    if (has_fault("parallel-builds") && tile_width(spec) < INT64_MAX)
+        XB_TRY(meet_other_builds(spec, error));
     mock_kernel *kernel = *built = calloc(1, sizeof *kernel);
     if (!kernel)
         return XB_OUT_OF_MEMORY(error);
@@ -382,7 +399,7 @@ __attribute__((constructor)) static void make_drivers(void) {
     xb_driver mock = xb_cpu_driver;
     mock.has_host_buffers = false; /* so that its halos go through pinned memory or to peers, as on a GPU */
     mock.open = open_device, mock.allocate = allocate_buffer, mock.build = build_kernel, mock.unload = unload_kernel;
-    mock.spills = kernel_spills;
+    mock.spills = kernel_spills, mock.builds_in_parallel = has_fault("parallel-builds");
     mock.release = release_buffer, mock.poll = poll_device, mock.wait = wait_for_device;
     mock.write = write_buffer, mock.read = read_buffer, mock.fill = fill_buffer, mock.start_copy = start_copy;
     mock_cuda = mock_opencl = mock;
