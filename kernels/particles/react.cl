@@ -1,4 +1,5 @@
-/* A group takes a tile of particles, two to a work item, and leaves their terms in shared memory to be summed. */
+/* A group takes a tile of particles, OWN (1 or 2) to a work item, and leaves their terms in shared memory to be summed.
+ */
 #include "bits.h"
 #include "memory.h"
 #include "particles/reactions.h"
@@ -6,7 +7,7 @@
 #include "atomic.h"
 #endif
 
-#define TILE (2 * GROUP_SIZE)
+#define TILE (OWN * GROUP_SIZE)
 #define RUN_LENGTH 16
 #define RUNS (TILE / RUN_LENGTH)
 #define NO_CELL 0xFFFFFFFFU
@@ -21,45 +22,65 @@ XB_FUNCTION unsigned place_of(unsigned particle) {
     return particle % RUN_LENGTH * (RUNS + 1) + particle / RUN_LENGTH;
 }
 
-XB_FUNCTION void store_pair(XB_GLOBAL real *to, real first, real second) {
-    const real pair[2] = {first, second};
-    store_reals_once(to, pair, 2);
+XB_FUNCTION void load_own(real *to, const XB_GLOBAL real *from) {
+    if (OWN == 2)
+        load_reals_once(to, from, 2);
+    else
+        *to = load_real_once(from);
 }
 
-XB_FUNCTION void react_pair(XB_SHARED_POINTER tile_terms *tile, XB_GLOBAL real *products,
-                            XB_GLOBAL unsigned *child_cells, const XB_GLOBAL real *particles,
-                            const XB_GLOBAL unsigned *cells, const XB_GLOBAL real *rates, real dt) {
-    const offset_t first = (offset_t)xb_group() * TILE + (offset_t)2 * xb_item();
-    const uint2 both_cells = *(const XB_GLOBAL uint2 *)(cells + first);
-    real in[PARTICLE_REALS][2], gathered[2][RATE_REALS], out[2][CHILD_VELOCITY];
+XB_FUNCTION void store_own(XB_GLOBAL real *to, real first, real last) {
+    const real pair[2] = {first, last};
+    if (OWN == 2)
+        store_reals_once(to, pair, 2);
+    else
+        store_once(to, first);
+}
+
+/* Children stay in their parents' cells. */
+XB_FUNCTION void copy_cells(unsigned *own, XB_GLOBAL unsigned *to, const XB_GLOBAL unsigned *from) {
+    if (OWN == 2) {
+        const uint2 both = *(XB_GLOBAL uint2 *)to = *(const XB_GLOBAL uint2 *)from;
+        own[0] = both.x, own[1] = both.y;
+    } else {
+        *own = *to = *from;
+    }
+}
+
+XB_FUNCTION void react_own(XB_SHARED_POINTER tile_terms *tile, XB_GLOBAL real *products,
+                           XB_GLOBAL unsigned *child_cells, const XB_GLOBAL real *particles,
+                           const XB_GLOBAL unsigned *cells, const XB_GLOBAL real *rates, real dt) {
+    const offset_t first = (offset_t)xb_group() * TILE + (offset_t)OWN * xb_item();
+    unsigned own_cells[2];
+    real in[PARTICLE_REALS][2], gathered[OWN][RATE_REALS], out[OWN][CHILD_VELOCITY];
     XB_UNROLL
     for (int k = 0; k < PARTICLE_REALS; k++)
-        load_reals_once(in[k], particles + PARTICLE_AT(first, PARTICLE_REALS, k), 2);
+        load_own(in[k], particles + PARTICLE_AT(first, PARTICLE_REALS, k));
+    copy_cells(own_cells, child_cells + first, cells + first);
     XB_UNROLL
-    for (int k = 0; k < RATE_REALS; k += 2) {
-        load_reals(gathered[0] + k, rates + (offset_t)both_cells.x * RATE_REALS + k, 2);
-        load_reals(gathered[1] + k, rates + (offset_t)both_cells.y * RATE_REALS + k, 2);
+    for (int i = 0; i < OWN; i++) {
+        XB_UNROLL
+        for (int k = 0; k < RATE_REALS; k += 2)
+            load_reals(gathered[i] + k, rates + (offset_t)own_cells[i] * RATE_REALS + k, 2);
+        tile->cells[place_of(OWN * xb_item() + i)] = own_cells[i];
     }
     /* What children inherit leaves first, which frees its registers. */
-    *(XB_GLOBAL uint2 *)(child_cells + first) = both_cells;
-    tile->cells[place_of(2 * xb_item())] = both_cells.x;
-    tile->cells[place_of(2 * xb_item() + 1)] = both_cells.y;
     XB_UNROLL
     for (int k = 0; k < 3; k++)
-        store_pair(products + PARTICLE_AT(first, PRODUCT_REALS, CHILD_VELOCITY + k), gathered[0][FLOW + k],
-                   gathered[1][FLOW + k]);
+        store_own(products + PARTICLE_AT(first, PRODUCT_REALS, CHILD_VELOCITY + k), gathered[0][FLOW + k],
+                  gathered[OWN - 1][FLOW + k]);
     XB_UNROLL
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < OWN; i++) {
         const real particle[PARTICLE_REALS] = {in[0][i], in[1][i], in[2][i], in[3][i]};
         real terms[SUMS];
         react(REACTIONS, dt, particle, gathered[i], out[i], terms);
         XB_UNROLL
         for (int k = 0; k < SUMS; k++)
-            tile->terms[k][place_of(2 * xb_item() + i)] = terms[k];
+            tile->terms[k][place_of(OWN * xb_item() + i)] = terms[k];
     }
     XB_UNROLL
     for (int k = 0; k < CHILD_VELOCITY; k++)
-        store_pair(products + PARTICLE_AT(first, PRODUCT_REALS, k), out[0][k], out[1][k]);
+        store_own(products + PARTICLE_AT(first, PRODUCT_REALS, k), out[0][k], out[OWN - 1][k]);
 }
 
 #if SORTED
@@ -118,7 +139,7 @@ XB_KERNEL particles_react(XB_OUT(real) products, XB_OUT(unsigned) child_cells, X
     const unsigned beside = item == 0 && xb_group() > 0                        ? cells[first - 1]
                             : item == GROUP_SIZE - 1 && xb_group() + 1 < tiles ? cells[first + TILE]
                                                                                : NO_CELL;
-    react_pair(&tile, products, child_cells, particles, cells, rates, dt);
+    react_own(&tile, products, child_cells, particles, cells, rates, dt);
     if (item == 0)
         tile.cell_before = beside;
     if (item == GROUP_SIZE - 1)
@@ -127,14 +148,14 @@ XB_KERNEL particles_react(XB_OUT(real) products, XB_OUT(unsigned) child_cells, X
     if (item < SUMS * RUNS)
         sum_run(&tile, item / RUNS, item % RUNS);
     xb_barrier();
-    for (unsigned i = 0; i < 2; i++)
-        finish_particle(&tile, 2 * item + i, partials, spans);
+    for (unsigned i = 0; i < OWN; i++)
+        finish_particle(&tile, OWN * item + i, partials, spans);
 #else
-    react_pair(&tile, products, child_cells, particles, cells, rates, dt);
+    react_own(&tile, products, child_cells, particles, cells, rates, dt);
     xb_barrier();
     /* Neighbouring work items add to one cell, so that their additions share a transaction. */
     XB_UNROLL
-    for (unsigned i = 0; i < 2 * SUMS; i++) {
+    for (unsigned i = 0; i < OWN * SUMS; i++) {
         const unsigned term = i * GROUP_SIZE + item, place = place_of(term / SUMS), k = term % SUMS;
         add_atomically(partials + (offset_t)tile.cells[place] * SUMS + k, tile.terms[k][place]);
     }

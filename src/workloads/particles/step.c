@@ -5,9 +5,12 @@
 
 #include <omp.h>
 
-enum { CELL_GROUP = 128, MIN_TILE = 128 };
+enum { CELL_GROUP = 128, MIN_TILE = 128, MEASURED_WAVE = 32 };
 
-static const struct { unsigned group_size, resident_groups; } configs[] = {{128, 8}, {128, 9}, {64, 18}, {256, 4}};
+/* The last halves a work item's shared memory, for GPUs that have less of it than those that were measured. */
+static const struct {
+    unsigned group_size, resident_groups, own;
+} configs[] = {{128, 8, 2}, {128, 9, 2}, {64, 18, 2}, {256, 4, 2}, {256, 5, 1}};
 
 xb_particle_layout xb_lay_out_particles(xb_particle_case c, const xb_device_info *device) {
     const bool on_host = device->driver->runs_host_kernels;
@@ -74,15 +77,15 @@ xb_status xb_particle_step_create(xb_particle_step *step, const xb_particle_prob
 
 xb_status xb_particle_step_use_config(xb_particle_step *step, size_t config, xb_config_name *name, xb_error *error) {
     const bool on_host = step->device->info.driver->runs_host_kernels;
-    if (config >= (on_host ? 1 : XB_COUNT(configs)))
+    if (config >= (on_host ? 1 : XB_COUNT(configs) - (step->device->info.wave_width == MEASURED_WAVE)))
         return XB_OK;
+    const unsigned tile = on_host ? PARTICLE_PADDING : configs[config].own * configs[config].group_size;
     if (on_host)
         xb_print(name->text, sizeof name->text, "static schedule");
     else
-        xb_print(name->text, sizeof name->text, "group=%u resident=%u", configs[config].group_size,
-                 configs[config].resident_groups);
-    step->tiles =
-        (uint32_t)(step->layout.padded_particles / (on_host ? PARTICLE_PADDING : 2 * configs[config].group_size));
+        xb_print(name->text, sizeof name->text, "group=%u resident=%u tile=%u", configs[config].group_size,
+                 configs[config].resident_groups, tile);
+    step->tiles = (uint32_t)(step->layout.padded_particles / tile);
     xb_kernel_spec spec = {
         .file = "particles/cells.cl",
         .name = "particles_prepare",
@@ -98,6 +101,7 @@ xb_status xb_particle_step_use_config(xb_particle_step *step, size_t config, xb_
     spec.group_size = configs[config].group_size, spec.resident_groups = configs[config].resident_groups;
     spec.adds_atomically = !step->layout.c.is_sorted;
     spec.defines[2] = (xb_define){"REACTIONS", step->layout.c.reactions};
+    spec.defines[3] = (xb_define){"OWN", configs[config].own};
     return xb_build(step->device, &spec, &step->react, error);
 }
 
