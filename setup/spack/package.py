@@ -19,16 +19,19 @@ class Xbench(MakefilePackage):
     variant("cuda", default=False, description="The CUDA backend")
     variant("rocm", default=False, description="The HIP backend")
     variant("opencl", default=False, description="The OpenCL backend")
+    variant("sycl", default=False, description="The SYCL backend")
     variant("mpi", default=True, description="Several ranks")
     variant("netcdf", default=False, description="ICON grid files")
     variant("hwloc", default=True, description="Ranks take the GPUs near their CPUs")
 
     depends_on("c", type="build")
+    depends_on("cxx", when="+sycl", type="build")
     depends_on("pkgconfig", type="build")
     depends_on("cjson@1.7.13:")
     depends_on("cuda", when="+cuda")
     depends_on("hip+rocm", when="+rocm")
     depends_on("opencl-c-headers", when="+opencl", type="build")
+    depends_on("intel-oneapi-compilers", when="+sycl")
     depends_on("mpi@3:", when="+mpi")
     depends_on("netcdf-c", when="+netcdf")
     depends_on("hwloc@2", when="+hwloc")
@@ -37,7 +40,8 @@ class Xbench(MakefilePackage):
     @property
     def build_targets(self) -> "list[str]":
         spec = self.spec
-        switches = {"HIP": "rocm", **{name: name.lower() for name in ("CUDA", "OPENCL", "MPI", "NETCDF", "HWLOC")}}
+        names = ("CUDA", "OPENCL", "SYCL", "MPI", "NETCDF", "HWLOC")
+        switches = {"HIP": "rocm", **{name: name.lower() for name in names}}
         settings = [f"{name}={int(spec.satisfies('+' + option))}" for name, option in switches.items()]
         settings.append("CPU_FLAGS=")  # Spack's wrapper gives the target
         homes = {"CUDA_HOME": "cuda", "ROCM_PATH": "hip", "NETCDF_HOME": "netcdf-c", "HWLOC_HOME": "hwloc"}
@@ -46,6 +50,8 @@ class Xbench(MakefilePackage):
                 settings.append(f"{name}={spec[package].prefix}")
         if spec.satisfies("+opencl"):
             settings.append(f"OPENCL_INCLUDE={spec['opencl-c-headers'].prefix.include}")
+        if spec.satisfies("+sycl"):
+            settings.append(f"SYCL_HOME={spec['intel-oneapi-compilers'].prefix.compiler.latest}")
         if spec.satisfies("+mpi"):
             settings.append(f"MPICC={spec['mpi'].mpicc}")
         return settings
