@@ -3,6 +3,7 @@
 #define XB_QCD_LINKS_H
 
 #include "qcd/accessors.h"
+#include "qcd/factored.h"
 #include "qcd/sites.h"
 
 #define STORED_HOPS (TEMPORAL_GAUGE ? 6 : 8)
@@ -38,11 +39,21 @@ XB_FUNCTION void load_run(real *words, const XB_GLOBAL real *first, int count) {
     }
 }
 
-/* The link that carries a vector from the neighbour to the site: U_mu(n), or U_mu(n - mu)^+. */
-XB_FUNCTION su3 load_link(const XB_GLOBAL real *links, const site_t *site, int hop) {
+/* Multiplies the vectors by the link that carries them from the neighbour to the site: U_mu(n), or U_mu(n - mu)^+. */
+XB_FUNCTION void apply_link(colour_vector *f, const XB_GLOBAL real *links, const site_t *site, int hop) {
     real words[18];
     load_run(words, links + link_offset(site, hop), LINK_WORDS);
-    return link_from_words(words, LINK_REALS, FIXED_POINT);
+#if LINK_REALS == 8
+    const factored_link link = factored_from_words(words, FIXED_POINT);
+    XB_UNROLL
+    for (int i = 0; i < BATCH * CARRIED; i++)
+        f[i] = factored_times(&link, &f[i]);
+#else
+    const su3 link = link_from_words(words, LINK_REALS, FIXED_POINT);
+    XB_UNROLL
+    for (int i = 0; i < BATCH * CARRIED; i++)
+        f[i] = link_times(&link, &f[i]);
+#endif
 }
 
 #if LONG_REALS > 0

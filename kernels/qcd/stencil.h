@@ -71,12 +71,8 @@ XB_FUNCTION void take_hop(colour_vector *sum, const site_t *site, const XB_GLOBA
                           const XB_GLOBAL real *ghosts, int hop) {
     colour_vector carried[BATCH * CARRIED];
     load_neighbours(carried, site, in, ghosts, hop, 1);
-    if (link_is_stored(site, hop)) {
-        const su3 link = load_link(links, site, hop);
-        XB_UNROLL
-        for (int i = 0; i < BATCH * CARRIED; i++)
-            carried[i] = link_times(&link, &carried[i]);
-    }
+    if (link_is_stored(site, hop))
+        apply_link(carried, links, site, hop);
     XB_UNROLL
     for (int v = 0; v < BATCH; v++)
         add_hop(sum + v * SPINS, carried + v * CARRIED, hop, LINK_SCALE * hop_sign(site, hop, 1), HOPS_AS(ACTION));
