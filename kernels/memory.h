@@ -143,6 +143,15 @@ XB_FUNCTION void store_reals_once(XB_GLOBAL real *to, const real *from, int coun
 
 #endif
 
+/* Asks the second-level cache for a line that will be read soon. */
+XB_FUNCTION void prefetch_reals(const XB_GLOBAL real *from) {
+#if EVICT_FIRST && defined(XB_NVIDIA_ARCH)
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(from));
+#else
+    (void)from;
+#endif
+}
+
 /* A store of one number. Only AMD's has a hint. */
 #if EVICT_FIRST && defined(__AMDGCN__)
 #define store_once(to, number) __builtin_nontemporal_store(number, to)

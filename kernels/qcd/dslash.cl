@@ -12,7 +12,7 @@ XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, XB_IN(
     const int inside = locate_in_pass(&site, &pass, border);
     colour_vector sum[BATCH * SPINS];
 #if ACTION == ACTION_MOBIUS
-    XB_SHARED real traded[FIFTH_SHARED_REALS];
+    XB_SHARED fifth_pack traded[FIFTH_SHARED_PACKS];
     clear_spinor(sum, SPINS);
     if (inside)
         dslash_at_site(sum, &site, links, in, inbox + pass.first_ghost, terms);
@@ -73,7 +73,8 @@ XB_FUNCTION void finish_vector(real *shares, const operands *o, unsigned site, u
 XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, XB_IN(real) inbox, XB_IN(unsigned) border,
                      xb_pass pass, XB_IN(real) terms, XB_IN(real) own_field, XB_OUT(real) partials, XB_IN(real) scalars,
                      real diagonal, real hopping) {
-    XB_SHARED real traded[TERM == TERM_NONE ? GROUP_SIZE : FIFTH_SHARED_REALS];
+    XB_SHARED fifth_pack traded[TERM == TERM_NONE ? 1 : FIFTH_SHARED_PACKS];
+    XB_SHARED real scratch[GROUP_SIZE];
     const operands o = {out, own_field, scalars, terms, diagonal, hopping};
     site_t site;
     const int inside = locate_in_pass(&site, &pass, border);
@@ -88,7 +89,7 @@ XB_KERNEL qcd_dslash(XB_OUT(real) out, XB_IN(real) links, XB_IN(real) in, XB_IN(
         finish_vector(&share, &o, site.index, site.first_vector, sum);
     store_partial_sum(partials + (offset_t)(xb_group() % TURNS) * pass.partials + pass.first_partial +
                           xb_group() / TURNS,
-                      traded, share);
+                      scratch, share);
 }
 
 #else

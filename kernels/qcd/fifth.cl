@@ -8,7 +8,7 @@ XB_KERNEL qcd_fifth(XB_OUT(real) product, XB_GLOBAL real *direction, XB_IN(real)
                     XB_OUT(real) solution, XB_IN(real) residual, XB_IN(real) scalars
 #endif
 ) {
-    XB_SHARED real traded[FIFTH_SHARED_REALS];
+    XB_SHARED fifth_pack traded[FIFTH_SHARED_PACKS];
     const unsigned item = xb_item(), vector = xb_group() % (VECTORS / LS), spinor = vector * LS + item / RUN % LS;
     const unsigned site = xb_group() / (VECTORS / LS) * (GROUP_SIZE / LS) + item / (RUN * LS) * RUN + item % RUN;
 #if UPDATES

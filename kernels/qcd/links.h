@@ -39,6 +39,15 @@ XB_FUNCTION void load_run(real *words, const XB_GLOBAL real *first, int count) {
     }
 }
 
+/* The team shares out its site's links. Without this, all of it would wait for the memory at every hop. */
+XB_FUNCTION void prefetch_links(const XB_GLOBAL real *links, const site_t *site) {
+    const XB_GLOBAL real *own = links + link_offset(site, 0) + xb_item() / RUN % TEAM * (LINK_PACK * LANES);
+    XB_UNROLL
+    for (unsigned first = 0; first < STORED_HOPS * LINK_WORDS; first += TEAM * LINK_PACK)
+        if (first + xb_item() / RUN % TEAM * LINK_PACK < STORED_HOPS * LINK_WORDS)
+            prefetch_reals(own + first * LANES);
+}
+
 /* Multiplies the vectors by the link that carries them from the neighbour to the site: U_mu(n), or U_mu(n - mu)^+. */
 XB_FUNCTION void apply_link(colour_vector *f, const XB_GLOBAL real *links, const site_t *site, int hop) {
     real words[18];

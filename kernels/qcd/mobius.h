@@ -6,11 +6,11 @@
 #include "qcd/su3.h"
 #include "qcd/tables.h"
 
-/* Replaces the ls reals of one component, `stride` apart, with their product. y = E^-1 f obeys
-   y_s = f_s / u + rho y_(s-1), so one pass finds what wraps around, and a second finds the rest. */
-XB_FUNCTION void sweep_fifth(XB_SHARED_POINTER real *column, int stride, int ls, int is_backward,
-                             const XB_GLOBAL scalar *k) {
-    const scalar rho = k[FIFTH_RHO], inverse_u = k[FIFTH_INVERSE_U], b5 = k[FIFTH_B5], c5 = k[FIFTH_C5];
+/* Replaces the ls reals of one component, `stride` apart, with half their product, since mixing the chiralities twice
+   doubles it. y = u E^-1 f obeys y_s = f_s + rho y_(s-1), so one pass finds what wraps around, and a second the rest.
+ */
+XB_FUNCTION void sweep_fifth(XB_SHARED_POINTER real *column, int stride, int ls, int is_backward, const scalar *k) {
+    const scalar rho = k[FIFTH_RHO], on_own = k[FIFTH_ON_OWN], on_earlier = k[FIFTH_ON_EARLIER];
     const int first = is_backward ? (ls - 1) * stride : 0, step = is_backward ? -stride : stride;
     real y = spread(0);
     XB_UNROLL
@@ -19,9 +19,9 @@ XB_FUNCTION void sweep_fifth(XB_SHARED_POINTER real *column, int stride, int ls,
     y *= k[FIFTH_CLOSURE];
     XB_UNROLL
     for (int s = 0; s < ls; s++) {
-        const real next = rho * y + inverse_u * column[first + s * step];
-        column[first + s * step] = b5 * next + c5 * y;
-        y = next;
+        const real f = column[first + s * step];
+        column[first + s * step] = on_own * f + on_earlier * y;
+        y = rho * y + f;
     }
 }
 

@@ -33,13 +33,12 @@
 #define PRODUCT_SUMS 3
 #define SUMS_OF(epilogue) ((epilogue) == EPILOGUE_PRODUCT ? PRODUCT_SUMS : 1)
 
-/* The reals that make up K: rho, 1 / u, -m / (u (1 + m rho^ls)), b5 and c5. */
+/* The reals that make up K: rho, -m / (1 + m rho^ls), b5 / 2u and (b5 rho + c5) / 2u. */
 #define FIFTH_RHO 0
-#define FIFTH_INVERSE_U 1
-#define FIFTH_CLOSURE 2
-#define FIFTH_B5 3
-#define FIFTH_C5 4
-#define FIFTH_REALS 5
+#define FIFTH_CLOSURE 1
+#define FIFTH_ON_OWN 2
+#define FIFTH_ON_EARLIER 3
+#define FIFTH_REALS 4
 
 /* A Dslash takes all sites in one pass or, while the halo travels, those that need no ghost and then the others. */
 #define WHOLE_PASS 0U

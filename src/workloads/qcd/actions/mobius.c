@@ -25,10 +25,9 @@ static xb_status load(xb_dslash *dslash, const xb_background *background, xb_err
     const xb_couplings *c = &background->couplings;
     const double u = c->b5 * (4 - c->m5) + 1, rho = (1 - c->c5 * (4 - c->m5)) / u;
     const double k[FIFTH_REALS] = {[FIFTH_RHO] = rho,
-                                   [FIFTH_INVERSE_U] = 1 / u,
-                                   [FIFTH_CLOSURE] = -c->mass / (u * (1 + c->mass * pow(rho, c->ls))),
-                                   [FIFTH_B5] = c->b5,
-                                   [FIFTH_C5] = c->c5};
+                                   [FIFTH_CLOSURE] = -c->mass / (1 + c->mass * pow(rho, c->ls)),
+                                   [FIFTH_ON_OWN] = c->b5 / (2 * u),
+                                   [FIFTH_ON_EARLIER] = (c->b5 * rho + c->c5) / (2 * u)};
     XB_TRY(xb_load_gauge(dslash, background, error));
     return xb_load_reals(dslash, k, FIFTH_REALS, error);
 }

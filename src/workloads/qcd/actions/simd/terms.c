@@ -29,7 +29,7 @@ void XB_PER_BUILD(xb_multiply_by_fifth)(colour_vector *f, int ls, const scalar *
     for (int column = 0; column < MAX_WORDS; column++)
         sweep_fifth((real *)f + column, MAX_WORDS, ls, column / 12 != is_dagger, k);
     for (int64_t s = 0; s < ls; s++)
-        mix_chiralities(f + 4 * s, spread(0.5F));
+        mix_chiralities(f + 4 * s, spread(1));
 }
 
 /* kernels/qcd/fifth.cl */
