@@ -49,9 +49,9 @@ static xb_status apply(const xb_operator *op, xb_application a, xb_error *error)
 }
 
 /* A group holds the whole fifth dimension of its sites, so that they share each link in the first-level cache. */
-static const xb_tiling_choice tilings[XB_MAX_TILINGS] = {{64, 2, 1, 1, 256, 8}, {64, 2, 1, 1, 640, 8},
-                                                         {64, 1, 1, 1, 640, 8}, {8, 1, 1, 1, 640, 8},
-                                                         {8, 1, 1, 1, 384, 8},  {8, 1, 2, 1, 640, 8}};
+static const xb_tiling_choice tilings[XB_MAX_TILINGS] = {{64, 2, 1, 1, 256, 8, false}, {64, 2, 1, 1, 640, 8, false},
+                                                         {64, 1, 1, 1, 640, 8, false}, {8, 1, 1, 1, 640, 8, false},
+                                                         {8, 1, 1, 1, 384, 8, false},  {8, 1, 2, 1, 640, 8, false}};
 
 const xb_action xb_mobius_action = {
     .name = "mobius",

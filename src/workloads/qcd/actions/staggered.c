@@ -25,12 +25,12 @@ xb_status xb_apply_staggered(const xb_operator *op, xb_application a, xb_error *
 }
 
 /* One vector is bound by streaming its links; with several, the reuse of neighbours counts. */
-const xb_tiling_choice xb_staggered_tilings_for_one[XB_MAX_TILINGS] = {{64, 1, 1, 1, 256, 0},   {128, 1, 1, 1, 512, 0},
-                                                                       {32, 1, 1, 1, 256, 0},   {32, 2, 2, 1, 256, 0},
-                                                                       {128, 1, 1, 1, 1024, 0}, {256, 1, 1, 1, 256, 0}};
+const xb_tiling_choice xb_staggered_tilings_for_one[XB_MAX_TILINGS] = {
+    {64, 1, 1, 1, 256, 0, false}, {128, 1, 1, 1, 512, 0, false},  {32, 1, 1, 1, 256, 0, false},
+    {32, 2, 2, 1, 256, 0, false}, {128, 1, 1, 1, 1024, 0, false}, {256, 1, 1, 1, 256, 0, false}};
 const xb_tiling_choice xb_staggered_tilings_for_several[XB_MAX_TILINGS] = {
-    {16, 2, 1, 4, 512, 8}, {32, 2, 2, 4, 512, 0}, {16, 2, 2, 4, 512, 0},
-    {32, 2, 1, 4, 512, 0}, {32, 1, 1, 4, 512, 0}, {16, 1, 1, 4, 512, 8}};
+    {16, 2, 1, 4, 512, 8, false}, {32, 2, 2, 4, 512, 0, true},  {16, 2, 2, 4, 512, 0, false},
+    {32, 2, 1, 4, 512, 8, true},  {32, 1, 1, 4, 512, 0, false}, {16, 1, 1, 4, 512, 8, false}};
 
 const xb_action xb_staggered_action = {
     .name = "staggered",

@@ -55,7 +55,8 @@ static xb_tiling tile(const xb_action *action, const xb_qcd_layout *layout, xb_t
         fill_waves(layout->wave_width, &t);
     t.group_size = group_size_of(&t);
 
-    const unsigned max_items = max_resident_items(layout, t.batch * CARRIED_OF(action->id));
+    const unsigned max_items =
+        max_resident_items(layout, t.batch * CARRIED_OF(action->id)) * (2U + choice.is_crowded) / 2;
     const uint64_t allotted_items = xb_max(t.group_size, MIN_ALLOTTED_ITEMS);
     t.resident_groups = (unsigned)xb_max(xb_min(choice.resident_items, max_items) / allotted_items, 1);
     t.plane_runs = xb_ceil_div(xb_stride(&layout->lattice, 2) / 2, t.run);

@@ -20,6 +20,7 @@ typedef struct {
     unsigned run, tile_z, tile_t, largest_batch;
     unsigned resident_items; /* on a compute unit; the fewer, the more registers each has */
     unsigned cache_share; /* the input on a slab's tile_t slices takes at most 1 / this of the cache; 0 for one slab */
+    bool is_crowded;      /* half as many work items again may be resident as are sure of enough registers */
 } xb_tiling_choice;
 
 typedef struct {

@@ -30,8 +30,10 @@ xb_status xb_apply_wilson(const xb_operator *op, xb_application a, xb_error *err
                                  a.in, &a, error);
 }
 
-const xb_tiling_choice xb_wilson_tilings[XB_MAX_TILINGS] = {
-    {64, 2, 1, 1, 256, 8}, {64, 4, 1, 1, 512, 8}, {32, 1, 1, 1, 640, 8}, {16, 2, 1, 1, 512, 8}};
+const xb_tiling_choice xb_wilson_tilings[XB_MAX_TILINGS] = {{64, 2, 1, 1, 256, 8, false},
+                                                            {64, 4, 1, 1, 512, 8, false},
+                                                            {32, 1, 1, 1, 640, 8, false},
+                                                            {16, 2, 1, 1, 512, 8, false}};
 
 const xb_action xb_wilson_action = {
     .name = "wilson",
