@@ -51,6 +51,7 @@ static void fill_figures(const cJSON *object, void *element) {
                                           .flags = (xb_json_lists(flags, "cache-resident") ? XB_CACHE_RESIDENT : 0U) |
                                                    (xb_json_lists(flags, "above-peak") ? XB_ABOVE_PEAK : 0U) |
                                                    (xb_json_lists(flags, "unstable") ? XB_UNSTABLE : 0U),
+                                          .throttle_reasons = xb_json_get(object, "throttle_reasons"),
                                           .device = xb_json_text(object, "device"),
                                           .flops = xb_json_number(work, "flops"),
                                           .bytes = xb_json_number(work, "bytes"),

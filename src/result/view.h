@@ -17,6 +17,7 @@ extern const char *const xb_status_names[XB_CASE_FAILED + 1];
 typedef struct {
     xb_case_status status;
     unsigned flags;
+    const cJSON *throttle_reasons; /* a list, unless they could not be read */
     const char *device;
     double flops, bytes, conventional_bytes; /* work of one run */
     double bytes_per_flop;                   /* if it has this, its GB/s are its figure of merit times this */

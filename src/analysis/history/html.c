@@ -1,6 +1,4 @@
 /* The findings, and a plot for each device of its cases' speeds against the date. */
-#include "analysis/history/views.h"
-
 #include "analysis/history/wording.h"
 #include "analysis/report/plot.h"
 #include "base/integer.h"
@@ -102,7 +100,7 @@ static void write_plot(const xb_history *history, const xb_device_history *devic
     xb_html(stream, "</svg><figcaption><b>%s</b>", xb_name_owner(device->latest).text);
     for (size_t i = 0; i < p.count; i++) {
         const xb_case_history *c = p.cases[i];
-        xb_html(stream, "<br><b class='badge s%zu'>&nbsp;</b> %s: %s, last %s", i + 1, xb_name_series(c).text,
+        xb_html(stream, "<br><span class='key s%zu'></span>%s: %s, last %s", i + 1, xb_name_series(c).text,
                 xb_show_speed(c, speed_at_start(c)).text, xb_show_speed(c, c->days[c->day_count - 1].speed).text);
     }
     if (p.count < device->case_count)
@@ -116,7 +114,7 @@ static void write_finding(FILE *stream, const char *line, bool is_alarm) {
 
 static void write_section(const xb_history *history, FILE *stream) {
     const size_t plots = xb_min(history->device_count, XB_MAX_PLOTS);
-    xb_html(stream, "<h2 id='history'>History</h2><div class='scroll'>\n");
+    xb_html(stream, "<div class='scroll'>\n");
     xb_tell_findings(history, write_finding, stream);
     xb_html(stream, "</div><p>Each case's speed against its first days. A dashed line marks the first day of a drop. "
                     "Figures are GB/s, or the time of a run.</p><div class='plots'>\n");
@@ -129,11 +127,9 @@ static void write_section(const xb_history *history, FILE *stream) {
                 history->device_count);
 }
 
-xb_status xb_write_history_section(const xb_collection *results, FILE *stream, xb_error *error) {
-    xb_history history;
-    const xb_status status = xb_trace_history(results, &history, error);
-    if (status == XB_OK && xb_is_worth_showing(&history))
-        write_section(&history, stream);
-    xb_free_history(&history);
-    return status;
+xb_status xb_write_history(const xb_page *page, xb_error *error) {
+    (void)error;
+    if (xb_is_worth_showing(&page->history))
+        write_section(&page->history, page->stream);
+    return XB_OK;
 }

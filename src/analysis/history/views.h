@@ -4,9 +4,8 @@
 
 #include "analysis/report/report.h"
 
-/* These two write nothing unless the results make a history that is worth showing. */
+/* Writes nothing unless the results make a history that is worth showing. */
 xb_status xb_print_history(const xb_collection *results, FILE *stream, xb_error *error);
-xb_status xb_write_history_section(const xb_collection *results, FILE *stream, xb_error *error);
 
 /* CSV with a row for each device, case and day. */
 xb_report_writer xb_write_history_report;

@@ -41,14 +41,14 @@ static xb_league_entry entry_of_launch(const xb_stored_result *result, const xb_
                              .group = xb_terms_in_scope(run, &device->rating, scope_names[scope_of(run)])};
 }
 
-static bool are_repeats(const xb_league_entry *a, const xb_league_entry *b) {
-    const xb_run_view *first = &a->latest->run, *second = &b->latest->run;
-    return strcmp(a->device->backend, b->device->backend) == 0 && strcmp(a->device->name, b->device->name) == 0 &&
-           first->ranks == second->ranks && first->nodes == second->nodes &&
-           first->is_per_rank == second->is_per_rank && (!a->device->is_cpu || first->threads == second->threads) &&
-           strcmp(first->commit, second->commit) == 0 && strcmp(first->changes, second->changes) == 0 &&
-           strcmp(a->group.text, b->group.text) == 0 &&
-           strcmp(xb_system_of_run(first).text, xb_system_of_run(second).text) == 0;
+bool xb_are_repeats(const xb_run_view *first, const xb_device_view *a, const xb_run_view *second,
+                    const xb_device_view *b) {
+    return strcmp(a->backend, b->backend) == 0 && strcmp(a->name, b->name) == 0 && first->ranks == second->ranks &&
+           first->nodes == second->nodes && first->is_per_rank == second->is_per_rank &&
+           (!a->is_cpu || first->threads == second->threads) && strcmp(first->commit, second->commit) == 0 &&
+           strcmp(first->changes, second->changes) == 0 && first->is_rated == second->is_rated &&
+           strcmp(xb_system_of_run(first).text, xb_system_of_run(second).text) == 0 &&
+           (!first->is_rated || strcmp(xb_terms_of(first, &a->rating).text, xb_terms_of(second, &b->rating).text) == 0);
 }
 
 static void extend_mean(double *mean, double value, size_t count) {
@@ -72,7 +72,8 @@ static void add_repeat(xb_league_entry *entry, const xb_league_entry *repeat) {
 
 static xb_status add_launch(xb_league *league, const xb_league_entry *launch, xb_error *error) {
     for (size_t i = 0; i < league->count; i++)
-        if (are_repeats(&league->entries[i], launch)) {
+        if (xb_are_repeats(&league->entries[i].latest->run, league->entries[i].device, &launch->latest->run,
+                           launch->device)) {
             add_repeat(&league->entries[i], launch);
             return XB_OK;
         }

@@ -8,6 +8,10 @@
 typedef enum { XB_ONE_DEVICE, XB_ONE_NODE, XB_A_SYSTEM } xb_scope;
 const char *xb_name_scope(xb_scope scope);
 
+/* Whether two runs, each on one of its backends, are launches of one machine on the same terms. */
+bool xb_are_repeats(const xb_run_view *first, const xb_device_view *a, const xb_run_view *second,
+                    const xb_device_view *b);
+
 /* One backend of one machine, over all its repeats. */
 typedef struct {
     const xb_stored_result *latest;

@@ -7,8 +7,9 @@
 #include "result/pairs.h"
 
 static void write_ranges(FILE *stream, const xb_case_view *c) {
-    xb_html(stream, "<table><tr><th>Nodes<th>Via<th class='n'>Pairs<th class='n'>Slowest<th class='n'>GB/s"
-                    "<th class='n'>Fastest<th class='n'>GB/s\n");
+    xb_html(stream,
+            "<div class='scroll'><table><tr><th>Nodes<th>Via<th class='n'>Pairs<th class='n'>Slowest<th class='n'>GB/s"
+            "<th class='n'>Fastest<th class='n'>GB/s\n");
     for (int between = 0; between < 2; between++)
         for (int transport = 0; transport < XB_TRANSPORTS; transport++) {
             const xb_pair_range range = xb_range_of_pairs(c, transport, between);
@@ -20,7 +21,7 @@ static void write_ranges(FILE *stream, const xb_case_view *c) {
                         xb_show_seconds(range.max_seconds).text, xb_show_rate(range.min_rate).text,
                         xb_show_seconds(range.min_seconds).text, xb_show_rate(range.max_rate).text);
         }
-    xb_html(stream, "</table>\n");
+    xb_html(stream, "</table></div>\n");
 }
 
 static void write_cell(FILE *stream, const xb_pair_matrix *m, const xb_pair_view *pair, double fastest) {
@@ -50,10 +51,11 @@ static void write_matrix(FILE *stream, const xb_pair_matrix *m, double fastest) 
     xb_html(stream, "</table></div>\n");
 }
 
-static void write_pairs(const xb_page *page, const xb_listed_case *c) {
-    xb_html(page->stream, "<h3>");
-    xb_write_badge(page, c->source);
-    xb_html(page->stream, " %s <small>%s</small></h3>\n", c->name, c->view->label);
+static void write_pairs(const xb_page *page, const xb_shown_case *c, bool is_open) {
+    xb_html(page->stream, "<details%s><summary>%s <small>%s</small> ", is_open ? " open" : "", c->listed->name,
+            c->view->label);
+    xb_write_origin(page, c->machine, c->result);
+    xb_html(page->stream, "</summary>\n");
     write_ranges(page->stream, c->view);
     double fastest = 0;
     for (size_t i = 0; i < c->view->pair_count; i++)
@@ -67,70 +69,51 @@ static void write_pairs(const xb_page *page, const xb_listed_case *c) {
     if (shown.total > shown.count)
         xb_html(page->stream, "<p>This leaves out %zu more node%s. The report of format pairs has every pair.</p>\n",
                 shown.total - shown.count, xb_plural((double)(shown.total - shown.count)));
+    xb_html(page->stream, "</details>\n");
 }
 
-static void write_slow_pairs(const xb_page *page, size_t row) {
-    const xb_run_view *run = page->ranking->rows[row].run;
+static void write_slow_pairs(FILE *stream, const xb_run_view *run) {
     xb_slow_pair slowest[XB_MAX_CHARTED_CASES];
     const size_t count = xb_find_slowest_pairs(run, slowest, XB_COUNT(slowest));
     if (count == 0)
         return;
-    xb_html(page->stream,
-            "<div class='scroll'><table><tr><th><th>Slow pair<th>Via<th>Case<th class='n'>GB/s<th class='n'>Of like\n");
-    for (const xb_slow_pair *slow = slowest; slow < slowest + count; slow++) {
-        xb_html(page->stream, "<tr><td>");
-        xb_write_badge(page, row);
-        xb_html(page->stream, "<td class='t bad'>%s<td>%s<td class='t'>%s on %s<td class='n'>%s<td class='n'>%s\n",
+    xb_html(stream,
+            "<div class='scroll'><table><tr><th>Slow pair<th>Via<th>Case<th class='n'>GB/s<th class='n'>Of like\n");
+    for (const xb_slow_pair *slow = slowest; slow < slowest + count; slow++)
+        xb_html(stream, "<tr><td class='t bad'>%s<td>%s<td class='t'>%s on %s<td class='n'>%s<td class='n'>%s\n",
                 xb_name_pair(slow->pair).text, slow->pair->transport, xb_name_case(slow->of_case, NULL, NULL).text,
                 slow->of_case->backend, xb_show_rate(slow->pair->gbytes_per_second).text,
                 xb_show_percentage(slow->pair->fraction_of_like, 0).text);
-    }
-    xb_html(page->stream, "</table></div>\n");
+    xb_html(stream, "</table></div>\n");
     if (count < run->slow_pair_count)
-        xb_html(page->stream, "<p>These are the slowest %zu of %zu.</p>\n", count, run->slow_pair_count);
+        xb_html(stream, "<p>These are the slowest %zu of %zu.</p>\n", count, run->slow_pair_count);
 }
 
-static void open_section(FILE *stream, bool *is_open) {
-    if (!*is_open)
-        xb_html(stream, "<h2 id='links'>Links</h2>\n");
-    *is_open = true;
-}
-
-/* A run with several backends has several rows. */
-static bool is_first_row_of_run(const xb_page *page, size_t row) {
-    size_t first = 0;
-    while (page->ranking->rows[first].run != page->ranking->rows[row].run)
-        first++;
-    return first == row;
-}
-
-static void write_faults(const xb_page *page, size_t row, bool *is_open) {
-    const xb_run_view *run = page->ranking->rows[row].run;
-    xb_fallback_lines fallbacks;
-    xb_list_fallbacks(run, &fallbacks);
-    if (fallbacks.count + run->slow_pair_count > 0)
-        open_section(page->stream, is_open);
-    for (size_t i = 0; i < fallbacks.count; i++) {
-        xb_html(page->stream, "<p>");
-        xb_write_badge(page, row);
-        xb_html(page->stream, " Fallback from peer: %s</p>\n", fallbacks.lines[i].text);
-    }
-    write_slow_pairs(page, row);
-}
-
-void xb_write_links(const xb_page *page) {
-    bool is_open = false;
-    for (size_t row = 0; row < page->charted; row++)
-        if (is_first_row_of_run(page, row))
-            write_faults(page, row, &is_open);
-    size_t cases = 0;
-    for (const xb_listed_case *c = page->cases.cases; c < page->cases.cases + page->cases.count; c++) {
-        if (c->view->pair_count == 0 || !(c->view->ranks > 1) || ++cases > XB_MAX_PLOTS)
+static void write_faults(const xb_page *page) {
+    const xb_collection *results = page->ranking->results;
+    size_t files = 0;
+    for (const xb_stored_result *r = results->results; r < results->results + results->count; r++) {
+        xb_fallback_lines fallbacks;
+        xb_list_fallbacks(&r->run, &fallbacks);
+        if (fallbacks.count + r->run.slow_pair_count == 0 || ++files > XB_MAX_PLOTS)
             continue;
-        open_section(page->stream, &is_open);
-        write_pairs(page, c);
+        if (results->count > 1)
+            xb_html(page->stream, "<h3>%s</h3>\n", r->path);
+        for (size_t i = 0; i < fallbacks.count; i++)
+            xb_html(page->stream, "<p>Fallback from peer: %s</p>\n", fallbacks.lines[i].text);
+        write_slow_pairs(page->stream, &r->run);
     }
-    if (cases > XB_MAX_PLOTS)
-        xb_html(page->stream, "<p>This leaves out the pairs of %zu more case%s.</p>\n", cases - XB_MAX_PLOTS,
-                xb_plural((double)(cases - XB_MAX_PLOTS)));
+    xb_write_left_out(page->stream, files, XB_MAX_PLOTS, "file");
+}
+
+xb_status xb_write_links(const xb_page *page, xb_error *error) {
+    (void)error;
+    write_faults(page);
+    size_t cases = 0;
+    XB_FOR_SHOWN (c, &page->shown) {
+        if (c->view->pair_count > 0 && c->view->ranks > 1 && ++cases <= XB_MAX_PLOTS)
+            write_pairs(page, c, cases == 1 || c->view->slow_pair_count > 0);
+    }
+    xb_write_left_out(page->stream, cases, XB_MAX_PLOTS, "case");
+    return XB_OK;
 }

@@ -2,36 +2,70 @@
 #ifndef XB_ANALYSIS_REPORT_PAGE_H
 #define XB_ANALYSIS_REPORT_PAGE_H
 
-#include "analysis/report/report.h"
-#include "result/matching.h"
+#include "analysis/history/history.h"
+#include "analysis/report/shown_cases.h"
+#include "base/table.h"
 
-/* Limits of the charts: more rows could not be told apart, and more cases or plots would make the page too long. */
-enum { XB_MAX_CHARTED = 8, XB_MAX_CHARTED_CASES = 200, XB_MAX_PLOTS = 24 };
+/* Limits of the charts: more cases or plots would make the page too long. */
+enum { XB_MAX_CHARTED_CASES = 200, XB_MAX_PLOTS = 24 };
 
 typedef struct {
     FILE *stream;
     const xb_ranking *ranking;
-    size_t charted;     /* how many rows the charts show. Row n has the CSS class sn, which gives its colour. */
-    xb_case_list cases; /* the cases of those rows, matched; a case's source is its row */
+    xb_machine_list all;
+    size_t charted;       /* the charts show so many machines, from the first */
+    xb_shown_cases shown; /* the cases of those machines */
+    xb_history history;
 } xb_page;
 
 /* Like fprintf, but every %s is masked and escaped, so that it stays text between tags and in quoted attributes. It
    knows only %s, %zu, %% and the conversions of a double. */
 void xb_html(FILE *stream, const char *format, ...) XB_PRINTF(2);
 
-/* A row's number, on its colour if it is charted. */
-void xb_write_badge(const xb_page *page, size_t row);
+/* The n of the CSS class sn, which gives a machine its colour. 0 is grey. */
+static inline size_t xb_colour_of(size_t machine) {
+    return machine < XB_MAX_CHARTED ? machine + 1 : 0;
+}
 
-/* The sections that have charts. Each writes nothing if there is nothing to show. */
-xb_status xb_write_shares(const xb_page *page, xb_error *error);
-xb_status xb_write_scaling(const xb_page *page, xb_error *error);
-xb_status xb_write_studies(const xb_page *page, xb_error *error);
-xb_status xb_write_roofline(const xb_page *page, xb_error *error);
-xb_status xb_write_distributions(const xb_page *page, xb_error *error);
-void xb_write_ranks(const xb_page *page);
-xb_status xb_write_device_tables(const xb_page *page, xb_error *error);
-xb_status xb_write_rank_tables(const xb_page *page, xb_error *error);
-void xb_write_links(const xb_page *page);
-void xb_write_soaks(const xb_page *page);
+static inline const char *xb_label_of(const xb_page *page, size_t machine) {
+    return page->all.machines[machine].label.text;
+}
+
+/* A machine's colour and label. */
+void xb_write_machine(const xb_page *page, size_t machine);
+
+/* The machine of a launch if the page has several, and its file if the machine has repeats. */
+void xb_write_origin(const xb_page *page, size_t machine, const xb_stored_result *launch);
+
+/* Which colour is which machine, if there are several. */
+void xb_write_legend(const xb_page *page);
+
+/* Says how many of `count` things are beyond the limit, if any are. */
+void xb_write_left_out(FILE *stream, size_t count, size_t limit, const char *noun);
+
+/* Writes a table of text, and empties it. */
+xb_status xb_write_table(FILE *stream, xb_table *table, size_t heading_rows, xb_error *error);
+
+/* A bar in a grid of class `bars`, with a black line from `low` to `high` unless they are NaN. All are shares of the
+   full length. */
+void xb_write_bar(FILE *stream, size_t machine, double length, double low, double high);
+
+/* A ratio of speeds, with as many digits as can matter. */
+xb_string xb_show_ratio(double ratio);
+
+/* A ratio above 1 in words, as in "12% faster than" or "3.41 times as fast as". */
+xb_string xb_show_lead(double ratio);
+
+/* The parts of the findings, and the sections. Each writes nothing if there is nothing to show. */
+typedef xb_status xb_part_writer(const xb_page *page, xb_error *error);
+xb_part_writer xb_write_verdicts, xb_write_leaders, xb_write_contests, xb_write_warnings;
+xb_part_writer xb_write_speeds, xb_write_league, xb_write_device_tables, xb_write_studies, xb_write_roofline;
+xb_part_writer xb_write_size_curves, xb_write_vector_curves, xb_write_ranks, xb_write_links, xb_write_soaks;
+xb_part_writer xb_write_history, xb_write_distributions, xb_write_cases, xb_write_provenance;
+
+/* The end of the section on ranks. */
+xb_part_writer xb_write_rank_tables;
+
+extern const char xb_page_style[];
 
 #endif

@@ -33,20 +33,36 @@ static double pixel(const axis *a, double value) {
     return a->from_pixel + (a->to_pixel - a->from_pixel) * (place - a->first) / (a->last - a->first);
 }
 
+void xb_write_x_tick(FILE *stream, double x, double top, double bottom, double value) {
+    xb_html(stream, "<path class='rule' d='M%.1f %gV%g'/><text x='%.1f' y='%g' text-anchor='middle'>%g</text>", x, top,
+            bottom, x, bottom + 15, value);
+}
+
+void xb_write_y_tick(FILE *stream, double y, double left, double right, double value) {
+    xb_html(stream, "<path class='rule' d='M%g %.1fH%g'/><text x='%g' y='%.1f' text-anchor='end'>%g</text>", left, y,
+            right, left - 4, y + 4, value);
+}
+
+void xb_write_axis_titles(FILE *stream, double x, double baseline, const char *x_title, double y, const char *y_title) {
+    xb_html(stream,
+            "<text x='%g' y='%g' text-anchor='middle'>%s</text><text transform='translate(11 %g) rotate(-90)' "
+            "text-anchor='middle'>%s</text>\n",
+            x, baseline, x_title, y, y_title);
+}
+
 static void write_ticks(FILE *stream, const axis *a, bool is_x) {
     for (int i = 0; a->first + i * a->step < a->last + a->step / 2; i++) {
         const double place = a->first + i * a->step, value = a->base > 0 ? pow(a->base, place) : place,
                      at = pixel(a, value);
         if (is_x)
-            xb_html(stream, "<path class='rule' d='M%.1f %gV%g'/><text x='%.1f' y='%g' text-anchor='middle'>%g</text>",
-                    at, TOP, BOTTOM, at, BOTTOM + 14, value);
+            xb_write_x_tick(stream, at, TOP, BOTTOM, value);
         else
-            xb_html(stream, "<path class='rule' d='M%g %.1fH%g'/><text x='%g' y='%.1f' text-anchor='end'>%g</text>",
-                    LEFT, at, RIGHT, LEFT - 4, at + 4, value);
+            xb_write_y_tick(stream, at, LEFT, RIGHT, value);
     }
 }
 
-void xb_write_plot(FILE *stream, const xb_axes *axes, const xb_point *points, size_t count) {
+void xb_write_plot(const xb_page *page, const xb_axes *axes, const xb_point *points, size_t count) {
+    FILE *stream = page->stream;
     xb_point min = points[0], max = points[0];
     for (const xb_point *p = points; p < points + count; p++) {
         min.x = fmin(min.x, p->x), min.y = fmin(min.y, p->y);
@@ -57,12 +73,9 @@ void xb_write_plot(FILE *stream, const xb_axes *axes, const xb_point *points, si
     xb_html(stream, "<figure><svg role='img' viewBox='0 0 360 224'>");
     write_ticks(stream, &x, true);
     write_ticks(stream, &y, false);
-    xb_html(stream,
-            "<text x='%g' y='220' text-anchor='middle'>%s</text><text transform='translate(9 %g) rotate(-90)' "
-            "text-anchor='middle'>%s</text>\n",
-            (LEFT + RIGHT) / 2, axes->x_title, (TOP + BOTTOM) / 2, axes->y_title);
+    xb_write_axis_titles(stream, (LEFT + RIGHT) / 2, 220, axes->x_title, (TOP + BOTTOM) / 2, axes->y_title);
     for (const xb_point *p = points; p < points + count; p++) {
-        const size_t number = p->source == XB_NO_SOURCE ? 0 : p->source + 1;
+        const size_t number = xb_colour_of(p->source);
         if (p->joins_next)
             xb_html(stream, "<path class='line s%zu%s' d='M%.1f %.1fL%.1f %.1f'/>", number,
                     p->is_dashed ? " dashed" : "", pixel(&x, p->x), pixel(&y, p->y), pixel(&x, p[1].x),
@@ -71,7 +84,7 @@ void xb_write_plot(FILE *stream, const xb_axes *axes, const xb_point *points, si
             xb_html(stream,
                     "<circle class='mark s%zu' cx='%.1f' cy='%.1f' r='%.1f'><title>%s%s: %.4g %s</title></circle>",
                     number, pixel(&x, p->x), pixel(&y, p->y), number ? fmax(4 - 1.3 * (double)p->source, 2) : 4,
-                    number ? xb_format("%zu: ", number).text : "", p->name, p->y, axes->y_title);
+                    number ? xb_format("%s: ", xb_label_of(page, p->source)).text : "", p->name, p->y, axes->y_title);
     }
     xb_html(stream, "</svg><figcaption>%s</figcaption></figure>\n", axes->caption);
 }

@@ -38,24 +38,25 @@ static void write_each_rank(FILE *stream, const xb_case_view *c) {
 }
 
 xb_status xb_write_rank_tables(const xb_page *page, xb_error *error) {
-    bool is_first = true;
-    for (const xb_listed_case *c = page->cases.cases; c < page->cases.cases + page->cases.count; c++) {
-        if (!xb_has_rank_rows(c->view))
+    size_t cases = 0;
+    XB_FOR_SHOWN (c, &page->shown) {
+        if (!xb_has_rank_rows(c->view) || ++cases > XB_MAX_CHARTED_CASES)
             continue;
         xb_host_total *hosts;
         size_t count;
         XB_TRY(xb_total_by_host(c->view, &hosts, &count, error));
-        if (is_first)
-            xb_html(page->stream, "<h3>Every host and rank</h3>\n");
-        xb_html(page->stream, is_first && c->view->each_count <= XB_MAX_LISTED_RANKS ? "<details open><summary>"
-                                                                                     : "<details><summary>");
-        is_first = false;
-        xb_write_badge(page, c->source);
-        xb_html(page->stream, " %s <small>%s</small></summary>\n", c->name, c->view->is_ceiling ? "" : c->view->label);
+        if (cases == 1)
+            xb_html(page->stream, "<details><summary>Every host and rank</summary>\n");
+        xb_html(page->stream, "<details><summary>%s <small>%s</small> ", xb_title_case(c).text, xb_section_of(c));
+        xb_write_origin(page, c->machine, c->result);
+        xb_html(page->stream, "</summary>\n");
         write_hosts(page->stream, hosts, count);
         free(hosts);
         write_each_rank(page->stream, c->view);
         xb_html(page->stream, "</details>\n");
     }
+    xb_write_left_out(page->stream, cases, XB_MAX_CHARTED_CASES, "case");
+    if (cases > 0)
+        xb_html(page->stream, "</details>\n");
     return XB_OK;
 }

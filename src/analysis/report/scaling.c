@@ -8,14 +8,10 @@
 static const char *const share_names[XB_SHARES] = {"compute", "halo", "sums"};
 static const char *const share_colours[XB_SHARES] = {"#8c959f", "#e69f00", "#5d3a9b"};
 
-/* The row of the ratings whose colour a study has. A joined one has none. */
+/* The machine whose colour a study has. A joined one has none. */
 static size_t source_of(const xb_page *page, const xb_study *study) {
     const xb_study_row *row = &page->ranking->studies.rows[study->first_row];
-    for (size_t source = 0; source < page->charted && !study->is_joined; source++)
-        if (page->ranking->rows[source].run == &row->result->run &&
-            strcmp(page->ranking->rows[source].device->backend, row->first->backend) == 0)
-            return source;
-    return XB_NO_SOURCE;
+    return study->is_joined ? XB_NO_SOURCE : xb_find_machine(&page->all, &row->result->run, row->first->backend);
 }
 
 /* `points` has room for two more than the rows: the ends of the ideal line. */
@@ -43,18 +39,15 @@ static void write_gain(const xb_page *page, const xb_study *study, bool is_effic
                           .has_log_y = !is_efficiency,
                           .y_base = 2};
     if (count > 2)
-        xb_write_plot(page->stream, &axes, points, count);
+        xb_write_plot(page, &axes, points, count);
 }
 
 /* A bar for each number of ranks, in the frame of the other plots. */
 static void write_share_bars(FILE *stream, const xb_study_row *rows, size_t count) {
     const double left = 52, width = 288, top = 10, height = 180, step = width / (double)count;
     xb_html(stream, "<figure><svg role='img' viewBox='0 0 360 224'>");
-    for (size_t percent = 0; percent <= 100; percent += 25) {
-        const double y = top + height * (1 - (double)percent / 100);
-        xb_html(stream, "<path class='rule' d='M%g %gh%g'/><text x='%g' y='%g' text-anchor='end'>%zu</text>", left, y,
-                width, left - 4, y + 4, percent);
-    }
+    for (int percent = 0; percent <= 100; percent += 25)
+        xb_write_y_tick(stream, top + height * (1 - percent / 100.0), left, left + width, percent);
     for (size_t i = 0; i < count; i++) {
         const double middle = left + step * ((double)i + 0.5), bar = fmin(0.7 * step, 40);
         double below = 0;
@@ -71,8 +64,8 @@ static void write_share_bars(FILE *stream, const xb_study_row *rows, size_t coun
             xb_html(stream, "<text x='%.1f' y='204' text-anchor='middle'>%.0f</text>", middle,
                     xb_ranks_in(rows[i].first));
     }
-    xb_html(stream, "<text x='196' y='220' text-anchor='middle'>ranks</text><text transform='translate(9 100) "
-                    "rotate(-90)' text-anchor='middle'>%% of the time</text></svg><figcaption>");
+    xb_write_axis_titles(stream, left + width / 2, 220, "ranks", top + height / 2, "% of the time");
+    xb_html(stream, "</svg><figcaption>");
     for (int share = 0; share < XB_SHARES; share++)
         xb_html(stream, "<span style='color:%s'>&#9632;</span> %s ", share_colours[share], share_names[share]);
     xb_html(stream, "</figcaption></figure>\n");
@@ -101,38 +94,45 @@ static void write_table(FILE *stream, const xb_studies *studies, const xb_study 
     xb_html(stream, "</table></div>\n");
 }
 
-static xb_status write_study(const xb_page *page, const xb_study *study, xb_error *error) {
+static xb_status write_study(const xb_page *page, const xb_study *study, bool is_open, xb_error *error) {
     const xb_studies *studies = &page->ranking->studies;
     const xb_study_row *rows = &studies->rows[study->first_row];
     xb_point *points = calloc(study->row_count + 2, sizeof *points);
     if (!points)
         return XB_OUT_OF_MEMORY(error);
-    xb_html(page->stream, "<h3>%s: %s scaling</h3><p>", xb_name_study(studies, study).text, study->scaling);
-    if (!study->is_joined)
-        xb_write_badge(page, source_of(page, study));
-    xb_html(page->stream, " %s, %s%s%s</p><div class='plots'>\n", rows->first->figures.device, rows->first->backend,
-            study->is_joined || rows->first->label[0] ? ": " : "",
-            study->is_joined ? "joined from separate launches" : rows->first->label);
+    const xb_study_row *widest = xb_widest_row(studies, study);
+    xb_html(page->stream, "<details%s><summary>%s, %s scaling", is_open ? " open" : "",
+            xb_name_study(studies, study).text, study->scaling);
+    if (widest)
+        xb_html(page->stream, ": <b>%s efficient on %.0f ranks</b>",
+                xb_show_percentage(widest->gain.efficiency, 0).text, xb_ranks_in(widest->first));
+    if (study->is_joined) {
+        xb_html(page->stream, " <small>%s (%s), joined from separate launches</small>", rows->first->figures.device,
+                rows->first->backend);
+    } else {
+        xb_html(page->stream, " <small>%s</small> ",
+                strcmp(rows->first->label, study->scaling) == 0 ? "" : rows->first->label);
+        xb_write_origin(page, source_of(page, study), rows->result);
+    }
+    xb_html(page->stream, "</summary><div class='plots'>\n");
     for (int is_efficiency = 0; is_efficiency < 2; is_efficiency++)
         write_gain(page, study, is_efficiency, points);
     free(points);
     write_share_bars(page->stream, rows, study->row_count);
     xb_html(page->stream, "</div>\n");
     write_table(page->stream, studies, study);
+    xb_html(page->stream, "</details>\n");
     return XB_OK;
 }
 
 xb_status xb_write_studies(const xb_page *page, xb_error *error) {
     const xb_studies *studies = &page->ranking->studies;
     if (studies->count > 0)
-        xb_html(page->stream, "<h2 id='scaling'>Scaling</h2><p>Speed-up is the rate of work over that on the fewest "
+        xb_html(page->stream, "<p>Speed-up is the rate of work over that on the fewest "
                               "ranks, and efficiency is the speed-up over the ratio of the ranks.</p>\n");
-    size_t shown = 0;
-    for (size_t i = 0; i < studies->count && shown < XB_MAX_PLOTS; i++)
-        if (studies->studies[i].is_joined || source_of(page, &studies->studies[i]) != XB_NO_SOURCE) {
-            XB_TRY(write_study(page, &studies->studies[i], error));
-            shown++;
-        }
+    const size_t shown = xb_min(studies->count, XB_MAX_PLOTS);
+    for (size_t i = 0; i < shown; i++)
+        XB_TRY(write_study(page, &studies->studies[i], i == 0 || shown == 2, error));
     if (shown < studies->count)
         xb_html(page->stream, "<p>These are %zu of %zu studies. <code>--format scaling</code> has them all.</p>\n",
                 shown, studies->count);

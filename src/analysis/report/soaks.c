@@ -51,16 +51,10 @@ static void find_range(const chart *ch, int quantity, double *min, double *max) 
 }
 
 static void write_grid(FILE *stream, const axis *x, const axis *y) {
-    for (int i = 0; x->first + i * x->step < x->last + x->step / 2; i++) {
-        const double value = x->first + i * x->step, at = pixel(x, value);
-        xb_html(stream, "<path class='rule' d='M%.1f %gV%g'/><text x='%.1f' y='%g' text-anchor='middle'>%g</text>", at,
-                TOP, BOTTOM, at, BOTTOM + 14, value);
-    }
-    for (int i = 0; y->first + i * y->step < y->last + y->step / 2; i++) {
-        const double value = y->first + i * y->step, at = pixel(y, value);
-        xb_html(stream, "<path class='rule' d='M%g %.1fH%g'/><text x='%g' y='%.1f' text-anchor='end'>%g</text>", LEFT,
-                at, RIGHT, LEFT - 4, at + 4, value);
-    }
+    for (int i = 0; x->first + i * x->step < x->last + x->step / 2; i++)
+        xb_write_x_tick(stream, pixel(x, x->first + i * x->step), TOP, BOTTOM, x->first + i * x->step);
+    for (int i = 0; y->first + i * y->step < y->last + y->step / 2; i++)
+        xb_write_y_tick(stream, pixel(y, y->first + i * y->step), LEFT, RIGHT, y->first + i * y->step);
 }
 
 static void write_line(FILE *stream, const xb_series_view *series, int quantity, size_t colour, const axis *x,
@@ -86,14 +80,8 @@ static void write_plot(FILE *stream, const chart *ch, int quantity, const char *
     xb_html(stream, "<rect x='%g' y='%g' width='%.1f' height='%g' fill='#eaeef2'/>", LEFT, TOP,
             pixel(&x, fmin(ch->series[0]->warmed_at, end) / unit) - LEFT, BOTTOM - TOP);
     write_grid(stream, &x, &y);
-    xb_html(stream,
-            "<text x='%g' y='180' text-anchor='middle'>%s</text><text transform='translate(9 %g) rotate(-90)' "
-            "text-anchor='middle'>%s</text>\n",
-            (LEFT + RIGHT) / 2,
-            unit == 1    ? "seconds"
-            : unit == 60 ? "minutes"
-                         : "hours",
-            (TOP + BOTTOM) / 2, title);
+    const char *unit_name = unit == 1 ? "seconds" : unit == 60 ? "minutes" : "hours";
+    xb_write_axis_titles(stream, (LEFT + RIGHT) / 2, 180, unit_name, (TOP + BOTTOM) / 2, title);
     const bool is_common = quantity == XB_RUN_SECONDS && ch->c->ranks > 1;
     for (size_t d = is_common ? 1 : ch->count; d-- > 0;) /* the worst lies on top */
         write_line(stream, ch->series[d], quantity, is_common ? 0 : d + 1, &x, unit, &y);
@@ -104,7 +92,7 @@ static void write_legend(FILE *stream, const chart *ch) {
     xb_html(stream, "<p>");
     for (size_t d = 0; d < ch->count; d++) {
         const xb_series_view *series = ch->series[d];
-        xb_html(stream, "<b class='badge s%zu'>&nbsp;</b> <span class='%s'>%s</span><br>\n", d + 1,
+        xb_html(stream, "<span class='key s%zu'></span><span class='%s'>%s</span><br>\n", d + 1,
                 series->is_slow ? "bad" : "",
                 (series->fades ? xb_describe_fade(ch->c, series) : xb_name_soaked_device(series)).text);
     }
@@ -113,7 +101,14 @@ static void write_legend(FILE *stream, const chart *ch) {
     xb_html(stream, "</p>\n");
 }
 
-static void write_soak(const xb_page *page, size_t row, const xb_case_view *c) {
+typedef struct {
+    const xb_case_view *view;
+    const xb_stored_result *result;
+    size_t machine;
+} soak;
+
+static void write_soak(const xb_page *page, const soak *s, bool is_open) {
+    const xb_case_view *c = s->view;
     chart ch = {.c = c};
     ch.count = xb_find_worst_series(c, ch.series, XB_COUNT(ch.series));
     const char *const titles[XB_QUANTITIES] = {[XB_RUN_SECONDS] =
@@ -122,15 +117,20 @@ static void write_soak(const xb_page *page, size_t row, const xb_case_view *c) {
                                                [XB_AT_MEMORY_MHZ] = "memory clock, MHz",
                                                [XB_AT_WATTS] = "power, W",
                                                [XB_AT_CELSIUS] = "temperature, \u00b0C"};
-    xb_html(page->stream, "<p>");
-    xb_write_badge(page, row);
-    xb_html(page->stream, " <b>%s</b> (%s) <span class='%s'>%s</span></p>\n", xb_name_soak(c).text,
-            xb_list_soak_parameters(c).text, c->figures.status == XB_CASE_VALID ? "" : "bad", xb_describe_soak(c).text);
+    xb_html(page->stream, "<details%s><summary>%s <small>%s</small> <span class='%s'>%s</span>", is_open ? " open" : "",
+            xb_name_soak(c).text, xb_list_soak_parameters(c).text, c->figures.status == XB_CASE_VALID ? "" : "bad",
+            xb_describe_soak(c).text);
+    if (ch.series[0]->is_judged)
+        xb_html(page->stream, ": <b>%s%s from start to end</b>", ch.series[0]->loss <= 0 ? "+" : "\u2212",
+                xb_show_percentage(fabs(ch.series[0]->loss), 1).text);
+    xb_html(page->stream, " ");
+    xb_write_origin(page, s->machine, s->result);
+    xb_html(page->stream, "</summary>\n");
     write_legend(page->stream, &ch);
     xb_html(page->stream, "<div class='plots'>\n");
     for (int quantity = XB_RUN_SECONDS; quantity < XB_QUANTITIES; quantity++)
         write_plot(page->stream, &ch, quantity, titles[quantity]);
-    xb_html(page->stream, "</div>\n");
+    xb_html(page->stream, "</div></details>\n");
 }
 
 static bool needs_attention(const xb_case_view *c) {
@@ -138,23 +138,39 @@ static bool needs_attention(const xb_case_view *c) {
     return xb_find_worst_series(c, &worst, 1) > 0 && (worst->fades || c->figures.status != XB_CASE_VALID);
 }
 
-/* The soaks that fade or did not end well come first, so that the limit on plots cannot hide them. */
-void xb_write_soaks(const xb_page *page) {
-    size_t soaks = 0;
-    for (int is_urgent = 1; is_urgent >= 0; is_urgent--)
-        for (size_t row = 0; row < page->ranking->count; row++) {
-            const xb_ranking_row *r = &page->ranking->rows[row];
-            for (size_t i = 0; i < xb_count_with_unfinished(r->run); i++) {
-                const xb_case_view *c = xb_case_or_unfinished(r->run, i);
-                if (c->series_count == 0 || strcmp(c->backend, r->device->backend) != 0 ||
-                    needs_attention(c) != is_urgent || ++soaks > XB_MAX_PLOTS)
-                    continue;
-                if (soaks == 1)
-                    xb_html(page->stream, "<h2 id='soaks'>Sustained load</h2><p>The warm-up is shaded.</p>\n");
-                write_soak(page, row, c);
-            }
+typedef struct {
+    soak soaks[XB_MAX_PLOTS];
+    size_t count; /* also of those beyond the limit */
+} soak_list;
+
+static void add_soak(soak_list *list, soak s) {
+    if (list->count++ < XB_MAX_PLOTS)
+        list->soaks[list->count - 1] = s;
+}
+
+static void list_urgent_soaks(const xb_page *page, soak_list *list) {
+    const xb_collection *results = page->ranking->results;
+    for (const xb_stored_result *r = results->results; r < results->results + results->count; r++)
+        for (size_t i = 0; i < xb_count_with_unfinished(&r->run); i++) {
+            const xb_case_view *c = xb_case_or_unfinished(&r->run, i);
+            if (needs_attention(c))
+                add_soak(list, (soak){c, r, xb_find_machine(&page->all, &r->run, c->backend)});
         }
-    if (soaks > XB_MAX_PLOTS)
-        xb_html(page->stream, "<p>This leaves out %zu more soak%s.</p>\n", soaks - XB_MAX_PLOTS,
-                xb_plural((double)(soaks - XB_MAX_PLOTS)));
+}
+
+/* The soaks that fade or did not end well come first, so that the limit on plots cannot hide them. */
+xb_status xb_write_soaks(const xb_page *page, xb_error *error) {
+    (void)error;
+    soak_list list = {0};
+    list_urgent_soaks(page, &list);
+    XB_FOR_SHOWN (c, &page->shown) {
+        if (xb_is_notable_soak(&c->result->run, c->view) && !needs_attention(c->view))
+            add_soak(&list, (soak){c->view, c->result, c->machine});
+    }
+    if (list.count > 0)
+        xb_html(page->stream, "<p>Speed, clocks, power and temperature against time. The warm-up is shaded.</p>\n");
+    for (size_t i = 0; i < xb_min(list.count, XB_MAX_PLOTS); i++)
+        write_soak(page, &list.soaks[i], i == 0 || list.count == 2);
+    xb_write_left_out(page->stream, list.count, XB_MAX_PLOTS, "soak");
+    return XB_OK;
 }

@@ -305,3 +305,12 @@ xb_string xb_note_on_row(const xb_studies *studies, const xb_study *study, const
         xb_list_add(note.text, sizeof note.text, "; ", xb_format("declared changes: %s", run->changes).text);
     return note;
 }
+
+const xb_study_row *xb_widest_row(const xb_studies *studies, const xb_study *study) {
+    for (size_t i = study->row_count; i-- > 0;) {
+        const xb_study_row *row = &studies->rows[study->first_row + i];
+        if (row->gain.efficiency > 0 && xb_ranks_in(row->first) > row->gain.baseline_ranks)
+            return row;
+    }
+    return NULL;
+}

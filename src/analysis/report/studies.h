@@ -45,6 +45,9 @@ void xb_free_studies(xb_studies *studies);
 /* NULL if the case is in no joined study. Of two, it is the weak one, unless the case is only its baseline. */
 const xb_study_member *xb_find_joined_case(const xb_studies *studies, const xb_case_view *c);
 
+/* The row with the most ranks that has an efficiency, or NULL if only the baseline has one. */
+const xb_study_row *xb_widest_row(const xb_studies *studies, const xb_study *study);
+
 /* The case's name without its size, which the rows give. */
 xb_case_name xb_name_study(const xb_studies *studies, const xb_study *study);
 

@@ -1,0 +1,53 @@
+/* The page's style sheet. */
+#include "analysis/report/page.h"
+
+const char xb_page_style[] =
+    /* Text */
+    "body{font:15px/1.45 system-ui,sans-serif;color:#1c2128;background:#fff;max-width:1120px;margin:auto;"
+    "padding:0 16px 40px;overflow-wrap:anywhere}\n"
+    "header{display:flex;flex-wrap:wrap;gap:0 16px;align-items:baseline;margin-top:14px} h1{margin:0;font-size:24px}\n"
+    "h2{font-size:19px;margin:.9em 0 .3em} h3{font-size:15px;margin:1.1em 0 .3em} a,a small{color:#0b5cad}\n"
+    "p,figcaption,small{color:#57606a} p{margin:.3em 0 .7em} .bad{color:#b42318;font-weight:600}\n"
+    /* Machines' colours */
+    ".s0{--c:#6e7781}.s1{--c:#0072b2}.s2{--c:#d55e00}.s3{--c:#00875f}.s4{--c:#b8588e}.s5{--c:#c99700}\n"
+    ".s6{--c:#56b4e9}.s7{--c:#5d3a9b}.s8{--c:#7a4b2a} .legend{display:flex;flex-wrap:wrap;gap:0 18px}\n"
+    ".key:before{content:'';display:inline-block;border:5px solid var(--c);border-radius:2px;margin-right:6px}\n"
+    /* Findings and contents */
+    ".panel{border:1px solid #d0d7de;border-radius:8px;padding:10px 16px;margin:10px 0}\n"
+    ".panel .cards{gap:10px 28px} .panel h2{margin:0 0 6px;font-size:13px;color:#57606a} .panel "
+    "p:last-child{margin-bottom:0}\n"
+    ".lead{font-size:20px;line-height:1.3;color:inherit;margin:0 0 10px} .duel{font-size:17px;color:inherit}\n"
+    ".pairs{display:grid;grid-template-columns:fit-content(30%) minmax(0,1fr);gap:4px 14px;align-items:baseline}\n"
+    ".pairs details{border:0;padding:0} .verdict{font-size:12px;padding:2px 8px;border-radius:9px;color:#fff;"
+    "background:#b42318;white-space:nowrap;text-align:center;print-color-adjust:exact} .VALID{background:#1a7f37}\n"
+    "nav{display:flex;flex-wrap:wrap;gap:2px 16px;margin:16px 0}\n"
+    /* Folds */
+    "details{border-top:1px solid #eaeef2;padding:5px 0} details details details{margin-left:14px}\n"
+    "summary{cursor:pointer} summary h2{display:inline} .section{border-color:#d0d7de;padding:10px 0}\n"
+    /* Tables */
+    ".scroll{overflow:auto;max-height:80vh} table{border-collapse:collapse;font-size:14px;overflow-wrap:normal}\n"
+    "th,td{padding:3px 9px;text-align:left;border-bottom:1px solid #eaeef2;vertical-align:top}\n"
+    "th{position:sticky;top:0;background:#fff} .t{min-width:9em;overflow-wrap:anywhere}\n"
+    ".n{text-align:right;white-space:nowrap;font-variant-numeric:tabular-nums}\n"
+    /* Bars */
+    ".bars{display:grid;grid-template-columns:minmax(0,5fr) minmax(0,7fr) 6.6em 8.6em;gap:3px 10px;"
+    "align-items:center;font-size:14px;line-height:1.25}\n"
+    ".families{grid-template-columns:8.4em minmax(0,1fr) 6.6em 8.6em}\n"
+    ".cards{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(480px,100%),1fr));gap:10px 36px}\n"
+    ".cards .bars{grid-template-columns:minmax(0,1fr) minmax(0,1fr) 6.2em 4.4em;font-size:13px;gap:2px 8px}\n"
+    ".cards figcaption{color:inherit;font-size:14px;margin-bottom:3px}\n"
+    /* Charts */
+    ".rows{display:grid;grid-template-columns:minmax(0,2fr) minmax(0,3fr);font-size:13px;margin-bottom:10px}\n"
+    ".rows>*{border-top:1px solid #eaeef2;padding:3px 0} .rows>div{padding-right:12px} figure{margin:0} "
+    "figcaption{font-size:13px}\n"
+    ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(320px,100%),1fr));gap:12px;margin:8px 0}\n"
+    "svg{display:block;width:100%;font-size:12px} text{fill:#57606a} .mark{fill:var(--c)} .ink{fill:#1c2128}\n"
+    ".dot{fill:var(--c);opacity:.45} .line{stroke:var(--c);fill:none;stroke-width:1.5} .dashed{stroke-dasharray:5 4}\n"
+    ".rule{stroke:#e1e6eb} .whisker{stroke:#000;stroke-width:2} .leader{stroke:#8c959f;stroke-width:.6;fill:none}\n"
+    ".wide{font-size:13px} .narrow{display:none;max-width:520px}\n"
+    /* Narrow screens */
+    "@media(max-width:800px){.wide{display:none}.narrow{display:block}}\n"
+    "@media(max-width:640px){.rows,.pairs{grid-template-columns:minmax(0,1fr);gap:2px}.rows svg{border:0}\n"
+    ".verdict{justify-self:start}.panel{padding:10px}.lead{font-size:17px}\n"
+    ".bars,.cards .bars{grid-template-columns:minmax(0,1fr) 6.2em 7.8em;gap:1px 6px;font-size:13px}\n"
+    ".cards .bars{grid-template-columns:minmax(0,1fr) 6.2em 4.4em}.who{grid-column:1/-1;margin-top:4px}}\n";
