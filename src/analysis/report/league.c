@@ -3,21 +3,20 @@
 
 #include "result/division.h"
 
-enum { MAX_NAMED_TIES = 3 };
-
 static size_t machine_of(const xb_page *page, const xb_league_entry *entry) {
     return xb_find_machine(&page->all, &entry->latest->run, entry->device->backend);
 }
 
 static void write_tie(const xb_page *page, const xb_league_entry *first, size_t count) {
-    for (size_t i = 0; i < count && count <= MAX_NAMED_TIES; i++) {
-        xb_html(page->stream, i == 0 ? "" : i + 1 < count ? ", " : " and ");
-        xb_write_machine(page, machine_of(page, first + i));
-    }
-    if (count > MAX_NAMED_TIES)
+    if (count == 2) {
+        xb_write_machine(page, machine_of(page, first));
+        xb_html(page->stream, " and ");
+        xb_write_machine(page, machine_of(page, first + 1));
+    } else {
         xb_html(page->stream, "%zu machines", count);
-    xb_html(page->stream, " <b>tie for first place</b>, at %s %s %s GB/s",
-            xb_show_rate(first->rating.gbytes_per_second).text, count > 2 ? "down to" : "and",
+    }
+    xb_html(page->stream, " <b>tie for first place</b>, %s %s and %s GB/s", count == 2 ? "at" : "between",
+            xb_show_rate(first->rating.gbytes_per_second).text,
             xb_show_rate(first[count - 1].rating.gbytes_per_second).text);
 }
 
@@ -46,12 +45,17 @@ static void write_lead(const xb_page *page, xb_league_group group) {
 }
 
 typedef struct {
-    const char *label, *note;
+    const char *label, *note; /* without a label, the bar has its machine's */
     double value, low, high;
 } bar;
 
-static void write_row(FILE *stream, size_t machine, bar b, double full) {
-    xb_html(stream, "<div class='who'>%s</div>", b.label);
+static void write_row(const xb_page *page, size_t machine, bar b, double full) {
+    FILE *stream = page->stream;
+    if (b.label)
+        xb_html(stream, "<div class='who'>%s", b.label);
+    else
+        xb_open_bar_row(page, machine);
+    xb_html(stream, "</div>");
     xb_write_bar(stream, machine, b.value / full, b.low / full, b.high / full);
     xb_html(stream, "<span class='n'><b>%s</b> GB/s</span><small>%s</small>\n", xb_show_rate(b.value).text, b.note);
 }
@@ -64,13 +68,11 @@ static void write_families(const xb_page *page, const xb_league_entry *entry) {
         full = fmax(full, rating->families[f]);
     const xb_string launches = xb_format("%zu launch%s", entry->launches, entry->launches > 1 ? "es" : "");
     xb_html(page->stream, "<div class='bars families'>\n");
-    write_row(page->stream, machine, (bar){"Rating", launches.text, rating->gbytes_per_second, entry->low, entry->high},
-              full);
+    write_row(page, machine, (bar){"Rating", launches.text, rating->gbytes_per_second, entry->low, entry->high}, full);
     for (size_t f = 0; f < rating->rules->family_count; f++)
-        write_row(page->stream, machine, (bar){rating->rules->families[f].title, "", rating->families[f], NAN, NAN},
-                  full);
+        write_row(page, machine, (bar){rating->rules->families[f].title, "", rating->families[f], NAN, NAN}, full);
     if (rating->rules->has_small)
-        write_row(page->stream, machine, (bar){"Small problems", "not in the rating", rating->small, NAN, NAN}, full);
+        write_row(page, machine, (bar){"Small problems", "not in the rating", rating->small, NAN, NAN}, full);
     xb_html(page->stream, "</div>\n");
 }
 
@@ -95,9 +97,7 @@ static void write_entries(const xb_page *page, xb_league_group group, bool is_sm
         if (entry - group.first >= XB_MAX_CHARTED && machine >= page->charted)
             left_out++;
         else
-            write_row(page->stream, machine,
-                      (bar){xb_label_of(page, machine), note.text, value, is_small ? NAN : entry->low, entry->high},
-                      full);
+            write_row(page, machine, (bar){NULL, note.text, value, is_small ? NAN : entry->low, entry->high}, full);
     }
     xb_html(page->stream, "</div>");
     xb_write_left_out(page->stream, left_out, 0, "machine");
@@ -111,7 +111,8 @@ static void write_caveats(const xb_page *page, xb_league_group group) {
         has_tie |= group.first[i].is_tied;
     xb_string text = {""};
     if (has_tie)
-        xb_list_add(text.text, sizeof text.text, " ", "Machines tie if their intervals overlap.");
+        xb_list_add(text.text, sizeof text.text, " ",
+                    "Machines tie if their intervals overlap, directly or through another's.");
     if (group.count < page->ranking->league.count)
         xb_list_add(text.text, sizeof text.text, " ", "Ratings on other terms are not compared with these.");
     if (group.count == 1 && run->rules->has_divisions && xb_why_open(run)[0])

@@ -5,26 +5,27 @@
 #include <string.h>
 
 /* What may tell machines apart, in the order in which a label tells it. */
-enum { DEVICE, SYSTEM, RULES, CHANGES, THREADS, NODES, PROGRAM, TERMS, TRAITS };
+enum { DEVICE, BACKEND, RANKS, SYSTEM, REFERENCE, RULES, CHANGES, THREADS, NODES, PROGRAM, TERMS, TRAITS };
 
 typedef struct {
     char texts[TRAITS][200];
 } traits;
 
-/* A device's name without its trade marks, and the ranks if there are several. */
-static xb_string name_device(const xb_run_view *run, const xb_device_view *device) {
-    xb_string name = xb_format("%.140s", device->name);
-    for (char *mark; (mark = strstr(name.text, "(R)")) || (mark = strstr(name.text, "(TM)"));)
+static void remove_trade_marks(char *name) {
+    for (char *mark; (mark = strstr(name, "(R)")) || (mark = strstr(name, "(TM)"));)
         memmove(mark, strchr(mark, ')') + 1, strlen(strchr(mark, ')')));
-    return xb_format("%s (%s%s%s)", name.text, device->backend, run->ranks > 1 ? ", " : "",
-                     run->ranks > 1 ? xb_show_ranks(run).text : "");
 }
 
 static void describe(const xb_machine *machine, traits *t) {
     const xb_run_view *run = machine->run;
     const size_t size = sizeof t->texts[0];
-    xb_print(t->texts[DEVICE], size, "%s", name_device(run, machine->device).text);
-    xb_print(t->texts[SYSTEM], size, "%s", xb_system_of_run(run).text);
+    xb_print(t->texts[DEVICE], size, "%s", machine->device->name);
+    remove_trade_marks(t->texts[DEVICE]);
+    xb_print(t->texts[BACKEND], size, "%s", machine->device->backend);
+    if (run->ranks > 1)
+        xb_print(t->texts[RANKS], size, "%s", xb_show_ranks(run).text);
+    xb_print(t->texts[SYSTEM], size, "%s", xb_is_reference(machine) ? "reference" : xb_system_of_run(run).text);
+    xb_print(t->texts[REFERENCE], size, "%s", run->reference);
     xb_print(t->texts[RULES], size, run->is_rated ? "rules %s" : "not rated%.0s", run->rules->id);
     if (run->changes[0])
         xb_print(t->texts[CHANGES], size, "declared changes: %s", run->changes);
@@ -44,20 +45,23 @@ static int first_difference(const traits *a, const traits *b) {
     return trait;
 }
 
-/* A label has the traits that it needs to be unique. It always tells declared changes, the rules where they vary, and
-   the system of a machine that stands among references. */
+/* A label has the traits that it needs to be unique. It always tells the backend, several ranks, declared changes, the
+   rules where they vary, and the system of a machine that stands out. */
 static void label(xb_machine_list *list, const traits *all, size_t index) {
     xb_machine *machine = &list->machines[index];
-    bool is_told[TRAITS + 1] = {[DEVICE] = true, [CHANGES] = true};
+    bool is_told[TRAITS + 1] = {[BACKEND] = true, [RANKS] = true, [CHANGES] = true};
     for (size_t i = 0; i < list->count; i++) {
         const xb_machine *other = &list->machines[i];
         is_told[first_difference(&all[index], &all[i])] = true;
         is_told[RULES] |= machine->run->is_rated && other->run->is_rated && machine->run->rules != other->run->rules;
-        is_told[SYSTEM] |= xb_is_reference(other) && !xb_is_reference(machine);
+        machine->stands_out |= xb_is_reference(other) && !xb_is_reference(machine);
     }
-    for (int trait = 0; trait < TRAITS; trait++)
+    is_told[SYSTEM] |= machine->stands_out;
+    char told[300] = "";
+    for (int trait = BACKEND; trait < TRAITS; trait++)
         if (is_told[trait] && all[index].texts[trait][0])
-            xb_list_add(machine->label.text, sizeof machine->label.text, ", ", all[index].texts[trait]);
+            xb_list_add(told, sizeof told, ", ", all[index].texts[trait]);
+    machine->label = xb_format("%s (%s)", all[index].texts[DEVICE], told);
 }
 
 static xb_status label_all(xb_machine_list *list, xb_error *error) {

@@ -12,6 +12,7 @@ typedef struct {
     const xb_device_view *device; /* in that launch */
     xb_collection launches;       /* shallow copies of its results */
     xb_string label;
+    bool stands_out; /* it is the user's own, among references */
 } xb_machine;
 
 /* Starts zeroed. */

@@ -41,6 +41,11 @@ void xb_write_machine(const xb_page *page, size_t machine) {
     xb_html(page->stream, "<span class='key s%zu'>%s</span>", xb_colour_of(machine), xb_label_of(page, machine));
 }
 
+void xb_open_bar_row(const xb_page *page, size_t machine) {
+    xb_html(page->stream, "<div class='who%s'>%s", page->all.machines[machine].stands_out ? " own" : "",
+            xb_label_of(page, machine));
+}
+
 void xb_write_origin(const xb_page *page, size_t machine, const xb_stored_result *launch) {
     if (page->all.count > 1)
         xb_write_machine(page, machine);
@@ -67,7 +72,7 @@ xb_status xb_write_table(FILE *stream, xb_table *table, size_t heading_rows, xb_
     const size_t length = table->cells.length;
     char *cells;
     XB_TRY(xb_text_finish(&table->cells, &cells, error));
-    xb_html(stream, "<div class='scroll'><table><tr>");
+    xb_html(stream, "<div class='scroll'><table class='dense'><tr>");
     size_t row = 0;
     for (const char *cell = cells; cell < cells + length; cell += strlen(cell) + 1) {
         row += *cell == '\n';

@@ -34,6 +34,9 @@ static inline const char *xb_label_of(const xb_page *page, size_t machine) {
 /* A machine's colour and label. */
 void xb_write_machine(const xb_page *page, size_t machine);
 
+/* Opens the first cell of a row in a grid of class `bars`, with the machine's label. */
+void xb_open_bar_row(const xb_page *page, size_t machine);
+
 /* The machine of a launch if the page has several, and its file if the machine has repeats. */
 void xb_write_origin(const xb_page *page, size_t machine, const xb_stored_result *launch);
 

@@ -119,11 +119,12 @@ static void write_match(const xb_page *page, const match *m, double full) {
     for (const xb_shown_case *c = m->first; c < m->end; c++) {
         if (!c->is_median)
             continue;
-        xb_html(stream, "<div class='who'>");
-        if (is_card)
-            xb_html(stream, "%s", xb_label_of(page, c->machine));
-        else
+        if (is_card) {
+            xb_open_bar_row(page, c->machine);
+        } else {
+            xb_html(stream, "<div class='who'>");
             write_title(stream, m);
+        }
         write_caveats(stream, c, m);
         xb_html(stream, "</div>");
         write_speed(stream, c, full, is_card ? "" : " of triad");
