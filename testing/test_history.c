@@ -141,6 +141,7 @@ TEST(a_mock_that_slows_in_week_three_is_dated_and_explained) {
     expect_exit(0, REPORT ". --format html");
     assert_contains(out, "power limit 400 W -&#62; 250 W");
     assert_contains(out, "stroke-dasharray='3 3'");
+    expect_exit(0, REPORT ". --format html | sed '/<nav>/q' | grep '%% slower since 2026-03-15 in stream.copy'");
 }
 
 static void assert_setup(const cJSON *device, const char *expected) {

@@ -180,6 +180,7 @@ TEST(a_slow_link_is_named_in_every_view) {
     expect_exit(0, XBENCH " report r.json --format html");
     assert_contains(out, xb_format("<td class='t bad'>%s<td>peer", pair.text).text);
     assert_contains(out, "<td class='n bad' style=");
+    assert_contains(out, xb_format("<span class='bad'>The link between %s is at ", pair.text).text);
     expect_exit(0, XBENCH " report r.json --format pairs | grep ',1,2,.*,peer,.*,1$'");
 }
 

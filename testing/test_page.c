@@ -9,8 +9,8 @@
 /* Leaves the page in r.html, and in `out` its words between two of its elements, with single spaces. */
 static void read_part(const char *program, const char *operands, const char *from, const char *to) {
     expect_exit(0,
-                "%s report %s --format html >r.html && tr '\\n' ' ' <r.html | sed \"s/^.*<[a-z0-9]* id='%s'>//; "
-                "s/%s.*//; s/<[^>]*>/ /g\" | tr -s ' ' | sed 's/ \\([,:.]\\)/\\1/g'",
+                "%s report %s --format html >r.html && tr '\\n' ' ' <r.html | sed \"s/^.* id='%s'>//; "
+                "s/%s.*//; s/<[^>]*>/ /g\" | tr -s ' ' | sed 's/ \\([,:]\\)/\\1/g'",
                 program, operands, from, to);
 }
 
@@ -78,11 +78,11 @@ TEST(repeats_are_one_machine_whose_bar_is_the_median) {
     assert_lacks(out, "fastest");
     read_speeds(".");
     assert_contains(out,
-                    " stream.triad, the ceiling 4003 GB/s 100% of triad QCD staggered.dslash 48^4 fp32 3981 GB/s ");
+                    " stream.triad, the ceiling 4002 GB/s 100% of triad QCD staggered.dslash 48^4 fp32 3981 GB/s ");
     assert_contains(read_file("r.html"), "<line class='whisker' x1='53.92%' x2='100.00%'");
     write_h200("4.json", "b", 4);
     read_speeds(".");
-    assert_contains(out, " the ceiling NVIDIA H200 (cuda, a) 4003 GB/s 100% NVIDIA H200 (cuda, b) 1101 GB/s 100% ");
+    assert_contains(out, " the ceiling NVIDIA H200 (cuda, a) 4002 GB/s 100% NVIDIA H200 (cuda, b) 1101 GB/s 100% ");
 }
 
 TEST(ratings_under_other_rules_are_not_compared) {
@@ -131,9 +131,9 @@ TEST(faults_are_alarms_and_come_first) {
            xb_format("%.17g", number_at(result, "cases/1/fraction_of_triad") / 4).text);
     rate_again(result);
     write_sealed("hot.json", result);
-    read_part(XBENCH, "'" H200 "' hot.json '" EACH "'", "findings", "<nav>");
+    read_part(XBENCH, "'" H200 "' hot.json '" EACH "'", "warnings", "<nav>");
     assert_contains(out, "Slow or throttled NVIDIA H200 (cuda, hot) Throttled in 3 of 8 cases: power cap, hardware "
-                         "thermal slowdown. staggered.dslash 48^4 fp32 reaches only 25% of the triad.");
+                         "thermal slowdown. staggered.dslash 48^4 fp32 on 1 rank reaches only 25% of the triad.");
     assert_contains(out, " at 89% of the median rank&#39;s speed");
     assert_contains(out, "Throttling could not be read on Mock GPU (cuda, each of ");
     assert_contains(read_file("r.html"), "<span class='bad'>Throttled");

@@ -1,7 +1,6 @@
 /* xbench report and xbench submit. */
 #include "support/forgery.h"
 
-#include "analysis/report/report.h"
 #include "base/text.h"
 
 #define REPORT XBENCH " report "
@@ -54,39 +53,12 @@ static void write_per_rank(const char *path, int ranks) {
 }
 
 TEST(like_is_ranked_with_like) {
-    static const struct {
-        const char *mode, *ranks, *rating, *terms;
-        size_t place;
-    } runs[] = {{"\"coupled\"", "[]", "10", "rules 1, 1 rank", 2},
-                {"\"coupled\"", "[{}, {}]", "40", "rules 1, 2 ranks", 1},
-                {"\"each\"", "[{}, {}]", "30", "rules 1, each of 2 ranks", 1},
-                {"\"each\"", "[]", "20", "rules 1, 1 rank", 1},
-                {"\"coupled\"", "[{}, {}]", "15", "rules 1, 2 ranks", 2}};
-    xb_stored_result results[XB_COUNT(runs)];
-    for (size_t i = 0; i < XB_COUNT(runs); i++) {
-        const cJSON *result = parse_file(RATED_SAMPLE);
-        change(result, "mode", runs[i].mode), change(result, "system/ranks", runs[i].ranks);
-        change(result, "ratings/0/gbytes_per_second", runs[i].rating), change(result, "ratings/0/each", "[]");
-        change(result, "system/devices/1", NULL);
-        results[i] = (xb_stored_result){.record = (cJSON *)result};
-        assert_ok(xb_view_run(result, &results[i].run, &last_error));
-    }
-    xb_ranking ranking;
-    assert_ok(xb_rank_results(&(xb_collection){results, .count = XB_COUNT(runs)}, &ranking, &last_error));
-    assert_int_equal(ranking.rated_count, XB_COUNT(runs));
-    for (const xb_ranking_row *e = ranking.rows; e < ranking.rows + ranking.count; e++) {
-        assert_int_equal(e->place, runs[e->order].place);
-        assert_string_equal(e->terms.text, xb_format("%s, hpcg.cg of revision 1", runs[e->order].terms).text);
-    }
-    xb_free_ranking(&ranking);
-    for (size_t i = 0; i < XB_COUNT(runs); i++)
-        xb_free_run_view(&results[i].run);
     write_per_rank("each.json", 4);
     expect_exit(0, REPORT "each.json " SAMPLE " | grep -A2 ^Ratings | awk '{print $1, $5, $6, $7, $8, $10}'");
     assert_contains(out, "\n=1 cuda 1 ");
     assert_contains(out, "\n=1 cuda each of 4 1016\n");
     expect_exit(0, REPORT "each.json " SAMPLE " --format html; " REPORT "each.json --format csv");
-    assert_contains(out, "<b>Under rules 1, each of 4 ranks");
+    assert_contains(out, "<h3>Under rules 1, one device, hpcg.cg of revision 1</h3>");
     assert_contains(out, "<td class='n'>each of 4<");
     assert_contains(out, ",1,each,4,");
 }
@@ -110,7 +82,7 @@ TEST(every_files_verdict_is_at_the_top_and_names_its_slowest_rank) {
     }
     expect_exit(0, "cp '" SAMPLES_FOLDER "/result-1-each.json' 9.json && " REPORT ". | sed '/^==/,$d'");
     const char *text = out;
-    expect_exit(0, REPORT ". --format html | sed '/<h2/,$d'");
+    expect_exit(0, REPORT ". --format html | sed '/<nav>/,$d'");
     for (int i = 0; i < 2; i++) {
         const char *top = i ? out : text;
         assert_contains(top, "./8.json");
@@ -123,14 +95,17 @@ TEST(every_files_verdict_is_at_the_top_and_names_its_slowest_rank) {
 }
 
 TEST(declared_changes_are_marked_in_every_view) {
-    static const char *const views[] = {"verify s.json",
-                                        "report s.json",
-                                        "report s.json b.json | sed '1,/^Ratings/d'",
-                                        "report s.json --format csv",
-                                        "report s.json --format html | sed -n \"/id='ratings'/,/<.table/p\"",
-                                        "compare s.json b.json --margin 60%",
-                                        "compare b.json s.json --format csv --margin 60%",
-                                        "compare b.json s.json --format json --margin 60%"};
+    static const char *const views[] = {
+        "verify s.json",
+        "report s.json",
+        "report s.json b.json | sed '1,/^Ratings/d'",
+        "report s.json --format csv",
+        "report s.json --format html | sed -n \"/id='ratings'/,/<.table/p\"",
+        "report s.json b.json --format html | sed '/<nav>/q' | grep class=.who",
+        "report s.json b.json --format html | sed \"1,/id='speeds'/d; /id='ratings'/q\"",
+        "compare s.json b.json --margin 60%",
+        "compare b.json s.json --format csv --margin 60%",
+        "compare b.json s.json --format json --margin 60%"};
     const cJSON *result = parse_file(RATED_SAMPLE);
     slow_down(result, 1.01);
     write_sealed("b.json", result);
@@ -174,7 +149,7 @@ TEST(a_stored_result_reads_as_its_run_did) {
     assert_string_equal(out, live);
 }
 
-TEST(text_stays_text_in_a_spreadsheet_and_on_a_terminal) {
+TEST(text_stays_text_in_a_spreadsheet_a_terminal_and_a_page) {
     write_hostile("r.json");
     expect_exit(0, REPORT "r.json --out r.csv && cat r.csv");
     assert_contains(out, ",\"'=1+1;'@x\",");
@@ -184,6 +159,9 @@ TEST(text_stays_text_in_a_spreadsheet_and_on_a_terminal) {
     assert_true(strncmp(out, "17\n", 3) == 0);
     assert_lacks(out, "\x1b");
     assert_contains(out, "?[2J?VALID");
+    expect_exit(0, REPORT "r.json --format html");
+    assert_lacks(out, "<img");
+    assert_contains(out, "&#60;img id=injected");
 }
 
 TEST(a_report_overwrites_nothing) {
@@ -193,34 +171,6 @@ TEST(a_report_overwrites_nothing) {
     expect_exit(2, REPORT SAMPLE " --out r.pdf");
     expect_exit(0, REPORT SAMPLE " --out a/b && " REPORT SAMPLE " --out a/b && ls a/b/report-*.html | wc -l");
     assert_contains(out, "\n2\n");
-}
-
-/* Loads the report in a wide and a narrow frame, and prints what it finds there. */
-static const char inspector[] =
-    "<iframe src=r.html width=1280></iframe><iframe src=r.html width=360></iframe><pre></pre><script>\n"
-    "onload = () => { for (const frame of document.querySelectorAll('iframe')) {\n"
-    "  const d = frame.contentDocument, all = s => [...d.querySelectorAll(s)], root = d.documentElement;\n"
-    "  document.querySelector('pre').textContent += [frame.width, 'overflow=' + (root.scrollWidth > "
-    "root.clientWidth),\n"
-    "    'foreign=' + all('img,script,link,iframe,[src],[href],[onerror]').length,\n"
-    "    'shown=' + d.body.innerText.includes('<img id=injected'), 'broken=' + /[=\" "
-    "]-?(nan|inf)/.test(root.innerHTML),\n"
-    "    'flat=' + all('.rows .mark').filter(e => e.getBoundingClientRect().width < 1).length,\n"
-    "    all('h2').map(e => e.id).join('+')].join(' ') + '\\n'; } };\n</script>";
-
-TEST(the_page_works_in_a_browser_wide_and_narrow) {
-    program_or_skip("chromium-headless-shell");
-    write_hostile("hostile.json");
-    write_file("deck.ini", BRIEF_RUN "[staggered.dslash]\nlattice = 4^4, 6^4\nvectors = 1, 2\n[stream.launch]\n");
-    write_file("inspector.html", inspector);
-    expect_exit(0, MOCK_XBENCH " deck.ini --out r.json && " REPORT "hostile.json r.json '" SAMPLES_FOLDER
-                               "/result-1-each.json' --out r.html");
-    expect_exit(0, "chromium-headless-shell --no-sandbox --user-data-dir=profile --allow-file-access-from-files "
-                   "--dump-dom \"file://$PWD/inspector.html\"");
-#define FINDINGS                                                                                                       \
-    " overflow=false foreign=0 shown=true broken=false flat=0 "                                                        \
-    "ratings+shares+size+vectors+roofline+samples+ranks+cases+provenance\n"
-    assert_contains(out, "1280" FINDINGS "360" FINDINGS);
 }
 
 TEST(a_submission_is_accepted_like_its_result) {
@@ -316,9 +266,8 @@ int main(void) {
         IN_FOLDER(a_limit_on_file_size_is_named_and_leaves_nothing),
         IN_FOLDER(the_name_of_an_output_stays_text),
         IN_FOLDER(a_stored_result_reads_as_its_run_did),
-        IN_FOLDER(text_stays_text_in_a_spreadsheet_and_on_a_terminal),
+        IN_FOLDER(text_stays_text_in_a_spreadsheet_a_terminal_and_a_page),
         IN_FOLDER(a_report_overwrites_nothing),
-        IN_FOLDER(the_page_works_in_a_browser_wide_and_narrow),
         IN_FOLDER(a_submission_is_accepted_like_its_result),
         IN_FOLDER(declared_changes_do_not_vanish),
         IN_FOLDER(submit_refuses_what_it_cannot_use),

@@ -83,6 +83,7 @@ TEST(a_device_that_fades_is_named_and_a_wrong_one_stopped) {
     assert_contains(read_file("brief"), "\nVALID: ");
     expect_exit(0, XBENCH " report r.json --format html");
     assert_contains(out, "<h2 id='soaks'>");
+    assert_contains(out, "<span class='bad'>Under sustained load, stream.copy loses ");
     assert_contains(out, "<span class='bad'>rank 0 on ");
     assert_contains(out, "temperature, \u00b0C");
     expect_exit(0, XBENCH " report r.json --format soak");

@@ -37,7 +37,7 @@ static void show(xb_stored_result *result) {
                 xb_write_csv_report(&ranking, nowhere, &error) == XB_OK &&
                 xb_write_html_report(&ranking, nowhere, &error) == XB_OK,
             "a verified result must be shown", &error);
-    free(ranking.rows);
+    xb_free_ranking(&ranking);
     cJSON *comparison;
     const xb_question question = {
         .a.results = &results, .b.results = result->run.device_count > 1 ? &results : &same, .margin = 0.03};

@@ -8,20 +8,9 @@
 #include "result/rating.h"
 #include "result/tables.h"
 
-/* One backend of one result. */
-typedef struct {
-    const char *path;
-    const xb_run_view *run;
-    const xb_device_view *device;
-    xb_string terms;
-    size_t order, place; /* the place counts from 1 among those rated on the same terms */
-} xb_ranking_row;
-
-/* The rated come first, in groups of the same terms and each from the best down; then the others in the order given. */
+/* The results of a report, with what ranks and joins them. */
 typedef struct {
     const xb_collection *results;
-    xb_ranking_row *rows;
-    size_t count, rated_count;
     xb_league league;
     xb_studies studies;
 } xb_ranking;

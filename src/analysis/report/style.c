@@ -29,7 +29,7 @@ const char xb_page_style[] =
     /* Tables */
     ".scroll{overflow:auto;max-height:80vh} table{border-collapse:collapse;font-size:14px;overflow-wrap:normal}\n"
     "th,td{padding:3px 9px;text-align:left;border-bottom:1px solid #eaeef2;vertical-align:top}\n"
-    "th{position:sticky;top:0;background:#fff} .t{min-width:11em;overflow-wrap:anywhere}\n"
+    "th{position:sticky;top:0;background:#fff} .t{min-width:9em;overflow-wrap:anywhere}\n"
     ".n{text-align:right;white-space:nowrap;font-variant-numeric:tabular-nums}\n"
     ".dense{white-space:nowrap;font-size:13px} .dense td,.dense th{padding:3px 6px}\n"
     /* Bars */
