@@ -79,7 +79,7 @@ TEST(repeats_are_one_machine_whose_bar_is_the_median) {
     read_speeds(".");
     assert_contains(out,
                     " stream.triad, the ceiling 4002 GB/s 100% of triad QCD staggered.dslash 48^4 fp32 3981 GB/s ");
-    assert_contains(read_file("r.html"), "<line class='whisker' x1='53.92%' x2='100.00%'");
+    assert_contains(read_file("r.html"), "<line class='whisker' x1='50.00%' x2='100.00%'");
     write_h200("4.json", "b", 4);
     read_speeds(".");
     assert_contains(out, " the ceiling NVIDIA H200 (cuda, a) 4002 GB/s 100% NVIDIA H200 (cuda, b) 1101 GB/s 100% ");

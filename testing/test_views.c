@@ -167,6 +167,7 @@ TEST(a_study_has_a_row_for_each_number_of_ranks) {
                              "each 2 weak 8x8x8x16   0 0\n");
     write_report(xb_write_html_report, &study);
     assert_contains(read_file("report"), " scales at only 62% efficiency from 1 to 4 ranks (strong scaling).");
+    assert_contains(read_file("report"), "<b class='n'>62%</b><small>1 to 4 ranks<");
     expect_exit(0, "sed -n \"/id='scaling'/,/<.table/p\" report");
     static const char *const parts[] = {": 2.5 speed-up<", ": 62.5 % efficiency<", "s0 dashed", "<title>halo: 20.0%<",
                                         "skipped: no split &#60;among&#62; 3"};

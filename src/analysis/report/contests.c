@@ -87,8 +87,10 @@ static void write_against_triad(const xb_page *page, size_t machine) {
     }
     xb_html(page->stream, "<p class='duel'>");
     xb_write_machine(page, machine);
-    xb_html(page->stream, " moves <b>%s GB/s</b> in the triad",
-            xb_show_rate(xb_find_ceiling(&page->shown, machine)->figures.gbytes_per_second).text);
+    const xb_case_view *ceiling = xb_find_ceiling(&page->shown, machine);
+    xb_html(page->stream, " moves <b>%s GB/s</b> in the triad", xb_show_rate(ceiling->figures.gbytes_per_second).text);
+    if (page->all.machines[machine].run->ranks > 1)
+        xb_html(page->stream, " %s", xb_name_ranks(ceiling).text);
     if (count > 0)
         xb_html(page->stream, ", and <b>%s%s%s</b> of that in its %zu large case%s",
                 count > 1 ? xb_show_percentage(min, 0).text : "", count > 1 ? " to " : "",

@@ -57,6 +57,7 @@ static xb_status write_findings(const xb_page *page, xb_error *error) {
     XB_TRY(xb_write_verdicts(page, error));
     XB_TRY(xb_write_leaders(page, error));
     XB_TRY(xb_write_contests(page, error));
+    XB_TRY(xb_write_efficiencies(page, error));
     XB_TRY(xb_write_warnings(page, error));
     xb_html(page->stream, "</section>\n");
     return XB_OK;

@@ -8,16 +8,17 @@ static size_t machine_of(const xb_page *page, const xb_league_entry *entry) {
 }
 
 static void write_tie(const xb_page *page, const xb_league_entry *first, size_t count) {
-    if (count == 2) {
-        xb_write_machine(page, machine_of(page, first));
-        xb_html(page->stream, " and ");
-        xb_write_machine(page, machine_of(page, first + 1));
-    } else {
-        xb_html(page->stream, "%zu machines", count);
+    const xb_string best = xb_show_rate(first->rating.gbytes_per_second),
+                    least = xb_show_rate(first[count - 1].rating.gbytes_per_second);
+    if (count > 2) {
+        xb_html(page->stream, "%zu machines <b>tie for first place</b>, between %s and %s GB/s", count, least.text,
+                best.text);
+        return;
     }
-    xb_html(page->stream, " <b>tie for first place</b>, %s %s and %s GB/s", count == 2 ? "at" : "between",
-            xb_show_rate(first->rating.gbytes_per_second).text,
-            xb_show_rate(first[count - 1].rating.gbytes_per_second).text);
+    xb_write_machine(page, machine_of(page, first));
+    xb_html(page->stream, " and ");
+    xb_write_machine(page, machine_of(page, first + 1));
+    xb_html(page->stream, " <b>tie for first place</b>, at %s and %s GB/s", best.text, least.text);
 }
 
 /* The lead of several that tie is that of the slowest among them. */

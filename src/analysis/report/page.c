@@ -79,8 +79,8 @@ xb_status xb_write_table(FILE *stream, xb_table *table, size_t heading_rows, xb_
         if (*cell == '\n')
             xb_html(stream, cell + 2 < cells + length ? "\n<tr>" : "\n");
         else
-            xb_html(stream, "<%s class='%s'>%s", row < heading_rows ? "th" : "td", *cell == XB_RIGHT ? "n" : "",
-                    cell + 1);
+            xb_html(stream, "<%s class='%s%s'>%s", row < heading_rows ? "th" : "td", *cell == XB_RIGHT ? "n" : "",
+                    *cell == XB_RIGHT && strncmp(cell + 1, "slow", 4) == 0 ? " bad" : "", cell + 1);
     }
     xb_html(stream, "</table></div>\n");
     free(cells);

@@ -46,7 +46,7 @@ void xb_write_legend(const xb_page *page);
 /* Says how many of `count` things are beyond the limit, if any are. */
 void xb_write_left_out(FILE *stream, size_t count, size_t limit, const char *noun);
 
-/* Writes a table of text, and empties it. */
+/* Writes a table of text, and empties it. Figures that begin with "slow" are red. */
 xb_status xb_write_table(FILE *stream, xb_table *table, size_t heading_rows, xb_error *error);
 
 /* A bar in a grid of class `bars`, with a black line from `low` to `high` unless they are NaN. All are shares of the
@@ -61,7 +61,7 @@ xb_string xb_show_lead(double ratio);
 
 /* The parts of the findings, and the sections. Each writes nothing if there is nothing to show. */
 typedef xb_status xb_part_writer(const xb_page *page, xb_error *error);
-xb_part_writer xb_write_verdicts, xb_write_leaders, xb_write_contests, xb_write_warnings;
+xb_part_writer xb_write_verdicts, xb_write_leaders, xb_write_contests, xb_write_efficiencies, xb_write_warnings;
 xb_part_writer xb_write_speeds, xb_write_league, xb_write_device_tables, xb_write_studies, xb_write_roofline;
 xb_part_writer xb_write_size_curves, xb_write_vector_curves, xb_write_ranks, xb_write_links, xb_write_soaks;
 xb_part_writer xb_write_history, xb_write_distributions, xb_write_cases, xb_write_provenance;

@@ -138,3 +138,32 @@ xb_status xb_write_studies(const xb_page *page, xb_error *error) {
                 shown, studies->count);
     return XB_OK;
 }
+
+/* Among the findings: the first few studies, each with a bar of its efficiency on its most ranks. */
+xb_status xb_write_efficiencies(const xb_page *page, xb_error *error) {
+    (void)error;
+    const xb_studies *studies = &page->ranking->studies;
+    size_t count = 0;
+    for (const xb_study *study = studies->studies; study < studies->studies + studies->count; study++) {
+        const xb_study_row *row = xb_widest_row(studies, study);
+        if (!row || ++count > XB_MAX_CHARTED)
+            continue;
+        if (count == 1)
+            xb_html(page->stream,
+                    "<div class='panel' id='efficiencies'><h2>Efficiency of scaling</h2><div class='bars'>\n");
+        xb_html(page->stream, "<div class='who'>%s, %s", xb_name_study(studies, study).text, study->scaling);
+        if (page->all.count > 1)
+            xb_html(page->stream, " <small>%s</small>",
+                    study->is_joined ? row->first->figures.device : xb_label_of(page, source_of(page, study)));
+        xb_html(page->stream, "</div>");
+        xb_write_bar(page->stream, source_of(page, study), fmin(row->gain.efficiency, 1), NAN, NAN);
+        xb_html(page->stream, "<b class='n'>%s</b><small>%.0f to %.0f ranks</small>\n",
+                xb_show_percentage(row->gain.efficiency, 0).text, row->gain.baseline_ranks, xb_ranks_in(row->first));
+    }
+    if (count > 0)
+        xb_html(page->stream, "</div>");
+    xb_write_left_out(page->stream, count, XB_MAX_CHARTED, "bar");
+    if (count > 0)
+        xb_html(page->stream, "</div>\n");
+    return XB_OK;
+}

@@ -4,10 +4,11 @@
 #include "result/scaling.h"
 
 /* Cases stand in these blocks, in this order. The bars of a block share a scale. */
-typedef enum { RATED, SMALL, ALONE, TOGETHER, OTHER, LINKS, BLOCKS } block;
+typedef enum { RATED, SMALL, ALONE, TOGETHER, OTHER, LINKS, STUDIED, BLOCKS } block;
 static const char *const block_titles[BLOCKS] = {
     "The rating's cases, and the triad", "Small problems", "Each rank alone",
-    "Each rank, with all running",       "Other cases",    "Links"};
+    "Each rank, with all running",       "Other cases",    "Links",
+    "The cases of the scaling studies"};
 
 enum { THROTTLED, UNSTABLE, CACHED, MARKS };
 static const char *const mark_signs[MARKS] = {"\u2020", "~", "*"};
@@ -28,6 +29,8 @@ static block block_of(const xb_shown_case *c) {
         return RATED;
     if (xb_times_links(c->view))
         return LINKS;
+    if (!isnan(xb_speedup_of(&c->result->run, c->view).speedup))
+        return STUDIED;
     return c->view->each_count < 2 ? OTHER : strcmp(c->view->mode, "alone") == 0 ? ALONE : TOGETHER;
 }
 
@@ -53,9 +56,9 @@ static double full_length(const xb_page *page, block b) {
     double max = 0;
     FOR_MATCHES (m, page) {
         for (const xb_shown_case *c = m.first; c < m.end && m.block == b; c++)
-            max = fmax(max, c->is_median ? c->view->figures.gbytes_per_second : 0);
+            max = fmax(max, c->is_median ? fmax(c->view->figures.gbytes_per_second, c->fastest) : 0);
     }
-    return 1.02 * max;
+    return max;
 }
 
 /* A case that moves next to no data is judged by its time. */
@@ -149,7 +152,7 @@ static void write_key(const xb_page *page, bool has_headings) {
             has_single ? "The black line of a single launch is its 95% interval; the next launch can differ by more. "
                        : "",
             has_ranks ? "Ranks that share a problem count together; otherwise a bar is the median rank's. " : "",
-            has_share ? "Percentages are of the machine's own triad. " : "");
+            has_share ? "Percentages are of the same launch's triad. " : "");
     for (int mark = 0; mark < MARKS; mark++)
         if (is_used[mark])
             xb_html(page->stream, "<b>%s</b>&nbsp;%s. ", mark_signs[mark], mark_meanings[mark]);
@@ -170,7 +173,10 @@ xb_status xb_write_speeds(const xb_page *page, xb_error *error) {
     for (block b = RATED; b < BLOCKS; cases += sizes[b++]) {
         if (sizes[b] == 0 || cases >= XB_MAX_CHARTED_CASES)
             continue;
-        if (blocks > 1)
+        const bool is_folded = b == STUDIED && blocks > 1; /* they have a section of their own */
+        if (is_folded)
+            xb_html(page->stream, "<details style='margin-top:12px'><summary><b>%s</b></summary>", block_titles[b]);
+        else if (blocks > 1)
             xb_html(page->stream, "<h3>%s</h3>", b == OTHER && cases == 0 ? "Cases" : block_titles[b]);
         xb_html(page->stream, "<div class='%s'>\n", page->charted > 1 ? "cards" : "bars");
         const double full = full_length(page, b);
@@ -179,7 +185,7 @@ xb_status xb_write_speeds(const xb_page *page, xb_error *error) {
             if (m.block == b && ++written <= XB_MAX_CHARTED_CASES)
                 write_match(page, &m, full);
         }
-        xb_html(page->stream, "</div>\n");
+        xb_html(page->stream, is_folded ? "</div></details>\n" : "</div>\n");
     }
     xb_write_left_out(page->stream, cases, XB_MAX_CHARTED_CASES, "case");
     return XB_OK;

@@ -39,6 +39,7 @@ const char xb_page_style[] =
     ".cards{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(480px,100%),1fr));gap:10px 28px}\n"
     ".cards .bars{grid-template-columns:minmax(0,6fr) minmax(0,5fr) 6.2em 4.4em;font-size:13px;gap:2px 8px}\n"
     ".cards figcaption,.panel figcaption{color:inherit;font-size:14px;margin-bottom:3px}\n"
+    "#efficiencies svg{background:#eaeef2;border-radius:2px}\n"
     /* Charts */
     "figure{margin:0} figcaption{font-size:13px} svg{display:block;width:100%;font-size:12px} text{fill:#57606a}\n"
     ".rows{display:grid;grid-template-columns:minmax(0,2fr) minmax(0,3fr);font-size:13px;margin-bottom:10px}\n"
