@@ -35,7 +35,7 @@ static inline bool xb_is_reference(const xb_machine *machine) {
 }
 
 #define XB_FOR_LAUNCHES(launch, machine)                                                                               \
-    for (const xb_stored_result *launch = (machine)->launches.results;                                                 \
+    for (const xb_stored_result *(launch) = (machine)->launches.results;                                               \
          (launch) < (machine)->launches.results + (machine)->launches.count; (launch)++)
 
 /* The machine that ran this backend of the run. */

@@ -28,7 +28,7 @@ xb_status xb_choose_cases(const xb_machine *machines, size_t count, xb_shown_cas
 void xb_free_shown_cases(xb_shown_cases *shown);
 
 #define XB_FOR_SHOWN(c, shown)                                                                                         \
-    for (const xb_shown_case *c = (shown)->cases; (c) < (shown)->cases + (shown)->count; (c)++)
+    for (const xb_shown_case *(c) = (shown)->cases; (c) < (shown)->cases + (shown)->count; (c)++)
 
 /* Whether the case went wrong, or has a slow rank, a slow pair or a device that fades. */
 bool xb_is_amiss(const xb_case_view *c);
