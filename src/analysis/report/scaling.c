@@ -144,7 +144,8 @@ xb_status xb_write_efficiencies(const xb_page *page, xb_error *error) {
     (void)error;
     const xb_studies *studies = &page->ranking->studies;
     size_t count = 0;
-    for (const xb_study *study = studies->studies; study < studies->studies + studies->count; study++) {
+    for (size_t i = 0; i < studies->count; i++) {
+        const xb_study *study = &studies->studies[i];
         const xb_study_row *row = xb_widest_row(studies, study);
         if (!row || ++count > XB_MAX_CHARTED)
             continue;

@@ -81,7 +81,7 @@ xb_status xb_write_verdicts(const xb_page *page, xb_error *error) {
     const xb_collection *results = page->ranking->results;
     xb_html(page->stream, "<div class='panel' id='verdicts'><h2>Verdicts</h2><div class='pairs scroll'>\n");
     for (const xb_stored_result *r = results->results; r < results->results + results->count; r++)
-        if (!is_valid(&r->run) || r->run.device_count == 0) {
+        if (!is_valid(&r->run)) {
             write_outcome(page->stream, xb_outcome_of_run(&r->run));
             XB_TRY(write_reasons(page->stream, r, error));
         }

@@ -192,7 +192,8 @@ static warning find_poor_scaling(const xb_page *page, const xb_machine *machine)
     const xb_studies *studies = &page->ranking->studies;
     warning found = {0};
     double lowest = LOW_EFFICIENCY;
-    for (const xb_study *study = studies->studies; study < studies->studies + studies->count; study++) {
+    for (size_t i = 0; i < studies->count; i++) {
+        const xb_study *study = &studies->studies[i];
         const xb_study_row *row = xb_widest_row(studies, study);
         if (!row || row->gain.efficiency >= lowest ||
             &page->all.machines[xb_find_machine(&page->all, &row->result->run, row->first->backend)] != machine)
