@@ -117,7 +117,7 @@ static void write_section(const xb_history *history, FILE *stream) {
     xb_html(stream, "<div class='scroll'>\n");
     xb_tell_findings(history, write_finding, stream);
     xb_html(stream, "</div><p>Each case's speed against its first days. A dashed line marks the first day of a drop. "
-                    "Figures are GB/s, or the time of a run.</p><div class='plots'>\n");
+                    "Figures are GB/s, or the time of a run.</p><div class='cards'>\n");
     for (size_t i = 0; i < plots; i++)
         write_plot(history, &history->devices[i], stream);
     xb_html(stream, "</div>\n");

@@ -260,9 +260,10 @@ static size_t write_drops(FILE *stream, const xb_history *history) {
          count < history->finding_count && !xb_has_recovered(f->series, f->drop); f++) {
         const xb_measurement *first = &f->series->days[f->drop->first];
         if (++count <= MAX_DROPS)
-            xb_html(stream, "<p class='bad'>%s is %s slower since %s in %s.</p>\n", xb_name_owner(first).text,
+            xb_html(stream, "<p class='bad'>%s is %s slower since %s in %s%s.</p>\n", xb_name_owner(first).text,
                     xb_show_percentage(1 - f->drop->after / f->drop->before, 1).text,
-                    xb_show_day(xb_day_of(first->launch)).text, xb_name_series(f->series).text);
+                    xb_show_day(xb_day_of(first->launch)).text, xb_name_series(f->series).text,
+                    f->case_count > 1 ? xb_format(", and slower in %zu more", f->case_count - 1).text : "");
     }
     if (count > MAX_DROPS)
         xb_html(stream, "<p class='bad'>The <a href='#history'>history</a> has %zu more.</p>\n", count - MAX_DROPS);
