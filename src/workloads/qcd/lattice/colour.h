@@ -29,15 +29,17 @@ static inline xb_su3 xb_su3_unit(void) {
 
 static inline xb_su3 xb_su3_dagger(xb_su3 u) {
     xb_su3 result;
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++)
-            result.m[i][j] = conj(u.m[j][i]);
+#pragma GCC unroll 9
+    for (int i = 0; i < 9; i++)
+        result.m[i / 3][i % 3] = conj(u.m[i % 3][i / 3]);
     return result;
 }
 
 static inline xb_su3 xb_su3_product(xb_su3 a, xb_su3 b) {
     xb_su3 result;
+#pragma GCC unroll 9
     for (int i = 0; i < 3; i++)
+#pragma GCC unroll 9
         for (int j = 0; j < 3; j++)
             result.m[i][j] =
                 xb_times(a.m[i][0], b.m[0][j]) + xb_times(a.m[i][1], b.m[1][j]) + xb_times(a.m[i][2], b.m[2][j]);
@@ -46,18 +48,21 @@ static inline xb_su3 xb_su3_product(xb_su3 a, xb_su3 b) {
 
 /* a + factor b */
 static inline xb_su3 xb_su3_add(xb_su3 a, double factor, xb_su3 b) {
+#pragma GCC unroll 9
     for (int i = 0; i < 9; i++)
         a.m[i / 3][i % 3] += factor * b.m[i / 3][i % 3];
     return a;
 }
 
 static inline void xb_add_colour(xb_colour *sum, double factor, xb_colour v) {
+#pragma GCC unroll 9
     for (int c = 0; c < 3; c++)
         sum->c[c] += factor * v.c[c];
 }
 
 static inline xb_colour xb_su3_apply(xb_su3 u, xb_colour v) {
     xb_colour result;
+#pragma GCC unroll 9
     for (int i = 0; i < 3; i++)
         result.c[i] = xb_times(u.m[i][0], v.c[0]) + xb_times(u.m[i][1], v.c[1]) + xb_times(u.m[i][2], v.c[2]);
     return result;
