@@ -77,9 +77,10 @@ static uint64_t in_whole_groups(uint64_t blocks) {
     return xb_max((blocks + XB_CPU_GROUP_BLOCKS / 2) / XB_CPU_GROUP_BLOCKS, 1) * XB_CPU_GROUP_BLOCKS;
 }
 
-/* A neighbour is last read two planes after it was first, and meanwhile so many bytes pass through the cache. */
+/* A neighbour is last read two planes after it was first, and meanwhile so many bytes pass through the cache.
+   The last choice takes the sites in order, which leaves the neighbours to a large shared cache. */
 bool xb_host_tiling(const xb_qcd_layout *layout, size_t number, xb_tiling *tiling) {
-    static const struct { unsigned slices, kib; } choices[] = {{1, 768}, {2, 1024}, {4, 1536}};
+    static const struct { unsigned slices, kib; } choices[] = {{1, 768}, {2, 1024}, {4, 1536}, {1, UINT32_MAX}};
     if (number >= (layout->exceeds_cache ? XB_COUNT(choices) : 1))
         return false;
     const uint64_t words = xb_site_link_words(layout) + xb_clover_words(layout) +
