@@ -140,6 +140,7 @@ static xb_status wait_for_device(void *context, xb_error *error) {
 const xb_driver xb_opencl_driver = {
     .name = "opencl",
     .builds_in_parallel = true,
+    .reuses_kernels = true,
     .list = xb_opencl_list,
     .open = open_device,
     .close = close_device,

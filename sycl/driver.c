@@ -172,6 +172,7 @@ static xb_status poll_device(void *context, xb_activity *activity, xb_error *err
 const xb_driver xb_sycl_driver = {
     .name = "sycl",
     .has_device_pointers = true,
+    .reuses_kernels = true,
     .list = list_devices,
     .open = open_device,
     .close = close_device,

@@ -101,6 +101,14 @@ static void a_short_solve_fails_every_solver(void **state) {
     }
 }
 
+static void a_later_case_finds_its_kernels_compiled(void **state) {
+    const cJSON *result =
+        run_deck(*state, ONE_SAMPLE "[stream.copy]\nsize = 8, 100008\n[stream.copy again]\nsize = 8\n", "", 0);
+    assert_contains(out, "VALID: 3 of 3");
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(xb_json_number(xb_json_get(case_at(result, i), "untimed_seconds"), "compile") > 0, i < 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_EACH_BACKEND(streams_are_valid_at_ragged_sizes, enter_empty_folder, leave_folder),
@@ -110,6 +118,7 @@ int main(void) {
         ON_CPU_BACKEND(a_short_solve_fails_every_solver, enter_empty_folder, leave_folder),
     };
     const struct CMUnitTest sweeps[] = {
+        ON_GPU_BACKENDS(a_later_case_finds_its_kernels_compiled, enter_empty_folder, leave_folder),
         ON_GPU_BACKENDS(the_probe_is_the_same_with_tuning_and_in_temporal_gauge, enter_empty_folder, leave_folder),
         ON_GPU_BACKENDS(every_injection_fails_every_benchmark, enter_empty_folder, leave_folder),
         ON_GPU_BACKENDS(a_short_solve_fails_every_solver, enter_empty_folder, leave_folder),

@@ -14,12 +14,13 @@
 /* Compilers recurse deeply, and under `ulimit -s unlimited` an OpenMP thread has a stack of only 2 MiB. */
 enum { MAX_COMPILING_THREADS = 24, COMPILER_STACK_BYTES = 64 << 20 };
 
-static bool same_kernel(const xb_kernel_spec *a, const xb_kernel_spec *b) {
+static bool same_kernel(const xb_kernel_spec *a, const xb_kernel_spec *b, bool on_host) {
     for (size_t i = 0; i < XB_MAX_DEFINES; i++)
         if (a->defines[i].name != b->defines[i].name || a->defines[i].value != b->defines[i].value)
             return false;
     return strcmp(a->file, b->file) == 0 && strcmp(a->name, b->name) == 0 && a->group_size == b->group_size &&
-           a->resident_groups == b->resident_groups && a->host == b->host && a->host_variant == b->host_variant;
+           a->resident_groups == b->resident_groups && a->adds_atomically == b->adds_atomically &&
+           (!on_host || (a->host == b->host && a->host_variant == b->host_variant));
 }
 
 static bool same_code(xb_code_options a, xb_code_options b) {
@@ -68,13 +69,24 @@ static xb_status add_kernel(xb_device *device, const xb_kernel_spec *spec, xb_ke
 
 xb_status xb_build(xb_device *device, const xb_kernel_spec *spec, xb_kernel **kernel, xb_error *error) {
     xb_kernel *built = device->kernels;
-    while (built && !(same_kernel(&built->spec, spec) && same_code(built->asked, device->code)))
+    while (built && !(same_kernel(&built->spec, spec, !device->info.driver->reuses_kernels) &&
+                      same_code(built->asked, device->code)))
         built = built->next;
     if (!built)
         XB_TRY(add_kernel(device, spec, &built, error));
     device->has_spills |= spills(built);
     *kernel = built;
     return XB_OK;
+}
+
+void xb_drop_kernels(xb_device *device, size_t kept) {
+    xb_kernel **link = &device->kernels;
+    for (; *link && kept > 0; kept--)
+        link = &(*link)->next;
+    for (xb_kernel *kernel; (kernel = *link); free(kernel)) {
+        *link = kernel->next;
+        device->info.driver->unload(device->context, kernel->handle);
+    }
 }
 
 typedef struct {

@@ -15,4 +15,7 @@ struct xb_kernel {
 
 xb_status xb_wait_if_watched(xb_device *device, xb_error *error);
 
+/* Unloads all but the latest `kept`. */
+void xb_drop_kernels(xb_device *device, size_t kept);
+
 #endif

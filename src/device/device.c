@@ -12,6 +12,9 @@
 /* With a watch, the host stays at most twice this far ahead, so that no launch blocks on a full queue. */
 enum { LAUNCHES_BETWEEN_MARKS = 128 };
 
+/* Later cases often want the same kernels. */
+enum { KEPT_KERNELS = 256 };
+
 struct xb_owned_memory {
     struct xb_owned_memory *next;
     max_align_t memory[];
@@ -59,12 +62,7 @@ void xb_device_clear(xb_device *device) {
     xb_error ignored; /* whoever launched the work has reported its failure */
     driver->wait(device->context, &ignored);
     xb_unmap_all(device);
-    while (device->kernels) {
-        xb_kernel *kernel = device->kernels;
-        device->kernels = kernel->next;
-        driver->unload(device->context, kernel->handle);
-        free(kernel);
-    }
+    xb_drop_kernels(device, driver->reuses_kernels ? KEPT_KERNELS : 0);
     while (device->buffers) {
         struct xb_owned_buffer *owned = device->buffers;
         device->buffers = owned->next;
@@ -95,6 +93,7 @@ void xb_device_close(xb_device *device) {
     if (!device->info.driver)
         return;
     xb_device_clear(device);
+    xb_drop_kernels(device, 0);
     device->info.driver->close(device->context);
     *device = (xb_device){0};
 }

@@ -1,4 +1,5 @@
-/* An open device. It owns its buffers and kernels until xb_device_clear, so workloads need free neither. */
+/* An open device. It owns its buffers and kernels, so workloads need free neither. They may be used until
+   xb_device_clear. */
 #ifndef XB_DEVICE_DEVICE_H
 #define XB_DEVICE_DEVICE_H
 

@@ -141,6 +141,7 @@ struct xb_driver {
     bool has_host_buffers;    /* a buffer's handle is an address of the host, and a launch has run when it returns */
     bool has_device_pointers; /* a buffer's handle is an address on the device, which a GPU-aware MPI takes */
     bool builds_in_parallel;  /* several threads may call build at once */
+    bool reuses_kernels;      /* a kernel has no use for host_variant, and so can serve later cases */
     /* Appends its devices. Failing says why there are none. */
     xb_status (*list)(xb_device_list *list, xb_error *error);
     xb_status (*open)(const xb_device_info *info, void **context, uint64_t *free_bytes, xb_error *error);

@@ -312,6 +312,7 @@ const xb_driver DRIVER = {
     .name = DRIVER_NAME,
     .has_device_pointers = true,
     .builds_in_parallel = true,
+    .reuses_kernels = true,
     .list = list_devices,
     .open = open_device,
     .close = close_device,
