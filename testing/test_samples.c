@@ -32,6 +32,7 @@ TEST(the_first_result_format_verifies_reruns_and_keeps_its_fields) {
 TEST(stored_results_open_in_every_command) {
     expect_exit(0, XBENCH " verify '" SAMPLES_FOLDER "'");
     assert_lacks(out, "on trust");
+    assert_contains(out, "rated 12.4 GB/s on cpu (rules 2, ");
     expect_exit(0, XBENCH " report '" SAMPLES_FOLDER "' --out r.html");
     expect_exit(6, XBENCH " compare '" SAMPLES_FOLDER "/result-1.json' '" SAMPLES_FOLDER "/result-1-rated.json'");
     assert_contains(out, "equivalent      stream.triad, the ceiling");
