@@ -8,32 +8,6 @@
 
 #include "qcd/formats.h"
 
-typedef struct {
-    real s, sign, signed_g, g_over_hh;
-    complex_t z1, z2, b1, b2, phase;
-} factored_link;
-
-XB_FUNCTION factored_link factored_from_words(const real *words, int fixed) {
-    const complex_t s_and_t = stored_pair(words, 0, fixed), z1 = stored_pair(words, 1, fixed),
-                    z2 = stored_pair(words, 2, fixed), w = stored_pair(words, 3, fixed);
-    const real s = s_and_t.re, t = s_and_t.im;
-    const real sign0 = hidden_sign(words[0]), sign1 = hidden_sign(words[fixed ? 3 : 6]);
-    const real hh = 1 + s * s, n = hh + z1.re * z1.re + z1.im * z1.im + z2.re * z2.re + z2.im * z2.im;
-    const real m = 1 + t * t + w.re * w.re + w.im * w.im;
-    const real two_over_all = 2 * reciprocal(hh * n * m), g_over_hh = two_over_all * m;
-    const real k = sign1 * (hh * n) * two_over_all, signed_g_over_hh = sign0 * g_over_hh, turn = signed_g_over_hh * n;
-    const factored_link link = {s,
-                                sign0,
-                                signed_g_over_hh * hh,
-                                g_over_hh,
-                                z1,
-                                z2,
-                                complex_of(k - sign1, k * t),
-                                complex_of(k * w.re, k * w.im),
-                                complex_of(turn - sign0, -turn * s)};
-    return link;
-}
-
 XB_FUNCTION colour_vector factored_times(const factored_link *u, const colour_vector *f) {
     const complex_t *v = f->colour;
     const complex_t hv = complex_of(v[0].re - u->s * v[0].im, v[0].im + u->s * v[0].re);

@@ -28,10 +28,15 @@ XB_FUNCTION real hidden_sign(real word) {
     return real_of(bits_of(word) << (8 * sizeof(scalar) - 1) | bits_of(spread(1)));
 }
 
-/* Rows 0 and 1 from 8 reals. With h = 1 + i s, g = 2 / (|h|^2 + |z1|^2 + |z2|^2) and k = 2 / (1 + t^2 + |w|^2):
+/* A link from 8 reals. With h = 1 + i s, g = 2 / (|h|^2 + |z1|^2 + |z2|^2) and k = 2 / (1 + t^2 + |w|^2):
        row 0 = +-(g h - 1, g z1, g z2)
        row 1 = (0, b1, b2) - g (b1 conj z1 + b2 conj z2) (h, z1, z2) / conj h,    (b1, b2) = +-(k - 1 + i k t, k w) */
-XB_FUNCTION void rebuild_two_rows(su3 *u, const real *words, int fixed) {
+typedef struct {
+    real s, sign, signed_g, g_over_hh;
+    complex_t z1, z2, b1, b2, phase; /* qcd/factored.h uses the phase, +-conj h / h */
+} factored_link;
+
+XB_FUNCTION factored_link factored_from_words(const real *words, int fixed) {
     const complex_t s_and_t = stored_pair(words, 0, fixed), z1 = stored_pair(words, 1, fixed),
                     z2 = stored_pair(words, 2, fixed), w = stored_pair(words, 3, fixed);
     const real s = s_and_t.re, t = s_and_t.im;
@@ -39,12 +44,27 @@ XB_FUNCTION void rebuild_two_rows(su3 *u, const real *words, int fixed) {
     const real hh = 1 + s * s, n = hh + z1.re * z1.re + z1.im * z1.im + z2.re * z2.re + z2.im * z2.im;
     const real m = 1 + t * t + w.re * w.re + w.im * w.im;
     const real two_over_all = 2 * reciprocal(hh * n * m), g_over_hh = two_over_all * m;
-    const real g = sign0 * hh * g_over_hh, k = sign1 * (hh * n) * two_over_all;
-    u->row[0].colour[0] = complex_of(g - sign0, g * s);
+    const real k = sign1 * (hh * n) * two_over_all, signed_g_over_hh = sign0 * g_over_hh, turn = signed_g_over_hh * n;
+    const factored_link link = {s,
+                                sign0,
+                                signed_g_over_hh * hh,
+                                g_over_hh,
+                                z1,
+                                z2,
+                                complex_of(k - sign1, k * t),
+                                complex_of(k * w.re, k * w.im),
+                                complex_of(turn - sign0, -turn * s)};
+    return link;
+}
+
+XB_FUNCTION void rebuild_two_rows(su3 *u, const real *words, int fixed) {
+    const factored_link link = factored_from_words(words, fixed);
+    const complex_t z1 = link.z1, z2 = link.z2, b1 = link.b1, b2 = link.b2;
+    const real s = link.s, g = link.signed_g, g_over_hh = link.g_over_hh;
+    u->row[0].colour[0] = complex_of(g - link.sign, g * s);
     u->row[0].colour[1] = complex_of(g * z1.re, g * z1.im);
     u->row[0].colour[2] = complex_of(g * z2.re, g * z2.im);
 
-    const complex_t b1 = complex_of(k - sign1, k * t), b2 = complex_of(k * w.re, k * w.im);
     const real overlap_re = g_over_hh * (b1.re * z1.re + b1.im * z1.im + b2.re * z2.re + b2.im * z2.im);
     const real overlap_im = g_over_hh * (b1.im * z1.re - b1.re * z1.im + b2.im * z2.re - b2.re * z2.im);
     const complex_t c = complex_of(overlap_re - overlap_im * s, overlap_im + overlap_re * s);

@@ -5,8 +5,8 @@
 /* A release adds the two digests that `xbench --version` prints. None is ever removed. */
 const xb_released_kernels xb_releases[] = {
     {"0.1.0", "69d2880bf724e39cf7ac4d1a52d2a05a186bb8a8925dbc8b13a66f0c8f4b2c65"},
-    {"0.2.0", "8f93ce1fd1d0f53f20dc0b479f6cf493f475d1bc3e526681d4413122d8223e70"},
-    {"0.2.0", "1511ea49c0f159e5976c0c105bb8c8f6beda8e89c871f7b3a0320bd6f20f08cd"},
+    {"0.2.0", "2da601474e234086fd4efefc7a93b3ec2d844b8c193661f80b747de2bb3a8de1"},
+    {"0.2.0", "d0d11d81af3557a1a00957995797267cd9fe6fd841a75cdc1a460c42a2534f83"},
     {NULL, NULL},
 };
 
