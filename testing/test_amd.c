@@ -84,7 +84,7 @@ static void find_hiprtc_6(const char *architecture) {
 /* The caller frees the code. */
 static xb_binary compiled(const xb_kernel_spec *spec) {
     xb_binary binary;
-    assert_ok(compile_kernel(target, spec, &binary, &last_error));
+    assert_ok(compile_without_device(target, spec, &binary, &last_error));
     free(binary.log);
     return binary;
 }
