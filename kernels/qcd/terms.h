@@ -49,8 +49,9 @@ XB_FUNCTION void multiply_by_clover(colour_vector *f, const XB_GLOBAL real *term
 /* The Dslash at a site, but for K, which takes the whole group. */
 XB_FUNCTION void dslash_at_site(colour_vector *sum, const site_t *site, const XB_GLOBAL real *links,
                                 const XB_GLOBAL real *in, const XB_GLOBAL real *ghosts, const XB_GLOBAL real *terms) {
-    if (ACTION == ACTION_MOBIUS)
-        prefetch_links(links, site);
+#if ACTION == ACTION_MOBIUS && REAL_SIZE == 4 /* fp64 has no registers to spare */
+    prefetch_links(links, site);
+#endif
     sum_hops(sum, site, links, in, ghosts);
 #if ACTION == ACTION_HISQ
     add_long_hops(sum, site, links, in, ghosts, terms[0]);

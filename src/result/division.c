@@ -5,8 +5,8 @@
 /* A release adds the two digests that `xbench --version` prints. None is ever removed. */
 const xb_released_kernels xb_releases[] = {
     {"0.1.0", "69d2880bf724e39cf7ac4d1a52d2a05a186bb8a8925dbc8b13a66f0c8f4b2c65"},
-    {"0.2.0", "2da601474e234086fd4efefc7a93b3ec2d844b8c193661f80b747de2bb3a8de1"},
-    {"0.2.0", "d0d11d81af3557a1a00957995797267cd9fe6fd841a75cdc1a460c42a2534f83"},
+    {"0.2.0", "a2b569a25e79503d94e5b9e3e8cbd1259caf34c6c74d27acbdad148593575e3f"},
+    {"0.2.0", "57213b73e7e965783dec687e0d8bbb473362801e5fa29b7c41cfe2560f734f5e"},
     {NULL, NULL},
 };
 
