@@ -47,15 +47,25 @@ void xb_reference_spmv(const xb_mesh *y, const xb_mesh *x) {
         }
 }
 
+/* The eight neighbours that have the point's own x. */
+static inline double sum_of_ring(const double *at, xb_box box) {
+    const int64_t y = box.nx + 2, z = y * (box.ny + 2);
+    return ((at[-z - y] + at[-z]) + (at[-z + y] + at[-y])) + ((at[y] + at[z - y]) + (at[z] + at[z + y]));
+}
+
 /* Updates every |step|-th point of a line, from `first` to the end that the step leads to. */
 static void relax_line(const xb_mesh *x, const xb_mesh *r, int64_t j, int64_t k, int64_t first, int64_t step) {
     const xb_box box = x->box;
     const int64_t ahead = step > 0 ? 1 : -1;
     double *line = xb_mesh_at(x, 0, j, k);
     const double *right_side = xb_mesh_at(r, 0, j, k);
-    for (int64_t i = first; i >= 0 && i < box.nx; i += step)
-        line[i] =
-            (right_side[i] + sum_of_other_lines(line + i, box) + line[i + ahead] + line[i - ahead]) / XB_HPCG_DIAGONAL;
+    double behind = sum_of_ring(line + first - ahead, box), next = sum_of_ring(line + first, box);
+    for (int64_t i = first; i >= 0 && i < box.nx; i += step) {
+        const double own = step == ahead ? next : sum_of_ring(line + i, box);
+        next = sum_of_ring(line + i + ahead, box);
+        line[i] = (right_side[i] + (behind + own + next) + line[i + ahead] + line[i - ahead]) * (1.0 / XB_HPCG_DIAGONAL);
+        behind = step == ahead ? own : next;
+    }
 }
 
 /* Lines with the same j + 2 k do not touch, and all their earlier neighbours have a smaller one. Taking these

@@ -70,11 +70,12 @@ static inline xb_colour xb_su3_apply(xb_su3 u, xb_colour v) {
 
 /* The sum of conj(a) b. */
 static inline double complex xb_inner_product(const double complex a[3], const double complex b[3]) {
-    return conj(a[0]) * b[0] + conj(a[1]) * b[1] + conj(a[2]) * b[2];
+    return xb_times(conj(a[0]), b[0]) + xb_times(conj(a[1]), b[1]) + xb_times(conj(a[2]), b[2]);
 }
 
 static inline void xb_normalise(double complex row[3]) {
     const double scale = 1 / sqrt(creal(xb_inner_product(row, row)));
+#pragma GCC unroll 9
     for (int j = 0; j < 3; j++)
         row[j] *= scale;
 }
@@ -85,9 +86,9 @@ static inline double xb_largest_part(double complex z) {
 
 /* Makes row 2 conj(row 0 x row 1). */
 static inline xb_su3 xb_with_last_row(xb_su3 u) {
-    u.m[2][0] = conj(u.m[0][1] * u.m[1][2] - u.m[0][2] * u.m[1][1]);
-    u.m[2][1] = conj(u.m[0][2] * u.m[1][0] - u.m[0][0] * u.m[1][2]);
-    u.m[2][2] = conj(u.m[0][0] * u.m[1][1] - u.m[0][1] * u.m[1][0]);
+    u.m[2][0] = conj(xb_times(u.m[0][1], u.m[1][2]) - xb_times(u.m[0][2], u.m[1][1]));
+    u.m[2][1] = conj(xb_times(u.m[0][2], u.m[1][0]) - xb_times(u.m[0][0], u.m[1][2]));
+    u.m[2][2] = conj(xb_times(u.m[0][0], u.m[1][1]) - xb_times(u.m[0][1], u.m[1][0]));
     return u;
 }
 
@@ -95,8 +96,9 @@ static inline xb_su3 xb_with_last_row(xb_su3 u) {
 static inline xb_su3 xb_reunitarise(xb_su3 u) {
     xb_normalise(u.m[0]);
     const double complex overlap = xb_inner_product(u.m[0], u.m[1]);
+#pragma GCC unroll 9
     for (int j = 0; j < 3; j++)
-        u.m[1][j] -= overlap * u.m[0][j];
+        u.m[1][j] -= xb_times(overlap, u.m[0][j]);
     xb_normalise(u.m[1]);
     return xb_with_last_row(u);
 }

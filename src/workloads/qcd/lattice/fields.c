@@ -15,6 +15,7 @@ static double complex random_entry(uint64_t key, uint64_t index) {
 
 static xb_su3 random_link(const xb_gauge_field *field, uint64_t site, int mu) {
     xb_su3 u = {0};
+#pragma GCC unroll 6
     for (unsigned i = 0; i < 6; i++)
         u.m[i / 3][i % 3] = random_entry(field->key, (4 * site + (unsigned)mu) * 6 + i);
     return xb_reunitarise(u);
@@ -29,6 +30,7 @@ static xb_su3 unit_link(const xb_gauge_field *field, uint64_t site, int mu) {
 static xb_colour random_value(const xb_vector_field *field, uint64_t site, unsigned vector) {
     const uint64_t key = xb_random_bits(field->key, vector);
     xb_colour v;
+#pragma GCC unroll 3
     for (uint64_t c = 0; c < 3; c++)
         v.c[c] = xb_complex(xb_random_signed(key, 6 * site + 2 * c), xb_random_signed(key, 6 * site + 2 * c + 1));
     return v;
