@@ -109,6 +109,24 @@ TEST(a_device_a_node_and_a_system_are_ranked_apart) {
         xb_free_run_view(&results[i].run);
 }
 
+TEST(energy_counts_from_the_repeats_that_measured_it) {
+    static const char *const energies[] = {"null", "{\"gbytes_per_joule\": 2}", "null", "{\"gbytes_per_joule\": 8}"};
+    xb_stored_result results[XB_COUNT(energies)] = {0};
+    for (size_t i = 0; i < XB_COUNT(energies); i++) {
+        const cJSON *record = parse_file(H200_SAMPLE), *entry;
+        cJSON_ArrayForEach (entry, json_at(record, "cases"))
+            change(entry, "energy", energies[i]);
+        assert_ok(xb_view_run(record, &results[i].run, &last_error));
+    }
+    xb_league league = {0};
+    assert_ok(xb_make_league(&(xb_collection){results, .count = XB_COUNT(results)}, &league, &last_error));
+    assert_int_equal(league.count, 1);
+    assert_relative(league.entries[0].gbytes_per_joule, 4, 1e-12);
+    free(league.entries);
+    for (size_t i = 0; i < XB_COUNT(results); i++)
+        xb_free_run_view(&results[i].run);
+}
+
 TEST(rules_and_divisions_are_kept_apart) {
     const cJSON *result = run_tiny_rated("", "r.json");
     set_text(result, "xbench/kernel_sha256", "other");
@@ -192,6 +210,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(repeats_are_joined_and_overlapping_entries_tie),
         IN_FOLDER(a_device_a_node_and_a_system_are_ranked_apart),
+        IN_FOLDER(energy_counts_from_the_repeats_that_measured_it),
         IN_FOLDER(rules_and_divisions_are_kept_apart),
         IN_FOLDER(references_are_found_by_name_unless_a_path_has_it),
         IN_FOLDER(a_build_finds_the_references_of_its_source_tree),

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* A release adds the two digests that `xbench --version` prints. None is ever removed. */
+/* A change to the kernels adds the digests that `xbench --version` prints. A released one is never removed. */
 const xb_released_kernels xb_releases[] = {
     {"0.1.0", "69d2880bf724e39cf7ac4d1a52d2a05a186bb8a8925dbc8b13a66f0c8f4b2c65"},
     {"0.2.0", "a2b569a25e79503d94e5b9e3e8cbd1259caf34c6c74d27acbdad148593575e3f"},

@@ -32,6 +32,7 @@ static xb_league_entry entry_of_launch(const xb_stored_result *result, const xb_
     return (xb_league_entry){.latest = result,
                              .device = device,
                              .launches = 1,
+                             .launches_with_energy = isnan(details.gbytes_per_joule) ? 0U : 1U,
                              .rating = device->rating,
                              .per_device = device->rating.gbytes_per_second / count_devices(run, device),
                              .gbytes_per_joule = details.gbytes_per_joule,
@@ -52,7 +53,7 @@ bool xb_are_repeats(const xb_run_view *first, const xb_device_view *a, const xb_
 }
 
 static void extend_mean(double *mean, double value, size_t count) {
-    *mean *= pow(value / *mean, 1 / (double)count);
+    *mean = count == 1 ? value : *mean * pow(value / *mean, 1 / (double)count);
 }
 
 static void add_repeat(xb_league_entry *entry, const xb_league_entry *repeat) {
@@ -63,7 +64,8 @@ static void add_repeat(xb_league_entry *entry, const xb_league_entry *repeat) {
     extend_mean(&entry->rating.small, repeat->rating.small, count);
     extend_mean(&entry->rating.efficiency, repeat->rating.efficiency, count);
     extend_mean(&entry->per_device, repeat->per_device, count);
-    extend_mean(&entry->gbytes_per_joule, repeat->gbytes_per_joule, count);
+    if (repeat->launches_with_energy)
+        extend_mean(&entry->gbytes_per_joule, repeat->gbytes_per_joule, ++entry->launches_with_energy);
     entry->low = fmin(entry->low, repeat->low);
     entry->high = fmax(entry->high, repeat->high);
     if (strcmp(repeat->latest->run.started, entry->latest->run.started) > 0)

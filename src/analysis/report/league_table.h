@@ -16,10 +16,10 @@ bool xb_are_repeats(const xb_run_view *first, const xb_device_view *a, const xb_
 typedef struct {
     const xb_stored_result *latest;
     const xb_device_view *device; /* in the latest result */
-    size_t launches;
+    size_t launches, launches_with_energy;
     xb_rating rating;        /* geometric means over the launches, as are the next two */
     double per_device;       /* NaN if ranks share GPUs */
-    double gbytes_per_joule; /* NaN unless it was measured in every case and launch */
+    double gbytes_per_joule; /* over the launches that measured it in every case, or else NaN */
     double low, high;        /* the interval of the rating */
     xb_scope scope;
     xb_string group; /* as in "rules 2, closed division, one device" */
