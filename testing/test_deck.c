@@ -254,6 +254,8 @@ TEST(an_overridden_key_gets_one_warning_that_names_both) {
         {"[run]\nrounds = 9\n[hpcg.cg]", "2: run.rounds = 9 is overridden by time = 10s in [hpcg.cg]"},
         {"[run]\nprocess_grid = 2x1x1\n[hpcg.mg]\nprocess_grid = 1x1x2\n[wilson.cg]",
          "2: run.process_grid = 2x1x1 is overridden by process_grid = 1x1x2 in [hpcg.mg]"},
+        {"[run]\nprocess_grid = 2x1\n[icon.chain2]\ngrid = simple",
+         "2: run.process_grid = 2x1 is overridden by grid = simple in [icon.chain2]"},
     };
     for (size_t i = 0; i < XB_COUNT(table); i++) {
         char expected[256];
@@ -265,6 +267,7 @@ TEST(an_overridden_key_gets_one_warning_that_names_both) {
                     "[hpcg.mg]\nprocess_grid = 1x1x2\n[staggered.cg]\ntolerance = 1e-6\nvectors = 8")
             .text,
         "");
+    assert_string_equal(warnings_of("[run]\nprocess_grid = 2x1\n[icon.chain2]\ngrid = simple, torus:8x8").text, "");
 }
 
 TEST(sizes_have_one_standard_spelling) {

@@ -58,22 +58,26 @@ static void warn_of_timing(const xb_deck *deck, FILE *stream) {
             warn(deck, first_of(&deck->run, timing_keys[i]), first_of(deck->sections, time), stream);
 }
 
-/* A section's own process grid goes before that of [run], which is lost if no case is left to take it. */
+/* The process grid of [run] is lost if every case that could take it has its own, or a key that overrides it. */
 static void warn_of_process_grid(const xb_deck *deck, FILE *stream) {
     const assignment shared = first_of(&deck->run, XB_RUN_PROCESS_GRID);
-    assignment own = {0};
+    assignment winner = {0};
+    xb_value values[XB_MAX_KEYS];
     for (const xb_section *section = deck->sections; section < deck->sections + deck->section_count; section++) {
         const size_t key = xb_key_with_parser(section->keys, xb_parse_process_grid);
         if (!section->keys[key].name || section->keys[key].min != xb_grid_directions(shared.value))
             continue;
-        for (size_t i = 0; i < section->settings[key].count; i++) {
-            own = (assignment){section, key, &section->settings[key].values[i]};
-            if (is_default(own) || strcmp(own.value->text, shared.value->text) == 0)
+        for (uint64_t index = 0, count = xb_section_case_count(section); index < count; index++) {
+            xb_section_case(section, index, values);
+            size_t by;
+            const bool is_overridden = xb_is_overridden(section->keys, values, key, &by);
+            winner = is_overridden ? (assignment){section, by, &values[by]} : (assignment){section, key, &values[key]};
+            if (!is_overridden && (is_default(winner) || strcmp(winner.value->text, shared.value->text) == 0))
                 return;
         }
     }
-    if (own.section)
-        warn(deck, shared, own, stream);
+    if (winner.section)
+        warn(deck, shared, winner, stream);
 }
 
 /* A rank that has a problem of its own takes neither `ranks` nor `scaling`. */
