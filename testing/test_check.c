@@ -146,6 +146,15 @@ TEST(sections_narrow_by_any_spelling_and_must_match) {
     }
 }
 
+TEST(a_gap_in_ranks_names_the_nearest_number_that_ran) {
+    check(6, EACH, "[stream.triad]\nranks = 8\n" ANY_RATE);
+    assert_contains(out, "the nearest has ranks = 4");
+    write_file("deck.ini", ONE_SAMPLE "[stream.copy]\nsize = 8KiB\nranks = 1, 2\n");
+    expect_exit(0, "%s -n 2 " XBENCH " deck.ini --backend cpu --out r.json", mpirun_or_skip());
+    check(6, "r.json", "[stream.copy]\nranks = 8\n" ANY_RATE);
+    assert_contains(out, "the nearest has ranks = 2");
+}
+
 TEST(nothing_passes_without_a_figure) {
     run_on_cpu(0,
                ONE_SAMPLE "[stream.copy]\nsize = 8KiB\n[stream.launch]\n[icon.nabla4]\ngrid = "
@@ -384,6 +393,7 @@ int main(void) {
         cmocka_unit_test(every_benchmark_has_a_section_with_all_its_keys),
         IN_FOLDER(a_limit_passes_at_its_figure_and_fails_just_beyond),
         IN_FOLDER(sections_narrow_by_any_spelling_and_must_match),
+        IN_FOLDER(a_gap_in_ranks_names_the_nearest_number_that_ran),
         IN_FOLDER(nothing_passes_without_a_figure),
         IN_FOLDER(the_exit_code_is_that_of_the_gravest_row),
         IN_FOLDER(one_host_does_not_stand_in_for_another),

@@ -48,12 +48,22 @@ static size_t list_differences(const xb_section *section, xb_candidate candidate
         if (xb_passes_selector(section, key, candidate))
             continue;
         count++;
-        xb_list_add(
-            list->text, sizeof list->text, ", ",
-            xb_format("%s = %s", xb_section_key(section, key)->name, xb_selector_value(section, key, candidate).text)
-                .text);
+        const xb_key *definition = xb_section_key(section, key);
+        const xb_string value = definition == &xb_run_keys[XB_RUN_RANKS]
+                                    ? xb_format("%llu", (unsigned long long)xb_ranks_that_ran(candidate.c))
+                                    : xb_selector_value(section, key, candidate);
+        xb_list_add(list->text, sizeof list->text, ", ", xb_format("%s = %s", definition->name, value.text).text);
     }
     return count;
+}
+
+/* How far the case's ranks are from the first count that the section names, or else from the job's. */
+static uint64_t distance_in_ranks(const xb_section *section, xb_candidate candidate) {
+    const xb_setting *setting = xb_own_run_setting(section, XB_RUN_RANKS);
+    const uint64_t named = setting ? setting->values->number : XB_ALL_RANKS, ran = xb_ranks_that_ran(candidate.c);
+    const uint64_t wanted =
+        named == XB_ALL_RANKS || named == XB_DOUBLING_RANKS ? (uint64_t)candidate.run->ranks : named;
+    return xb_max(ran, wanted) - xb_min(ran, wanted);
 }
 
 static xb_string explain_mismatch(const xb_section *section, const xb_run_view *run) {
@@ -62,11 +72,16 @@ static xb_string explain_mismatch(const xb_section *section, const xb_run_view *
         return xb_format("there is no rating: %s", reason.message);
     xb_string hint = {""};
     xb_candidate candidate;
+    uint64_t shortest = 0;
     for (size_t at = 0, fewest = SIZE_MAX; xb_next_candidate(section, run, &at, &candidate);) {
         xb_string list = {""};
         const size_t count = list_differences(section, candidate, &list);
-        hint = count < fewest ? xb_format("the nearest has %s", list.text) : hint;
-        fewest = xb_min(fewest, count);
+        const uint64_t distance = distance_in_ranks(section, candidate);
+        if (count > fewest || (count == fewest && distance >= shortest))
+            continue;
+        hint = xb_format("the nearest has %s", list.text);
+        fewest = count;
+        shortest = distance;
     }
     for (const xb_case_view *c = run->cases; !hint.text[0] && c < run->cases + run->case_count; c++)
         if (c->definition == section->benchmark)

@@ -53,9 +53,13 @@ xb_string xb_selector_value(const xb_section *section, size_t key, xb_candidate 
     return xb_format("%s", own_value(&section->benchmark->keys[own], own == 0, candidate));
 }
 
+uint64_t xb_ranks_that_ran(const xb_case_view *c) {
+    return xb_max(xb_to_count(c->ranks), c->each_count);
+}
+
 /* With mode = each or alone a case is on one rank, and also on as many as ran it. */
 static bool has_ranks(uint64_t wanted, xb_candidate candidate) {
-    const uint64_t own = xb_to_count(candidate.c->ranks), ranks = xb_max(own, candidate.c->each_count);
+    const uint64_t own = xb_to_count(candidate.c->ranks), ranks = xb_ranks_that_ran(candidate.c);
     const bool is_all = ranks == (uint64_t)candidate.run->ranks;
     return wanted == XB_ALL_RANKS        ? is_all
            : wanted == XB_DOUBLING_RANKS ? is_all || (ranks & (ranks - 1)) == 0

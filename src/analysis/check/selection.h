@@ -19,6 +19,9 @@ typedef struct {
 /* What the case has for a key, as a limits file spells it. */
 xb_string xb_selector_value(const xb_section *section, size_t key, xb_candidate candidate);
 
+/* How many ranks ran the case: together, or with mode = each or alone side by side. */
+uint64_t xb_ranks_that_ran(const xb_case_view *c);
+
 bool xb_has_value(const xb_section *section, size_t key, const xb_value *value, xb_candidate candidate);
 
 /* Whether the case has a value of the key's list, or the section gives none. */
