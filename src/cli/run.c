@@ -128,6 +128,10 @@ static xb_status show_plan(run *r, xb_error *error) {
     xb_record_planned_cases(r->record, &r->plan);
     XB_TRY(xb_json_check_memory(error));
     XB_TRY(update_view(r, error));
+    if (r->options.planned_ranks > 1) { /* the record lists only the ranks that are running */
+        r->view.ranks = (int)r->options.planned_ranks;
+        r->view.is_per_rank = xb_run_value(r->deck, XB_RUN_MODE)->number != XB_COUPLED;
+    }
     return xb_print_plan(&r->plan, &r->view, error);
 }
 
