@@ -274,6 +274,8 @@ TEST(the_size_that_a_dry_run_names_is_the_least_that_fills_a_quarter) {
     assert_contains(out, "This run meets the conditions");
     expect_exit(0, MOCK_XBENCH " hpcg 48 48 48 1800 --dry-run --ranks 1");
     assert_contains(out, "This size does not fit; a quarter of the memory takes --nx=40");
+    expect_exit(0, XHPCG " 104 104 104 60 --dry-run --ranks 8 --device-memory 140GiB");
+    assert_contains(out, "it fills 0.3% of the memory, and a quarter takes --nx=440 --ny=440 --nz=440");
     expect_exit(0, MOCK_XBENCH " hpcg 32 --out r.json");
     assert_near(number_at(take_result("r.json"), "cases/0/observables/memory_share"), 440.0 * 32768 / (64 << 20),
                 0.005);

@@ -11,7 +11,8 @@
 
 #define DEFAULT_DECK "hpcg.dat"
 
-static const char *const own_options[] = {"--dry-run", "--backend", "--device", "--out", "--inject", "--ranks"};
+static const char *const own_options[] = {"--dry-run", "--backend", "--device",       "--out",
+                                          "--inject",  "--ranks",   "--device-memory"};
 
 typedef struct {
     char **at, **end, **own;
