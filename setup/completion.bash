@@ -22,7 +22,7 @@ _xbench() {
     compare:*:-*) words="--margin --backends --format" ;;
     report:*:-*) words="--format --out --references" ;;
     submit:*:-*) words="--site --redact --out --template" ;;
-    hpcg:*:-*) words="--nx --ny --nz --rt --npx --npy --npz --backend --device --out --dry-run --ranks --inject" ;;
+    hpcg:*:-*) words="--nx --ny --nz --rt --npx --npy --npz --backend --device --out --dry-run --ranks --device-memory --inject" ;;
     *:-*) words="--backend --device --set --only --out --dry-run --ranks --device-memory --inject" ;;
     esac
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$typed")

@@ -212,6 +212,7 @@ TEST(a_job_is_planned_where_there_is_no_gpu) {
     assert_contains(out, " 1224065679360    1855425871872    6.00 MiB\n");
     assert_contains(out, "process_grid=64x64 ");
     expect_exit(0, XBENCH " deck.ini --backend cpu,hip,opencl --dry-run --ranks 4096");
+    assert_null(strstr(err, "rsmi"));
     assert_contains(out, "DRY RUN: 12 cases");
     expect_exit(0, XBENCH " hpcg --nx=256 --npz=2 --dry-run --ranks 64");
     assert_contains(out, "process_grid=4x8x2 ");

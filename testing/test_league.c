@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define H200_SAMPLE SAMPLES_FOLDER "/result-2-rated.json"
+#define SHIPPED "'" SOURCE_FOLDER "/references'"
 #define WITH_REFERENCES "XBENCH_REFERENCES=machines " TINY_XBENCH
 #define CHECK_REFERENCES "'" SOURCE_FOLDER "/testing/check-references' " XBENCH " machines"
 
@@ -151,7 +152,7 @@ TEST(references_are_found_by_name_unless_a_path_has_it) {
     write_reference("slow", 2, 2);
     write_sealed("mine.json", vary(H200_SAMPLE, "mine", 1.5));
     expect_exit(5, WITH_REFERENCES " compare fast mine.json");
-    assert_contains(out, "machines/fast/0.json and 2 more");
+    assert_contains(out, "3 launches of the reference fast");
     expect_exit(2, WITH_REFERENCES " compare fats mine.json");
     assert_contains(err, "fats is no file, folder or reference; the references are fast, slow");
     expect_exit(0, WITH_REFERENCES " report mine.json slow --references --format league | cut -d , -f 2,5,23 | xargs");
@@ -187,6 +188,38 @@ TEST(one_launch_is_equivalent_to_its_reference_whatever_its_host) {
     assert_contains(out, "10 equivalent, 3 slower");
 }
 
+TEST(each_launch_of_the_shipped_h200_is_equivalent_to_the_others) {
+    for (int i = 1; i <= 4; i++) {
+        expect_exit(0, "rm -rf machines && mkdir machines && cp -r " SHIPPED "/h200 machines && "
+                       "mv machines/h200/%d.json mine.json && XBENCH_REFERENCES=machines " XBENCH " compare h200 mine.json", i);
+        assert_contains(out, "\nEQUIVALENT: at a margin of 7%, 11 equivalent\n");
+        assert_contains(out, "geometric mean of 11\n");
+    }
+}
+
+TEST(a_cpu_is_shown_with_its_threads) {
+    expect_exit(0, XBENCH " report " SHIPPED "/xeon " SHIPPED "/h200 --format html");
+    assert_contains(out, "Intel Xeon Processor (cpu, 16 threads)");
+    assert_contains(out, "<td class=''>cpu, 16 threads");
+    assert_contains(out, ", but only where it is throttled");
+}
+
+TEST(a_launch_on_another_device_keeps_its_allowance) {
+    expect_exit(5, XBENCH " compare " SHIPPED "/h200 '" SAMPLES_FOLDER "/result-2-rules-2.json' --format json");
+    const cJSON *row = json_at(parse_file("stdout"), "pairs/0/cases/1");
+    assert_string_equal(text_at(row, "scope"), "one against another device's repeats");
+    assert_true(number_at(row, "interval/1") > 1.5 * number_at(row, "ratio"));
+    assert_contains(out, "site.system");
+}
+
+TEST(what_only_one_side_tells_is_no_difference) {
+    write_sealed("mine.json", vary(H200_SAMPLE, "mine", 1));
+    expect_exit(6, XBENCH " compare " SHIPPED "/h200 mine.json");
+    assert_contains(out, "xbench.commit");
+    assert_null(strstr(out, "site.contact"));
+    assert_null(strstr(out, "system.host"));
+}
+
 TEST(an_entry_in_the_repository_must_be_rated_repeats_of_one_machine) {
     expect_exit(0, "mkdir -p machines/good && cp '" H200_SAMPLE "' machines/good/1.json");
     write_sealed("machines/good/2.json", vary(H200_SAMPLE, "other", 1.01));
@@ -215,6 +248,10 @@ int main(void) {
         IN_FOLDER(references_are_found_by_name_unless_a_path_has_it),
         IN_FOLDER(a_build_finds_the_references_of_its_source_tree),
         IN_FOLDER(one_launch_is_equivalent_to_its_reference_whatever_its_host),
+        IN_FOLDER(each_launch_of_the_shipped_h200_is_equivalent_to_the_others),
+        IN_FOLDER(a_cpu_is_shown_with_its_threads),
+        IN_FOLDER(a_launch_on_another_device_keeps_its_allowance),
+        IN_FOLDER(what_only_one_side_tells_is_no_difference),
         IN_FOLDER(an_entry_in_the_repository_must_be_rated_repeats_of_one_machine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

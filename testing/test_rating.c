@@ -271,7 +271,7 @@ TEST(a_dry_run_says_whether_it_will_be_rated) {
     static const char *const loads[] = {"mode=each", "mode=alone", "ranks=1"};
     for (size_t i = 0; i < XB_COUNT(loads); i++) {
         expect_exit(0, MOCK_XBENCH " rated --dry-run --backend hip --ranks 2 --set run.%s", loads[i]);
-        assert_int_equal(strstr(out, "it will be rated") != NULL, i == 0);
+        assert_contains(out, i == 0 ? "it will be rated" : "not rated: the rules need each case on all ranks at once");
     }
 }
 

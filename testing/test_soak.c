@@ -66,6 +66,12 @@ TEST(solvers_and_pairs_soak_on_ranks) {
     assert_in_range(length_of(json_at(pair, "seconds"), "samples"), 6, 256);
 }
 
+TEST(a_brief_soak_does_not_judge_a_cpu) {
+    write_file("deck.ini", SOAK("duration = 300ms\n") COPY);
+    expect_exit(0, XBENCH " run deck.ini --backend cpu --out r.json");
+    assert_contains(out, "not judged\n");
+}
+
 /* The mock mostly sleeps, so the runs go side by side. */
 TEST(a_device_that_fades_is_named_and_a_wrong_one_stopped) {
     write_file("deck.ini", SOAK("duration = 5s\n") COPY);
@@ -157,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_soak_fills_its_duration_on_each_backend_in_bounded_room),
         IN_FOLDER(solvers_and_pairs_soak_on_ranks),
+        IN_FOLDER(a_brief_soak_does_not_judge_a_cpu),
         IN_FOLDER(a_device_that_fades_is_named_and_a_wrong_one_stopped),
         IN_FOLDER(among_ranks_the_device_that_fades_is_named),
         IN_FOLDER(a_job_that_is_killed_keeps_its_series),

@@ -26,7 +26,7 @@ static void print_help(void) {
           "  --backend NAME            cuda, hip, opencl, sycl or cpu (default: the first with a GPU, else cpu)\n"
           "  --device N|TEXT           an index from `xbench devices`, or part of a name\n"
           "  --out PATH                for xbench's own result: a folder (default out/) or a new .json file\n"
-          "  --dry-run, --ranks N, --inject KIND   as for `xbench run`\n"
+          "  --dry-run, --ranks N, --device-memory SIZE, --inject KIND   as for `xbench run`\n"
           "\n"
           "A space may stand for '='. Flags override the deck, and unknown flags get a warning.\n"
           "HPCG's two files go in the working directory. An invalid run exits 4.\n"

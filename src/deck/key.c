@@ -240,9 +240,11 @@ xb_status xb_parse_duration(const xb_key *key, const char *text, xb_value *value
     if (strcmp(text, "0") != 0 && !read_quantity(text, time_units, &microseconds))
         return XB_FAIL(error, XB_BAD_INPUT, "'%.60s' is not a time: write a number and us, ms, s, min, h or d%s", text,
                        has_thousands(text) ? WITHOUT_THOUSANDS : "");
-    if (microseconds < (double)key->min * (1 - 1e-12) || microseconds > (double)key->max || !is_whole(microseconds))
-        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use whole microseconds from %s to %s", text,
-                       xb_show_seconds(1e-6 * (double)key->min).text, xb_show_seconds(1e-6 * (double)key->max).text);
+    if (microseconds < (double)key->min * (1 - 1e-12) || microseconds > (double)key->max)
+        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use a time from %s to %s", text,
+                       key->min ? xb_show_seconds(1e-6 * (double)key->min).text : "0", xb_show_seconds(1e-6 * (double)key->max).text);
+    if (!is_whole(microseconds))
+        return XB_FAIL(error, XB_BAD_INPUT, "%.60s is too fine: use whole microseconds", text);
     value->seconds = 1e-6 * round(microseconds);
     spell_quantity(value, time_units, (uint64_t)llround(microseconds));
     return XB_OK;

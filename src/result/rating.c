@@ -50,9 +50,13 @@ static xb_rated_cases find_cases(const xb_run_view *run, const xb_rules *rules, 
         if (strcmp(c->backend, backend) != 0)
             continue;
         rated.ceiling = !rated.ceiling && c->is_ceiling ? c : rated.ceiling;
-        for (size_t i = 0; i < rules->case_count && loads_every_rank(run, c); i++)
-            if (!rated.cases[i] && is_instance(c, &rules->cases[i]))
+        for (size_t i = 0; i < rules->case_count; i++) {
+            if (rated.cases[i] || !is_instance(c, &rules->cases[i]))
+                continue;
+            rated.is_held_back[i] = !loads_every_rank(run, c);
+            if (!rated.is_held_back[i])
                 rated.cases[i] = c, rated.found++;
+        }
     }
     return rated;
 }
@@ -71,8 +75,13 @@ const xb_rated_case *xb_find_rated_case(const xb_rules *rules, const xb_case_vie
 /* The share of the rules' cases that the run has, on the backend that has most. */
 static double share_of_cases(const xb_run_view *run, const xb_rules *rules) {
     double share = 0;
-    for (size_t d = 0; d < run->device_count; d++)
-        share = fmax(share, (double)find_cases(run, rules, run->devices[d].backend).found / (double)rules->case_count);
+    for (size_t d = 0; d < run->device_count; d++) {
+        const xb_rated_cases rated = find_cases(run, rules, run->devices[d].backend);
+        size_t count = rated.found;
+        for (size_t i = 0; i < rules->case_count; i++)
+            count += rated.is_held_back[i];
+        share = fmax(share, (double)count / (double)rules->case_count);
+    }
     return share;
 }
 
@@ -155,6 +164,8 @@ static xb_status check_cases(const xb_run_view *run, const xb_device_view *devic
         if (!as_in_format_1)
             XB_TRY(check_figures(c, rated, device, reason));
     }
+    if (missing < count && found.is_held_back[missing])
+        return XB_FAIL(reason, XB_BAD_INPUT, "the rules need each case on all ranks at once, in the run's own mode");
     if (!xb_is_nearly_rated(run))
         return XB_FAIL(reason, XB_BAD_INPUT, "that needs the cases of the deck `rated`");
     return missing < count

@@ -31,6 +31,7 @@ typedef struct {
     const xb_rules *rules;
     const xb_case_view *cases[XB_MAX_RATED_CASES], *ceiling;
     size_t found;
+    bool is_held_back[XB_MAX_RATED_CASES]; /* whether an instance did not load every rank */
 } xb_rated_cases;
 
 xb_rated_cases xb_find_rated_cases(const xb_run_view *run, const char *backend);

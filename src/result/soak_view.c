@@ -9,8 +9,9 @@
 /* A clock that has fallen by less does not explain a loss. */
 #define MIN_CLOCK_LOSS 0.01
 
-/* At its power cap, a healthy GPU's clock dips about once a second. A soak's last quarter must span such a period. */
-#define MIN_SECONDS_WITH_CLOCKS 5.0
+/* At its power cap, a healthy GPU's clock dips about once a second, and other processes slow a CPU for as long. A
+   soak's last quarter must span such a period. */
+#define MIN_SECONDS_WITH_DIPS 5.0
 
 size_t xb_read_quantity(const xb_series_view *series, int quantity, double values[XB_MAX_POINTS]) {
     const size_t count = xb_min((size_t)cJSON_GetArraySize(series->lists[XB_AT_SECONDS]), XB_MAX_POINTS);
@@ -41,7 +42,8 @@ static void fill_series(xb_series_view *series, const cJSON *stored, const cJSON
         series->last[quantity] = xb_last_level(values, count);
     }
     series->loss = 1 - series->first[XB_RUN_SECONDS] / series->last[XB_RUN_SECONDS];
-    const bool is_brief = series->first[XB_AT_CORE_MHZ] > 0 && series->timed_seconds < MIN_SECONDS_WITH_CLOCKS;
+    const bool may_dip = series->first[XB_AT_CORE_MHZ] > 0 || xb_json_is(device, "type", "cpu");
+    const bool is_brief = may_dip && series->timed_seconds < MIN_SECONDS_WITH_DIPS;
     /* A case that moves no data times a bare launch, which varies too much to blame a device for. */
     series->is_judged = series->device.bytes > 0 && !is_brief &&
                         cJSON_GetArraySize(series->lists[XB_RUN_SECONDS]) >= XB_MIN_JUDGED_POINTS &&

@@ -21,6 +21,9 @@ static inline bool xb_is_against_reference(const xb_question *question) {
     return question->a.results->results->reference || question->b.results->results->reference;
 }
 
+/* The reason of a small problem that does not count against a reference. */
+#define XB_EXCUSED "not counted"
+
 /* The caller deletes the comparison, also after a failure. */
 xb_status xb_compare(const xb_question *question, cJSON **comparison, xb_error *error);
 

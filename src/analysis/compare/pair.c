@@ -159,21 +159,35 @@ static bool has_repeats(const case_series sides[2]) {
     return sides[0].speeds.launches > 1 || sides[1].speeds.launches > 1;
 }
 
+static const char *device_of(const xb_series *s) {
+    return xb_find_device(s->first, s->side.backend)->name;
+}
+
+/* A single launch on another kind of device need not scatter as the repeats do, so it has at least its allowance. */
+static xb_contrast allow_for_launch(xb_contrast contrast, const case_series sides[2]) {
+    const double allowance = log(sides[sides[0].speeds.launches > 1].allowance);
+    return (xb_contrast){contrast.ratio, fmin(contrast.low, contrast.ratio - allowance),
+                         fmax(contrast.high, contrast.ratio + allowance)};
+}
+
 static xb_contrast contrast_of(const xb_series pair[2], const case_series sides[2], const char **scope,
                                const char **why_unbounded) {
     const xb_speeds *a = &sides[0].speeds, *b = &sides[1].speeds;
     const bool is_one_process =
         pair[0].launches == 1 && pair[1].launches == 1 && strcmp(pair[0].first->identity, pair[1].first->identity) == 0;
-    *scope = is_one_process                       ? "within one process"
-             : a->launches > 1 && b->launches > 1 ? "over launches"
-             : has_repeats(sides)                 ? "one against repeats"
-                                                  : "single launch";
+    const bool is_one_against_repeats = (a->launches > 1) != (b->launches > 1);
+    const bool is_other_device = strcmp(device_of(&pair[0]), device_of(&pair[1])) != 0;
+    *scope = is_one_process            ? "within one process"
+             : !has_repeats(sides)     ? "single launch"
+             : !is_one_against_repeats ? "over launches"
+             : is_other_device         ? "one against another device's repeats"
+                                       : "one against repeats";
     if (is_one_process && strcmp(pair[0].side.backend, pair[1].side.backend) == 0)
         return (xb_contrast){0, 0, 0};
-    if (has_repeats(sides))
-        return xb_contrast_launches(a, b, RISK);
-    const xb_contrast contrast =
-        xb_contrast_rounds(a, b, is_one_process ? 1 : fmax(sides[0].allowance, sides[1].allowance));
+    xb_contrast contrast =
+        has_repeats(sides) ? xb_contrast_launches(a, b, RISK)
+                           : xb_contrast_rounds(a, b, is_one_process ? 1 : fmax(sides[0].allowance, sides[1].allowance));
+    contrast = is_one_against_repeats && is_other_device ? allow_for_launch(contrast, sides) : contrast;
     *why_unbounded = isnan(contrast.low)   ? "an interval needs six rounds, or repeats"
                      : isinf(contrast.low) ? "it needs repeats"
                                            : "";
@@ -198,7 +212,7 @@ static bool depends_on_host(const xb_case_view *c, const xb_series pair[2]) {
            xb_is_against_reference(&(xb_question){.a = pair[0].side, .b = pair[1].side});
 }
 
-/* The contrast is NaN if the case is not comparable. */
+/* The contrast is NaN if the case is not comparable, or is excused. */
 static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pair[2], double margin, double cases) {
     case_series sides[2] = {0};
     for (const xb_listed_case *c = match.first; c < match.end; c++) {
@@ -234,12 +248,12 @@ static xb_contrast describe_match(cJSON *row, xb_match match, const xb_series pa
         reason = "the input is known by its name and work, without a digest";
     const bool is_excused = depends_on_host(match.first->view, pair) && contrast.ratio > -log(UNSTEADY_ALLOWANCE);
     if (is_excused)
-        reason = "it depends on the host, so it counts only below two thirds";
+        reason = XB_EXCUSED;
     xb_json_add_text(row, "reason", reason[0] ? reason : NULL);
     const bool counts =
         sides[0].first && !(sides[0].speeds.launches == 0 && sides[0].not_valid->figures.status == XB_CASE_SKIPPED);
     xb_json_add(row, "counts", cJSON_CreateBool(counts && !is_excused));
-    return contrast;
+    return is_excused ? (xb_contrast){NAN, NAN, NAN} : contrast;
 }
 
 /* The mean's bounds are the means of the bounds, since a launch that is slow tends to be so in all its cases. A bare

@@ -39,6 +39,7 @@ xb_status xb_describe_series(const xb_series *s, cJSON *described, xb_error *err
     const xb_string terms = xb_terms_of(s->first, &first->rating);
     xb_json_add_text(described, "backend", s->side.backend);
     xb_json_add_text(described, "device", first->name);
+    xb_json_add_text(described, "reference", s->first->reference[0] ? s->first->reference : NULL);
     cJSON *files = xb_json_add(described, "files", cJSON_CreateArray());
     cJSON *changes = xb_json_add(described, "changes", cJSON_CreateArray());
     for (const xb_stored_result *r = s->side.results->results; r < s->side.results->results + s->side.results->count;
@@ -64,6 +65,14 @@ xb_status xb_describe_series(const xb_series *s, cJSON *described, xb_error *err
     return XB_OK;
 }
 
+/* Only a submission describes its site, and redaction hides the host and the UUID. */
+static bool is_known_on_both(const char *field, const xb_series pair[2]) {
+    const xb_run_view *a = pair[0].first, *b = pair[1].first;
+    if (strncmp(field, "site.", strlen("site.")) == 0)
+        return xb_json_get(a->record, "submission") && xb_json_get(b->record, "submission");
+    return !(a->is_redacted || b->is_redacted) || (strcmp(field, "system.host") != 0 && strcmp(field, "device.uuid") != 0);
+}
+
 void xb_describe_differences(cJSON *differences, const xb_series pair[2]) {
     cJSON *facts[2] = {xb_list_facts(pair[0].first, pair[0].side.backend),
                        xb_list_facts(pair[1].first, pair[1].side.backend)};
@@ -71,7 +80,7 @@ void xb_describe_differences(cJSON *differences, const xb_series pair[2]) {
     for (int side = 0; side < 2; side++)
         cJSON_ArrayForEach (fact, facts[side]) {
             const cJSON *other = xb_json_get(facts[1 - side], fact->string);
-            if (other && (side == 1 || strcmp(other->valuestring, fact->valuestring) == 0))
+            if ((other && (side == 1 || strcmp(other->valuestring, fact->valuestring) == 0)) || !is_known_on_both(fact->string, pair))
                 continue;
             cJSON *difference = xb_json_add(differences, NULL, cJSON_CreateObject());
             xb_json_add_text(difference, "field", fact->string);

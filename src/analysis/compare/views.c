@@ -28,8 +28,12 @@ static xb_string and_more(const cJSON *files) {
 
 static void print_side(const cJSON *side, char letter, FILE *stream) {
     const cJSON *files = xb_json_get(side, "files");
-    fprintf(stream, "%c: %s on %s, %s%s", letter, xb_json_text(side, "backend"), xb_json_text(side, "device"),
-            files->child->valuestring, and_more(files).text);
+    const int count = cJSON_GetArraySize(files);
+    fprintf(stream, "%c: %s on %s, ", letter, xb_json_text(side, "backend"), xb_json_text(side, "device"));
+    if (xb_json_text(side, "reference")[0])
+        fprintf(stream, "%d launch%s of the reference %s", count, count > 1 ? "es" : "", xb_json_text(side, "reference"));
+    else
+        fprintf(stream, "%s%s", files->child->valuestring, and_more(files).text);
     if (xb_json_number(side, "rating") > 0)
         fprintf(stream, ", rated %s GB/s (%s)", xb_show_rate(xb_json_number(side, "rating")).text,
                 xb_json_text(side, "rating_terms"));
@@ -54,19 +58,24 @@ static void add_row(xb_table *table, const cJSON *row, const char *name) {
     xb_table_end_row(table);
 }
 
-static void explain_scopes(const cJSON *rows, FILE *stream) {
-    static const char *const notes[][2] = {
-        {"over launches", "The intervals are 95% ones over the launches."},
-        {"one against repeats", "The intervals are 95% ones, if the single launch scatters as the repeats do."},
-        {"within one process", "The intervals hold within this one process; compare a folder of repeats for more."},
-        {"single launch", "With one launch a side, the interval has an allowance for the next; repeats need none."},
+static void explain_rows(const cJSON *rows, FILE *stream) {
+    static const char *const notes[][3] = {
+        {"scope", "over launches", "The intervals are 95% ones over the launches."},
+        {"scope", "one against repeats", "The intervals are 95% ones, if the single launch scatters as the repeats do."},
+        {"scope", "one against another device's repeats",
+         "The single launch is another kind of device's, so the interval has an allowance for its next."},
+        {"scope", "within one process",
+         "The intervals hold within this one process; compare a folder of repeats for more."},
+        {"scope", "single launch",
+         "With one launch a side, the interval has an allowance for the next; repeats need none."},
+        {"reason", XB_EXCUSED, "Small problems depend on the host, so they count only below two thirds of A's speed."},
     };
     for (size_t i = 0; i < XB_COUNT(notes); i++) {
         const cJSON *row = rows->child;
-        while (row && !xb_json_is(row, "scope", notes[i][0]))
+        while (row && !xb_json_is(row, notes[i][0], notes[i][1]))
             row = row->next;
         if (row)
-            fprintf(stream, "%s\n", notes[i][1]);
+            fprintf(stream, "%s\n", notes[i][2]);
     }
 }
 
@@ -102,7 +111,7 @@ static xb_status print_pair(const cJSON *pair, FILE *stream, xb_error *error) {
     XB_TRY(xb_table_print(&table, "  ", stream, error));
     fputc('\n', stream);
     XB_TRY(xb_print_devices(pair, stream, error));
-    explain_scopes(xb_json_get(pair, "cases"), stream);
+    explain_rows(xb_json_get(pair, "cases"), stream);
     XB_TRY(print_differences(xb_json_get(pair, "differences"), stream, error));
     fputc('\n', stream);
     return XB_OK;

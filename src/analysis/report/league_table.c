@@ -26,6 +26,13 @@ static xb_string date_of(const xb_league_entry *entry) {
     return xb_format("%.10s", entry->latest->run.started);
 }
 
+/* A CPU's name does not say how much of it was used. */
+static xb_string name_backend(const xb_league_entry *entry) {
+    const double threads = entry->latest->run.threads;
+    return entry->device->is_cpu ? xb_format("%s, %.0f thread%s", entry->device->backend, threads, xb_plural(threads))
+                                 : xb_format("%s", entry->device->backend);
+}
+
 static void add_headings(xb_table *table, const xb_rules *rules, bool has_energy) {
     xb_table_cell(table, XB_RIGHT, "place");
     XB_TABLE_CELLS(table, XB_LEFT, "vendor", "device", "backend");
@@ -49,7 +56,7 @@ static void add_entry(xb_table *table, const xb_league_entry *entry, bool has_en
     const xb_rating *rating = &entry->rating;
     xb_table_cell(table, XB_RIGHT, "%s%zu", entry->is_tied ? "=" : "", entry->place);
     XB_TABLE_CELLS(table, XB_LEFT, vendor_of(entry)[0] ? vendor_of(entry) : "-", rating->device,
-                   entry->device->backend);
+                   name_backend(entry).text);
     xb_table_cell(table, XB_RIGHT, "%s%d", run->is_per_rank ? "each of " : "", run->ranks);
     XB_TABLE_CELLS(table, XB_LEFT, date_of(entry).text);
     XB_TABLE_CELLS(table, XB_RIGHT, xb_show_rate(rating->gbytes_per_second).text);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* What may tell machines apart, in the order in which a label tells it. */
-enum { DEVICE, BACKEND, RANKS, SYSTEM, REFERENCE, RULES, CHANGES, THREADS, NODES, PROGRAM, TERMS, TRAITS };
+enum { DEVICE, BACKEND, RANKS, THREADS, SYSTEM, REFERENCE, RULES, CHANGES, NODES, PROGRAM, TERMS, TRAITS };
 
 typedef struct {
     char texts[TRAITS][200];
@@ -45,11 +45,11 @@ static int first_difference(const traits *a, const traits *b) {
     return trait;
 }
 
-/* A label has the traits that it needs to be unique. It always tells the backend, several ranks, declared changes, the
-   rules where they vary, and the system of a machine that stands out. */
+/* A label has the traits that it needs to be unique. It always tells the backend, several ranks, a CPU's threads,
+   declared changes, the rules where they vary, and the system of a machine that stands out. */
 static void label(xb_machine_list *list, const traits *all, size_t index) {
     xb_machine *machine = &list->machines[index];
-    bool is_told[TRAITS + 1] = {[BACKEND] = true, [RANKS] = true, [CHANGES] = true};
+    bool is_told[TRAITS + 1] = {[BACKEND] = true, [RANKS] = true, [THREADS] = true, [CHANGES] = true};
     for (size_t i = 0; i < list->count; i++) {
         const xb_machine *other = &list->machines[i];
         is_told[first_difference(&all[index], &all[i])] = true;

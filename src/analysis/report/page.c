@@ -68,6 +68,8 @@ void xb_write_left_out(FILE *stream, size_t count, size_t limit, const char *nou
                 xb_plural((double)(count - limit)));
 }
 
+enum { MAX_UNBROKEN_BYTES = 20 };
+
 xb_status xb_write_table(FILE *stream, xb_table *table, size_t heading_rows, xb_error *error) {
     const size_t length = table->cells.length;
     char *cells;
@@ -79,7 +81,7 @@ xb_status xb_write_table(FILE *stream, xb_table *table, size_t heading_rows, xb_
         if (*cell == '\n')
             xb_html(stream, cell + 2 < cells + length ? "\n<tr>" : "\n");
         else
-            xb_html(stream, "<%s class='%s%s'>%s", row < heading_rows ? "th" : "td", *cell == XB_RIGHT ? "n" : "",
+            xb_html(stream, "<%s class='%s%s'>%s", row < heading_rows ? "th" : "td", *cell == XB_RIGHT ? "n" : strlen(cell) > MAX_UNBROKEN_BYTES ? "w" : "",
                     *cell == XB_RIGHT && strncmp(cell + 1, "slow", 4) == 0 ? " bad" : "", cell + 1);
     }
     xb_html(stream, "</table></div>\n");

@@ -97,7 +97,7 @@ static warning find_fade(const xb_page *page, const xb_machine *machine) {
 
 /* The valid cases of all launches, and those among them that are marked on any rank. */
 typedef struct {
-    size_t cases, unread, throttled, unstable;
+    size_t cases, unread, throttled, unstable, unstable_and_throttled;
     uint64_t reasons;
 } flag_counts;
 
@@ -121,6 +121,7 @@ static flag_counts count_flags(const xb_machine *machine) {
             counts.throttled += is_throttled;
             counts.unread += !cJSON_IsArray(c->figures.throttle_reasons);
             counts.unstable += (c->figures.flags & XB_UNSTABLE) != 0;
+            counts.unstable_and_throttled += c->figures.flags & XB_UNSTABLE && is_throttled;
         }
     }
     return counts;
@@ -152,8 +153,8 @@ static warning find_noise(const xb_page *page, const xb_machine *machine) {
     const flag_counts counts = count_flags(machine);
     if (counts.unstable == 0)
         return (warning){0};
-    return (warning){
-        .text = xb_format("Timing is unstable in %s", show_count(machine, counts.unstable, counts.cases).text)};
+    return (warning){.text = xb_format("Timing is unstable in %s%s", show_count(machine, counts.unstable, counts.cases).text,
+        counts.unstable_and_throttled == counts.unstable ? ", but only where it is throttled" : "")};
 }
 
 static warning find_sharing(const xb_page *page, const xb_machine *machine) {

@@ -158,9 +158,9 @@ static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offs
 }
 
 static xb_status build_kernel(void *context, const xb_kernel_spec *spec, void **built, xb_error *error) {
-    (void)context, (void)error;
+    (void)context;
     *built = (void *)spec;
-    return XB_OK;
+    return spec->host ? XB_OK : XB_FAIL(error, XB_FAILED, "the kernel %s has no cpu version", spec->name);
 }
 
 static void unload_kernel(void *context, void *kernel) {

@@ -37,7 +37,8 @@ static xb_monitor find_monitor(const xb_device_info *info) {
 
 xb_gpu_setup xb_read_gpu_setup(const xb_device_info *info) {
     xb_gpu_setup setup = {0};
-    const xb_monitor monitor = info->is_gpu ? find_monitor(info) : (xb_monitor){0};
+    const bool is_real_gpu = info->is_gpu && (info->uuid[0] || info->pci_address[0]); /* a dry run's has neither */
+    const xb_monitor monitor = is_real_gpu ? find_monitor(info) : (xb_monitor){0};
     if (monitor.source)
         monitor.source->read_setup(&monitor, &setup);
     return setup;

@@ -52,7 +52,7 @@ static xb_needs plan(xb_value *parameters, const xb_device_info *device) {
     const xb_hpcg_work alone =
         xb_hpcg_set_work((xb_box){.nx = box.nx, .ny = box.ny, .nz = box.nz}, XB_HPCG_REFERENCE_ITERATIONS);
     needs.bytes_per_flop = needs.skip_reason ? 0 : (double)alone.bytes / (double)alone.flops;
-    needs.host_core_seconds = 5e-6 * (double)xb_box_points(box);
+    needs.host_core_seconds = 1.4e-5 * (double)xb_box_points(box);
     needs.runs_in_sets = true;
     needs.timed_seconds = parameters[KEY_TIME].seconds;
     return needs;
