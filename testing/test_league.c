@@ -199,7 +199,7 @@ TEST(each_launch_of_the_shipped_h200_is_equivalent_to_the_others) {
 
 TEST(a_cpu_is_shown_with_its_threads) {
     expect_exit(0, XBENCH " report " SHIPPED "/xeon " SHIPPED "/h200 --format html");
-    assert_contains(out, "Intel Xeon Processor (cpu, 16 threads)");
+    assert_contains(out, "Intel Xeon (cpu, 16 threads)");
     assert_contains(out, "<td class=''>cpu, 16 threads");
     assert_contains(out, ", but only where it is throttled");
 }

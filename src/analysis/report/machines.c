@@ -1,6 +1,7 @@
 #include "analysis/report/machines.h"
 
 #include "base/array.h"
+#include "base/integer.h"
 
 #include <string.h>
 
@@ -11,16 +12,20 @@ typedef struct {
     char texts[TRAITS][200];
 } traits;
 
-static void remove_trade_marks(char *name) {
-    for (char *mark; (mark = strstr(name, "(R)")) || (mark = strstr(name, "(TM)"));)
-        memmove(mark, strchr(mark, ')') + 1, strlen(strchr(mark, ')')));
+static void shorten(char *name) {
+    static const char *const fillers[] = {"(R)", "(TM)", " Processor"};
+    for (size_t i = 0; i < XB_COUNT(fillers); i++)
+        for (char *filler; (filler = strstr(name, fillers[i]));) {
+            const char *rest = filler + strlen(fillers[i]);
+            memmove(filler, rest, strlen(rest) + 1);
+        }
 }
 
 static void describe(const xb_machine *machine, traits *t) {
     const xb_run_view *run = machine->run;
     const size_t size = sizeof t->texts[0];
     xb_print(t->texts[DEVICE], size, "%s", machine->device->name);
-    remove_trade_marks(t->texts[DEVICE]);
+    shorten(t->texts[DEVICE]);
     xb_print(t->texts[BACKEND], size, "%s", machine->device->backend);
     if (run->ranks > 1)
         xb_print(t->texts[RANKS], size, "%s", xb_show_ranks(run).text);

@@ -4,7 +4,7 @@
 const char xb_page_style[] =
     /* Text */
     "body{font:15px/1.45 system-ui,sans-serif;color:#1c2128;background:#fff;overflow-wrap:anywhere}\n"
-    "body{max-width:1120px;margin:auto;padding:0 16px 40px}\n"
+    "body{max-width:1200px;margin:auto;padding:0 16px 40px}\n"
     "header{display:flex;flex-wrap:wrap;gap:0 16px;align-items:baseline;margin-top:14px}\n"
     "h1{margin:0;font-size:24px} h2{font-size:19px} h3{font-size:15px;margin:1.1em 0 .3em}\n"
     "p,figcaption,small{color:#57606a} p{margin:.3em 0 .7em} a,a small{color:#0b5cad}\n"
