@@ -215,7 +215,7 @@ TEST(cases_match_across_devices_labels_and_order) {
         assert_contains(text_at(cJSON_GetArrayItem(rows, (int)i), "reason"), reasons[i]);
     assert_true(number_at(rows, "1/ratio") > 0);
     assert_string_equal(text_at(rows, "2/verdict"), "not comparable");
-    expect_exit(2, "mkdir mixed && cp a.json " SAMPLE " mixed && " COMPARE "mixed a.json");
+    expect_exit(2, "mkdir mixed && cp a.json " SAMPLE " mixed && " COMPARE "mixed mixed");
     assert_contains(err, "one kind of device");
 }
 

@@ -190,8 +190,8 @@ TEST(one_launch_is_equivalent_to_its_reference_whatever_its_host) {
 
 TEST(each_launch_of_the_shipped_h200_is_equivalent_to_the_others) {
     for (int i = 1; i <= 4; i++) {
-        expect_exit(0, "rm -rf machines && mkdir machines && cp -r " SHIPPED "/h200 machines && "
-                       "mv machines/h200/%d.json mine.json && XBENCH_REFERENCES=machines " XBENCH " compare h200 mine.json", i);
+        expect_exit(0, "XBENCH_REFERENCES=" SHIPPED " " XBENCH " compare h200 " SHIPPED "/h200/%d.json", i);
+        assert_contains(out, "3 launches of the reference h200");
         assert_contains(out, "\nEQUIVALENT: at a margin of 7%, 11 equivalent\n");
         assert_contains(out, "geometric mean of 11\n");
     }
@@ -202,6 +202,8 @@ TEST(a_cpu_is_shown_with_its_threads) {
     assert_contains(out, "Intel Xeon (cpu, 16 threads)");
     assert_contains(out, "<td class=''>cpu, 16 threads");
     assert_contains(out, ", but only where it is throttled");
+    expect_exit(0, XBENCH " report " SHIPPED "/xeon --format league");
+    assert_contains(out, ",16\n");
 }
 
 TEST(a_launch_on_another_device_keeps_its_allowance) {

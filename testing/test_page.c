@@ -67,7 +67,7 @@ TEST(overlapping_intervals_have_no_winner) {
     write_h200("a.json", "a", 1), write_h200("b.json", "b", 1.01), write_h200("c.json", "c", 1.515);
     read_findings(".");
     assert_contains(out, " NVIDIA H200 (cuda, a) and NVIDIA H200 (cuda, b) tie for first place, at 4126 and 4085 GB/s: "
-                         "at least 50% faster than NVIDIA H200 (cuda, c) ");
+                         "50% faster than NVIDIA H200 (cuda, c) ");
     assert_lacks(out, "is fastest,");
 }
 

@@ -176,6 +176,7 @@ TEST(the_node_deck_shows_each_device_and_names_the_slow_one) {
     expect_exit(0, "grep -E '^ +1 .* 0000:fd:1f.0 .* slow [0-9.]+ +slow [0-9.]+ +- +[0-9-]+$' said");
     expect_exit(0, XBENCH " report r.json --format html");
     assert_contains(out, "<h2 id='devices'>");
+    assert_contains(out, "colspan='2'>stream ");
     assert_contains(out, "<span class='bad'>Rank 1 on ");
     assert_contains(out, "<h3>Each rank alone</h3>");
     expect_exit(0, XBENCH " check r.json --template >limits.ini && " XBENCH " check r.json --require limits.ini");

@@ -68,7 +68,9 @@ TEST(solvers_and_pairs_soak_on_ranks) {
 
 TEST(a_brief_soak_does_not_judge_a_cpu) {
     write_file("deck.ini", SOAK("duration = 300ms\n") COPY);
-    expect_exit(0, XBENCH " run deck.ini --backend cpu --out r.json");
+    expect_exit(0, XBENCH " run deck.ini --backend cpu --out one.json");
+    assert_contains(out, "not judged\n");
+    run_on_ranks(0, 2, "--backend cpu");
     assert_contains(out, "not judged\n");
 }
 

@@ -96,6 +96,23 @@ static void free_result(xb_stored_result *result) {
     free(result->reference);
 }
 
+static void leave_out(xb_stored_result *copy, const xb_stored_result *same) {
+    fprintf(stderr, "xbench: %s is left out, as it is the same run as %s\n", copy->path, same->path);
+    free_result(copy);
+}
+
+void xb_hold_out(xb_collection *repeats, const xb_collection *single) {
+    if (single->count != 1 || repeats->count < 2)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < repeats->count; i++)
+        if (strcmp(repeats->results[i].run.identity, single->results->run.identity) == 0)
+            leave_out(&repeats->results[i], single->results);
+        else
+            repeats->results[kept++] = repeats->results[i];
+    repeats->count = kept;
+}
+
 /* A copy would pass for a repeat without any scatter. A submission is kept, above all one with changes. */
 static void drop_copies(xb_collection *collection) {
     size_t kept = 0;
@@ -112,8 +129,7 @@ static void drop_copies(xb_collection *collection) {
             *same = next;
             next = bare;
         }
-        fprintf(stderr, "xbench: %s is left out, as it is the same run as %s\n", next.path, same->path);
-        free_result(&next);
+        leave_out(&next, same);
     }
     collection->count = kept;
 }

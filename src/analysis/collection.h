@@ -28,6 +28,9 @@ xb_status xb_collect(xb_collection *collection, const char *path, xb_error *erro
    fields that no view shows, so the records no longer verify. Each bad file gets a line on stderr. */
 xb_status xb_load_collection(xb_collection *collection, xb_error *error);
 
+/* Leaves out of several repeats the run that is the only one of `single`. */
+void xb_hold_out(xb_collection *repeats, const xb_collection *single);
+
 void xb_free_collection(xb_collection *collection);
 
 #endif

@@ -56,7 +56,7 @@ xb_status xb_table_print(xb_table *table, const char *indent, FILE *stream, xb_e
             fprintf(stream, "%*s%s", (int)owed, "", cell + 1);
             owed = 0;
         }
-        owed += GAP + (*cell == XB_LEFT ? slack : 0);
+        owed += GAP + (*cell == XB_RIGHT ? 0 : slack);
     }
     free(cells);
     *table = (xb_table){0};

@@ -14,7 +14,8 @@ typedef struct {
     size_t column, widths[XB_MAX_COLUMNS];
 } xb_table;
 
-typedef enum { XB_LEFT = '<', XB_RIGHT = '>' } xb_alignment;
+/* A cell that continues the one before it is aligned left, and in HTML the two are joined. */
+typedef enum { XB_LEFT = '<', XB_RIGHT = '>', XB_CONTINUED = '+' } xb_alignment;
 
 void xb_table_cell(xb_table *table, xb_alignment alignment, const char *format, ...) XB_PRINTF(3);
 /* Adds a cell for each of the strings. */

@@ -47,7 +47,10 @@ static xb_status load_sides(xb_command_line line, xb_collection sides[2], xb_que
     question->a.results = &sides[0];
     question->b.results = &sides[b != NULL];
     XB_TRY(xb_load_collection(&sides[0], error));
-    return xb_load_collection(&sides[1], error);
+    XB_TRY(xb_load_collection(&sides[1], error));
+    xb_hold_out(&sides[0], &sides[1]);
+    xb_hold_out(&sides[1], &sides[0]);
+    return XB_OK;
 }
 
 xb_status xb_compare_command(int count, char **arguments, xb_error *error) {

@@ -242,7 +242,8 @@ xb_status xb_parse_duration(const xb_key *key, const char *text, xb_value *value
                        has_thousands(text) ? WITHOUT_THOUSANDS : "");
     if (microseconds < (double)key->min * (1 - 1e-12) || microseconds > (double)key->max)
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is out of range: use a time from %s to %s", text,
-                       key->min ? xb_show_seconds(1e-6 * (double)key->min).text : "0", xb_show_seconds(1e-6 * (double)key->max).text);
+                       key->min ? xb_show_seconds(1e-6 * (double)key->min).text : "0",
+                       xb_show_seconds(1e-6 * (double)key->max).text);
     if (!is_whole(microseconds))
         return XB_FAIL(error, XB_BAD_INPUT, "%.60s is too fine: use whole microseconds", text);
     value->seconds = 1e-6 * round(microseconds);

@@ -78,7 +78,7 @@ static void add_headings(xb_table *table, const columns *all) {
         const char *benchmark = either_of(c)->benchmark, *dot = strchr(benchmark, '.');
         if (c->alone && c->together && dot) {
             xb_table_cell(table, XB_RIGHT, "%.*s", (int)(dot - benchmark), benchmark);
-            xb_table_cell(table, XB_LEFT, "%s", dot + 1);
+            xb_table_cell(table, XB_CONTINUED, "%s", dot + 1);
         } else {
             xb_table_cells(table, XB_RIGHT, (const char *[]){benchmark, c->alone && c->together ? "" : NULL, NULL});
         }

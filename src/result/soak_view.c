@@ -1,10 +1,12 @@
 #include "result/soak_view.h"
 
 #include "base/integer.h"
+#include "device/device.h"
 #include "result/fading.h"
 #include "result/rating.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A clock that has fallen by less does not explain a loss. */
 #define MIN_CLOCK_LOSS 0.01
@@ -42,7 +44,7 @@ static void fill_series(xb_series_view *series, const cJSON *stored, const cJSON
         series->last[quantity] = xb_last_level(values, count);
     }
     series->loss = 1 - series->first[XB_RUN_SECONDS] / series->last[XB_RUN_SECONDS];
-    const bool may_dip = series->first[XB_AT_CORE_MHZ] > 0 || xb_json_is(device, "type", "cpu");
+    const bool may_dip = series->first[XB_AT_CORE_MHZ] > 0 || strcmp(backend, xb_cpu_driver.name) == 0;
     const bool is_brief = may_dip && series->timed_seconds < MIN_SECONDS_WITH_DIPS;
     /* A case that moves no data times a bare launch, which varies too much to blame a device for. */
     series->is_judged = series->device.bytes > 0 && !is_brief &&

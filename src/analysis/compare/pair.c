@@ -185,8 +185,9 @@ static xb_contrast contrast_of(const xb_series pair[2], const case_series sides[
     if (is_one_process && strcmp(pair[0].side.backend, pair[1].side.backend) == 0)
         return (xb_contrast){0, 0, 0};
     xb_contrast contrast =
-        has_repeats(sides) ? xb_contrast_launches(a, b, RISK)
-                           : xb_contrast_rounds(a, b, is_one_process ? 1 : fmax(sides[0].allowance, sides[1].allowance));
+        has_repeats(sides)
+            ? xb_contrast_launches(a, b, RISK)
+            : xb_contrast_rounds(a, b, is_one_process ? 1 : fmax(sides[0].allowance, sides[1].allowance));
     contrast = is_one_against_repeats && is_other_device ? allow_for_launch(contrast, sides) : contrast;
     *why_unbounded = isnan(contrast.low)   ? "an interval needs six rounds, or repeats"
                      : isinf(contrast.low) ? "it needs repeats"

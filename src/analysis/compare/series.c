@@ -70,7 +70,8 @@ static bool is_known_on_both(const char *field, const xb_series pair[2]) {
     const xb_run_view *a = pair[0].first, *b = pair[1].first;
     if (strncmp(field, "site.", strlen("site.")) == 0)
         return xb_json_get(a->record, "submission") && xb_json_get(b->record, "submission");
-    return !(a->is_redacted || b->is_redacted) || (strcmp(field, "system.host") != 0 && strcmp(field, "device.uuid") != 0);
+    return !(a->is_redacted || b->is_redacted) ||
+           (strcmp(field, "system.host") != 0 && strcmp(field, "device.uuid") != 0);
 }
 
 void xb_describe_differences(cJSON *differences, const xb_series pair[2]) {
@@ -80,7 +81,8 @@ void xb_describe_differences(cJSON *differences, const xb_series pair[2]) {
     for (int side = 0; side < 2; side++)
         cJSON_ArrayForEach (fact, facts[side]) {
             const cJSON *other = xb_json_get(facts[1 - side], fact->string);
-            if ((other && (side == 1 || strcmp(other->valuestring, fact->valuestring) == 0)) || !is_known_on_both(fact->string, pair))
+            if ((other && (side == 1 || strcmp(other->valuestring, fact->valuestring) == 0)) ||
+                !is_known_on_both(fact->string, pair))
                 continue;
             cJSON *difference = xb_json_add(differences, NULL, cJSON_CreateObject());
             xb_json_add_text(difference, "field", fact->string);

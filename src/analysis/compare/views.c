@@ -31,7 +31,8 @@ static void print_side(const cJSON *side, char letter, FILE *stream) {
     const int count = cJSON_GetArraySize(files);
     fprintf(stream, "%c: %s on %s, ", letter, xb_json_text(side, "backend"), xb_json_text(side, "device"));
     if (xb_json_text(side, "reference")[0])
-        fprintf(stream, "%d launch%s of the reference %s", count, count > 1 ? "es" : "", xb_json_text(side, "reference"));
+        fprintf(stream, "%d launch%s of the reference %s", count, count > 1 ? "es" : "",
+                xb_json_text(side, "reference"));
     else
         fprintf(stream, "%s%s", files->child->valuestring, and_more(files).text);
     if (xb_json_number(side, "rating") > 0)
@@ -61,7 +62,8 @@ static void add_row(xb_table *table, const cJSON *row, const char *name) {
 static void explain_rows(const cJSON *rows, FILE *stream) {
     static const char *const notes[][3] = {
         {"scope", "over launches", "The intervals are 95% ones over the launches."},
-        {"scope", "one against repeats", "The intervals are 95% ones, if the single launch scatters as the repeats do."},
+        {"scope", "one against repeats",
+         "The intervals are 95% ones, if the single launch scatters as the repeats do."},
         {"scope", "one against another device's repeats",
          "The single launch is another kind of device's, so the interval has an allowance for its next."},
         {"scope", "within one process",
@@ -80,7 +82,8 @@ static void explain_rows(const cJSON *rows, FILE *stream) {
 }
 
 static xb_status print_differences(const cJSON *differences, FILE *stream, xb_error *error) {
-    fputs(differences->child ? "\nWhat differs:\n" : "\nThe systems and settings are the same.\n", stream);
+    fputs(differences->child ? "\nWhat differs:\n" : "\nThe systems and settings are the same, as far as both tell.\n",
+          stream);
     xb_table table = {0};
     const cJSON *difference;
     cJSON_ArrayForEach (difference, differences) {

@@ -82,19 +82,21 @@ static void write_against_triad(const xb_page *page, size_t machine) {
     size_t count = 0;
     XB_FOR_SHOWN (c, &page->shown) {
         const double share = c->view->figures.fraction_of_triad;
-        if (c->machine == machine && c->is_median && xb_is_held_to_triad(c->view))
+        if (c->machine == machine && c->is_median && xb_is_held_to_triad(c->view) &&
+            strcmp(c->view->mode, "alone") != 0)
             count++, min = fmin(min, share), max = fmax(max, share);
     }
     xb_html(page->stream, "<p class='duel'>");
     xb_write_machine(page, machine);
     const xb_case_view *ceiling = xb_find_ceiling(&page->shown, machine);
     xb_html(page->stream, " moves <b>%s GB/s</b> in the triad", xb_show_rate(ceiling->figures.gbytes_per_second).text);
-    if (page->all.machines[machine].run->ranks > 1)
+    const bool has_ranks = page->all.machines[machine].run->ranks > 1;
+    if (has_ranks)
         xb_html(page->stream, " %s", xb_name_ranks(ceiling).text);
     if (count > 0)
-        xb_html(page->stream, ", and <b>%s%s%s</b> of that in its %zu large case%s",
+        xb_html(page->stream, ", and <b>%s%s%s</b> of that%s in its %zu large case%s",
                 count > 1 ? xb_show_percentage(min, 0).text : "", count > 1 ? " to " : "",
-                xb_show_percentage(max, 0).text, count, xb_plural((double)count));
+                xb_show_percentage(max, 0).text, has_ranks ? ", rank for rank," : "", count, xb_plural((double)count));
     xb_html(page->stream, "</p>\n");
 }
 

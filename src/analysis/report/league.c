@@ -37,7 +37,7 @@ static void write_lead(const xb_page *page, xb_league_group group) {
     }
     if (leaders < group.count) {
         const double ratio = first[leaders - 1].rating.gbytes_per_second / first[leaders].rating.gbytes_per_second;
-        xb_html(page->stream, ": <b>%s%s</b> ", leaders > 1 ? "at least " : "", xb_show_lead(ratio).text);
+        xb_html(page->stream, ": <b>%s</b> ", xb_show_lead(ratio).text);
         xb_write_machine(page, machine_of(page, first + leaders));
     }
     if (group.count == 1 && first->rating.efficiency > 0)

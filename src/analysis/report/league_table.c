@@ -126,6 +126,7 @@ static void write_entry(xb_csv *csv, const xb_league_entry *entry, const xb_rule
         xb_csv_number(csv, family_of(&entry->rating, newest->families[f].name));
     for (size_t i = 0; i < XB_COUNT(texts); i++)
         xb_csv_text(csv, texts[i]);
+    xb_csv_number(csv, entry->device->is_cpu ? run->threads : NAN);
     xb_csv_end_row(csv);
 }
 
@@ -136,7 +137,7 @@ xb_status xb_write_league_report(const xb_ranking *ranking, FILE *stream, xb_err
     fputs("rules,place,tied,ranks,runs,rating,low,high,small,per_device,gbytes_per_joule,fraction_of_triad,", stream);
     for (size_t f = 0; f < newest->family_count; f++)
         fprintf(stream, "%s,", newest->families[f].name);
-    fputs("division,scope,vendor,device,backend,mode,date,system,file,changes,group\n", stream);
+    fputs("division,scope,vendor,device,backend,mode,date,system,file,changes,group,threads\n", stream);
     for (size_t i = 0; i < ranking->league.count; i++)
         write_entry(&csv, &ranking->league.entries[i], newest);
     return XB_OK;

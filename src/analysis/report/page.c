@@ -68,7 +68,12 @@ void xb_write_left_out(FILE *stream, size_t count, size_t limit, const char *nou
                 xb_plural((double)(count - limit)));
 }
 
-enum { MAX_UNBROKEN_BYTES = 20 };
+static const char *class_of(const char *cell) {
+    enum { MAX_UNBROKEN_BYTES = 20 };
+    if (*cell == XB_RIGHT)
+        return strncmp(cell + 1, "slow", 4) == 0 ? "n bad" : "n";
+    return strlen(cell + 1) > MAX_UNBROKEN_BYTES ? "w" : "";
+}
 
 xb_status xb_write_table(FILE *stream, xb_table *table, size_t heading_rows, xb_error *error) {
     const size_t length = table->cells.length;
@@ -77,12 +82,16 @@ xb_status xb_write_table(FILE *stream, xb_table *table, size_t heading_rows, xb_
     xb_html(stream, "<div class='scroll'><table class='dense'><tr>");
     size_t row = 0;
     for (const char *cell = cells; cell < cells + length; cell += strlen(cell) + 1) {
+        const char *next = cell + strlen(cell) + 1;
         row += *cell == '\n';
         if (*cell == '\n')
-            xb_html(stream, cell + 2 < cells + length ? "\n<tr>" : "\n");
+            xb_html(stream, next < cells + length ? "\n<tr>" : "\n");
+        else if (*cell == XB_CONTINUED)
+            xb_html(stream, " %s", cell + 1);
+        else if (next < cells + length && *next == XB_CONTINUED)
+            xb_html(stream, "<%s class='n' colspan='2'>%s", row < heading_rows ? "th" : "td", cell + 1);
         else
-            xb_html(stream, "<%s class='%s%s'>%s", row < heading_rows ? "th" : "td", *cell == XB_RIGHT ? "n" : strlen(cell) > MAX_UNBROKEN_BYTES ? "w" : "",
-                    *cell == XB_RIGHT && strncmp(cell + 1, "slow", 4) == 0 ? " bad" : "", cell + 1);
+            xb_html(stream, "<%s class='%s'>%s", row < heading_rows ? "th" : "td", class_of(cell), cell + 1);
     }
     xb_html(stream, "</table></div>\n");
     free(cells);

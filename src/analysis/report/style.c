@@ -31,7 +31,8 @@ const char xb_page_style[] =
     "th,td{padding:3px 9px;text-align:left;border-bottom:1px solid #eaeef2;vertical-align:top}\n"
     "th{position:sticky;top:0;background:#fff} .t{min-width:9em;overflow-wrap:anywhere}\n"
     ".n{text-align:right;white-space:nowrap;font-variant-numeric:tabular-nums}\n"
-    ".dense{white-space:nowrap;font-size:13px} .dense td,.dense th{padding:3px 6px} .w{white-space:normal;min-width:9em}\n"
+    ".dense{white-space:nowrap;font-size:13px} .dense td,.dense th{padding:3px 6px} "
+    ".w{white-space:normal;min-width:9em}\n"
     /* Bars */
     ".bars{display:grid;gap:3px 10px;align-items:center;font-size:14px;line-height:1.25} .own{font-weight:600}\n"
     ".bars{grid-template-columns:minmax(0,6fr) minmax(0,7fr) 6.6em 8.6em}\n"

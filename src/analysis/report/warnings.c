@@ -153,8 +153,9 @@ static warning find_noise(const xb_page *page, const xb_machine *machine) {
     const flag_counts counts = count_flags(machine);
     if (counts.unstable == 0)
         return (warning){0};
-    return (warning){.text = xb_format("Timing is unstable in %s%s", show_count(machine, counts.unstable, counts.cases).text,
-        counts.unstable_and_throttled == counts.unstable ? ", but only where it is throttled" : "")};
+    return (warning){
+        .text = xb_format("Timing is unstable in %s%s", show_count(machine, counts.unstable, counts.cases).text,
+                          counts.unstable_and_throttled == counts.unstable ? ", but only where it is throttled" : "")};
 }
 
 static warning find_sharing(const xb_page *page, const xb_machine *machine) {

@@ -63,7 +63,8 @@ static void relax_line(const xb_mesh *x, const xb_mesh *r, int64_t j, int64_t k,
     for (int64_t i = first; i >= 0 && i < box.nx; i += step) {
         const double own = step == ahead ? next : sum_of_ring(line + i, box);
         next = sum_of_ring(line + i + ahead, box);
-        line[i] = (right_side[i] + (behind + own + next) + line[i + ahead] + line[i - ahead]) * (1.0 / XB_HPCG_DIAGONAL);
+        line[i] =
+            (right_side[i] + (behind + own + next) + line[i + ahead] + line[i - ahead]) * (1.0 / XB_HPCG_DIAGONAL);
         behind = step == ahead ? own : next;
     }
 }
