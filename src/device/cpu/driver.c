@@ -158,9 +158,9 @@ static xb_status read_buffer(void *context, const xb_buffer *from, uint64_t offs
 }
 
 static xb_status build_kernel(void *context, const xb_kernel_spec *spec, void **built, xb_error *error) {
-    (void)context;
+    (void)context, (void)error;
     *built = (void *)spec;
-    return spec->host ? XB_OK : XB_FAIL(error, XB_FAILED, "the kernel %s has no cpu version", spec->name);
+    return XB_OK;
 }
 
 static void unload_kernel(void *context, void *kernel) {
@@ -169,8 +169,10 @@ static void unload_kernel(void *context, void *kernel) {
 
 static xb_status launch_kernel(void *context, void *handle, uint64_t groups, const xb_argument *arguments, size_t count,
                                xb_error *error) {
-    (void)context, (void)groups, (void)count, (void)error;
+    (void)context, (void)groups, (void)count;
     const xb_kernel_spec *spec = handle;
+    if (!spec->host)
+        return XB_FAIL(error, XB_FAILED, "the kernel %s has no cpu version", spec->name);
     spec->host(spec->host_variant, arguments);
     return XB_OK;
 }
