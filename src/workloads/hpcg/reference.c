@@ -5,19 +5,15 @@
 
 #include <math.h>
 
-static inline double sum_of_three(const double *middle) {
-    return middle[-1] + middle[0] + middle[1];
-}
-
-/* The 24 neighbours that are not on the point's own line. */
-static inline double sum_of_other_lines(const double *at, xb_box box) {
+/* The eight neighbours that have the point's own x. */
+static inline double sum_of_ring(const double *at, xb_box box) {
     const int64_t y = box.nx + 2, z = y * (box.ny + 2);
-    return ((sum_of_three(at - z - y) + sum_of_three(at - z)) + (sum_of_three(at - z + y) + sum_of_three(at - y))) +
-           ((sum_of_three(at + y) + sum_of_three(at + z - y)) + (sum_of_three(at + z) + sum_of_three(at + z + y)));
+    return ((at[-z - y] + at[-z]) + (at[-z + y] + at[-y])) + ((at[y] + at[z - y]) + (at[z] + at[z + y]));
 }
 
 static inline double row_product(const double *at, xb_box box) {
-    return XB_HPCG_DIAGONAL * at[0] - (sum_of_other_lines(at, box) + at[-1] + at[1]);
+    const double other_lines = sum_of_ring(at - 1, box) + sum_of_ring(at, box) + sum_of_ring(at + 1, box);
+    return XB_HPCG_DIAGONAL * at[0] - (other_lines + at[-1] + at[1]);
 }
 
 static int64_t span(const xb_box *box, int axis, int64_t coordinate, int64_t extent) {
@@ -45,12 +41,6 @@ void xb_reference_spmv(const xb_mesh *y, const xb_mesh *x) {
             for (int64_t i = 0; i < box.nx; i++)
                 to[i] = row_product(from + i, box);
         }
-}
-
-/* The eight neighbours that have the point's own x. */
-static inline double sum_of_ring(const double *at, xb_box box) {
-    const int64_t y = box.nx + 2, z = y * (box.ny + 2);
-    return ((at[-z - y] + at[-z]) + (at[-z + y] + at[-y])) + ((at[y] + at[z - y]) + (at[z] + at[z + y]));
 }
 
 /* Updates every |step|-th point of a line, from `first` to the end that the step leads to. */
