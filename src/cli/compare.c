@@ -13,7 +13,7 @@
 enum { MARGIN, FORMAT, BACKENDS, OPERAND };
 static const xb_option options[] = {{.name = "--margin"}, {.name = "--format"}, {.name = "--backends"}, {0}};
 
-/* Healthy devices of one kind differ by up to 4%, and one launch against five repeats needs room for its interval. */
+/* Healthy devices of one kind differ by up to 4%, and one launch against four repeats needs room for its interval. */
 #define REFERENCE_MARGIN 0.07
 
 typedef enum { TEXT, CSV, JSON, RANKS } format;
