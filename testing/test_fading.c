@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "harness/statistics.h"
+#include "result/fading.h"
 #include "result/soak_view.h"
 
 typedef struct {
@@ -117,6 +118,26 @@ TEST(a_loss_is_found_whatever_its_course_and_is_slow_beyond_the_margin) {
     assert_true(among_many.last_is_slow && !among_many.others_fade);
 }
 
+static bool is_found_after_stalls(size_t points, size_t first_stall, size_t stalls, double stall, double loss) {
+    double runs[XB_MAX_POINTS];
+    for (size_t i = 0; i < points; i++)
+        runs[i] = exp(0.002 * normal()) / (1 - loss * stepping((double)i / (double)points));
+    for (size_t i = 0; i < stalls; i++)
+        runs[first_stall + 3 * i] *= stall;
+    return xb_is_clear_loss(xb_lasting_loss(runs, points), xb_scatter_of(runs, points), 1);
+}
+
+TEST(stalls_at_the_start_neither_hide_a_loss_nor_make_one) {
+    static const double stalls[] = {1.1, 2, 10};
+    for (const double *stall = stalls; stall < stalls + XB_COUNT(stalls); stall++)
+        for (size_t first = 0; first < 6; first++) {
+            assert_true(is_found_after_stalls(128, first, 4, *stall, 0.08));
+            assert_true(is_found_after_stalls(32, first, 2, *stall, 0.08));
+            assert_false(is_found_after_stalls(128, first, 4, *stall, 0));
+            assert_false(is_found_after_stalls(32, first, 2, *stall, 0));
+        }
+}
+
 TEST(a_days_series_is_bounded_and_shows_its_first_second) {
     for (unsigned ranks = 1; ranks <= 10000; ranks *= 100) {
         xb_telemetry telemetry = {0};
@@ -142,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(healthy_series_raise_no_alarm_in_19_of_20_runs),
         cmocka_unit_test(a_loss_is_found_whatever_its_course_and_is_slow_beyond_the_margin),
+        cmocka_unit_test(stalls_at_the_start_neither_hide_a_loss_nor_make_one),
         cmocka_unit_test(a_days_series_is_bounded_and_shows_its_first_second),
         cmocka_unit_test(merging_averages_neighbouring_rows),
     };

@@ -10,6 +10,10 @@
 #define SIGMAS_PER_MAD 1.4826
 #define MIN_LOSS 0.01
 
+/* A point is a stall if it takes so much longer than the median of the points around it. */
+#define MIN_STALL 1.05
+enum { STALL_WINDOW = 5 };
+
 static double level_of(const double *values, size_t count) {
     double known[XB_MAX_POINTS];
     size_t found = 0;
@@ -45,12 +49,22 @@ static double scatter_at_lag(const double *t, size_t lag, size_t count) {
     return SIGMAS_PER_MAD * xb_median(differences, count);
 }
 
+/* A stall cannot make the start seem fast. Yet it enters three differences, so a few stalls would set their median. */
+static double early_scatter(const double *run_seconds, size_t count) {
+    const size_t differences = xb_max(count / 8, 6);
+    double without_stalls[XB_MAX_POINTS] = {0};
+    for (size_t i = 0; i < differences + 2; i++) {
+        const double around = level_of(run_seconds + i - xb_min(i, STALL_WINDOW / 2), STALL_WINDOW);
+        without_stalls[i] = run_seconds[i] > MIN_STALL * around ? around : run_seconds[i];
+    }
+    return scatter_at_lag(without_stalls, 1, differences);
+}
+
 /* Points a sixteenth of the series apart show slow wandering too. The first points are the shortest and may scatter
    more, though their median scatters less than they do. */
 double xb_scatter_of(const double *run_seconds, size_t count) {
     const size_t lag = (count + 8) / 16;
-    return fmax(scatter_at_lag(run_seconds, lag, count - 2 * lag),
-                0.7 * scatter_at_lag(run_seconds, 1, xb_max(count / 8, 6)));
+    return fmax(scatter_at_lag(run_seconds, lag, count - 2 * lag), 0.7 * early_scatter(run_seconds, count));
 }
 
 /* The largest of n normal deviates is seldom above sqrt(2 ln 20n). The rest allows for slow wandering, and for a

@@ -16,7 +16,8 @@ double xb_last_level(const double *values, size_t count);
 /* The share of the first speed that is lost at three in four points of the last quarter. */
 double xb_lasting_loss(const double *run_seconds, size_t count);
 
-/* The standard deviation of a point's logarithm, by estimates that a fade or a step hardly raises. */
+/* The standard deviation of a point's logarithm, by estimates that a fade, a step or a few stalls hardly raise. The
+   series has at least XB_MIN_JUDGED_POINTS. */
 double xb_scatter_of(const double *run_seconds, size_t count);
 
 /* Whether this share of the speed is more than scatter can explain, in any of so many series. */
