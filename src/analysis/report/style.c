@@ -12,7 +12,8 @@ const char xb_page_style[] =
     /* Machines' colours */
     ".s0{--c:#6e7781}.s1{--c:#0072b2}.s2{--c:#d55e00}.s3{--c:#00875f}.s4{--c:#b8588e}.s5{--c:#c99700}\n"
     ".s6{--c:#56b4e9}.s7{--c:#5d3a9b}.s8{--c:#7a4b2a}\n"
-    ".key:before{content:'';display:inline-block;border:5px solid var(--c);border-radius:2px;margin-right:6px}\n"
+    ".key:before{content:'';font-size:0;vertical-align:5px;border:5px solid var(--c);border-radius:2px;"
+    "margin-right:6px}\n"
     ".legend{display:flex;flex-wrap:wrap;gap:0 18px} summary>.key:not(:first-child){margin-left:10px}\n"
     /* Findings and contents */
     ".panel{border:1px solid #d0d7de;border-radius:8px;padding:10px 16px;margin:10px 0}\n"
